@@ -1,0 +1,120 @@
+package dev.benchbook.kernel.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.Size;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.Spelling;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. Exit status: 0 on success, 1 on failure, 2 on bad usage. */
+@Command(
+        name = "benchbook",
+        description = "A Java Jupyter kernel and library for PostgreSQL performance research.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        synopsisSubcommandLabel = "COMMAND")
+final class Commands {
+    private final CommandLine line = new CommandLine(this);
+
+    private Commands() {}
+
+    static int execute(String... arguments) {
+        CommandLine line = new Commands().line;
+        Stream.concat(Stream.of(line), line.getSubcommands().values().stream())
+                .forEach(command -> command.getCommandSpec().version("benchbook " + Resources.version()));
+        requireNonNull(line.getSubcommands().get("lab")).setUnmatchedOptionsArePositionalParams(true);
+        return line.setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, _) -> {
+                    command.getErr().println(failure instanceof BenchbookException ? failure.getMessage() : failure);
+                    return 1;
+                })
+                .execute(arguments);
+    }
+
+    @Command(description = "Open JupyterLab on the notebooks.")
+    int lab(@Parameters(paramLabel = "OPTION", description = "passed on to JupyterLab") @Nullable List<String> options)
+            throws IOException, InterruptedException {
+        return Jupyter.lab(requireNonNullElse(options, List.of()));
+    }
+
+    @Command(description = "Run a notebook without a browser.")
+    int run(
+            @Parameters(paramLabel = "NOTEBOOK") Path notebook,
+            @Option(
+                            names = {"-o", "--output"},
+                            paramLabel = "OUT",
+                            description = "where to save it (default: NAME.out.ipynb beside it)")
+                    @Nullable
+                    Path output,
+            @Option(
+                            names = "--size",
+                            paramLabel = "S",
+                            defaultValue = "quick",
+                            description = "smoke, quick (the default) or full")
+                    Size size,
+            @Option(
+                            names = {"-p", "--param"},
+                            paramLabel = "NAME=VALUE",
+                            description = "a value for param(NAME, ...)")
+                    @Nullable
+                    Map<String, String> parameters)
+            throws IOException, InterruptedException {
+        Map<String, String> given = requireNonNullElse(parameters, Map.of());
+        Set<String> known = Jupyter.parametersOf(notebook);
+        for (String name : given.keySet()) {
+            if (!known.contains(name)) {
+                throw new CommandLine.ParameterException(
+                        requireNonNull(line.getSubcommands().get("run")),
+                        notebook + " has no parameter " + name + "." + Spelling.suggestion(name, known) + " It has: "
+                                + known);
+            }
+        }
+        Path beside = notebook.resolveSibling(
+                String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", ".out.ipynb"));
+        return Jupyter.run(notebook, requireNonNullElse(output, beside), size, given);
+    }
+
+    @Command(description = "Run all checks, in a checkout.")
+    int test(@Option(names = "--host", description = "also those that change real host settings") boolean host) {
+        return needsCheckout("test" + (host ? " --host" : ""));
+    }
+
+    @Command(description = "Install the command and the kernel, from a checkout.")
+    int install(
+            @Option(names = "--prefix", paramLabel = "DIR", description = "default: ~/.local") @Nullable Path prefix) {
+        return needsCheckout("install" + (prefix == null ? "" : " --prefix " + prefix));
+    }
+
+    /** The set-up script of a checkout takes these commands itself, so only an installed copy gets here. */
+    private int needsCheckout(String command) {
+        line.getErr().println("This needs a checkout of Benchbook. There, run: install/benchbook " + command);
+        return 1;
+    }
+
+    @Command(description = "Remove the command and the kernel. Results and notebooks stay.")
+    void uninstall(
+            @Option(names = "--prefix", paramLabel = "DIR", description = "default: this installation") @Nullable
+                    Path prefix)
+            throws IOException {
+        Path from = prefix != null
+                ? prefix
+                : Prefix.checkout().isPresent() ? Path.of(System.getProperty("user.home"), ".local") : Prefix.path();
+        Prefix.uninstall(from);
+        System.out.println("Removed Benchbook from " + from + ".");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.benchbook.kernel.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.benchbook.Size;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.TextFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Starts Jupyter's programs so that they find this installation's kernel. */
+final class Jupyter {
+    private static final Pattern PARAMETER = Pattern.compile("\\bparam\\(\\s*\"([^\"]+)\"");
+
+    private Jupyter() {}
+
+    static int lab(List<String> options) throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>(List.of("-m", "jupyterlab", "--allow-root"));
+        // The kernel limits output itself; the server's limit would cut it silently short of that.
+        Map<String, String> defaults = Map.of(
+                "--ZMQChannelsWebsocketConnection.iopub_data_rate_limit",
+                "0",
+                "--MultiKernelManager.default_kernel_name",
+                "benchbook");
+        defaults.forEach((name, value) -> {
+            if (options.stream().noneMatch(option -> option.startsWith(name))) {
+                arguments.add(name + "=" + value);
+            }
+        });
+        arguments.addAll(options);
+        return await(python(arguments).directory(Prefix.notebooks().toFile()));
+    }
+
+    static int run(Path notebook, Path output, Size size, Map<String, String> parameters)
+            throws IOException, InterruptedException {
+        Path folder = requireNonNull(output.toAbsolutePath().getParent());
+        if (!Files.isWritable(folder) || Files.isDirectory(output)) {
+            throw new BenchbookException(
+                    "Cannot save the notebook as " + output + ". Name a file in a folder that you can write, with -o.");
+        }
+        ProcessBuilder python = python(List.of(
+                "-c", Resources.text(Jupyter.class, "run_notebook.py"), notebook.toString(), output.toString()));
+        python.environment().put("BENCHBOOK_SIZE", size.toString());
+        parameters.forEach((name, value) -> python.environment().put("BENCHBOOK_PARAM_" + name, value));
+        return await(python);
+    }
+
+    /** The names that the notebook passes to {@code param}. */
+    static Set<String> parametersOf(Path notebook) {
+        Set<String> names = new TreeSet<>();
+        try {
+            JsonNode cells =
+                    new ObjectMapper().readTree(TextFiles.read(notebook)).path("cells");
+            if (!cells.isArray()) {
+                throw new IOException("it has no cells");
+            }
+            for (JsonNode cell : cells) {
+                String source = cell.path("source").asText()
+                        + cell.path("source")
+                                .valueStream()
+                                .map(JsonNode::asText)
+                                .collect(joining());
+                PARAMETER.matcher(source).results().forEach(found -> names.add(found.group(1)));
+            }
+        } catch (IOException e) {
+            String cause = e instanceof NoSuchFileException
+                    ? "there is no such file"
+                    : String.valueOf(e.getMessage()).split("\n")[0];
+            throw new BenchbookException(
+                    "Cannot read " + notebook + " as a notebook: " + cause + ". Name an .ipynb file.", e);
+        }
+        return names;
+    }
+
+    private static ProcessBuilder python(List<String> arguments) {
+        Path python = Path.of(Prefix.setting("BENCHBOOK_PYTHON"));
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(python.toString()), arguments.stream()).toList());
+        builder.environment()
+                .merge(
+                        "JUPYTER_PATH",
+                        Prefix.path().resolve("share/jupyter").toString(),
+                        (old, own) -> own + File.pathSeparator + old);
+        builder.environment().remove("BENCHBOOK_CHECKOUT");
+        return builder.inheritIO();
+    }
+
+    private static int await(ProcessBuilder builder) throws IOException, InterruptedException {
+        Process process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            process.destroy();
+            process.onExit().join();
+        }));
+        return process.waitFor() == 0 ? 0 : 1;
+    }
+}

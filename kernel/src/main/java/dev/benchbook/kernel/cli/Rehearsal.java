@@ -1,0 +1,60 @@
+package dev.benchbook.kernel.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchbook.kernel.message.Codec;
+import dev.benchbook.kernel.message.ConnectionFile;
+import dev.benchbook.kernel.session.Session;
+import dev.benchbook.kernel.transport.Channel;
+import dev.benchbook.model.Resources;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import org.zeromq.SocketType;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+
+/** Plays a short session against a kernel in this JVM, so that the AOT cache learns which classes a kernel needs. */
+final class Rehearsal {
+    private static final int PATIENCE_MILLIS = 60_000;
+
+    private Rehearsal() {}
+
+    static void perform() throws IOException {
+        ObjectNode fields = new ObjectMapper()
+                .createObjectNode()
+                .put("key", UUID.randomUUID().toString());
+        List<ServerSocket> reserved = new ArrayList<>();
+        for (String channel : List.of("shell", "control", "iopub", "stdin", "hb")) {
+            reserved.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+            fields.put(channel + "_port", reserved.getLast().getLocalPort());
+        }
+        for (ServerSocket socket : reserved) {
+            socket.close();
+        }
+        ConnectionFile connection = new ConnectionFile(fields);
+        Session session = new Session(() -> connection);
+        Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
+            session.serve();
+            return session;
+        }));
+        ZMQ.Socket socket = new ZContext().createSocket(SocketType.DEALER);
+        socket.setHandshakeIvl(1000);
+        socket.connect(connection.address("shell"));
+        Codec codec = connection.codec();
+        Channel shell = new Channel(socket, codec);
+        for (String line :
+                Resources.text(Rehearsal.class, "rehearsal.txt").lines().toList()) {
+            String[] request = line.split(" ", 2);
+            shell.send(codec.answer(null, request[0] + "_request", Map.of("code", request[1], "stop_on_error", false)));
+            if (shell.receive(PATIENCE_MILLIS).isEmpty()) {
+                throw new IOException("The kernel did not answer: " + line);
+            }
+        }
+    }
+}

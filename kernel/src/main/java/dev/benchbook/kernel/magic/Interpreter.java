@@ -1,0 +1,168 @@
+package dev.benchbook.kernel.magic;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.kernel.shell.Assistant;
+import dev.benchbook.kernel.shell.Cell;
+import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.model.Spelling;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs, completes and inspects whole cells: Java with magics in between. */
+public final class Interpreter {
+    private static final Pattern MAGIC_LINE = Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*|!)[ \\t]*(.*)$");
+    private static final Pattern MAGIC_START = Pattern.compile("(?m)^[ \\t]*(%%?\\w*)\\z");
+    private static final Pattern NEGATION = Pattern.compile("(true|false)\\s*;?|[(!].*|[\\w.]+\\(.*");
+
+    private final Shell shell;
+    private final SortedMap<String, Magic> magics = new TreeMap<>();
+
+    public Interpreter(Shell shell) {
+        this.shell = shell;
+        new Magics(shell, this).all().forEach(magic -> magics.put(magic.name(), magic));
+    }
+
+    /** A stretch of Java if {@code magic} is empty, or else a use of that magic. */
+    private record Part(String magic, String argument, String body, int line) {}
+
+    Collection<Magic> magics() {
+        return magics.values();
+    }
+
+    /** Runs a cell and returns the outputs of the value that it ends in. */
+    public List<Bundle> run(Cell cell, String code, int firstLine) throws CellFailure {
+        List<Part> parts = split(code.replace("\r\n", "\n"), firstLine);
+        for (Part part : parts) {
+            if (!part.magic().isEmpty() && !magics.containsKey(part.magic())) {
+                throw new CellFailure(
+                        "UnknownMagic",
+                        "line " + part.line() + ": there is no magic " + part.magic() + "."
+                                + Spelling.suggestion(part.magic(), magics.keySet()) + " %help lists them all.");
+            }
+        }
+        List<Bundle> result = List.of();
+        boolean fromMagic = false;
+        for (Part part : parts) {
+            if (fromMagic) {
+                result.forEach(bundle -> cell.show("", bundle));
+            }
+            fromMagic = !part.magic().isEmpty();
+            result = fromMagic
+                    ? requireNonNull(magics.get(part.magic()))
+                            .action()
+                            .run(new Magic.Call(cell, part.argument(), part.body(), part.line() + 1))
+                    : shell.evaluate(cell, part.body(), part.line());
+        }
+        return result;
+    }
+
+    private List<Part> split(String code, int firstLine) {
+        List<Part> parts = new ArrayList<>();
+        IntUnaryOperator lineAt = offset -> firstLine
+                + (int) code.chars().limit(offset).filter(c -> c == '\n').count();
+        int start = 0;
+        for (Matcher line = MAGIC_LINE.matcher(code); start < code.length() && line.find(); ) {
+            String java = code.substring(start, line.start());
+            if (isMagic(java, line.group(1), line.group(2).strip())) {
+                parts.add(new Part("", "", java, lineAt.applyAsInt(start)));
+                start = line.group(1).startsWith("%%") ? code.length() : line.end();
+                parts.add(new Part(
+                        line.group(1),
+                        line.group(2).strip(),
+                        code.substring(Math.min(line.end() + 1, start), start),
+                        lineAt.applyAsInt(line.start())));
+            }
+        }
+        parts.add(new Part("", "", code.substring(start), lineAt.applyAsInt(start)));
+        parts.removeIf(part -> part.magic().isEmpty() && part.body().isBlank());
+        return parts;
+    }
+
+    /** A line that starts with % or ! is Java inside a text block, a comment or an expression, and as a negation. */
+    private boolean isMagic(String javaBefore, String name, String argument) {
+        if (name.equals("!")
+                && (NEGATION.matcher(argument).matches()
+                        || shell.variables().stream()
+                                .anyMatch(variable -> variable.type().equalsIgnoreCase("boolean")
+                                        && argument.matches(Pattern.quote(variable.name()) + "\\b.*")))) {
+            return false;
+        }
+        return javaBefore.isBlank()
+                || switch (shell.assistant().readiness(javaBefore)) {
+                    case COMPLETE -> true;
+                    case UNTERMINATED -> magics.containsKey(name) && !argument.startsWith("=");
+                    case INCOMPLETE, INVALID -> false;
+                };
+    }
+
+    public Assistant.Readiness readiness(String code) {
+        List<Part> parts = split(code, 1);
+        if (parts.isEmpty()) {
+            return Assistant.Readiness.COMPLETE;
+        }
+        if (parts.getLast().magic().isEmpty()) {
+            return shell.assistant().readiness(parts.getLast().body());
+        }
+        // In a console, an empty line ends the body of a cell magic.
+        boolean open = parts.getLast().magic().startsWith("%%") && !code.matches("(?s).*\\n\\s*");
+        return open ? Assistant.Readiness.INCOMPLETE : Assistant.Readiness.COMPLETE;
+    }
+
+    public Assistant.Completions complete(String code, int cursor) {
+        String before = code.substring(0, cursor);
+        Matcher name = MAGIC_START.matcher(before);
+        if (name.find()) {
+            return new Assistant.Completions(
+                    name.start(1),
+                    magics.keySet().stream()
+                            .filter(magic -> magic.startsWith(name.group(1)) || magic.startsWith("%" + name.group(1)))
+                            .map(magic -> new Assistant.Match(magic, "magic"))
+                            .toList());
+        }
+        Matcher line = MAGIC_LINE.matcher(before.substring(before.lastIndexOf('\n') + 1));
+        if (line.matches() && Set.of("%load", "%classpath").contains(line.group(1))) {
+            return new Assistant.Completions(cursor - line.group(2).length(), files(line.group(2)));
+        }
+        return shell.assistant().complete(withoutMagics(before), cursor);
+    }
+
+    private static List<Assistant.Match> files(String typed) {
+        String folder = typed.substring(0, typed.lastIndexOf('/') + 1);
+        return Arrays.stream(requireNonNullElse(new File(folder.isEmpty() ? "." : folder).listFiles(), new File[0]))
+                .map(file -> folder + file.getName() + (file.isDirectory() ? "/" : ""))
+                .filter(path -> path.startsWith(typed))
+                .sorted()
+                .map(path -> new Assistant.Match(path, "path"))
+                .toList();
+    }
+
+    public Optional<String> inspect(String code, int cursor) {
+        Matcher line = MAGIC_LINE.matcher(code).region(code.lastIndexOf('\n', cursor - 1) + 1, code.length());
+        Magic magic = line.lookingAt() ? magics.get(line.group(1)) : null;
+        return magic != null
+                ? Optional.of(magic.usage() + "\n    " + magic.summary())
+                : shell.assistant().inspect(withoutMagics(code), cursor);
+    }
+
+    private String withoutMagics(String code) {
+        return MAGIC_LINE
+                .matcher(code)
+                .replaceAll(line -> magics.containsKey(line.group(1)) && line.end() < code.length()
+                        ? " ".repeat(line.group().length())
+                        : Matcher.quoteReplacement(line.group()));
+    }
+}

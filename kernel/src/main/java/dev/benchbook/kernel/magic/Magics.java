@@ -1,0 +1,234 @@
+package dev.benchbook.kernel.magic;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Grid;
+import dev.benchbook.display.Rendering;
+import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.TextFiles;
+import dev.benchbook.model.Units;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** The magics that any Java notebook has a use for. */
+final class Magics {
+    private static final int MOST_CHARACTERS = 80;
+    private static final int DEEPEST_LOAD = 20;
+
+    private final Shell shell;
+    private final Interpreter interpreter;
+    private int loading;
+
+    Magics(Shell shell, Interpreter interpreter) {
+        this.shell = shell;
+        this.interpreter = interpreter;
+    }
+
+    List<Magic> all() {
+        return List.of(
+                new Magic(
+                        "!",
+                        "COMMAND",
+                        "Runs a shell command. Fails if the command does.",
+                        call -> command(call, "sh", call.argument())),
+                new Magic(
+                        "%%bash",
+                        "",
+                        "Runs the cell as a bash script. Fails if the script does.",
+                        call -> command(call, "bash", call.argument() + "\n" + call.body())),
+                new Magic("%%time", "", "Runs the cell and says how long it took, compilation included.", this::time),
+                new Magic("%vars", "", "Lists the variables.", this::variables),
+                new Magic(
+                        "%maven",
+                        "GROUP:ARTIFACT:VERSION ...",
+                        "Adds libraries and their dependencies, using your Maven settings.",
+                        this::maven),
+                new Magic(
+                        "%classpath",
+                        "[PATH]",
+                        "Adds a jar, a folder of classes, or the jars that match a pattern such as lib/*.jar."
+                                + " Alone, lists what was added.",
+                        this::classpath),
+                new Magic("%load", "FILE", "Runs a file of Java code as part of this cell.", this::load),
+                new Magic(
+                        "%help",
+                        "",
+                        "Lists the magics.",
+                        _ -> Grid.of(
+                                        "",
+                                        List.of("magic", "what it does"),
+                                        interpreter.magics().stream()
+                                                .map(magic -> List.of(magic.usage(), magic.summary()))
+                                                .toList())
+                                .render()));
+    }
+
+    private List<Bundle> command(Magic.Call call, String program, String script) throws CellFailure {
+        int status = shell.call(call.cell(), () -> {
+            Process process = new ProcessBuilder(program, "-c", script).start();
+            process.getOutputStream().close();
+            List<Thread> copiers = List.of(
+                    copy(process.getInputStream(), call.cell().out()),
+                    copy(process.getErrorStream(), call.cell().err()));
+            int exit = process.waitFor();
+            for (Thread copier : copiers) {
+                copier.join(ofSeconds(2)); // a command in the background keeps its streams open
+            }
+            return exit;
+        });
+        if (status != 0) {
+            throw new CellFailure("CommandFailed", "The command ended with exit status " + status + ".");
+        }
+        return List.of();
+    }
+
+    private static Thread copy(InputStream from, OutputStream to) {
+        return Thread.ofPlatform().daemon().start(() -> {
+            try (from) {
+                from.transferTo(to);
+            } catch (IOException e) {
+                // The command was interrupted.
+            }
+        });
+    }
+
+    private List<Bundle> time(Magic.Call call) throws CellFailure {
+        long start = System.nanoTime();
+        Duration cpuBefore = cpu();
+        try {
+            return interpreter.run(call.cell(), call.argument() + "\n" + call.body(), call.bodyLine() - 1);
+        } finally {
+            call.cell()
+                    .print(
+                            "stdout",
+                            "Wall time: " + Units.time(Duration.ofNanos(System.nanoTime() - start)) + ", CPU time: "
+                                    + Units.time(cpu().minus(cpuBefore)) + "\n");
+        }
+    }
+
+    private static Duration cpu() {
+        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
+    }
+
+    private List<Bundle> variables(Magic.Call call) throws CellFailure {
+        List<Shell.Variable> variables = shell.variables();
+        return shell.call(
+                call.cell(),
+                () -> Grid.of(
+                                "",
+                                List.of("name", "type", "value"),
+                                variables.stream()
+                                        .map(variable ->
+                                                List.of(variable.name(), variable.type(), brief(variable.value())))
+                                        .toList())
+                        .render());
+    }
+
+    private static String brief(@Nullable Object value) {
+        String text = value instanceof Table table
+                ? table.shape()
+                : Rendering.text(value).strip().lines().findFirst().orElse("");
+        return text.length() > MOST_CHARACTERS ? text.substring(0, MOST_CHARACTERS) + "…" : text;
+    }
+
+    private List<Bundle> maven(Magic.Call call) throws CellFailure {
+        return add(
+                call,
+                shell.call(
+                        call.cell(),
+                        () -> MavenLibraries.resolve(List.of(call.argument().split("\\s+")))));
+    }
+
+    private List<Bundle> classpath(Magic.Call call) throws CellFailure {
+        if (call.argument().isEmpty()) {
+            return Bundle.text(
+                            shell.libraries().isEmpty()
+                                    ? "No library has been added."
+                                    : shell.libraries().stream()
+                                            .map(Path::toString)
+                                            .collect(joining("\n")))
+                    .render();
+        }
+        Path path = path(call);
+        if (Files.exists(path)) {
+            return add(call, List.of(path));
+        }
+        List<Path> matches = new ArrayList<>();
+        try (DirectoryStream<Path> found =
+                Files.newDirectoryStream(requireNonNull(path.getParent()), String.valueOf(path.getFileName()))) {
+            found.forEach(matches::add);
+        } catch (IOException | PatternSyntaxException e) {
+            matches.clear();
+        }
+        if (matches.isEmpty()) {
+            throw new BenchbookException("Nothing is at " + call.argument() + ". Give a jar or a folder of classes;"
+                    + " a relative path starts in the notebook's folder.");
+        }
+        return add(call, matches.stream().sorted().toList());
+    }
+
+    private List<Bundle> add(Magic.Call call, List<Path> libraries) throws CellFailure {
+        libraries.forEach(shell::addLibrary);
+        // DriverManager looks for drivers only once, perhaps before these came. Loading one registers it.
+        shell.call(
+                call.cell(),
+                () -> ServiceLoader.load(java.sql.Driver.class).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList());
+        call.cell()
+                .print(
+                        "stdout",
+                        "Added "
+                                + libraries.stream()
+                                        .map(library -> String.valueOf(library.getFileName()))
+                                        .collect(joining(", "))
+                                + "\n");
+        return List.of();
+    }
+
+    private List<Bundle> load(Magic.Call call) throws CellFailure {
+        String code;
+        try {
+            code = TextFiles.read(path(call));
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot read \"" + call.argument() + "\" (" + e.getClass().getSimpleName()
+                            + "). Give a file of Java code; a relative path starts in the notebook's folder.",
+                    e);
+        }
+        try {
+            if (++loading > DEEPEST_LOAD) {
+                throw new BenchbookException(call.argument() + " loads itself. Take the %load out of it.");
+            }
+            return interpreter.run(call.cell(), code.replaceFirst("(?m)^package [\\w.]+;", ""), 1);
+        } catch (CellFailure e) {
+            call.cell().print("stderr", "In " + call.argument() + ":\n");
+            throw e;
+        } finally {
+            loading--;
+        }
+    }
+
+    private static Path path(Magic.Call call) {
+        String given = call.argument().replaceFirst("^\"(.*)\"$", "$1");
+        return Path.of(given.startsWith("~/") ? System.getProperty("user.home") + given.substring(1) : given)
+                .toAbsolutePath()
+                .normalize();
+    }
+}

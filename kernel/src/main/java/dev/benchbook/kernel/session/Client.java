@@ -1,0 +1,63 @@
+package dev.benchbook.kernel.session;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.kernel.message.Message;
+import dev.benchbook.kernel.shell.Frontend;
+import dev.benchbook.kernel.transport.Transport;
+import dev.benchbook.model.BenchbookException;
+import java.util.Map;
+
+/** The client behind one execute request. A silent request publishes nothing. */
+record Client(Transport transport, Message request, int count, boolean silent) implements Frontend {
+    void publish(String type, Map<String, ?> content) {
+        if (!silent) {
+            transport.publish(request, type, content);
+        }
+    }
+
+    @Override
+    public void stream(String name, String text) {
+        publish("stream", Map.of("name", name, "text", text));
+    }
+
+    @Override
+    public void result(Bundle bundle) {
+        publish(
+                "execute_result",
+                Map.of("execution_count", count, "data", bundle.data(), "metadata", bundle.metadata()));
+    }
+
+    @Override
+    public void display(String id, Bundle bundle) {
+        publish("display_data", content(id, bundle));
+    }
+
+    @Override
+    public void update(String id, Bundle bundle) {
+        publish("update_display_data", content(id, bundle));
+    }
+
+    private static Map<String, ?> content(String id, Bundle bundle) {
+        return Map.of(
+                "data",
+                bundle.data(),
+                "metadata",
+                bundle.metadata(),
+                "transient",
+                id.isEmpty() ? Map.of() : Map.of("display_id", id));
+    }
+
+    @Override
+    public void clear(boolean wait) {
+        publish("clear_output", Map.of("wait", wait));
+    }
+
+    @Override
+    public String readLine() throws InterruptedException {
+        if (!request.flag("allow_stdin", false)) {
+            throw new BenchbookException("The cell reads from standard input, but nobody is there to type."
+                    + " Run it in JupyterLab, or take the value from param(name, fallback).");
+        }
+        return transport.ask(request, "");
+    }
+}

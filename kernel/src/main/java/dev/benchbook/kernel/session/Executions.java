@@ -1,0 +1,112 @@
+package dev.benchbook.kernel.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchbook.display.Bundle;
+import dev.benchbook.kernel.magic.Interpreter;
+import dev.benchbook.kernel.message.Message;
+import dev.benchbook.kernel.shell.Cell;
+import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.transport.Transport;
+import dev.benchbook.model.BenchbookException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Handles execute requests. */
+final class Executions {
+    private final Transport transport;
+    private final Supplier<Shell> shell;
+    private final Supplier<Interpreter> interpreter;
+    private final History history = new History();
+    private int count;
+
+    Executions(Transport transport, Supplier<Shell> shell, Supplier<Interpreter> interpreter) {
+        this.transport = transport;
+        this.shell = shell;
+        this.interpreter = interpreter;
+    }
+
+    History history() {
+        return history;
+    }
+
+    Map<String, ?> execute(Message request) {
+        String code = request.text("code");
+        boolean silent = request.flag("silent", false);
+        boolean stored = !silent && request.flag("store_history", true);
+        count += stored ? 1 : 0;
+        Client client = new Client(transport, request, count, silent);
+        client.publish("execute_input", Map.of("code", code, "execution_count", count));
+        Cell cell = new Cell(count, client);
+        Map<String, Object> reply = new HashMap<>();
+        List<Bundle> result = List.of();
+        try {
+            result = run(cell, code);
+            cell.result(result);
+            reply.putAll(Map.of("status", "ok", "payload", List.of(), "user_expressions", expressions(request)));
+        } catch (CellFailure failure) {
+            reply.putAll(error(failure));
+            client.publish("error", describe(failure));
+        }
+        if (stored) {
+            history.add(count, code, result.isEmpty() ? null : result.getFirst().text());
+        }
+        reply.put("execution_count", count);
+        return reply;
+    }
+
+    private List<Bundle> run(Cell cell, String code) throws CellFailure {
+        List<Bundle> result = new ArrayList<>();
+        try {
+            shell.get().inCell(cell, () -> result.addAll(interpreter.get().run(cell, code, 1)));
+        } catch (BenchbookException e) {
+            throw new CellFailure(BenchbookException.class.getSimpleName(), String.valueOf(e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            throw new CellFailure(
+                    e.getClass().getName(),
+                    "The kernel could not run this cell: " + e
+                            + (e.getCause() == null ? "" : ", caused by " + e.getCause())
+                            + ". If that happens again, restart it.");
+        }
+        return result;
+    }
+
+    private Map<String, ?> expressions(Message request) {
+        Map<String, Object> answers = new HashMap<>();
+        for (Map.Entry<String, JsonNode> asked :
+                request.content().path("user_expressions").properties()) {
+            try {
+                List<Bundle> value = run(
+                        new Cell(count, new Client(transport, request, count, true)),
+                        asked.getValue().asText());
+                Bundle first = value.isEmpty() ? Bundle.text("") : value.getFirst();
+                answers.put(asked.getKey(), Map.of("status", "ok", "data", first.data(), "metadata", first.metadata()));
+            } catch (CellFailure failure) {
+                answers.put(asked.getKey(), error(failure));
+            }
+        }
+        return answers;
+    }
+
+    static Map<String, Object> error(CellFailure failure) {
+        Map<String, Object> reply = new HashMap<>(describe(failure));
+        reply.put("status", "error");
+        return reply;
+    }
+
+    private static Map<String, Object> describe(CellFailure failure) {
+        return Map.of(
+                "ename", failure.name(), "evalue", String.valueOf(failure.getMessage()), "traceback", failure.lines());
+    }
+
+    /** Whether the cells that wait behind this one are to be skipped. */
+    static boolean abortsQueue(Message request, Map<String, ?> reply) {
+        return request.type().equals("execute_request")
+                && "error".equals(reply.get("status"))
+                && request.flag("stop_on_error", true)
+                && !request.flag("silent", false);
+    }
+}

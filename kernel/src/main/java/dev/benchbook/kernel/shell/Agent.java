@@ -1,0 +1,32 @@
+package dev.benchbook.kernel.shell;
+
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Receives the JVM's means of redefining classes. The jar's manifest names it. */
+public final class Agent {
+    private static volatile @Nullable Instrumentation instrumentation;
+
+    private Agent() {}
+
+    public static void agentmain(String arguments, Instrumentation given) {
+        instrumentation = given;
+    }
+
+    /** Swaps the code of loaded classes, all or none. The JVM refuses if a field or a signature differs. */
+    static boolean redefine(List<ClassDefinition> definitions) {
+        Instrumentation jvm = instrumentation;
+        if (jvm == null) {
+            return false;
+        }
+        try {
+            jvm.redefineClasses(definitions.toArray(ClassDefinition[]::new));
+            return true;
+        } catch (ClassNotFoundException | UnmodifiableClassException | UnsupportedOperationException | LinkageError e) {
+            return false;
+        }
+    }
+}

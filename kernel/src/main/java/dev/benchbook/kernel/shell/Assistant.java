@@ -1,0 +1,193 @@
+package dev.benchbook.kernel.shell;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.SourceCodeAnalysis;
+
+/** Answers questions about code without running it. Offsets count UTF-16 units. */
+public final class Assistant {
+    private static final int MOST_OVERLOADS = 12;
+    private static final Pattern DECLARED = Pattern.compile("[\\w>\\]]\\s+([\\p{L}_]\\w*)\\s*[=:](?![=:])");
+
+    private final JShell jshell;
+    private final Values values;
+
+    private final Runnable indexPackages;
+
+    Assistant(JShell jshell, Values values, Runnable indexPackages) {
+        this.indexPackages = indexPackages;
+        this.jshell = jshell;
+        this.values = values;
+    }
+
+    /** A completion, and what it is: function, class, variable, module, magic or path. */
+    public record Match(String text, String type) {}
+
+    /** The texts that could replace everything from {@code start} to the cursor. */
+    public record Completions(int start, List<Match> matches) {}
+
+    /** Whether code can run as it stands. UNTERMINATED code can, but a next line might continue it. */
+    public enum Readiness {
+        COMPLETE,
+        UNTERMINATED,
+        INCOMPLETE,
+        INVALID
+    }
+
+    public Completions complete(String code, int cursor) {
+        indexPackages.run();
+        Question question = question(code.substring(0, cursor));
+        int[] anchor = {question.code().length()};
+        Stream<String> known =
+                jshell
+                        .sourceCodeAnalysis()
+                        .completionSuggestions(question.code(), question.code().length(), anchor)
+                        .stream()
+                        .sorted(Comparator.comparing(suggestion -> !suggestion.matchesType()))
+                        .map(SourceCodeAnalysis.Suggestion::continuation);
+        int start = Math.clamp((long) anchor[0] - question.shift(), 0, cursor);
+        List<Match> matches = Stream.concat(declaredIn(code.substring(0, start), code.substring(start, cursor)), known)
+                .filter(text -> !text.startsWith("$") && !text.startsWith("do_it$") && !text.equals("REPL."))
+                .distinct()
+                .map(text -> new Match(text, typeOf(text)))
+                .toList();
+        return new Completions(start, matches);
+    }
+
+    /** The variables that earlier lines of the cell declare, which JShell does not offer before they have run. */
+    private static Stream<String> declaredIn(String earlier, String typed) {
+        return typed.isEmpty() || earlier.stripTrailing().endsWith(".")
+                ? Stream.empty()
+                : DECLARED.matcher(Lexical.blank(earlier))
+                        .results()
+                        .map(found -> found.group(1))
+                        .filter(name -> name.startsWith(typed));
+    }
+
+    private static String typeOf(String completion) {
+        if (completion.endsWith("(") || completion.endsWith("()")) {
+            return "function";
+        }
+        if (completion.endsWith(".")) {
+            return "module";
+        }
+        return completion.matches("\\p{Lu}.*\\p{Ll}.*") ? "class" : "variable";
+    }
+
+    /** What JShell is asked, and by how much its offsets are ahead of the cell's. */
+    private record Question(String code, int shift) {}
+
+    /**
+     * JShell understands one snippet at a time. Earlier lines of the cell may declare what the last one uses, without
+     * having run, so they go with it as the start of a block.
+     */
+    private Question question(String code) {
+        List<Piece> pieces = code.indexOf(';') < 0 && code.indexOf('}') < 0
+                ? List.of()
+                : Piece.split(jshell.sourceCodeAnalysis(), code, 1);
+        if (pieces.isEmpty()) {
+            return new Question(code, 0);
+        }
+        Piece last = pieces.getLast();
+        int start = last.terminated() && readiness(last.source()) == Readiness.COMPLETE
+                ? code.length()
+                : code.lastIndexOf(last.typed());
+        String current = code.substring(start);
+        String earlier = pieces.stream()
+                .filter(piece -> start == code.length() || !piece.equals(last))
+                .map(Piece::source)
+                .filter(source ->
+                        !source.startsWith("import") && (TypeHeader.of(source).isPresent() || source.endsWith(";")))
+                .collect(joining("\n"));
+        String prefix = earlier.isEmpty() || current.startsWith("import") ? "" : "{" + earlier + "\n";
+        return new Question(prefix + current, prefix.length() - start);
+    }
+
+    /** The signature and documentation of the name at the cursor, or else of the call that the cursor is in. */
+    public Optional<String> inspect(String code, int cursor) {
+        int end = cursor;
+        while (end < code.length() && Character.isJavaIdentifierPart(code.charAt(end))) {
+            end++;
+        }
+        String upToName = code.substring(0, end);
+        for (String candidate : List.of(
+                upToName,
+                upToName + "(",
+                upToName.replaceFirst("\\)$", ""),
+                code.substring(0, openCall(upToName) + 1))) {
+            String asked = question(candidate).code();
+            List<SourceCodeAnalysis.Documentation> found = candidate.isBlank()
+                    ? List.of()
+                    : jshell.sourceCodeAnalysis().documentation(asked, asked.length(), true);
+            if (!found.isEmpty()) {
+                return Optional.of(found.stream()
+                        .limit(MOST_OVERLOADS)
+                        .map(this::describe)
+                        .distinct()
+                        .collect(joining("\n\n")));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static int openCall(String code) {
+        String blank = Lexical.blank(code);
+        int depth = 0;
+        for (int i = blank.length() - 1; i >= 0; i--) {
+            depth += blank.charAt(i) == ')' ? 1 : blank.charAt(i) == '(' ? -1 : 0;
+            if (depth < 0) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private String describe(SourceCodeAnalysis.Documentation documentation) {
+        String signature = Failures.plain(documentation.signature())
+                .replace(" extends Object", "")
+                .replaceAll("\\b(?:[a-z]\\w*\\.)+(?=[A-Z]\\w*[^\\w].)", "");
+        Object value = values.get(signature.split(":")[0]);
+        if (value instanceof Number || value instanceof Boolean) {
+            return signature + " = " + value;
+        }
+        String javadoc = documentation.javadoc() != null
+                ? documentation.javadoc()
+                : LibraryDocs.find(signature).orElse("");
+        return (signature + "\n" + Javadoc.readable(javadoc).indent(4)).stripTrailing();
+    }
+
+    public Readiness readiness(String code) {
+        SourceCodeAnalysis analysis = jshell.sourceCodeAnalysis();
+        List<Piece> pieces = Piece.split(analysis, code, 1);
+        if (pieces.isEmpty()) {
+            return Readiness.COMPLETE;
+        }
+        Piece last = pieces.getLast();
+        return switch (analysis.analyzeCompletion(last.source()).completeness()) {
+            case DEFINITELY_INCOMPLETE, CONSIDERED_INCOMPLETE -> Readiness.INCOMPLETE;
+            case UNKNOWN -> Readiness.INVALID;
+            case COMPLETE, COMPLETE_WITH_SEMI, EMPTY ->
+                pieces.stream().anyMatch(this::isMalformed)
+                        ? Readiness.INVALID
+                        : last.terminated() || last.source().stripTrailing().endsWith("}")
+                                ? Readiness.COMPLETE
+                                : Readiness.UNTERMINATED;
+        };
+    }
+
+    /** JShell also calls a {@code var} erroneous if its initialiser uses a name that has not been run yet. */
+    private boolean isMalformed(Piece piece) {
+        return jshell
+                .sourceCodeAnalysis()
+                .wrappers(piece.source().replaceFirst("^(final\\s+)?var\\b", "Object"))
+                .stream()
+                .anyMatch(wrapper -> wrapper.kind() == Snippet.Kind.ERRONEOUS);
+    }
+}

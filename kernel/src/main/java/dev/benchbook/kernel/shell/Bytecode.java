@@ -1,0 +1,106 @@
+package dev.benchbook.kernel.shell;
+
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.FieldModel;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.Label;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LabelTarget;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads and rewrites the classes that JShell compiles. */
+final class Bytecode {
+    private static final ClassDesc CHECKPOINT = ClassDesc.of(Checkpoint.class.getName());
+    private static final MethodTypeDesc WATCH =
+            MethodTypeDesc.of(ConstantDescs.CD_void, ClassDesc.of("java.sql.Statement"));
+    private static final Pattern RETURNS_STATEMENT = Pattern.compile(".*\\)Ljava/sql/(Prepared|Callable)?Statement;");
+    private static final Pattern GENERATION = Pattern.compile("(\\$JShell\\$\\d+)[A-Z]+");
+    private static final Pattern ANONYMOUS = Pattern.compile("\\$JShell\\$\\d+[A-Z]*\\$(.*\\$)?\\d.*");
+
+    private Bytecode() {}
+
+    /** The class with calls to {@link Checkpoint} in it. */
+    static byte[] interruptible(byte[] original, ClassHierarchyResolver hierarchy) {
+        ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy));
+        try {
+            return files.transformClass(
+                    files.parse(original),
+                    ClassTransform.transformingMethodBodies(CodeTransform.ofStateful(Checkpoints::new)));
+        } catch (IllegalArgumentException e) {
+            return original; // a method at the 64 kB limit; a forced stop still ends it
+        }
+    }
+
+    /**
+     * Whether swapping in new code gives what the user means. It does not if a static initialiser differs, as that
+     * would not run again; if a lambda or an anonymous class does, as existing objects would change their behaviour;
+     * or if a field's type arguments do.
+     */
+    static boolean maySwap(byte[] before, byte[] after) {
+        return fixedParts(before).equals(fixedParts(after));
+    }
+
+    private static List<String> fixedParts(byte[] bytes) {
+        ClassModel model = ClassFile.of().parse(bytes);
+        List<String> parts = new ArrayList<>();
+        for (FieldModel field : model.fields()) {
+            field.findAttribute(Attributes.signature())
+                    .ifPresent(type -> parts.add(type.signature().stringValue()));
+            field.findAttribute(Attributes.constantValue())
+                    .ifPresent(value -> parts.add(value.constant().toString()));
+        }
+        boolean anonymous =
+                ANONYMOUS.matcher(model.thisClass().asInternalName()).find();
+        for (MethodModel method : model.methods()) {
+            String name = method.methodName().stringValue();
+            if (anonymous || name.startsWith("lambda$") || name.equals(ConstantDescs.CLASS_INIT_NAME)) {
+                method.code().stream()
+                        .flatMap(CodeModel::elementStream)
+                        .filter(Instruction.class::isInstance)
+                        .forEach(step ->
+                                parts.add(GENERATION.matcher(step.toString()).replaceAll("$1")));
+            }
+        }
+        return parts;
+    }
+
+    private static final class Checkpoints implements CodeTransform {
+        private final Set<Label> passed = new HashSet<>();
+
+        @Override
+        public void atStart(CodeBuilder code) {
+            code.invokestatic(CHECKPOINT, "pass", ConstantDescs.MTD_void);
+        }
+
+        @Override
+        public void accept(CodeBuilder code, CodeElement element) {
+            if (element instanceof LabelTarget target) {
+                passed.add(target.label());
+            } else if (element instanceof BranchInstruction branch && passed.contains(branch.target())) {
+                atStart(code);
+            }
+            code.with(element);
+            if (element instanceof InvokeInstruction call
+                    && RETURNS_STATEMENT.matcher(call.type().stringValue()).matches()) {
+                code.dup().invokestatic(CHECKPOINT, "watch", WATCH);
+            }
+        }
+    }
+}

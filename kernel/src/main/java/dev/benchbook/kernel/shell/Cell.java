@@ -1,0 +1,140 @@
+package dev.benchbook.kernel.shell;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Screen;
+import dev.benchbook.model.Units;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** One execution of a cell: its output, batched and in order, and whether it has been interrupted. */
+public final class Cell extends Screen {
+    /** The characters that a cell may output. */
+    public static final int OUTPUT_LIMIT = 16 << 20;
+
+    private static final int BATCH_CHARACTERS = 1 << 18;
+    private static final int BATCH_MILLIS = 50;
+    private static final ScheduledExecutorService TIMER = Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform()
+            .name("output")
+            .daemon()
+            .group(Thread.currentThread().getThreadGroup())
+            .inheritInheritableThreadLocals(false)
+            .factory());
+
+    private final int number;
+    private final Frontend frontend;
+    private final Utf8Sink out = new Utf8Sink(text -> print("stdout", text));
+    private final Utf8Sink err = new Utf8Sink(text -> print("stderr", text));
+    private final StringBuilder batch = new StringBuilder();
+    private String batchStream = "stdout";
+    private boolean scheduled;
+    private long written;
+    private volatile boolean interrupted;
+
+    /** Makes the cell that has this execution count. */
+    public Cell(int number, Frontend frontend) {
+        this.number = number;
+        this.frontend = frontend;
+    }
+
+    int number() {
+        return number;
+    }
+
+    public OutputStream out() {
+        return out;
+    }
+
+    public OutputStream err() {
+        return err;
+    }
+
+    void markInterrupted() {
+        interrupted = true;
+    }
+
+    boolean isInterrupted() {
+        return interrupted;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // a flush that fails is repeated at the end of the cell
+    public synchronized void print(String stream, String text) {
+        if (written > OUTPUT_LIMIT) {
+            return;
+        }
+        if (!stream.equals(batchStream)) {
+            flush();
+            batchStream = stream;
+        }
+        batch.append(text, 0, (int) Math.min(text.length(), OUTPUT_LIMIT - written));
+        if (spend(text.length()) && batch.length() >= BATCH_CHARACTERS) {
+            flush();
+        } else if (!scheduled) {
+            scheduled = true;
+            TIMER.schedule(this::flushOnTime, BATCH_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private boolean spend(long characters) {
+        boolean within = written <= OUTPUT_LIMIT;
+        written += characters;
+        if (within && written > OUTPUT_LIMIT) {
+            flush();
+            frontend.stream(
+                    "stderr",
+                    "\nOutput is cut here, at the limit of " + Units.size(OUTPUT_LIMIT)
+                            + " a cell. The cell goes on: interrupt it, or write long output to a file.\n");
+        }
+        return written <= OUTPUT_LIMIT;
+    }
+
+    private synchronized void flushOnTime() {
+        scheduled = false;
+        flush();
+    }
+
+    public synchronized void flush() {
+        if (!batch.isEmpty()) {
+            frontend.stream(batchStream, batch.toString());
+            batch.setLength(0);
+            batch.trimToSize();
+        }
+    }
+
+    /** Shows a value's outputs, of which the first is the cell's result. */
+    public synchronized void result(List<Bundle> bundles) {
+        flush();
+        bundles.stream().limit(1).forEach(frontend::result);
+        bundles.stream().skip(1).forEach(bundle -> frontend.display("", bundle));
+    }
+
+    @Override
+    public synchronized void show(String id, Bundle bundle) {
+        flush();
+        // A message costs the browser something however short it is.
+        if (spend(
+                200 + bundle.data().values().stream().mapToLong(String::length).sum())) {
+            frontend.display(id, bundle);
+        }
+    }
+
+    @Override
+    public synchronized void update(String id, Bundle bundle) {
+        flush();
+        frontend.update(id, bundle);
+    }
+
+    @Override
+    public synchronized void clear(boolean wait) {
+        flush();
+        written = 0;
+        frontend.clear(wait);
+    }
+
+    String readLine() throws InterruptedException {
+        flush();
+        return frontend.readLine();
+    }
+}

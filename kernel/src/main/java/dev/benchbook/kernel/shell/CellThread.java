@@ -1,0 +1,184 @@
+package dev.benchbook.kernel.shell;
+
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.model.Units;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that users' code runs on. It is the same from cell to cell, so thread-local values and confined arenas
+ * last, and it is not the compiler's, whose files an interrupt would close.
+ */
+final class CellThread {
+    private static final long STACK_BYTES = 16 * Units.MB;
+    private static final int RESERVE_BYTES = 12 << 20;
+    private static final Duration STEP = ofMillis(100);
+    private static final int STEPS_BEFORE_FORCE = 10;
+    private static final int STEPS_BEFORE_GIVING_UP = 60;
+
+    private final ClassLoader loader;
+    private final ThreadGroup group = new ThreadGroup("cells") {
+        @Override
+        public void uncaughtException(Thread thread, Throwable thrown) {
+            if (!(thrown instanceof Checkpoint.Interrupt)) {
+                super.uncaughtException(thread, thrown);
+            }
+        }
+    };
+    private final Semaphore events = new Semaphore(0);
+    private BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
+    private Thread thread;
+    private volatile @Nullable Running running;
+
+    /** Freed when the heap is full, so that there is room to say so and to compile the cell that frees more. */
+    private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
+    /** A cell, and what tells its threads and child processes from older ones. */
+    private record Running(Cell cell, long firstThreadId, Set<ProcessHandle> olderChildren) {}
+
+    CellThread(ClassLoader loader) {
+        this.loader = loader;
+        thread = start(tasks);
+    }
+
+    private Thread start(BlockingQueue<Runnable> queue) {
+        Thread started = Thread.ofPlatform()
+                .group(group)
+                .name("cell")
+                .stackSize(STACK_BYTES)
+                .daemon(false)
+                .unstarted(() -> {
+                    while (true) {
+                        try {
+                            queue.take().run();
+                        } catch (InterruptedException | Checkpoint.Interrupt e) {
+                            // It came too late for the task that it was meant for.
+                        }
+                    }
+                });
+        started.setContextClassLoader(loader);
+        started.start();
+        return started;
+    }
+
+    void begin(Cell cell) {
+        running = new Running(cell, Thread.ofPlatform().unstarted(() -> {}).threadId(), children());
+        Runtime heap = Runtime.getRuntime();
+        if (reserve == null && heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > 4L * RESERVE_BYTES) {
+            reserve = new byte[RESERVE_BYTES];
+        }
+    }
+
+    void end() {
+        running = null;
+    }
+
+    private static Set<ProcessHandle> children() {
+        return ProcessHandle.current().children().collect(Collectors.toSet());
+    }
+
+    /** Stops the running cell, if there is one. Any thread may call this. */
+    void interrupt() {
+        Running now = running;
+        if (now != null) {
+            now.cell().markInterrupted();
+            events.release();
+        }
+    }
+
+    /** Runs users' code to its end or to an interrupt. The exception's cause is what the code threw. */
+    <T extends @Nullable Object> T call(Callable<T> code) throws ExecutionException {
+        Running now = requireNonNull(running);
+        FutureTask<T> task =
+                new FutureTask<>(() -> {
+                    Streams.enter(now.cell());
+                    Checkpoint.stop();
+                    return code.call();
+                }) {
+                    @Override
+                    protected void setException(Throwable thrown) {
+                        if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
+                            reserve = null;
+                        }
+                        super.setException(thrown);
+                    }
+
+                    @Override
+                    protected void done() {
+                        events.release();
+                    }
+                };
+        tasks.add(task);
+        try {
+            while (!task.isDone() && !now.cell().isInterrupted()) {
+                events.acquire();
+            }
+            if (now.cell().isInterrupted()) {
+                stop(now, task);
+                throw new ExecutionException(
+                        task.state() == Future.State.FAILED ? task.exceptionNow() : new Checkpoint.Interrupt());
+            }
+            return task.get();
+        } catch (InterruptedException e) {
+            throw new ExecutionException(e);
+        }
+    }
+
+    /** Asks politely, then forces, and at last leaves the thread behind so that the notebook can go on. */
+    private void stop(Running now, Future<?> task) throws InterruptedException {
+        List<ProcessHandle> processes = children().stream()
+                .filter(child -> !now.olderChildren().contains(child))
+                .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
+                .toList();
+        Thread[] all = new Thread[group.activeCount() + 16];
+        List<Thread> helpers = Arrays.stream(all, 0, group.enumerate(all))
+                .filter(helper -> helper.threadId() > now.firstThreadId())
+                .toList();
+        Checkpoint.arm();
+        thread.interrupt();
+        helpers.forEach(Thread::interrupt);
+        processes.forEach(ProcessHandle::destroy);
+        Thread.ofPlatform().daemon().start(Checkpoint::cancelStatements);
+        for (int step = 1; step <= STEPS_BEFORE_GIVING_UP; step++) {
+            Thread.sleep(STEP);
+            List<Thread> busy = Stream.concat(helpers.stream(), task.isDone() ? Stream.empty() : Stream.of(thread))
+                    .filter(candidate -> candidate.getState() == Thread.State.RUNNABLE)
+                    .toList();
+            boolean quiet = busy.isEmpty() && processes.stream().noneMatch(ProcessHandle::isAlive);
+            if (task.isDone() && (quiet || step > 2 * STEPS_BEFORE_FORCE)) {
+                break;
+            }
+            if (step % STEPS_BEFORE_FORCE == 0) {
+                busy.forEach(ForcedStop::force);
+            }
+            if (step == STEPS_BEFORE_GIVING_UP - STEPS_BEFORE_FORCE) {
+                processes.forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+        processes.forEach(ProcessHandle::destroyForcibly);
+        Checkpoint.disarm();
+        if (!task.isDone()) {
+            now.cell()
+                    .print(
+                            "stderr",
+                            "The cell is blocked in a call that cannot be interrupted, and has been left"
+                                    + " there. Its variables are kept. Restart the kernel to be rid of it.\n");
+            tasks = new LinkedBlockingQueue<>();
+            thread = start(tasks);
+        }
+    }
+}

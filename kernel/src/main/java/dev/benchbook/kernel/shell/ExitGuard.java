@@ -1,0 +1,91 @@
+package dev.benchbook.kernel.shell;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.Opcode;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.instrument.ClassDefinition;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+
+/**
+ * Makes {@code System.exit}, {@code Runtime.exit} and {@code Runtime.halt} throw, whoever calls them. Redefining a JDK
+ * class discards compiled code, so this waits until a cell mentions exiting or adds a library.
+ */
+public final class ExitGuard {
+    private static final String PERMIT = "benchbook.exiting";
+    private static final Pattern MENTION = Pattern.compile("exit|halt");
+    private static final AtomicBoolean INSTALLED = new AtomicBoolean();
+
+    private ExitGuard() {}
+
+    /** Ends the kernel at once, whatever its threads are doing. */
+    public static void halt() {
+        System.setProperty(PERMIT, "true");
+        Runtime.getRuntime().halt(0);
+    }
+
+    static void installFor(String code) {
+        if (MENTION.matcher(code).find()) {
+            install();
+        }
+    }
+
+    static void install() {
+        if (INSTALLED.getAndSet(true)) {
+            return;
+        }
+        try (InputStream in = requireNonNull(Runtime.class.getResourceAsStream("Runtime.class"))) {
+            byte[] guarded = ClassFile.of()
+                    .transformClass(
+                            ClassFile.of().parse(in.readAllBytes()),
+                            ClassTransform.transformingMethodBodies(
+                                    method -> MENTION.matcher(
+                                                    method.methodName().stringValue())
+                                            .matches(),
+                                    new Refusal()));
+            Agent.redefine(List.of(new ClassDefinition(Runtime.class, guarded)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static final class Refusal implements CodeTransform {
+        @Override
+        public void atStart(CodeBuilder code) {
+            ClassDesc refusal = ClassDesc.of(SecurityException.class.getName());
+            code.ldc(PERMIT)
+                    .invokestatic(
+                            ConstantDescs.CD_Boolean,
+                            "getBoolean",
+                            MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_String))
+                    .ifThen(
+                            Opcode.IFEQ,
+                            block -> block.new_(refusal)
+                                    .dup()
+                                    .ldc("System.exit was called. The kernel and its variables are kept;"
+                                            + " to end it, shut it down from Jupyter.")
+                                    .invokespecial(
+                                            refusal,
+                                            ConstantDescs.INIT_NAME,
+                                            MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_String))
+                                    .athrow());
+        }
+
+        @Override
+        public void accept(CodeBuilder code, CodeElement element) {
+            code.with(element);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.benchbook.kernel.shell;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Units;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jdk.jshell.Diag;
+import jdk.jshell.Snippet;
+import org.jspecify.annotations.Nullable;
+
+/** Words compile errors and exceptions in terms of cells and their lines. */
+final class Failures {
+    private static final int MOST_FRAMES = 30;
+    private static final Pattern WRAPPER = Pattern.compile("(REPL\\.)?\\$JShell\\$\\d+[A-Z]*[.$]?");
+    private static final List<String> MACHINERY = List.of(
+            "dev.benchbook.kernel.",
+            "jdk.internal.reflect.",
+            "java.lang.reflect.Method",
+            "java.util.concurrent.FutureTask",
+            "java.lang.invoke.");
+
+    private final Map<String, Origin> origins = new HashMap<>();
+
+    private record Origin(int cell, Piece piece) {}
+
+    void remember(Snippet snippet, Cell cell, Piece piece) {
+        origins.put(snippet.id(), new Origin(cell.number(), piece));
+    }
+
+    /** A snippet that is declared again from its old source keeps its place. */
+    void inherit(Snippet from, Snippet to) {
+        Optional.ofNullable(origins.get(from.id())).ifPresent(origin -> origins.put(to.id(), origin));
+    }
+
+    static CellFailure compileError(Piece piece, List<Diag> errors) {
+        List<String> lines = new ArrayList<>();
+        for (Diag error : errors) {
+            List<String> message = plain(error.getMessage(Locale.ROOT))
+                    .lines()
+                    .filter(line -> !line.strip().matches("location: class\\s*"))
+                    .toList();
+            int start = (int) (error.getStartPosition() >= 0 ? error.getStartPosition() : error.getPosition());
+            lines.add("line " + piece.lineAt(start) + ": " + message.getFirst());
+            lines.addAll(piece.quote(start, (int) error.getEndPosition()));
+            lines.addAll(message.subList(1, message.size()));
+        }
+        if (lines.isEmpty()) {
+            lines.add("line " + piece.line() + ": this is not valid Java");
+            lines.addAll(piece.quote(0, 1));
+        }
+        return new CellFailure("CompileError", lines.getFirst(), lines);
+    }
+
+    /** Points at the first use of something that has not been declared. JShell words it like "method g(int)". */
+    static List<String> undeclared(Piece piece, String name, List<String> missing) {
+        String first = missing.getFirst().replaceAll("^\\w+ |\\(.*", "");
+        Matcher use = Pattern.compile("\\b" + Pattern.quote(first) + "\\b").matcher(Lexical.blank(piece.source()));
+        int start = use.find() ? use.start() : 0;
+        List<String> lines = new ArrayList<>();
+        lines.add("line " + piece.lineAt(start) + ": " + name + " cannot be used until this is declared: "
+                + String.join(", ", missing));
+        lines.addAll(piece.quote(start, start + first.length()));
+        return lines;
+    }
+
+    /**
+     * Describes an exception.
+     *
+     * @param translated JShell's copy of it, whose frames name snippets, if a snippet threw it
+     */
+    CellFailure exception(Cell cell, Throwable thrown, @Nullable Throwable translated) {
+        List<Throwable> chain = Engine.chain(thrown);
+        List<Throwable> copies = translated == null ? chain : Engine.chain(translated);
+        if (cell.isInterrupted()) {
+            List<String> lines = new ArrayList<>(List.of("Interrupted. Variables are kept."));
+            frames(cell, copies.getFirst()).stream()
+                    .filter(frame -> frame.contains("line "))
+                    .limit(3)
+                    .forEach(lines::add);
+            return new CellFailure("KeyboardInterrupt", "Interrupted", lines);
+        }
+        String message = plain(requireNonNullElse(thrown.getMessage(), ""));
+        if (thrown instanceof BenchbookException) {
+            return new CellFailure(BenchbookException.class.getSimpleName(), message);
+        }
+        List<String> lines = new ArrayList<>();
+        for (int i = 0; i < chain.size(); i++) {
+            lines.add((i == 0 ? "" : "Caused by: ") + plain(chain.get(i).toString()));
+            lines.addAll(frames(cell, copies.get(Math.min(i, copies.size() - 1))));
+            Arrays.stream(chain.get(i).getSuppressed())
+                    .forEach(other -> lines.add("    Suppressed: " + plain(other.toString())));
+        }
+        if (thrown instanceof OutOfMemoryError) {
+            lines.add("The heap holds " + Units.size(Runtime.getRuntime().maxMemory())
+                    + ". Set large variables to null, or start Jupyter with BENCHBOOK_JAVA_OPTIONS=-Xmx<size>.");
+        }
+        return new CellFailure(plain(thrown.getClass().getName()), message, lines);
+    }
+
+    private List<String> frames(Cell cell, Throwable thrown) {
+        List<String> all = Arrays.stream(thrown.getStackTrace())
+                .takeWhile(frame -> !frame.getClassName().startsWith(CellThread.class.getName()))
+                .filter(frame -> MACHINERY.stream().noneMatch(frame.getClassName()::startsWith))
+                .map(frame -> "    at " + describe(cell, frame))
+                .toList();
+        List<String> lines = new ArrayList<>();
+        for (int i = 0, next; i < all.size(); i = next) {
+            next = i + 1;
+            while (next < all.size() && all.get(next).equals(all.get(i))) {
+                next++;
+            }
+            lines.add(all.get(i) + (next - i > 1 ? " (" + (next - i) + " times)" : ""));
+        }
+        if (lines.size() > MOST_FRAMES) {
+            List<String> middle = lines.subList(MOST_FRAMES - 5, lines.size() - 5);
+            String gap = "    … " + middle.size() + " more";
+            middle.clear();
+            middle.add(gap);
+        }
+        return lines;
+    }
+
+    private String describe(Cell cell, StackTraceElement frame) {
+        String file = requireNonNullElse(frame.getFileName(), "");
+        Origin origin = file.startsWith("#") ? origins.get(file.substring(1)) : null;
+        if (origin == null) {
+            return plain(frame.getClassName() + "." + frame.getMethodName()) + "(" + file + ":" + frame.getLineNumber()
+                    + ")";
+        }
+        Piece piece = origin.piece();
+        List<String> source =
+                (piece.before() + piece.source() + piece.after()).lines().toList();
+        int offset = Math.clamp(frame.getLineNumber() - 1L, 0, source.size() - 1);
+        String method = frame.getMethodName().startsWith("lambda$")
+                ? "a lambda"
+                : plain(
+                        frame.getClassName().isEmpty()
+                                ? frame.getMethodName()
+                                : frame.getClassName() + "." + frame.getMethodName());
+        return "line " + (piece.line() + offset)
+                + (origin.cell() == cell.number() ? "" : " of cell [" + origin.cell() + "]")
+                + (method.isEmpty() ? "" : ", in " + method) + ": "
+                + source.get(offset).strip();
+    }
+
+    /** Takes the names of JShell's wrapper classes out of a text. */
+    static String plain(String text) {
+        return WRAPPER.matcher(text).replaceAll("");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.benchbook.kernel.shell;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Rendering;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import jdk.jshell.JShell;
+import org.jspecify.annotations.Nullable;
+
+/** A notebook's Java session. One thread uses it, but any may call {@link #interrupt}. */
+public final class Shell {
+    private final Values values = new Values();
+    private final Failures failures = new Failures();
+    private final CellLoader loader = new CellLoader();
+    private final CellThread thread = new CellThread(loader);
+    private final ClassIndex classes = new ClassIndex();
+    private final List<Path> libraries = new ArrayList<>();
+    private final JShell jshell;
+    private final CompletableFuture<Boolean> completing = new CompletableFuture<>();
+    private final Evaluator evaluator;
+    private final Assistant assistant;
+
+    /** Takes over the standard streams of this JVM. */
+    public Shell() {
+        Streams.install();
+        loader.setDefaultAssertionStatus(true);
+        Engine engine = new Engine(loader, thread, values);
+        jshell = JShell.builder()
+                .executionEngine(engine, Map.of())
+                .compilerOptions("-proc:none", "-parameters")
+                .fileManager(standard -> new IndexedFileManager(standard, classes, completing))
+                .build();
+        evaluator = new Evaluator(jshell, engine, values, failures);
+        assistant = new Assistant(jshell, values, () -> completing.complete(true));
+    }
+
+    /** The work of one cell. */
+    public interface Work {
+        void run() throws CellFailure;
+    }
+
+    /** Does the work as this cell, which is the one that an interrupt meanwhile stops. */
+    public void inCell(Cell cell, Work work) throws CellFailure {
+        thread.begin(cell);
+        try {
+            work.run();
+        } finally {
+            thread.end();
+            cell.flush();
+        }
+    }
+
+    /** Runs Java code, and renders the value of its last expression if that has no semicolon. */
+    public List<Bundle> evaluate(Cell cell, String code, int firstLine) throws CellFailure {
+        Optional<Evaluator.Value> value = evaluator.evaluate(cell, code, firstLine);
+        return value.isEmpty()
+                ? List.of()
+                : call(cell, () -> Rendering.of(value.get().object()));
+    }
+
+    /** Runs a task as if it were code in the cell: it can print, and it can be interrupted. */
+    public <T> T call(Cell cell, Callable<T> task) throws CellFailure {
+        try {
+            return thread.call(task);
+        } catch (ExecutionException e) {
+            throw failures.exception(cell, requireNonNull(e.getCause()), null);
+        }
+    }
+
+    public void interrupt() {
+        thread.interrupt();
+    }
+
+    public Assistant assistant() {
+        return assistant;
+    }
+
+    /** Adds a jar or a folder of classes. */
+    public void addLibrary(Path library) {
+        if (!libraries.contains(library)) {
+            classes.add(library);
+            ExitGuard.install();
+            jshell.addToClasspath(library.toString());
+            libraries.add(library);
+        }
+    }
+
+    public List<Path> libraries() {
+        return List.copyOf(libraries);
+    }
+
+    /** A variable of the notebook. */
+    public record Variable(
+            String name, String type, @Nullable Object value) {}
+
+    public List<Variable> variables() {
+        return jshell.variables()
+                .filter(variable -> jshell.status(variable).isDefined())
+                .map(variable -> new Variable(variable.name(), variable.typeName(), values.get(variable.name())))
+                .toList();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.benchbook.kernel.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.display.Screen;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Routes the standard streams and displays of every thread to the cell that started the thread. */
+final class Streams {
+    private static final InheritableThreadLocal<@Nullable Cell> OWNER = new InheritableThreadLocal<>() {
+        @Override
+        protected @Nullable Cell childValue(@Nullable Cell parent) {
+            // A pool's workers serve later cells too, so they belong to none.
+            return StackWalker.getInstance()
+                            .walk(frames -> frames.limit(16)
+                                    .anyMatch(
+                                            frame -> frame.getClassName().equals(ForkJoinWorkerThread.class.getName())))
+                    ? null
+                    : parent;
+        }
+    };
+
+    private static volatile @Nullable Cell latest;
+
+    private Streams() {}
+
+    static void install() {
+        System.setOut(printer(Cell::out));
+        System.setErr(printer(Cell::err));
+        System.setIn(new Keyboard());
+        Screen.install(Streams::current);
+    }
+
+    /** Gives the calling thread, the threads that it starts, and threads without an owner to this cell. */
+    static void enter(Cell cell) {
+        OWNER.set(cell);
+        latest = cell;
+    }
+
+    static Cell current() {
+        Cell owner = OWNER.get();
+        return owner != null ? owner : requireNonNull(latest);
+    }
+
+    private static PrintStream printer(Function<Cell, OutputStream> stream) {
+        OutputStream router = new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+                write(new byte[] {(byte) b}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                if (latest != null) {
+                    stream.apply(current()).write(bytes, offset, length);
+                }
+            }
+        };
+        return new PrintStream(router, true, UTF_8) {
+            @Override
+            public void close() {
+                flush(); // later cells need the stream
+            }
+        };
+    }
+
+    /** Standard input: each line is a prompt in the notebook. */
+    private static final class Keyboard extends InputStream {
+        private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
+
+        @Override
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) {
+            if (length > 0 && line.available() == 0) {
+                try {
+                    String typed = current().readLine();
+                    boolean endOfFile = typed.equals("\u0004");
+                    line = new ByteArrayInputStream(endOfFile ? new byte[0] : (typed + "\n").getBytes(UTF_8));
+                } catch (InterruptedException e) {
+                    throw new Checkpoint.Interrupt(); // a Scanner would swallow an IOException
+                }
+            }
+            return length == 0 ? 0 : line.read(bytes, offset, length);
+        }
+
+        @Override
+        public int available() {
+            return line.available();
+        }
+    }
+}

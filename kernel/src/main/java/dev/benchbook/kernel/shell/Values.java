@@ -1,0 +1,89 @@
+package dev.benchbook.kernel.shell;
+
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of the notebook's variables. JShell keeps each in a static field of a class of its own, and starts with
+ * an empty field whenever it has to replace that class. This carries the value over, or notes that it could not.
+ */
+final class Values {
+    private static final Pattern HOLDER = Pattern.compile("REPL\\.\\$JShell\\$\\d+[A-Z]*");
+
+    private final Map<String, Field> fields = new HashMap<>();
+    private final SequencedSet<String> lost = new LinkedHashSet<>();
+
+    void loaded(String className, ClassLoader loader) {
+        if (!HOLDER.matcher(className).matches()) {
+            return;
+        }
+        try {
+            for (Field field : loader.loadClass(className).getDeclaredFields()) {
+                if (!field.isSynthetic()) {
+                    field.setAccessible(true);
+                    carry(fields.put(field.getName(), field), field);
+                }
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(className, e);
+        }
+    }
+
+    private void carry(@Nullable Field from, Field to) throws IllegalAccessException {
+        Object value = from == null ? null : from.get(null);
+        if (from == null || value == null) {
+            return;
+        }
+        boolean sameType =
+                from.getGenericType().getTypeName().equals(to.getGenericType().getTypeName());
+        if (sameType || to.getGenericType() instanceof Class) {
+            try {
+                to.set(null, value);
+                from.set(null, from.getType().isPrimitive() ? value : null); // the old class is never unloaded
+                return;
+            } catch (IllegalArgumentException e) {
+                // The value does not fit the new type.
+            }
+        }
+        lost.add(to.getName());
+    }
+
+    @Nullable
+    Object get(String name) {
+        try {
+            Field field = fields.get(name);
+            return field == null ? null : field.get(null);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    String typeName(String name) {
+        Field field = fields.get(name);
+        return field == null
+                ? ""
+                : Failures.plain(field.getGenericType().getTypeName()).replace('$', '.');
+    }
+
+    /** Lets go of the value of a variable that no longer exists. */
+    void forget(String name) {
+        Field field = fields.remove(name);
+        try {
+            if (field != null && !field.getType().isPrimitive()) {
+                field.set(null, null);
+            }
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    /** The variables that have lost their values and that the user has not been told of. */
+    SequencedSet<String> lost() {
+        return lost;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.benchbook.kernel.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.benchbook.kernel.message.Codec;
+import dev.benchbook.kernel.message.ConnectionFile;
+import dev.benchbook.kernel.message.Message;
+import dev.benchbook.model.BenchbookException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.zeromq.SocketType;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMQException;
+
+/** Binds the five channels. The session's threads own shell and control; the other three have threads here. */
+public final class Transport {
+    /** JeroMQ now and then leaves a new connection in its handshake; dropping it makes the client dial again. */
+    private static final int HANDSHAKE_MILLIS = 1000;
+
+    private static final int PROMPT_POLL_MILLIS = 100;
+
+    private final ZContext context = new ZContext();
+    private final ConnectionFile connection;
+    private final Codec codec;
+    private final Channel shell;
+    private final Channel control;
+    private final Channel iopub;
+    private final Channel stdin;
+    private final ExecutorService publisher = owner("iopub");
+    private final ExecutorService prompter = owner("stdin");
+
+    public Transport(ConnectionFile connection) {
+        this.connection = connection;
+        codec = connection.codec();
+        iopub = new Channel(bind(SocketType.PUB, "iopub"), codec);
+        shell = new Channel(bind(SocketType.ROUTER, "shell"), codec);
+        control = new Channel(bind(SocketType.ROUTER, "control"), codec);
+        stdin = new Channel(bind(SocketType.ROUTER, "stdin"), codec);
+        ZMQ.Socket heartbeat = bind(SocketType.ROUTER, "hb");
+        Thread.ofPlatform().name("heartbeat").daemon().start(() -> echo(heartbeat));
+    }
+
+    private static ExecutorService owner(String name) {
+        ThreadPoolExecutor executor = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform()
+                        .name(name)
+                        .daemon()
+                        .group(Thread.currentThread().getThreadGroup())
+                        .inheritInheritableThreadLocals(false)
+                        .factory());
+        executor.prestartCoreThread();
+        return executor;
+    }
+
+    private ZMQ.Socket bind(SocketType type, String channel) {
+        ZMQ.Socket socket = context.createSocket(type);
+        socket.setSndHWM(0); // at any limit ZeroMQ drops output silently; the cell's own limit bounds the queue
+        socket.setHandshakeIvl(HANDSHAKE_MILLIS);
+        if (type == SocketType.ROUTER) {
+            socket.setRouterHandover(true); // a browser tab that reconnects keeps its identity
+        }
+        try {
+            socket.bind(connection.address(channel));
+        } catch (ZMQException e) {
+            throw new BenchbookException(
+                    "Cannot listen on " + connection.address(channel) + " (" + e
+                            + "). Restart the kernel, so that Jupyter picks other ports.",
+                    e);
+        }
+        return socket;
+    }
+
+    private static void echo(ZMQ.Socket socket) {
+        while (true) {
+            byte[] frame = socket.recv();
+            if (frame != null) {
+                socket.send(frame, socket.hasReceiveMore() ? ZMQ.SNDMORE : 0);
+            }
+        }
+    }
+
+    public Codec codec() {
+        return codec;
+    }
+
+    public Channel shell() {
+        return shell;
+    }
+
+    public Channel control() {
+        return control;
+    }
+
+    /** Broadcasts in the order of the calls, from any thread. */
+    public void publish(@Nullable Message cause, String type, Map<String, ?> content) {
+        publisher.execute(() -> {
+            Message message = codec.answer(cause, type, content);
+            iopub.send(
+                    new Message(List.of(type.getBytes(UTF_8)), message.header(), message.parent(), message.content()));
+        });
+    }
+
+    /** Asks the client that sent {@code cause} for a line. */
+    public String ask(Message cause, String prompt) throws InterruptedException {
+        AtomicBoolean wanted = new AtomicBoolean(true);
+        CompletableFuture<String> line = new CompletableFuture<>();
+        Message request = codec.answer(cause, "input_request", Map.of("prompt", prompt, "password", false));
+        // By way of the publisher, so that what was printed before the prompt is sent before it.
+        publisher.execute(() -> prompter.execute(() -> {
+            while (stdin.receive(0).isPresent()) {
+                Thread.onSpinWait(); // a late answer to an interrupted prompt is not the answer to this one
+            }
+            stdin.send(request);
+            while (wanted.get() && !line.isDone()) {
+                stdin.receive(PROMPT_POLL_MILLIS)
+                        .filter(reply -> reply.type().equals("input_reply"))
+                        .ifPresent(reply -> line.complete(reply.text("value")));
+            }
+        }));
+        try {
+            return line.get();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        } finally {
+            wanted.set(false);
+        }
+    }
+
+    /** Gives what has been sent a moment to leave the process. */
+    public void drain() throws InterruptedException {
+        CountDownLatch published = new CountDownLatch(1);
+        publisher.execute(published::countDown);
+        if (published.await(1, TimeUnit.SECONDS)) {
+            Thread.sleep(50);
+        }
+    }
+}

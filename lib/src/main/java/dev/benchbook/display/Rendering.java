@@ -1,0 +1,50 @@
+package dev.benchbook.display;
+
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+import tech.tablesaw.columns.Column;
+
+/** Internal. Chooses how any value is shown. */
+public final class Rendering {
+    private static final int MOST_ELEMENTS = 1000;
+    private static final int MOST_CHARACTERS = 1_000_000;
+
+    private Rendering() {}
+
+    public static List<Bundle> of(@Nullable Object value) {
+        return switch (value) {
+            case null -> List.of(Bundle.text("null"));
+            case Shown _ -> List.of();
+            case Displayable displayable -> displayable.render();
+            case Table table -> Grid.of(table).render();
+            case Column<?> column ->
+                Grid.of(Table.create(column.name(), column)).render();
+            default -> List.of(Bundle.text(text(value)));
+        };
+    }
+
+    /** Like {@code toString}, but arrays show their elements, and what is very long is shortened. */
+    public static String text(@Nullable Object value) {
+        String text = value != null && value.getClass().isArray() ? elements(value, 0) : String.valueOf(value);
+        return text.length() <= MOST_CHARACTERS
+                ? text
+                : text.substring(0, MOST_CHARACTERS) + "… (" + text.length() + " characters)";
+    }
+
+    private static String elements(Object array, int depth) {
+        int length = java.lang.reflect.Array.getLength(array);
+        StringJoiner joined = new StringJoiner(", ", "[", "]");
+        int shown = 0;
+        for (; shown < Math.min(length, MOST_ELEMENTS) && joined.length() < MOST_CHARACTERS / 2; shown++) {
+            Object element = java.lang.reflect.Array.get(array, shown);
+            boolean nested = element != null && element.getClass().isArray();
+            joined.add(!nested ? String.valueOf(element) : depth < 8 ? elements(element, depth + 1) : "[…]");
+        }
+        if (shown < length) {
+            joined.add("… (" + length + " elements)");
+        }
+        return joined.toString();
+    }
+}

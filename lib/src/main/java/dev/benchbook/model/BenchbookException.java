@@ -1,0 +1,14 @@
+package dev.benchbook.model;
+
+/** An expected failure. Its message gives the cause and the remedy, so a notebook shows it without a stack trace. */
+public class BenchbookException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public BenchbookException(String message) {
+        super(message);
+    }
+
+    public BenchbookException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}
