@@ -3,6 +3,7 @@ package dev.benchbook.display;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.model.Fact;
 import dev.benchbook.model.Units;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +32,22 @@ public record Grid(String title, List<String> header, List<Boolean> numeric, Lis
     /** A grid whose columns are all text. */
     public static Grid of(String title, List<String> header, List<List<String>> rows) {
         return new Grid(title, header, Collections.nCopies(header.size(), false), rows, "");
+    }
+
+    /** A machine's description, with the columns name and value. */
+    public static Table table(List<Fact> facts) {
+        return Rows.of("Machine", facts)
+                .text("name", Fact::name)
+                .text("value", Fact::value)
+                .table();
+    }
+
+    /** A machine's description. */
+    public static Grid of(List<Fact> facts) {
+        return of(
+                "",
+                List.of("Machine", ""),
+                facts.stream().map(fact -> List.of(fact.name(), fact.value())).toList());
     }
 
     /** Reads only the rows that are shown, so that the size of the table does not matter. */

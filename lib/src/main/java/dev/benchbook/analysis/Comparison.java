@@ -1,0 +1,194 @@
+package dev.benchbook.analysis;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Units;
+import dev.benchbook.stats.Estimate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A variant against its baseline: a ratio, its 95% interval and a verdict. */
+public final class Comparison implements Displayable {
+    private static final double ALPHA = 0.05;
+
+    private final Estimate estimate;
+    private final Terms terms;
+    private final List<String> warnings;
+
+    /**
+     * What is compared, and how strictly.
+     *
+     * @param metric empty for a workload's headline, which is spoken of as speed
+     * @param family the comparisons that share the 5% risk of a false finding
+     * @param anyTime whether the run could stop on what it saw
+     */
+    record Terms(
+            String variant,
+            String metric,
+            boolean higherIsBetter,
+            double margin,
+            int family,
+            boolean anyTime,
+            @Nullable String notRun) {
+        static final Terms PLAIN = new Terms("The variant", "", true, 0.01, 1, false, null);
+    }
+
+    Comparison(Estimate estimate, Terms terms, List<String> warnings) {
+        this.estimate = estimate;
+        this.terms = terms;
+        this.warnings = List.copyOf(warnings);
+    }
+
+    Comparison under(Terms other, List<String> moreWarnings) {
+        return new Comparison(
+                estimate,
+                other,
+                Stream.concat(warnings.stream(), moreWarnings.stream()).toList());
+    }
+
+    /** The same figures, of which less is better, such as latencies. */
+    public Comparison lowerIsBetter() {
+        return under(
+                new Terms(
+                        terms.variant(),
+                        terms.metric(),
+                        false,
+                        terms.margin(),
+                        terms.family(),
+                        terms.anyTime(),
+                        terms.notRun()),
+                List.of());
+    }
+
+    /** The same figures with another equivalence margin, such as 0.02 for 2%. It is 1% unless set. */
+    public Comparison margin(double fraction) {
+        Require.fraction(fraction, "The margin");
+        return under(
+                new Terms(
+                        terms.variant(),
+                        terms.metric(),
+                        terms.higherIsBetter(),
+                        fraction,
+                        terms.family(),
+                        terms.anyTime(),
+                        terms.notRun()),
+                List.of());
+    }
+
+    /** The variant's figure over the baseline's, as a geometric mean. NaN if there is none. */
+    public double ratio() {
+        return Math.exp(estimate.mean());
+    }
+
+    /** The lower end of the ratio's 95% interval; 0 if the figures give no bound. */
+    public double low() {
+        return low(1 - ALPHA);
+    }
+
+    /** The upper end of the ratio's 95% interval; infinite if the figures give no bound. */
+    public double high() {
+        return high(1 - ALPHA);
+    }
+
+    /** The lower end at another confidence, such as 0.99. */
+    public double low(double confidence) {
+        return estimate.hasInterval() ? Math.exp(estimate.mean() - radius(confidence)) : 0;
+    }
+
+    /** The upper end at another confidence, such as 0.99. */
+    public double high(double confidence) {
+        return estimate.hasInterval() ? Math.exp(estimate.mean() + radius(confidence)) : Double.POSITIVE_INFINITY;
+    }
+
+    private double radius(double confidence) {
+        Require.fraction(confidence, "The confidence");
+        double alpha = (1 - confidence) / terms.family();
+        return terms.anyTime() ? estimate.radiusAtAnyTime(alpha) : estimate.radius(alpha);
+    }
+
+    /** What the interval allows one to conclude. */
+    public Verdict verdict() {
+        if (terms.notRun() != null) {
+            return Verdict.NOT_RUN;
+        }
+        if (low() >= 1 - terms.margin() && high() <= 1 + terms.margin()) {
+            return Verdict.EQUIVALENT;
+        }
+        if (low() > 1 || high() < 1) {
+            return (low() > 1) == terms.higherIsBetter() ? Verdict.FASTER : Verdict.SLOWER;
+        }
+        return Verdict.INCONCLUSIVE;
+    }
+
+    /** The t test's two-sided p-value, with no correction for other comparisons or for stopping early. */
+    public double pValue() {
+        return estimate.pValue();
+    }
+
+    /** The standard deviation of one round's log ratio; 0.015 is about 1.5%. */
+    public double noise() {
+        return estimate.deviation();
+    }
+
+    /** The rounds that would find a true effect of this size, such as 0.02 for 2%, four times in five at this noise. */
+    public int roundsNeeded(double effect) {
+        Require.that(
+                effect > -1 && effect != 0 && Double.isFinite(effect),
+                "The effect is " + effect + ". Give a fraction, such as 0.02 for 2%.");
+        Require.that(
+                estimate.hasInterval(),
+                "The noise is unknown, so the rounds cannot be worked out. " + String.join(" ", warnings));
+        return estimate.roundsNeeded(Math.log1p(effect), ALPHA / terms.family());
+    }
+
+    /** The reasons to doubt this comparison, or for a variant that was not run, the reason and the remedy. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** The verdict as a sentence. */
+    @Override
+    public String toString() {
+        String name = terms.variant() + (terms.metric().isEmpty() ? "" : "'s " + terms.metric());
+        boolean speed = terms.metric().isEmpty() && terms.higherIsBetter();
+        return switch (verdict()) {
+            case NOT_RUN -> terms.variant() + " was not run. " + terms.notRun();
+            case FASTER, SLOWER ->
+                ratio() > 1
+                        ? name + " is " + percent(ratio() - 1) + (speed ? "% faster, " : "% higher, ")
+                                + interval(percent(low() - 1), percent(high() - 1))
+                        : name + " is " + percent(1 - ratio()) + (speed ? "% slower, " : "% lower, ")
+                                + interval(percent(1 - high()), percent(1 - low()));
+            case EQUIVALENT ->
+                name + " is equivalent to within " + Units.figure(100 * terms.margin()) + "%: " + change();
+            case INCONCLUSIVE ->
+                name + " is inconclusive: " + (Double.isFinite(high()) ? change() : "the figures give no interval");
+        };
+    }
+
+    /** The difference and its interval, with signs. */
+    String change() {
+        return signed(ratio() - 1) + "%, "
+                + (Double.isFinite(high()) ? interval(signed(low() - 1), signed(high() - 1)) : "no interval");
+    }
+
+    private static String interval(String from, String to) {
+        return "95% interval " + from + " to " + to + "%";
+    }
+
+    private String signed(double fraction) {
+        return (fraction < 0 ? "−" : "+") + percent(Math.abs(fraction));
+    }
+
+    private String percent(double fraction) {
+        return Units.format(high() - low() < 0.004 ? "%.2f" : "%.1f", 100 * fraction);
+    }
+
+    @Override
+    public List<Bundle> render() {
+        return Summary.verdicts(List.of(this), "", terms.notRun() != null ? List.of() : warnings)
+                .render();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.benchbook.analysis;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Spelling;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
+import dev.benchbook.stats.Estimate;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. The comparisons within one run. */
+public record Comparisons(Run run) {
+    /** The metric that the verdicts are about: the workload's first. */
+    public Optional<Readings.Metric> headline() {
+        return metrics().stream().findFirst();
+    }
+
+    List<Readings.Metric> metrics() {
+        Set<String> seen = new HashSet<>();
+        return run.trials().stream()
+                .flatMap(trial -> trial.readings().metrics().stream())
+                .filter(metric -> seen.add(metric.name()))
+                .toList();
+    }
+
+    /** The variants that have a baseline. */
+    List<Variant> compared() {
+        return run.definition().variants().stream()
+                .filter(variant -> variant.reference() != null)
+                .toList();
+    }
+
+    /** Each compared variant on the headline metric. */
+    public List<Comparison> all() {
+        return compared().stream().map(variant -> of(variant.name(), null)).toList();
+    }
+
+    /** The metric of this name, or without one the headline. */
+    Readings.Metric metric(@Nullable String name) {
+        if (name == null || metrics().isEmpty()) {
+            return headline()
+                    .orElse(new Readings.Metric("workload", requireNonNullElse(name, "tps"), "", true, Double.NaN));
+        }
+        List<String> names = metrics().stream().map(Readings.Metric::name).toList();
+        Require.that(
+                names.contains(name),
+                "No trial has a metric \"" + name + "\"." + Spelling.suggestion(name, names) + " They have: "
+                        + String.join(", ", names) + "."
+                        + Views.unavailable(run).stream()
+                                .map(reason -> " " + reason)
+                                .collect(joining()));
+        return metrics().get(names.indexOf(name));
+    }
+
+    Comparison of(String name, @Nullable String metricName) {
+        Variant variant = run.definition().variant(name);
+        Require.that(
+                variant.reference() != null,
+                "\"" + name + "\" is a baseline. Name a variant that is compared with it.");
+        String baseline = variant.block();
+        Readings.Metric metric = metric(metricName);
+        SortedMap<Integer, Double> theirs = byRound(baseline, metric.name());
+        SortedMap<Integer, Double> ours = byRound(name, metric.name());
+        if (!run.definition().schedule().batched()) {
+            theirs.keySet().retainAll(ours.keySet());
+            ours.keySet().retainAll(theirs.keySet());
+        }
+        String notRun = notRun(variant);
+        Comparison.Terms terms = terms(
+                name,
+                metric,
+                (int) compared().stream().filter(other -> notRun(other) == null).count(),
+                notRun);
+        if (notRun != null) {
+            return new Comparison(Estimate.of(new double[0]), terms, List.of(notRun));
+        }
+        Comparison plain = run.definition().schedule().batched()
+                ? Compare.independent(array(theirs), array(ours))
+                : Compare.paired(array(theirs), array(ours));
+        return plain.under(
+                terms,
+                Diagnostics.current(run).stream()
+                        .filter(warning -> !warning.kind().equals(Diagnostics.TOO_FEW))
+                        .filter(warning -> warning.variant() == null
+                                || List.of(name, baseline).contains(warning.variant()))
+                        .map(Warning::text)
+                        .toList());
+    }
+
+    Comparison.Terms terms(String name, Readings.Metric metric, int family, @Nullable String notRun) {
+        boolean isHeadline = metric.name().equals(metric(null).name());
+        // Whoever interrupts a run may have looked at it, but only a run with a precision was shown intervals to stop
+        // on.
+        return new Comparison.Terms(
+                name,
+                isHeadline && metric.higherIsBetter() ? "" : metric.name(),
+                metric.higherIsBetter(),
+                run.definition().margin(),
+                Math.max(1, family),
+                run.definition().schedule().precision() != null,
+                notRun);
+    }
+
+    private @Nullable String notRun(Variant variant) {
+        Map<String, String> notRun = run.course().notRun();
+        return notRun.containsKey(variant.name()) || !notRun.containsKey(variant.block())
+                ? notRun.get(variant.name())
+                : "Its baseline, " + variant.block() + ", could not run. " + notRun.get(variant.block());
+    }
+
+    /** A variant's figures from the trials that count. */
+    SortedMap<Integer, Double> byRound(String variant, String metric) {
+        SortedMap<Integer, Double> values = new TreeMap<>();
+        run.trialsOf(variant).stream()
+                .filter(trial -> !Double.isNaN(trial.value(metric)))
+                .forEach(trial -> values.put(trial.round(), trial.value(metric)));
+        return values;
+    }
+
+    static double[] array(SortedMap<Integer, Double> values) {
+        return values.values().stream().mapToDouble(Double::doubleValue).toArray();
+    }
+}

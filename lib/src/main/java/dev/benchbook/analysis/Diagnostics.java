@@ -1,0 +1,174 @@
+package dev.benchbook.analysis;
+
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
+import dev.benchbook.stats.Estimate;
+import dev.benchbook.stats.Trend;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Internal. Looks through a run for reasons to doubt it. */
+public final class Diagnostics {
+    static final String TOO_FEW = "too-few-rounds";
+
+    private static final double UNLIKELY = 0.005;
+    private static final double NOTABLE = 0.05;
+
+    private Diagnostics() {}
+
+    /** The warnings that were stored when the run ended, or for one that did not, those that its trials give. */
+    static List<Warning> current(Run run) {
+        List<Warning> warnings = new ArrayList<>();
+        run.damaged().forEach(file -> warnings.add(new Warning("damaged", null, file)));
+        if (run.course().ending() == null) {
+            warnings.add(new Warning(
+                    "unfinished",
+                    null,
+                    "This run has not finished. If it was cut short, run() on the same definition finishes it."));
+            warnings.addAll(of(run));
+        }
+        warnings.addAll(run.course().warnings());
+        return warnings;
+    }
+
+    public static List<Warning> of(Run run) {
+        List<Warning> warnings = new ArrayList<>(design(run));
+        for (Variant variant : run.definition().variants()) {
+            BiConsumer<String, String> warn =
+                    (kind, message) -> warnings.add(new Warning(kind, variant.name(), message));
+            ServerBuild build = run.header().builds().get(variant.name());
+            if (build != null && build.assertions()) {
+                warn.accept(
+                        "assertions",
+                        "The server was built with assertions, which slow it down unevenly. Build it without --enable-cassert.");
+            }
+            List<Trial> trials = run.trialsOf(variant.name());
+            ofTrials(trials, warn);
+            new Comparisons(run)
+                    .headline()
+                    .ifPresent(metric -> overRounds(
+                            trials.stream()
+                                    .mapToDouble(trial -> Compare.log(trial.value(metric.name())))
+                                    .filter(Double::isFinite)
+                                    .toArray(),
+                            run.definition().schedule(),
+                            warn));
+            withinTrials(trials, warn);
+        }
+        return warnings;
+    }
+
+    private static List<Warning> design(Run run) {
+        Schedule schedule = run.definition().schedule();
+        List<Warning> warnings = new ArrayList<>();
+        int rounds = run.trials().stream().mapToInt(Trial::round).max().orElse(0);
+        if (rounds > 0 && rounds < Compare.FEW) {
+            warnings.add(new Warning(
+                    TOO_FEW,
+                    null,
+                    "Too few rounds: " + rounds + " cannot say much about the noise. Run " + Compare.FEW
+                            + " or more before you conclude anything."));
+        }
+        if (schedule.batched()) {
+            warnings.add(
+                    new Warning(
+                            "batched",
+                            null,
+                            "The order was batched, all trials of one variant before the next, so any drift of the machine looks like a difference between them."));
+        }
+        if (schedule.resetEvery() != 1) {
+            warnings.add(
+                    new Warning(
+                            "reset",
+                            null,
+                            "The data was "
+                                    + (schedule.resetEvery() == 0
+                                            ? "never reset"
+                                            : "reset only every " + schedule.resetEvery() + " trials")
+                                    + ", so trials are not independent and the interval may be wrong. Restore it before each."));
+        }
+        return warnings;
+    }
+
+    private static void ofTrials(List<Trial> trials, BiConsumer<String, String> warn) {
+        List<String> failures = trials.stream()
+                .flatMap(trial -> Stream.ofNullable(trial.failure()))
+                .toList();
+        if (!failures.isEmpty()) {
+            warn.accept(
+                    "failed-trials",
+                    failures.size() + " of " + trials.size() + " trials failed and do not count. The first: "
+                            + failures.getFirst());
+        }
+        trials.stream()
+                .flatMap(trial -> trial.readings().warnings().stream())
+                .collect(Collectors.groupingBy(Warning::kind, TreeMap::new, Collectors.toList()))
+                .forEach((kind, same) -> warn.accept(
+                        kind, same.getFirst().message() + " (" + same.size() + " of " + trials.size() + " trials)"));
+    }
+
+    private static void overRounds(double[] logs, Schedule schedule, BiConsumer<String, String> warn) {
+        Trend line = Trend.line(logs);
+        if (line.pValue() < UNLIKELY && Math.abs(line.size()) > NOTABLE) {
+            warn.accept(
+                    "drift",
+                    Units.format(
+                            "The figures drift by %+.0f%% from the first round to the last. Something warms up or fills up."
+                                    + " Interleaved rounds cancel most of that, but the absolute figures are not steady.",
+                            100 * Math.expm1(line.size())));
+        }
+        (schedule.resetEvery() > 1 ? IntStream.of(schedule.resetEvery()) : IntStream.rangeClosed(2, 4))
+                .boxed()
+                .min(Comparator.comparingDouble(
+                        period -> Trend.cycle(logs, period).pValue()))
+                .ifPresent(period -> {
+                    Trend cycle = Trend.cycle(logs, period);
+                    if (cycle.pValue() < (schedule.resetEvery() > 1 ? 0.05 : UNLIKELY / 3) && cycle.size() > NOTABLE) {
+                        warn.accept(
+                                "sawtooth",
+                                Units.format(
+                                        "The figures follow a sawtooth of %.0f%% every %d trials, which is %.0f%% of their variance."
+                                                + " Trials inherit something, such as bloated tables. Reset the data before each.",
+                                        -100 * Math.expm1(-cycle.size()), period, 100 * cycle.share()));
+                    }
+                });
+    }
+
+    /** The machine's own wandering goes either way; a workload that has not settled goes the same way in every trial. */
+    private static void withinTrials(List<Trial> trials, BiConsumer<String, String> warn) {
+        List<Trend> trends = trials.stream()
+                .filter(trial -> trial.failure() == null)
+                .flatMap(trial -> trial.readings().series("tps").stream())
+                .map(series -> series.measured().stream()
+                        .mapToDouble(Compare::log)
+                        .filter(Double::isFinite)
+                        .toArray())
+                .filter(logs -> logs.length >= 3)
+                .map(Trend::line)
+                .toList();
+        Estimate rise = Estimate.of(trends.stream().mapToDouble(Trend::size).toArray());
+        boolean eachPlain =
+                trends.stream().allMatch(trend -> trend.pValue() < UNLIKELY && trend.size() * rise.mean() > 0);
+        if (Math.abs(rise.mean()) > NOTABLE && (rise.pValue() < 2 * UNLIKELY || eachPlain)) {
+            warn.accept(
+                    "no-steady-state",
+                    Units.format(
+                            "There is no steady state: throughput changes by %+.0f%% within a trial's measurement. %s",
+                            100 * Math.expm1(rise.mean()),
+                            rise.mean() > 0
+                                    ? "Warm up for longer."
+                                    : "Tables may be bloating; the figure depends on how long you measure."));
+        }
+    }
+}

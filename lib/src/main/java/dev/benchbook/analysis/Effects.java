@@ -1,0 +1,99 @@
+package dev.benchbook.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.display.Rows;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Variant;
+import dev.benchbook.stats.Estimate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** The main effects and two-way interactions of a factorial design, each a contrast of logarithms within rounds. */
+final class Effects {
+    private Effects() {}
+
+    private record Contrast(String kind, String name, ToDoubleFunction<Variant> weight) {}
+
+    static Table of(Run run, @Nullable String metricName) {
+        Comparisons comparisons = new Comparisons(run);
+        Readings.Metric metric = comparisons.metric(metricName);
+        List<Contrast> contrasts = contrasts(run.definition().variants());
+        Function<Contrast, Comparison> compare = contrast -> {
+            Map<Variant, SortedMap<Integer, Double>> cells = new HashMap<>();
+            run.definition().variants().stream()
+                    .filter(cell -> contrast.weight().applyAsDouble(cell) != 0)
+                    .forEach(cell -> cells.put(cell, comparisons.byRound(cell.name(), metric.name())));
+            double repeats = cells.size() / (contrast.kind().equals("main effect") ? 2.0 : 4.0);
+            double[] perRound = run.trials().stream()
+                    .mapToInt(Trial::round)
+                    .distinct()
+                    .filter(round -> cells.values().stream().allMatch(values -> values.containsKey(round)))
+                    .mapToDouble(round -> cells.entrySet().stream()
+                                    .mapToDouble(cell -> contrast.weight().applyAsDouble(cell.getKey())
+                                            * Compare.log(requireNonNull(
+                                                    cell.getValue().get(round))))
+                                    .sum()
+                            / repeats)
+                    .toArray();
+            String notRun = cells.keySet().stream()
+                    .flatMap(cell -> Stream.ofNullable(run.course().notRun().get(cell.name())))
+                    .findFirst()
+                    .orElse(null);
+            return new Comparison(
+                    Estimate.of(perRound),
+                    comparisons.terms(contrast.name(), metric, contrasts.size(), notRun),
+                    List.of());
+        };
+        return Views.withComparison(
+                Rows.of("Effects on " + metric.name(), contrasts)
+                        .text("kind", Contrast::kind)
+                        .text("effect", Contrast::name),
+                compare);
+    }
+
+    private static List<Contrast> contrasts(List<Variant> cells) {
+        List<List<Contrast>> byFactor = new ArrayList<>();
+        for (int i = 0; i < cells.getFirst().levels().size(); i++) {
+            int factor = i;
+            List<Variant.Level> levels = cells.stream()
+                    .map(cell -> cell.levels().get(factor))
+                    .distinct()
+                    .toList();
+            Variant.Level first = levels.getFirst();
+            byFactor.add(levels.stream()
+                    .skip(1)
+                    .map(level -> new Contrast(
+                            "main effect",
+                            level.factor() + ": " + level.level() + " over " + first.level(),
+                            cell -> cell.levels().contains(level)
+                                    ? 1
+                                    : cell.levels().contains(first) ? -1 : 0))
+                    .toList());
+        }
+        List<Contrast> all = byFactor.stream().flatMap(List::stream).collect(Collectors.toCollection(ArrayList::new));
+        for (int i = 0; i < byFactor.size(); i++) {
+            for (Contrast one : byFactor.get(i)) {
+                byFactor.subList(i + 1, byFactor.size()).stream()
+                        .flatMap(List::stream)
+                        .forEach(other -> all.add(new Contrast(
+                                "interaction",
+                                "(" + one.name() + ") × (" + other.name() + ")",
+                                cell -> one.weight().applyAsDouble(cell)
+                                        * other.weight().applyAsDouble(cell))));
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,198 @@
+package dev.benchbook.analysis;
+
+import dev.benchbook.chart.Chart;
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
+import dev.benchbook.display.Grid;
+import dev.benchbook.display.Rows;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Spelling;
+import dev.benchbook.model.Variant;
+import dev.benchbook.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import tech.tablesaw.api.Table;
+
+/** One run of an experiment. As a cell's value it shows the verdicts, a chart, the evidence and the warnings. */
+public final class Results implements Displayable {
+    private final Run run;
+
+    private Results(Run run) {
+        this.run = run;
+    }
+
+    /** The latest run of this experiment, from {@code results/} in the working directory. It needs no PostgreSQL. */
+    public static Results load(String name) {
+        return load(name, ids(name).getLast());
+    }
+
+    /** The run with this id, as {@link #list} gives it. */
+    public static Results load(String name, String id) {
+        Require.that(
+                ids(name).contains(id),
+                "\"" + name + "\" has no run " + id + ". It has: " + String.join(", ", ids(name)) + ".");
+        return new Results(Store.current().run(name, id).read());
+    }
+
+    private static List<String> ids(String name) {
+        Store store = Store.current();
+        List<String> ids = store.ids(name);
+        Require.that(
+                !ids.isEmpty(),
+                "There are no results of \"" + name + "\" in the folder "
+                        + store.root().getFileName() + " here." + Spelling.suggestion(name, store.names())
+                        + " Results.list() shows what there is.");
+        return ids;
+    }
+
+    /** All stored runs, oldest first within each experiment, with the columns name, id, trials and status. */
+    public static Table list() {
+        record Entry(String name, String id, int trials, String status) {}
+        Store store = Store.current();
+        List<Entry> entries = new ArrayList<>();
+        for (String name : store.names()) {
+            for (String id : store.ids(name)) {
+                try {
+                    Run run = store.run(name, id).read();
+                    entries.add(new Entry(
+                            name,
+                            id,
+                            run.trials().size(),
+                            !run.damaged().isEmpty()
+                                    ? "damaged"
+                                    : run.course().ending() == null ? "unfinished" : "finished"));
+                } catch (BenchbookException e) {
+                    entries.add(new Entry(name, id, 0, String.valueOf(e.getMessage())));
+                }
+            }
+        }
+        return Rows.of("Stored runs", entries)
+                .text("name", Entry::name)
+                .text("id", Entry::id)
+                .whole("trials", Entry::trials)
+                .text("status", Entry::status)
+                .table();
+    }
+
+    /** The experiment's name. */
+    public String name() {
+        return run.definition().name();
+    }
+
+    /** What tells this run from the experiment's others: the time of its start, in UTC. */
+    public String id() {
+        return run.header().id();
+    }
+
+    /** The seed that the order and the requests were drawn from. */
+    public long seed() {
+        return run.header().seed();
+    }
+
+    /** Whether it was measured in slices or in whole trials, and why. */
+    public String method() {
+        return Summary.method(run);
+    }
+
+    /** This variant against its baseline, on the workload's headline metric. */
+    public Comparison compare(String variant) {
+        return new Comparisons(run).of(variant, null);
+    }
+
+    /** This variant against its baseline on any metric of {@link #metrics}, such as "latency_p99" or "page_tables". */
+    public Comparison compare(String variant, String metric) {
+        return new Comparisons(run).of(variant, metric);
+    }
+
+    /** Every variant against its baseline: variant, baseline, ratio, low, high and verdict. */
+    public Table comparisons() {
+        return Views.withComparison(
+                Rows.of(name(), new Comparisons(run).compared())
+                        .text("variant", Variant::name)
+                        .text("baseline", Variant::block),
+                variant -> compare(variant.name()));
+    }
+
+    /** The main effects and two-way interactions of a sweep or a factorial design, as ratios with intervals. */
+    public Table effects() {
+        return Effects.of(run, null);
+    }
+
+    /** The main effects and two-way interactions on another metric. */
+    public Table effects(String metric) {
+        return Effects.of(run, metric);
+    }
+
+    /** A fresh table with a row for each trial: variant, round, tps and the workload's other metrics. A failed trial has none. */
+    public Table table() {
+        return Views.trials(run, "workload");
+    }
+
+    /** The metrics that can be compared: name, unit, which way is better, and the probe that read it. */
+    public Table metrics() {
+        return Rows.of("Metrics", new Comparisons(run).metrics())
+                .text("name", Readings.Metric::name)
+                .text("unit", Readings.Metric::unit)
+                .text("better", metric -> metric.higherIsBetter() ? "higher" : "lower")
+                .text("source", Readings.Metric::source)
+                .table();
+    }
+
+    /** A row for each second of each trial. Seconds count the variant's own time under load; those of warm-up are negative. */
+    public Table timeline() {
+        return Views.timeline(run);
+    }
+
+    /** Each variant's latency percentiles in milliseconds, over all its trials. Jdbc workloads record them. */
+    public Table latencies() {
+        return Views.latencies(run);
+    }
+
+    /** Every check of every trial, before and after measuring. */
+    public Table evidence() {
+        return Views.evidence(run);
+    }
+
+    /** The settings that each variant's server reported. */
+    public Table settings() {
+        return Views.settings(run);
+    }
+
+    /** What a probe read, such as "machine" or "server". If it could not run, the table says why. */
+    public Table probe(String name) {
+        return Views.probe(run, name);
+    }
+
+    /** The machine as it was when the run began. */
+    public Table machine() {
+        return Grid.table(run.header().machine());
+    }
+
+    /** The reasons to doubt these results. */
+    public List<String> warnings() {
+        return Summary.warnings(run);
+    }
+
+    /** Every trial, and each comparison with its interval. */
+    public Chart chart() {
+        return Pictures.of(run, null);
+    }
+
+    /** Every trial, and each comparison with its interval, on another metric. */
+    public Chart chart(String metric) {
+        return Pictures.of(run, metric);
+    }
+
+    @Override
+    public List<Bundle> render() {
+        return Summary.of(run);
+    }
+
+    @Override
+    public String toString() {
+        return Summary.top(run).text();
+    }
+}

@@ -1,0 +1,5 @@
+/** Results, comparisons and their tables. Nothing here can reach a host or a server. */
+@NullMarked
+package dev.benchbook.analysis;
+
+import org.jspecify.annotations.NullMarked;

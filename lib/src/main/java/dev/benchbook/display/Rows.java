@@ -1,0 +1,60 @@
+package dev.benchbook.display;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToIntFunction;
+import tech.tablesaw.api.BooleanColumn;
+import tech.tablesaw.api.DoubleColumn;
+import tech.tablesaw.api.IntColumn;
+import tech.tablesaw.api.StringColumn;
+import tech.tablesaw.api.Table;
+import tech.tablesaw.columns.Column;
+
+/** Internal. Builds a Tablesaw table from records, a typed column at a time, so that nothing is guessed. */
+public final class Rows<T> {
+    private final List<T> records;
+    private final Table table;
+
+    private Rows(String name, List<T> records) {
+        this.records = records;
+        table = Table.create(name);
+    }
+
+    public static <T> Rows<T> of(String name, List<T> records) {
+        return new Rows<>(name, records);
+    }
+
+    public Rows<T> text(String name, Function<T, String> value) {
+        return add(StringColumn.create(freeName(table, name), records.stream().map(value)));
+    }
+
+    public Rows<T> whole(String name, ToIntFunction<T> value) {
+        return add(IntColumn.create(freeName(table, name), records.stream().mapToInt(value)));
+    }
+
+    /** NaN is a missing value. */
+    public Rows<T> number(String name, ToDoubleFunction<T> value) {
+        return add(DoubleColumn.create(freeName(table, name), records.stream().mapToDouble(value)));
+    }
+
+    public Rows<T> flag(String name, Predicate<T> value) {
+        return add(BooleanColumn.create(
+                freeName(table, name), records.stream().map(value::test).toList()));
+    }
+
+    /** Users name factors and query columns, and may pick a name that is taken. */
+    public static String freeName(Table table, String name) {
+        return table.columnNames().stream().anyMatch(name::equalsIgnoreCase) ? freeName(table, name + "_") : name;
+    }
+
+    private Rows<T> add(Column<?> column) {
+        table.addColumns(column);
+        return this;
+    }
+
+    public Table table() {
+        return table;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.benchbook.experiment;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.WorkloadSpec;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Crosses factors into variants. Each is compared with the one that differs from it only by having the first factor's first level. */
+final class Design {
+    private static final int MOST_VARIANTS = 1000;
+
+    private Design() {}
+
+    static List<Variant> cross(List<Factor> factors, List<TreatmentSpec> common, @Nullable WorkloadSpec workload) {
+        Require.that(
+                factors.stream().map(factor -> factor.name).distinct().count() == factors.size(),
+                "Two factors or sweeps have the same name. Give each its own.");
+        List<List<Factor.Level>> cells = List.of(List.of());
+        for (Factor factor : factors.reversed()) {
+            Require.that(!factor.levels.isEmpty(), "\"" + factor.name + "\" has no levels. Give it some.");
+            cells = cells.stream()
+                    .flatMap(rest -> factor.levels.stream()
+                            .map(level -> Stream.concat(Stream.of(level), rest.stream())
+                                    .toList()))
+                    .toList();
+            Require.that(
+                    cells.size() <= MOST_VARIANTS,
+                    "The design has more than " + MOST_VARIANTS + " variants. Take out a factor or some levels.");
+        }
+        List<Variant> variants = cells.stream()
+                .map(cell -> variant(factors, cell, common, workload))
+                .toList();
+        Require.that(
+                variants.stream().map(Variant::name).distinct().count() == variants.size(),
+                "Two variants come out with the same name. Rename one.");
+        return variants;
+    }
+
+    private static Variant variant(
+            List<Factor> factors,
+            List<Factor.Level> cell,
+            List<TreatmentSpec> common,
+            @Nullable WorkloadSpec workload) {
+        String rest = cell.stream().skip(1).map(level -> ", " + level.label()).collect(joining());
+        String name = cell.getFirst().label() + rest;
+        String reference = factors.getFirst().levels.getFirst().label() + rest;
+        List<TreatmentSpec> treatments = Stream.concat(
+                        common.stream(), cell.stream().flatMap(level -> level.treatments().stream()))
+                .toList();
+        Set<String> decided = new HashSet<>();
+        treatments.forEach(treatment -> Require.that(
+                decided.add(treatment.subject()),
+                "\"" + name + "\" has two treatments that decide " + treatment.subject() + ". Keep one."));
+        Require.that(
+                !(decided.contains("huge pages")
+                        && (decided.contains("huge_pages") || decided.contains("huge_page_size"))),
+                "\"" + name + "\" has both HugePages and a Setting for huge pages. Keep one.");
+        WorkloadSpec own = workload;
+        for (Factor.Level level : cell) {
+            own = level.workload() != null ? level.workload() : own;
+            Require.that(own != null, "The experiment has no workload. Add one, such as .workload(Jdbc.selectOnly()).");
+            own = level.change().apply(requireNonNull(own));
+        }
+        return new Variant(
+                name,
+                name.equals(reference) ? null : reference,
+                IntStream.range(0, cell.size())
+                        .mapToObj(i -> new Variant.Level(
+                                factors.get(i).name, cell.get(i).name()))
+                        .toList(),
+                // Pinning goes first, as NUMA placement picks the node of the pinned CPUs.
+                treatments.stream()
+                        .sorted(Comparator.comparing(treatment -> !(treatment instanceof TreatmentSpec.Pinning)))
+                        .toList(),
+                requireNonNull(own));
+    }
+}

@@ -1,0 +1,287 @@
+package dev.benchbook.experiment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.analysis.Results;
+import dev.benchbook.launch.Launcher;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.store.Store;
+import dev.benchbook.treatment.Treatment;
+import dev.benchbook.worker.Event;
+import dev.benchbook.worker.Request;
+import dev.benchbook.workload.Workload;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A question of the form "is this variant faster than that baseline?". It is a value: each method gives a changed copy,
+ * and nothing happens until {@link #plan}, {@link #run} or {@link #runOrLoad}.
+ */
+public final class Experiment implements Cloneable {
+    private static final int ROUNDS = 8;
+    private static final int MOST_ROUNDS = 9999;
+
+    private final String name;
+    private final @Nullable ServerSpec server;
+    private final long drawnSeed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+    private @Nullable WorkloadSpec workload;
+    private Factor.@Nullable Level baseline;
+    private List<Factor.Level> variants = List.of();
+    private List<Factor> factors = List.of();
+    private List<TreatmentSpec> common = List.of();
+    private List<String> probes = List.of();
+    private Duration warmup = ofSeconds(3);
+    private Duration measure = ofSeconds(8);
+    private @Nullable Duration slice = ofMillis(100);
+    private @Nullable Integer rounds;
+    private @Nullable Long seed;
+    private Schedule.@Nullable Precision precision;
+    private boolean batched;
+    private int resetEvery = 1;
+    private boolean prewarm = true;
+    private double margin = 0.01;
+
+    private Experiment(String name, @Nullable ServerSpec server) {
+        Require.that(
+                !name.isBlank() && name.getBytes(UTF_8).length <= 80,
+                "An experiment needs a name of up to 80 bytes, under which its results are stored.");
+        this.name = name;
+        this.server = server;
+    }
+
+    /** An experiment on this server. Each trial gets a fresh, throw-away cluster. Results are stored under the name. */
+    public static Experiment of(String name, Postgres server) {
+        return new Experiment(name, server.spec());
+    }
+
+    private Experiment with(Consumer<Experiment> change) {
+        try {
+            Experiment copy = (Experiment) super.clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static <T> List<T> plus(List<T> list, List<T> more) {
+        return Stream.concat(list.stream(), more.stream()).toList();
+    }
+
+    /** The load, such as {@code Jdbc.selectOnly().scale(50).clients(4)}. */
+    public Experiment workload(Workload load) {
+        return with(copy -> copy.workload = load.spec());
+    }
+
+    /** The variant that the others are compared with. Without treatments it is the server as defined. */
+    public Experiment baseline(String variantName, Treatment... treatments) {
+        return baseline(level(variantName, null, treatments));
+    }
+
+    /** A baseline with a workload of its own. */
+    public Experiment baseline(String variantName, Workload load, Treatment... treatments) {
+        return baseline(level(variantName, load.spec(), treatments));
+    }
+
+    private Experiment baseline(Factor.Level level) {
+        Require.that(
+                baseline == null, "The experiment has a baseline already. Add \"" + level.name() + "\" as a variant.");
+        return with(copy -> copy.baseline = level);
+    }
+
+    /** A variant to compare with the baseline. If neither has treatments, that is an A/A control. */
+    public Experiment variant(String variantName, Treatment... treatments) {
+        return with(copy -> copy.variants = plus(variants, List.of(level(variantName, null, treatments))));
+    }
+
+    /** A variant with a workload of its own. */
+    public Experiment variant(String variantName, Workload load, Treatment... treatments) {
+        return with(copy -> copy.variants = plus(variants, List.of(level(variantName, load.spec(), treatments))));
+    }
+
+    private static Factor.Level level(String name, @Nullable WorkloadSpec load, Treatment... treatments) {
+        return new Factor.Level(name, name, Factor.specs(treatments), load, UnaryOperator.identity());
+    }
+
+    /** Treatments that every variant gets, such as {@code Quiet.machine()}. */
+    public Experiment everywhere(Treatment... treatments) {
+        return with(copy -> copy.common = plus(common, Factor.specs(treatments)));
+    }
+
+    /** Runs every variant at each level of this factor. Without a baseline, the first factor's first level is one. */
+    public Experiment factor(Factor factor) {
+        return with(copy -> copy.factors = plus(factors, List.of(factor)));
+    }
+
+    /** Runs every variant with each value of a workload parameter, such as {@code sweep("clients", 1, 2, 4)}. */
+    public Experiment sweep(String parameter, Object... values) {
+        List<?> all = values.length == 1 && values[0] instanceof List<?> list ? list : List.of(values);
+        return factor(new Factor(
+                parameter,
+                all.stream()
+                        .map(value -> new Factor.Level(
+                                value.toString(),
+                                parameter + "=" + value,
+                                List.of(),
+                                null,
+                                spec -> spec.with(parameter, value)))
+                        .toList()));
+    }
+
+    /** Runs every variant with a treatment for each value, such as {@code sweep("size", List.of("2MB", "1GB"), HugePages::of)}. */
+    public <T> Experiment sweep(String factorName, List<T> values, Function<T, Treatment> treatment) {
+        Factor factor = Factor.of(factorName);
+        for (T value : values) {
+            factor = factor.level(value.toString(), treatment.apply(value));
+        }
+        return factor(factor);
+    }
+
+    /** The load before measuring, for each variant in each round. 3 seconds unless set. */
+    public Experiment warmup(Duration time) {
+        Require.that(!time.isNegative(), "The warm-up is negative. Give zero or more.");
+        return with(copy -> copy.warmup = time);
+    }
+
+    /** The measured load, for each variant in each round. 8 seconds unless set; pgbench rounds it up to whole seconds. */
+    public Experiment measure(Duration time) {
+        Require.atLeast(10, time.toMillis(), "The measured time in milliseconds");
+        return with(copy -> copy.measure = time);
+    }
+
+    /** The number of rounds, each of which is one trial of every variant. 8 unless set. */
+    public Experiment rounds(int count) {
+        Require.that(count >= 1 && count <= MOST_ROUNDS, "rounds is " + count + ". Give 1 to " + MOST_ROUNDS + ".");
+        return with(copy -> copy.rounds = count);
+    }
+
+    /**
+     * Runs rounds until every interval is this narrow, or the time is spent. The intervals are then of a kind that holds
+     * however often they are looked at, and about 1.7 times as wide for the same rounds.
+     *
+     * @param halfWidth such as 0.005 for ±0.5%
+     * @param budget the most time for the rounds
+     */
+    public Experiment untilPrecision(double halfWidth, Duration budget) {
+        Require.fraction(halfWidth, "The precision");
+        Require.that(budget.isPositive(), "The time budget must be more than zero.");
+        return with(copy -> copy.precision = new Schedule.Precision(halfWidth, budget));
+    }
+
+    /** The difference within which variants count as equivalent, such as 0.02 for 2%. It is 1% unless set. */
+    public Experiment margin(double fraction) {
+        Require.fraction(fraction, "The margin");
+        return with(copy -> copy.margin = fraction);
+    }
+
+    /** The seed for the order of trials and the requests. Drawn by chance unless set, and stored either way. */
+    public Experiment seed(long value) {
+        return with(copy -> copy.seed = value);
+    }
+
+    /** The length of a slice; 100 ms unless set. Transactions should take less than a tenth of it. */
+    public Experiment slices(Duration length) {
+        Require.atLeast(5, length.toMillis(), "The slice in milliseconds");
+        return with(copy -> copy.slice = length);
+    }
+
+    /** Runs one server at a time even where slices would be valid. */
+    public Experiment wholeTrials() {
+        return with(copy -> copy.slice = null);
+    }
+
+    /** Whether the data is loaded into shared buffers before the warm-up. It is unless set. */
+    public Experiment prewarm(boolean on) {
+        return with(copy -> copy.prewarm = on);
+    }
+
+    /** Runs all trials of one variant before the next. That is a weak design, for rerunning published ones, and is warned of. */
+    public Experiment batched() {
+        return with(copy -> copy.batched = true);
+    }
+
+    /** Restores a variant's data only before every so many of its trials. Anything but 1 is warned of. */
+    public Experiment resetEvery(int trials) {
+        Require.atLeast(1, trials, "resetEvery");
+        return with(copy -> copy.resetEvery = trials);
+    }
+
+    /** Restores a variant's data only before its first trial. It is warned of. */
+    public Experiment neverReset() {
+        return with(copy -> copy.resetEvery = 0);
+    }
+
+    /** Shows the order, duration, memory, disk and host changes of a run, and touches nothing. */
+    public Plan plan() {
+        return new Plan((Event.Planned) launch(Request.Mode.PLAN));
+    }
+
+    /** Measures afresh, and keeps earlier runs. If the same definition was cut short on this machine, finishes that run. */
+    public Results run() {
+        return Results.load(name, ((Event.Done) launch(Request.Mode.RUN)).id());
+    }
+
+    /** The latest finished run of the same definition, server binaries and machine, if there is one; otherwise {@link #run}. */
+    public Results runOrLoad() {
+        return Results.load(name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
+    }
+
+    private Event launch(Request.Mode mode) {
+        return Launcher.run(new Request(
+                mode,
+                definition(),
+                requireNonNullElse(seed, drawnSeed),
+                Store.current().root().toString()));
+    }
+
+    private Definition definition() {
+        Require.that(
+                baseline != null || (variants.isEmpty() && !factors.isEmpty()),
+                "The experiment has no baseline. Add one, such as .baseline(\"as it is\").");
+        Require.that(
+                !(batched && precision != null),
+                "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
+        List<Factor> all = baseline == null
+                ? factors
+                : plus(List.of(new Factor("variant", plus(List.of(baseline), variants))), factors);
+        Require.that(
+                precision == null || all.getFirst().levels.size() > 1,
+                "untilPrecision needs a comparison to be precise about. Add a variant.");
+        return new Definition(
+                name,
+                server,
+                Design.cross(all, common, workload),
+                new Schedule(
+                        warmup,
+                        measure,
+                        requireNonNullElse(rounds, precision == null ? ROUNDS : MOST_ROUNDS),
+                        seed,
+                        slice,
+                        batched,
+                        resetEvery,
+                        prewarm,
+                        precision),
+                margin,
+                probes);
+    }
+
+    @Override
+    public String toString() {
+        return "Experiment \"" + name + "\". plan() shows what it would do, and run() runs it.";
+    }
+}

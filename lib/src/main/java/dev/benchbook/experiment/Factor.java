@@ -1,0 +1,57 @@
+package dev.benchbook.experiment;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.treatment.Treatment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A dimension of a factorial design. Every variant is run at each of its levels. Immutable. */
+public final class Factor {
+    final String name;
+    final List<Level> levels;
+
+    /**
+     * One choice within a factor.
+     *
+     * @param label how it reads in a variant's name
+     */
+    record Level(
+            String name,
+            String label,
+            List<TreatmentSpec> treatments,
+            @Nullable WorkloadSpec workload,
+            UnaryOperator<WorkloadSpec> change) {}
+
+    Factor(String name, List<Level> levels) {
+        Require.that(!name.isBlank(), "A factor needs a name.");
+        List<String> names = levels.stream().map(Level::name).toList();
+        names.forEach(level -> Require.that(
+                !level.isBlank() && names.indexOf(level) == names.lastIndexOf(level),
+                "\"" + level + "\" is empty or used twice in \"" + name + "\". Give each a name of its own."));
+        this.name = name;
+        this.levels = levels;
+    }
+
+    /** A factor with no levels yet. Effects are given against its first level. */
+    public static Factor of(String name) {
+        return new Factor(name, List.of());
+    }
+
+    /** The same factor with one more level, which applies these treatments. */
+    public Factor level(String levelName, Treatment... treatments) {
+        return with(new Level(levelName, name + "=" + levelName, specs(treatments), null, UnaryOperator.identity()));
+    }
+
+    Factor with(Level level) {
+        return new Factor(name, Stream.concat(levels.stream(), Stream.of(level)).toList());
+    }
+
+    static List<TreatmentSpec> specs(Treatment... treatments) {
+        return Arrays.stream(treatments).map(Treatment::spec).toList();
+    }
+}

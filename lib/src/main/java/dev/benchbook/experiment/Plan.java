@@ -1,0 +1,88 @@
+package dev.benchbook.experiment;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
+import dev.benchbook.display.Grid;
+import dev.benchbook.model.Units;
+import dev.benchbook.worker.Event;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What {@code run()} would do. Its figures are estimates, made without starting anything. */
+public final class Plan implements Displayable {
+    private static final int MOST_ROUNDS_SHOWN = 8;
+
+    private final Event.Planned planned;
+
+    Plan(Event.Planned planned) {
+        this.planned = planned;
+    }
+
+    /** A line for each round, up to a hundred, with its trials in their order. */
+    public List<String> order() {
+        return planned.order();
+    }
+
+    /** The time that the rounds take, without building a dataset. A transaction count is taken to last as long as {@code measure}. */
+    public Duration duration() {
+        return planned.duration();
+    }
+
+    /** The most bytes of memory in use at one time. */
+    public long memory() {
+        return planned.memory();
+    }
+
+    /** The most bytes of disk in use at one time, the cached datasets included. */
+    public long disk() {
+        return planned.disk();
+    }
+
+    /** What would be changed on the machine, and changed back. */
+    public List<String> hostChanges() {
+        return planned.hostChanges();
+    }
+
+    /** The variants that cannot run here, each with the reason and the remedy. */
+    public Map<String, String> notRun() {
+        return planned.notRun();
+    }
+
+    private Grid grid() {
+        List<List<String>> rows = new ArrayList<>();
+        BiConsumer<String, List<String>> add = (name, lines) ->
+                IntStream.range(0, lines.size()).forEach(i -> rows.add(List.of(i == 0 ? name : "", lines.get(i))));
+        add.accept(
+                "Not run",
+                notRun().entrySet().stream()
+                        .map(variant -> variant.getKey() + ": " + variant.getValue())
+                        .toList());
+        add.accept("Method", planned.method());
+        add.accept("Duration", List.of("about " + Units.time(duration())));
+        add.accept("Memory", List.of("about " + Units.size(memory())));
+        add.accept("Disk", List.of("about " + Units.size(disk())));
+        add.accept("Host changes", hostChanges().isEmpty() ? List.of("none") : hostChanges());
+        add.accept(
+                "Order",
+                order().size() <= MOST_ROUNDS_SHOWN
+                        ? order()
+                        : Stream.concat(order().stream().limit(MOST_ROUNDS_SHOWN), Stream.of("and so on"))
+                                .toList());
+        return Grid.of("", List.of("Plan", ""), rows);
+    }
+
+    @Override
+    public List<Bundle> render() {
+        return grid().render();
+    }
+
+    @Override
+    public String toString() {
+        return grid().text();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.benchbook.host;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.process.Account;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Owner;
+import dev.benchbook.process.Pid;
+import dev.benchbook.store.StoredFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/**
+ * Internal. The changes that one process has made to the machine. Each is on disk before it is made, and a
+ * {@link Watcher} takes back whatever is still listed when the process dies.
+ */
+public final class Journal implements Owner, AutoCloseable {
+    private final Path file;
+    private final Pid owner = Pid.self();
+    private final List<Undo> pending = new ArrayList<>();
+    private final Watcher watcher;
+    private boolean closed;
+
+    /** The file's content. Settings and process numbers mean nothing in another boot. */
+    record Content(String boot, Pid owner, List<Undo> pending) {}
+
+    private Journal(Path file, Watcher watcher) {
+        this.file = file;
+        this.watcher = watcher;
+    }
+
+    public static Journal open() {
+        Path file = Recovery.newJournalFile();
+        return new Journal(file, Watcher.start(file, null).orElseThrow());
+    }
+
+    /**
+     * Opens a journal that also holds the machine's lock, until its last change has been taken back.
+     *
+     * @param waiting is told who has the lock, while somebody else does
+     */
+    public static Journal openAlone(String purpose, Consumer<String> waiting) throws InterruptedException {
+        Path file = Recovery.newJournalFile();
+        for (int attempt = 0; ; attempt++) {
+            Optional<Watcher> watcher = Watcher.start(file, purpose);
+            if (watcher.isPresent()) {
+                Recovery.restore();
+                return new Journal(file, watcher.get());
+            }
+            if (attempt > 0) {
+                waiting.accept(Watcher.holder());
+            }
+            Thread.sleep(attempt == 0 ? ofMillis(200) : ofSeconds(2));
+        }
+    }
+
+    /** Lists how to take a change back, and then makes it. Closing the lease takes it back. */
+    synchronized Lease record(Undo undo, Runnable change) {
+        requireOpen();
+        pending.add(undo);
+        Lease lease = () -> takeBack(undo);
+        try {
+            save();
+            change.run();
+        } catch (RuntimeException e) {
+            try (lease) {
+                throw e;
+            }
+        }
+        return lease;
+    }
+
+    /** Fails once the journal is closed, as it is by another thread when the process is told to end. */
+    public synchronized void requireOpen() {
+        Require.that(!closed, "The experiment has been stopped. Finished rounds are kept; run() finishes this run.");
+    }
+
+    @Override
+    public Lease adopt(Pid pid, int signal) {
+        return record(new Undo.Started(pid, signal, Instant.now().getEpochSecond()), () -> {});
+    }
+
+    /** A folder that is removed when it is closed. */
+    public record Scratch(Path path, Lease lease) implements AutoCloseable {
+        @Override
+        public void close() {
+            lease.close();
+        }
+    }
+
+    /** Makes a folder with a random name. Nobody else can list it, and only under root can the servers' account pass through. */
+    public Scratch scratch(Path parent) {
+        try {
+            Path path = parent.toRealPath().resolve("benchbook-" + UUID.randomUUID());
+            return new Scratch(
+                    path,
+                    record(
+                            new Undo.Folder(path.toString()),
+                            () -> Command.of(
+                                            "mkdir", "-m", Account.forServers().isPresent() ? "711" : "700", "--", path)
+                                    .attempt()
+                                    .orFail("make a folder in " + parent)));
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "There is no folder " + parent + ". Set BENCHBOOK_SCRATCH to one with room for the data.", e);
+        }
+    }
+
+    private synchronized void takeBack(Undo undo) {
+        if (pending.contains(undo)) {
+            undo.apply();
+            pending.remove(undo);
+            try {
+                save();
+            } catch (BenchbookException e) {
+                // The disk is full. The file lists a change too many, and taking it back again is harmless.
+            }
+        }
+    }
+
+    private void save() {
+        try {
+            StoredFile.write(file, new Content(Recovery.boot(), owner, pending));
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot write the undo journal " + file + " (" + e.getMessage()
+                            + "), so nothing more is changed. Make room there.",
+                    e);
+        }
+    }
+
+    /** Takes back everything that is left, last first. Any thread may do this, and nothing can be recorded after it. */
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            try (watcher) {
+                List.copyOf(pending).reversed().forEach(this::takeBack);
+                Files.deleteIfExists(file);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.benchbook.host;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/**
+ * Internal. One entry of a process's smaps. Sizes are in bytes.
+ *
+ * @param transparent how much of the resident part is on transparent huge pages
+ */
+public record Mapping(
+        long start,
+        long bytes,
+        boolean shared,
+        String name,
+        long pageSize,
+        boolean hugetlb,
+        long resident,
+        long transparent) {
+    public static List<Mapping> all(String smaps) {
+        return Arrays.stream(smaps.split("(?m)^(?=[0-9a-f]+-[0-9a-f]+ )"))
+                .filter(entry -> !entry.isBlank())
+                .map(Mapping::parse)
+                .toList();
+    }
+
+    private static Mapping parse(String entry) {
+        String[] head = entry.lines().findFirst().orElseThrow().split("\\s+", 6);
+        ToLongFunction<String> amount = name -> Host.amountOf(entry, name).orElse(0L);
+        return new Mapping(
+                Long.parseUnsignedLong(head[0].split("-")[0], 16),
+                amount.applyAsLong("Size"),
+                head[1].endsWith("s"),
+                head.length > 5 ? head[5] : "",
+                amount.applyAsLong("KernelPageSize"),
+                List.of(Host.fieldOf(entry, "VmFlags").orElse("").split(" ")).contains("ht"),
+                amount.applyAsLong("Rss"),
+                amount.applyAsLong("AnonHugePages") + amount.applyAsLong("ShmemPmdMapped"));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.benchbook.launch;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Shown;
+import dev.benchbook.display.Template;
+import dev.benchbook.model.Units;
+import dev.benchbook.worker.Event;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One line under the cell that says what the worker is doing and how long that will take. */
+final class ProgressBar {
+    private @Nullable Shown shown;
+    private Event.@Nullable Progress latest;
+    private long heardAt;
+    private long firstHeardAt;
+
+    void show(Event.Progress progress) {
+        heardAt = System.nanoTime();
+        if (latest == null || latest.left() == null) {
+            firstHeardAt = heardAt;
+        }
+        boolean repeated = progress.equals(latest);
+        latest = progress;
+        if (!repeated) {
+            redraw();
+        }
+    }
+
+    void redraw() {
+        if (latest == null) {
+            return;
+        }
+        Duration then = latest.left();
+        if (then == null) {
+            draw(latest.text(), true, 0);
+            return;
+        }
+        long now = System.nanoTime();
+        long left = Math.max(ofSeconds(1).toNanos(), then.toNanos() - (now - heardAt));
+        draw(
+                latest.text() + " · about " + Units.time(ofSeconds(Math.round(left / 1e9))) + " left",
+                true,
+                100 * (now - firstHeardAt) / (now - firstHeardAt + left));
+    }
+
+    void end(String note) {
+        if (shown != null || !note.isEmpty()) {
+            draw(note, false, 100);
+        }
+    }
+
+    private void draw(String text, boolean running, long percent) {
+        Bundle bundle = Bundle.html(
+                Template.fill("progress", Map.of("text", text, "running", running, "percent", percent)), text);
+        if (shown == null) {
+            shown = Shown.of(bundle);
+        } else {
+            shown.update(bundle);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.benchbook.model;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. What a workload and the probes measured in one trial.
+ *
+ * @param metrics the first is the workload's headline
+ * @param latencies an HdrHistogram of nanoseconds, compressed, in Base64
+ * @param unavailable for each probe that could not run, the reason
+ */
+public record Readings(
+        List<Metric> metrics,
+        List<Series> timeline,
+        List<Tally> tallies,
+        @Nullable String latencies,
+        Map<String, String> unavailable,
+        List<Warning> warnings) {
+    public static final Readings NONE = new Readings(List.of(), List.of(), List.of(), null, Map.of(), List.of());
+
+    /** One figure of a trial. {@code source} is "workload" or the name of a probe. */
+    public record Metric(String source, String name, String unit, boolean higherIsBetter, double value) {}
+
+    /** A figure for each second of a variant's own load. Second 0 is the first one measured; warm-up is below it. */
+    public record Series(String name, String unit, int firstSecond, List<Double> values) {
+        public List<Double> measured() {
+            return values.subList(Math.min(values.size(), Math.max(0, -firstSecond)), values.size());
+        }
+    }
+
+    /** A share of something that a probe counted, such as a wait event or a stack. */
+    public record Tally(String probe, String label, double value) {}
+
+    public Optional<Metric> metric(String name) {
+        return metrics.stream().filter(metric -> metric.name().equals(name)).findFirst();
+    }
+
+    public Optional<Series> series(String name) {
+        return timeline.stream().filter(series -> series.name().equals(name)).findFirst();
+    }
+
+    public Readings and(Readings more) {
+        Map<String, String> missing = new TreeMap<>(unavailable);
+        missing.putAll(more.unavailable);
+        return new Readings(
+                both(metrics, more.metrics),
+                both(timeline, more.timeline),
+                both(tallies, more.tallies),
+                latencies != null ? latencies : more.latencies,
+                missing,
+                both(warnings, more.warnings));
+    }
+
+    private static <T> List<T> both(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    /** Gathers the readings of one source. A figure that is not a number is left out, never stored as zero. */
+    public static final class Builder {
+        private final String source;
+        private final List<Metric> metrics = new ArrayList<>();
+        private final List<Series> timeline = new ArrayList<>();
+        private final List<Tally> tallies = new ArrayList<>();
+        private final Map<String, String> unavailable = new TreeMap<>();
+        private final List<Warning> warnings = new ArrayList<>();
+        private @Nullable String latencies;
+
+        public Builder(String source) {
+            this.source = source;
+        }
+
+        /** Adds a figure of which more is better. */
+        public Builder gain(String name, String unit, double value) {
+            return add(new Metric(source, name, unit, true, value));
+        }
+
+        /** Adds a figure of which less is better. */
+        public Builder cost(String name, String unit, double value) {
+            return add(new Metric(source, name, unit, false, value));
+        }
+
+        private Builder add(Metric metric) {
+            if (Double.isFinite(metric.value())) {
+                metrics.add(metric);
+            }
+            return this;
+        }
+
+        public Builder series(String name, String unit, int firstSecond, List<Double> values) {
+            timeline.add(new Series(
+                    name,
+                    unit,
+                    firstSecond,
+                    values.stream()
+                            .map(value -> Double.isFinite(value)
+                                    ? new BigDecimal(value, new MathContext(6)).doubleValue()
+                                    : Double.NaN)
+                            .toList()));
+            return this;
+        }
+
+        public Builder tally(String label, double value) {
+            tallies.add(new Tally(source, label, value));
+            return this;
+        }
+
+        public Builder latencies(String encoded) {
+            latencies = encoded;
+            return this;
+        }
+
+        public Builder unavailable(String reason) {
+            unavailable.merge(source, reason, (first, second) -> first + " " + second);
+            return this;
+        }
+
+        public Builder warn(String kind, String message) {
+            warnings.add(new Warning(kind, null, message));
+            return this;
+        }
+
+        public Readings build() {
+            return new Readings(metrics, timeline, tallies, latencies, unavailable, warnings);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.benchbook.model;
+
+/** Internal. Checks of a definition, made as it is written. */
+public final class Require {
+    private Require() {}
+
+    public static void that(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new BenchbookException(otherwise);
+        }
+    }
+
+    public static void atLeast(long least, long given, String name) {
+        that(given >= least, name + " is " + given + ". Give " + least + " or more.");
+    }
+
+    public static void fraction(double given, String name) {
+        that(given > 0 && given < 1, name + " is " + given + ". Give a fraction between 0 and 1, such as 0.02 for 2%.");
+    }
+}

@@ -1,0 +1,26 @@
+package dev.benchbook.model;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. How long and in what order variants are measured.
+ *
+ * @param rounds with a precision, the most that are run
+ * @param seed absent if the user left it to chance
+ * @param slice absent if the user asked for whole trials
+ * @param resetEvery the trials of a variant that share one copy of the data; 0 for all of them
+ */
+public record Schedule(
+        Duration warmup,
+        Duration measure,
+        int rounds,
+        @Nullable Long seed,
+        @Nullable Duration slice,
+        boolean batched,
+        int resetEvery,
+        boolean prewarm,
+        @Nullable Precision precision) {
+    /** Stop once every interval is within {@code halfWidth} of its ratio, or the time is spent. */
+    public record Precision(double halfWidth, Duration budget) {}
+}

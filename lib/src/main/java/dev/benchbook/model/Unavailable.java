@@ -1,0 +1,10 @@
+package dev.benchbook.model;
+
+/** Internal. This machine or account cannot do what a variant needs. The message holds the remedy. */
+public final class Unavailable extends BenchbookException {
+    private static final long serialVersionUID = 1;
+
+    public Unavailable(String reasonAndRemedy) {
+        super(reasonAndRemedy);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.benchbook.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. One cell of an experiment's design.
+ *
+ * @param reference the variant that this one is compared with; absent for a baseline
+ * @param levels where it stands in each factor of the design
+ */
+public record Variant(
+        String name,
+        @Nullable String reference,
+        List<Level> levels,
+        List<TreatmentSpec> treatments,
+        WorkloadSpec workload) {
+    /** One level of one factor. */
+    public record Level(String factor, String level) {}
+
+    /** The name that a baseline shares with the variants compared with it. */
+    public String block() {
+        return reference == null ? name : reference;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.benchbook.model;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+
+/** Internal. The load of a variant. A sweep varies a component by its name. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonSubTypes({@JsonSubTypes.Type(WorkloadSpec.Transactions.class)})
+public sealed interface WorkloadSpec {
+    /** A line for a reader. */
+    String describe();
+
+    /**
+     * Clients that run transactions on a server.
+     *
+     * @param scripts none for the TPC-C-like mix
+     * @param threads pgbench's; 0 leaves the choice to the worker
+     * @param transactions for each client, in place of a duration; 0 for the duration
+     * @param rate transactions a second over all clients; 0 for a closed loop
+     */
+    record Transactions(
+            Driver driver,
+            List<Script> scripts,
+            String setup,
+            int scale,
+            int clients,
+            int threads,
+            String protocol,
+            long transactions,
+            double rate,
+            boolean reconnect,
+            int maxTries)
+            implements WorkloadSpec {
+        public enum Driver {
+            PGBENCH,
+            JDBC
+        }
+
+        /** A script in pgbench's language. */
+        public record Script(String name, String text, int weight) {}
+
+        public Transactions {
+            Require.atLeast(1, scale, "scale");
+            Require.atLeast(1, clients, "clients");
+            Require.atLeast(0, threads, "threads");
+            Require.atLeast(0, transactions, "transactions");
+            Require.atLeast(1, maxTries, "maxTries");
+            Require.that(
+                    rate >= 0 && Double.isFinite(rate),
+                    "rate is " + rate + ". Give transactions a second, or 0 for no limit.");
+            Require.that(
+                    List.of("simple", "extended", "prepared").contains(protocol),
+                    "There is no protocol \"" + protocol + "\". Choose simple, extended or prepared.");
+            Require.that(
+                    driver == Driver.PGBENCH || (threads == 0 && transactions == 0 && !reconnect),
+                    "threads, transactions and reconnect belong to Pgbench workloads. Use one of those.");
+            scripts.forEach(script -> Require.atLeast(1, script.weight(), "weight"));
+        }
+
+        @Override
+        public String describe() {
+            return (scripts.isEmpty()
+                            ? "TPC-C-like"
+                            : scripts.stream().map(Script::name).collect(joining(" + ")))
+                    + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + scale + ", " + clients
+                    + (clients == 1 ? " client" : " clients")
+                    + (rate > 0 ? ", at " + Units.figure(rate) + " a second" : "");
+        }
+    }
+
+    /** The same workload with one component changed, under the same checks. */
+    default WorkloadSpec with(String component, Object value) {
+        ObjectNode tree = Json.MAPPER.valueToTree(this);
+        List<String> names = tree.propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(name -> !name.equals("kind"))
+                .toList();
+        Require.that(
+                names.contains(component),
+                "The workload has no parameter \"" + component + "\"." + Spelling.suggestion(component, names)
+                        + " It has: " + String.join(", ", names) + ".");
+        tree.set(component, Json.MAPPER.valueToTree(value));
+        try {
+            return Json.MAPPER
+                    .reader()
+                    .without(com.fasterxml.jackson.databind.DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                    .treeToValue(tree, WorkloadSpec.class);
+        } catch (JsonProcessingException e) {
+            throw e.getCause() instanceof BenchbookException refusal
+                    ? refusal
+                    : new BenchbookException(
+                            value + " is not a value for " + component + ". Give one like the workload's own.", e);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.benchbook.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Spelling;
+import dev.benchbook.model.Units;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Internal. A server's settings: which ones users may choose, whether they are valid, and how they are written. */
+public final class Configuration {
+    /** These keep a cluster private and inside its scratch folder. */
+    private static final Set<String> RESERVED = Set.of(
+            "listen_addresses",
+            "port",
+            "unix_socket_directories",
+            "data_directory",
+            "hba_file",
+            "ident_file",
+            "config_file",
+            "external_pid_file",
+            "include",
+            "include_dir",
+            "include_if_exists");
+
+    private Configuration() {}
+
+    public static String checkedName(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        Require.that(
+                lower.matches("[a-z_][a-z0-9_]*(\\.[a-z_][a-z0-9_]*)*"),
+                "\"" + name + "\" is not the name of a setting. Write one like shared_buffers.");
+        Require.that(
+                !RESERVED.contains(lower),
+                "Benchbook sets " + lower + " itself, to keep its servers private. Leave it out.");
+        return lower;
+    }
+
+    /** Refuses a name that the server does not have. That takes no data directory, so it is quick and changes nothing. */
+    public static void checkNames(Installation installation, Map<String, String> settings) {
+        boolean libraries = settings.keySet().stream().anyMatch(name -> name.endsWith("_preload_libraries"));
+        for (String name : settings.keySet()) {
+            Require.that(
+                    !name.contains(".") || libraries,
+                    "The setting " + name + " belongs to a library that is not loaded, so it would do nothing."
+                            + " Check its spelling, or name the library in shared_preload_libraries.");
+            Require.that(
+                    name.contains(".") || installation.hasSetting(name),
+                    installation.build().version() + " has no setting " + name + "."
+                            + (name.equals("checkpoint_segments")
+                                    ? " It became max_wal_size, at 48MB a segment."
+                                    : Spelling.suggestion(name, installation.settingNames()))
+                            + " Correct it or take it out.");
+        }
+    }
+
+    static String file(Map<String, String> settings, int port, Path hba) {
+        // Huge pages by default fall back silently. POSIX segments would outlive a killed server, where files go with
+        // its folder.
+        Map<String, String> all = new TreeMap<>(Map.of("huge_pages", "off", "dynamic_shared_memory_type", "mmap"));
+        all.putAll(settings);
+        all.putAll(Map.of(
+                "listen_addresses",
+                "127.0.0.1",
+                "port",
+                Integer.toString(port),
+                "unix_socket_directories",
+                "",
+                "hba_file",
+                hba.toString()));
+        return all.entrySet().stream()
+                .map(setting -> setting.getKey() + " = '"
+                        + setting.getValue()
+                                .replace("\\", "\\\\")
+                                .replace("'", "''")
+                                .replace("\n", "\\n")
+                                .replace("\r", "\\r")
+                        + "'\n")
+                .collect(joining());
+    }
+
+    /** The server's complaints, without their time stamps and the names of scratch files. */
+    static String complaints(String log) {
+        List<String> lines = log.lines()
+                .filter(line -> !line.matches(".*(contains errors|LOG: +(starting|listening|database system)).*"))
+                .map(line -> line.replaceFirst("^.*?(LOG|FATAL|PANIC|ERROR|HINT|DETAIL|WARNING): +", "")
+                        .replaceFirst(" in file \".*\" line \\d+", ""))
+                .toList();
+        return String.join("\n", lines.subList(Math.max(0, lines.size() - 8), lines.size()));
+    }
+
+    /** The shared memory that these settings will roughly need, for when no server can be asked. */
+    public static long estimateSharedMemory(Map<String, String> settings) {
+        Matcher size = Pattern.compile("\\s*([\\d.]+)\\s*([kMGT]?B)?\\s*")
+                .matcher(settings.getOrDefault("shared_buffers", "128MB"));
+        Require.that(
+                size.matches(),
+                "shared_buffers is \"" + settings.get("shared_buffers") + "\". Write a size like 512MB or 1GB.");
+        double unit = size.group(2) == null
+                ? 8 * Units.KB
+                : Math.pow(1024, "BkMGT".indexOf(size.group(2).charAt(0)));
+        return (long) (Double.parseDouble(size.group(1)) * unit * 1.025) + 36 * Units.MB;
+    }
+}

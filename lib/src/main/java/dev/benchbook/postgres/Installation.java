@@ -1,0 +1,170 @@
+package dev.benchbook.postgres;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.ServerBuild;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Libc;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. The programs of one PostgreSQL build. */
+public final class Installation {
+    private static final int OLDEST = 15;
+    private static final Pattern VERSION = Pattern.compile("\\(PostgreSQL\\) ((\\d+)\\S*)");
+
+    private final Path folder;
+    private final int major;
+    private final long built;
+    private final ServerBuild build;
+    private final Set<String> settingNames;
+
+    private Installation(Path folder) {
+        this.folder = folder;
+        built = folder.resolve("postgres").toFile().lastModified();
+        Matcher version = VERSION.matcher(
+                Command.of(program("postgres"), "--version").attempt().orFail("run " + program("postgres")));
+        Require.that(
+                version.find() && Integer.parseInt(version.group(2)) >= OLDEST,
+                "The server in " + folder + " is older than PostgreSQL " + OLDEST
+                        + ", which Benchbook needs. Choose a newer one.");
+        major = Integer.parseInt(version.group(2));
+        Require.that(
+                Command.of(program("postgres"), "--version")
+                                .unprivileged()
+                                .attempt()
+                                .status()
+                        == 0,
+                "PostgreSQL will not run as root, and the unprivileged account cannot get at " + folder
+                        + ". Move the build to a place like /opt.");
+        settingNames = Command.of(program("postgres"), "--describe-config")
+                .attempt()
+                .output()
+                .lines()
+                .map(line -> line.split("\t")[0].toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        boolean assertions = ask("debug_assertions").output().strip().equals("on");
+        build = new ServerBuild("PostgreSQL " + version.group(1), hash(), assertions);
+    }
+
+    /** The build in a folder, or without one the best that this machine has. */
+    public static Installation at(@Nullable String binaries) {
+        Libc.requireLinux();
+        Path folder = binaries != null
+                ? Path.of(binaries)
+                : Folders.variable("BENCHBOOK_POSTGRES").orElseGet(Installation::search);
+        Require.that(
+                isComplete(folder),
+                folder
+                        + " does not hold the programs postgres, initdb, psql and pgbench. Name the bin folder of an installed PostgreSQL.");
+        try {
+            return new Installation(
+                    requireNonNull(folder.resolve("postgres").toRealPath().getParent()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path search() {
+        Stream<Path> onPath = Stream.of(
+                        requireNonNullElse(System.getenv("PATH"), "").split(":"))
+                .map(Path::of);
+        Stream<Path> packaged = IntStream.iterate(40, major -> major >= OLDEST, major -> major - 1)
+                .boxed()
+                .flatMap(major -> Stream.of(
+                        Path.of("/usr/lib/postgresql/" + major + "/bin"), Path.of("/usr/pgsql-" + major + "/bin")));
+        return Stream.of(Stream.of(Folders.home().resolve("tools/postgres/bin")), onPath, packaged)
+                .flatMap(folders -> folders)
+                .filter(Installation::isComplete)
+                .findFirst()
+                .orElseThrow(
+                        () -> new BenchbookException(
+                                "Found no PostgreSQL. Run install/benchbook lab, which installs one, or name one with Postgres.at(binDirectory)."));
+    }
+
+    private static boolean isComplete(Path folder) {
+        return Stream.of("postgres", "initdb", "psql", "pgbench")
+                .map(folder::resolve)
+                .allMatch(Files::isExecutable);
+    }
+
+    /** A patch may be in the server or in a library that it loads. */
+    private String hash() {
+        List<Path> files = new ArrayList<>(List.of(program("postgres")));
+        config("--pkglibdir")
+                .map(Path::of)
+                .map(libraries ->
+                        libraries.toFile().listFiles((_, name) -> name.endsWith(".so") && !name.startsWith("lib")))
+                .ifPresent(
+                        found -> Arrays.stream(found).sorted().map(File::toPath).forEach(files::add));
+        List<String> hashes = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                hashes.add(Json.fingerprint(Files.readAllBytes(file)));
+            } catch (IOException e) {
+                hashes.add("unreadable");
+            }
+        }
+        return Json.fingerprint(hashes);
+    }
+
+    /** What pg_config says, where there is one. */
+    public Optional<String> config(String option) {
+        return Optional.of(Command.of(program("pg_config"), option).attempt())
+                .filter(answer -> answer.status() == 0)
+                .map(answer -> answer.output().strip());
+    }
+
+    /** The list that the server prints leaves out developers' settings, so it is asked about any other name. */
+    boolean hasSetting(String name) {
+        return settingNames.contains(name) || !ask(name).output().contains("unrecognized configuration parameter");
+    }
+
+    private Command.Finished ask(String name) {
+        return Command.of(
+                        program("postgres"), "-C", name, "--config-file=/dev/null", "-D", "/", "-c", "data_directory=/")
+                .attempt();
+    }
+
+    /** Whether a process with these mappings runs the program that was hashed, and not one built since. */
+    public boolean isProgramOf(String maps) {
+        File program = program("postgres").toFile();
+        return program.lastModified() == built && maps.lines().anyMatch(line -> line.endsWith(" " + program));
+    }
+
+    Set<String> settingNames() {
+        return settingNames;
+    }
+
+    public Path program(String name) {
+        return folder.resolve(name);
+    }
+
+    public int major() {
+        return major;
+    }
+
+    public ServerBuild build() {
+        return build;
+    }
+}

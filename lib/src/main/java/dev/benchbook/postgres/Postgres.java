@@ -1,0 +1,73 @@
+package dev.benchbook.postgres;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.model.ServerSpec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A PostgreSQL server to experiment on: which build, and its settings. Immutable, and starts nothing by itself. */
+public final class Postgres {
+    private final ServerSpec spec;
+
+    private Postgres(ServerSpec spec) {
+        this.spec = spec;
+    }
+
+    /**
+     * The PostgreSQL of the machine that runs the experiment: the one that BENCHBOOK_POSTGRES names, or that the set-up
+     * installed, or the one on the path, or else the system's newest.
+     */
+    public static Postgres find() {
+        return new Postgres(new ServerSpec(null, Map.of(), List.of()));
+    }
+
+    /** The build whose programs, such as postgres and initdb, are in this folder. */
+    public static Postgres at(Path binDirectory) {
+        return new Postgres(new ServerSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of()));
+    }
+
+    /** The build whose programs, such as postgres and initdb, are in this folder. */
+    public static Postgres at(String binDirectory) {
+        return at(Path.of(binDirectory));
+    }
+
+    /** The same server with a setting of postgresql.conf, such as {@code set("shared_buffers", "1GB")}. */
+    public Postgres set(String name, Object value) {
+        Map<String, String> settings = new TreeMap<>(spec.settings());
+        settings.put(Configuration.checkedName(name), value.toString());
+        return new Postgres(new ServerSpec(spec.binaries(), settings, spec.initdb()));
+    }
+
+    /** The same server with options for initdb, such as {@code --wal-segsize=64}. */
+    public Postgres initdb(String... options) {
+        for (String option : options) {
+            Require.that(
+                    option.matches(
+                            "--(data-checksums|no-data-checksums|(wal-segsize|encoding|(builtin-|icu-)?locale|locale-provider|lc-\\w+)=.+)"),
+                    "Benchbook does not pass " + option
+                            + " to initdb. It takes --data-checksums, --no-data-checksums, --wal-segsize=, --encoding= and the locale options.");
+        }
+        return new Postgres(new ServerSpec(
+                spec.binaries(),
+                spec.settings(),
+                Stream.concat(spec.initdb().stream(), Stream.of(options)).toList()));
+    }
+
+    /** Starts a throw-away server to query from a cell. Close it when you are done; it also ends with the kernel. */
+    public Server start() {
+        return Server.start(spec);
+    }
+
+    /** Internal. */
+    public ServerSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public String toString() {
+        return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + spec.settings());
+    }
+}

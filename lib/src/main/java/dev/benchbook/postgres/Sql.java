@@ -1,0 +1,53 @@
+package dev.benchbook.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Resources;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Internal. The library's SQL, which is in files of its own, and the few ways in which it is run. */
+public final class Sql {
+    private Sql() {}
+
+    /** The file {@code name.sql} of this package. */
+    public static String text(String name) {
+        return Resources.text(Sql.class, name + ".sql");
+    }
+
+    /** The rows of a query as text, with nothing for null. */
+    public static List<List<String>> rows(Connection connection, String query, Object... parameters) {
+        try (PreparedStatement statement = connection.prepareStatement(query)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            List<List<String>> rows = new ArrayList<>();
+            try (ResultSet result = statement.executeQuery()) {
+                while (result.next()) {
+                    List<String> row = new ArrayList<>();
+                    for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                        row.add(requireNonNullElse(result.getString(i), ""));
+                    }
+                    rows.add(row);
+                }
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw new BenchbookException("The server could not answer: " + e.getMessage(), e);
+        }
+    }
+
+    /** The first two columns of a query. */
+    public static Map<String, String> pairs(Connection connection, String query) {
+        Map<String, String> pairs = new TreeMap<>();
+        rows(connection, query).forEach(row -> pairs.put(row.get(0), row.get(1)));
+        return pairs;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.benchbook.probe;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.Pid;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Internal. What the whole machine does while the load is on one variant: CPU by core, steal, context switches and I/O. */
+public final class MachineProbe implements Probe {
+    /** /proc counts CPU time in hundredths of a second on every Linux. */
+    static final double TICKS = 100;
+
+    private final Host host;
+    private final SortedMap<Integer, Map<String, Long>> bySecond = new TreeMap<>();
+    private Map<String, Long> last = Map.of();
+
+    public MachineProbe(Host host) {
+        this.host = host;
+    }
+
+    @Override
+    public void enter() {
+        last = counters();
+    }
+
+    @Override
+    public void leave(int second) {
+        Map<String, Long> now = counters();
+        Map<String, Long> sums = bySecond.computeIfAbsent(second, _ -> new LinkedHashMap<>());
+        now.forEach((name, value) -> sums.merge(name, value - last.getOrDefault(name, value), Long::sum));
+        last = now;
+    }
+
+    private Map<String, Long> counters() {
+        Map<String, Long> counters = new LinkedHashMap<>();
+        counters.put("nanos", System.nanoTime());
+        for (String line : host.read("/proc/stat").orElse("").split("\n")) {
+            if (line.startsWith("cpu")) { // user nice system idle iowait irq softirq steal
+                String[] words = line.replace("  ", " ").split(" ");
+                long[] ticks =
+                        Arrays.stream(words, 1, 9).mapToLong(Long::parseLong).toArray();
+                long all = Arrays.stream(ticks).sum();
+                counters.put(words[0], all - ticks[3] - ticks[4] - ticks[7]);
+                counters.put("all " + words[0], all);
+                counters.putIfAbsent("tasks", ticks[0] + ticks[1] + ticks[2]);
+                counters.putIfAbsent("steal", ticks[7]);
+            } else if (line.startsWith("ctxt ")) {
+                counters.put("ctxt", Long.parseLong(line.substring(5)));
+            }
+        }
+        String vmstat = host.read("/proc/vmstat").orElse("");
+        for (String name : List.of("pgpgin", "pgpgout")) {
+            int at = vmstat.indexOf("\n" + name + " ") + name.length() + 2;
+            if (at > name.length() + 1) {
+                counters.put(name, Long.parseLong(vmstat, at, vmstat.indexOf('\n', at), 10));
+            }
+        }
+        counters.put(
+                "client",
+                ServerProbe.cpuTicks(Pid.stat(ProcessHandle.current().pid()).orElseThrow()));
+        return counters;
+    }
+
+    @Override
+    public Readings end(Readings soFar) {
+        Readings.Builder readings = new Readings.Builder("machine");
+        Map<String, Long> total = new HashMap<>();
+        bySecond.tailMap(0)
+                .values()
+                .forEach(sums -> sums.forEach((name, value) -> total.merge(name, value, Long::sum)));
+        if (!(ratio(total, "cpu", "all cpu") >= 0)) {
+            return readings.unavailable("/proc/stat counted no CPU time.").build();
+        }
+        double transactions = soFar.metric("tps")
+                .map(tps -> tps.value() * total.getOrDefault("nanos", 0L) / 1e9)
+                .orElse(Double.NaN);
+        figure(readings, total, "cpu_busy", "%", sums -> 100 * ratio(sums, "cpu", "all cpu"));
+        figure(readings, total, "cpu_steal", "%", sums -> 100 * ratio(sums, "steal", "all cpu"));
+        figure(readings, total, "disk_read", "MB/s", sums -> 1e9 / Units.KB * ratio(sums, "pgpgin", "nanos"));
+        figure(readings, total, "disk_written", "MB/s", sums -> 1e9 / Units.KB * ratio(sums, "pgpgout", "nanos"));
+        last.keySet().stream()
+                .filter(name -> name.matches("cpu\\d+"))
+                .forEach(core -> series(readings, core, "%", sums -> 100 * ratio(sums, core, "all " + core)));
+        readings.cost("context_switches", "per transaction", total.getOrDefault("ctxt", 0L) / transactions)
+                .cost("client_cpu", "cores", cores(total, "client"))
+                .cost("task_cpu", "cores", cores(total, "tasks"));
+        if (ratio(total, "steal", "all cpu") > 0.02) {
+            readings.warn(
+                    "steal",
+                    Units.format(
+                            "The hypervisor took %.1f%% of the CPU time for other guests. That widens the interval,"
+                                    + " and can bias whole trials. Use a quieter machine if you can.",
+                            100 * ratio(total, "steal", "all cpu")));
+        }
+        return readings.build();
+    }
+
+    private void figure(
+            Readings.Builder readings,
+            Map<String, Long> total,
+            String name,
+            String unit,
+            ToDoubleFunction<Map<String, Long>> value) {
+        readings.cost(name, unit, value.applyAsDouble(total));
+        series(readings, name, unit, value);
+    }
+
+    private void series(
+            Readings.Builder readings, String name, String unit, ToDoubleFunction<Map<String, Long>> value) {
+        readings.series(
+                name,
+                unit,
+                bySecond.firstKey(),
+                IntStream.rangeClosed(bySecond.firstKey(), bySecond.lastKey())
+                        .mapToObj(second -> value.applyAsDouble(bySecond.getOrDefault(second, Map.of())))
+                        .toList());
+    }
+
+    private static double cores(Map<String, Long> sums, String name) {
+        return 1e9 / TICKS * ratio(sums, name, "nanos");
+    }
+
+    private static double ratio(Map<String, Long> sums, String part, String whole) {
+        Long over = sums.get(part);
+        Long under = sums.get(whole);
+        return over == null || under == null ? Double.NaN : (double) over / under;
+    }
+}

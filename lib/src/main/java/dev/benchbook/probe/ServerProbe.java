@@ -1,0 +1,143 @@
+package dev.benchbook.probe;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Pid;
+import java.sql.Connection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/**
+ * Internal. What a server's own processes and statistics say. They do nothing while the load is elsewhere, so they are
+ * read only at both ends of the measurement.
+ */
+public final class ServerProbe implements Probe {
+    private static final int MINOR_FAULTS = 10;
+    private static final int MAJOR_FAULTS = 12;
+    private static final int USER_TIME = 14;
+
+    private final Cluster cluster;
+    private final Connection connection;
+    private final int clients;
+    private Map<String, Double> before = Map.of();
+    private long entered;
+    private long loadedNanos;
+    private long pageTables;
+    private int nextLook;
+
+    public ServerProbe(Cluster cluster, Connection connection, int clients) {
+        this.cluster = cluster;
+        this.connection = connection;
+        this.clients = clients;
+    }
+
+    @Override
+    public void begin() {
+        before = counters();
+    }
+
+    @Override
+    public void enter() {
+        entered = System.nanoTime();
+    }
+
+    @Override
+    public void leave(int second) {
+        long now = System.nanoTime();
+        loadedNanos += second >= 0 ? now - entered : 0;
+        entered = now;
+        if (second >= nextLook) { // pgbench's backends are gone by the end
+            nextLook = 2 * second + 2;
+            lookAtPageTables();
+        }
+    }
+
+    private List<Long> processes() {
+        return Stream.concat(Stream.of(cluster.postmaster()), cluster.postmaster().descendants().stream())
+                .map(Pid::number)
+                .toList();
+    }
+
+    private void lookAtPageTables() {
+        pageTables = Math.max(
+                pageTables,
+                processes().stream()
+                        .mapToLong(pid -> Host.LOCAL
+                                .amount("/proc/" + pid + "/status", "VmPTE")
+                                .orElse(0L))
+                        .sum());
+    }
+
+    /** A process's own count is followed by that of its children that have ended. */
+    private static long withChildren(List<String> stat, int field, int fields) {
+        return stat.subList(field, field + fields).stream()
+                .mapToLong(Long::parseLong)
+                .sum();
+    }
+
+    static long cpuTicks(List<String> stat) {
+        return withChildren(stat, USER_TIME, 4);
+    }
+
+    private Map<String, Double> counters() {
+        Map<String, Double> counters = new HashMap<>();
+        Sql.pairs(connection, Sql.text(cluster.installation().major() >= 17 ? "counters" : "counters-before-17"))
+                .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
+        processes().stream().flatMap(pid -> Pid.stat(pid).stream()).forEach(stat -> {
+            counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
+            counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
+            counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
+        });
+        return counters;
+    }
+
+    @Override
+    public Readings end(Readings soFar) {
+        lookAtPageTables();
+        Map<String, Double> after = counters();
+        ToDoubleFunction<String> grown =
+                name -> after.getOrDefault(name, Double.NaN) - before.getOrDefault(name, Double.NaN);
+        ToDoubleFunction<String> seen =
+                name -> soFar.metric(name).map(Readings.Metric::value).orElse(Double.NaN);
+        double seconds = loadedNanos / 1e9;
+        double transactions = seen.applyAsDouble("tps") * seconds;
+        double cores = grown.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
+        Readings.Builder readings = new Readings.Builder("server")
+                .cost("server_cpu", "µs per transaction", 1e6 * cores * seconds / transactions)
+                .cost("minor_faults", "per second", grown.applyAsDouble("minor") / seconds)
+                .cost("major_faults", "per second", grown.applyAsDouble("major") / seconds)
+                .cost("page_tables", "kB", pageTables == 0 ? Double.NaN : (double) pageTables / Units.KB)
+                .gain(
+                        "buffer_hits",
+                        "%",
+                        100
+                                * grown.applyAsDouble("hits")
+                                / (grown.applyAsDouble("hits") + grown.applyAsDouble("reads")))
+                .cost("wal", "bytes per transaction", grown.applyAsDouble("wal") / transactions)
+                .cost("checkpoints", "checkpoints", grown.applyAsDouble("checkpoints"));
+        double client = seen.applyAsDouble("client_cpu");
+        double others = seen.applyAsDouble("task_cpu") - client - cores;
+        if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
+            readings.warn(
+                    "other-load",
+                    Units.format(
+                            "Other processes used %.2f cores while this was measured. Stop them, or expect a wider interval.",
+                            others));
+        }
+        if (client > 0.8 * clients || (client > cores && seen.applyAsDouble("cpu_busy") > 90)) {
+            readings.warn(
+                    "client-bound",
+                    Units.format(
+                            "The client is the bottleneck: it used %.2f cores and the server %.2f, so a difference between servers"
+                                    + " shows only in part. Use heavier transactions, or a machine with more cores.",
+                            client, cores));
+        }
+        return readings.build();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.benchbook.process;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Internal. An account to run a program as. */
+public record Account(int user, int group) {
+    /** The account for servers if this process is root: benchbook where there is one, and otherwise nobody. */
+    public static Optional<Account> forServers() {
+        return Libc.userId() != 0 ? Optional.empty() : Optional.of(Unprivileged.ACCOUNT);
+    }
+
+    private static final class Unprivileged {
+        static final Account ACCOUNT = Stream.of("benchbook", "nobody")
+                .map(name -> Command.of("getent", "passwd", name).attempt())
+                .filter(entry -> entry.status() == 0)
+                .map(entry -> entry.output().split(":"))
+                .map(fields -> new Account(Integer.parseInt(fields[2]), Integer.parseInt(fields[3])))
+                .findFirst()
+                .orElse(new Account(65534, 65534));
+    }
+}

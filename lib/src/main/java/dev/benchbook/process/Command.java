@@ -1,0 +1,178 @@
+package dev.benchbook.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Internal. A program to run. No shell reads its words, and it sees next to nothing of this process's environment. */
+public final class Command {
+    private static final List<String> INHERITED = List.of("PATH", "LD_LIBRARY_PATH");
+
+    /** The child waits for a line, so that it does nothing before its owner knows of it. If the owner dies first, it ends. */
+    private static final List<String> GATE = List.of("setsid", "sh", "-c", "read -r _ && exec \"$@\"", "sh");
+
+    private final List<String> words = new ArrayList<>();
+    private final ProcessBuilder builder =
+            new ProcessBuilder().redirectErrorStream(true).directory(new File("/"));
+    private Placing placing = Placing.ANYWHERE;
+    private String input = "";
+    private int signal = Libc.SIGKILL;
+
+    /** A program's exit status, and its output and errors together. */
+    public record Finished(int status, String output) {
+        /** The output of a program that succeeded. Otherwise an error that says what could not be done. */
+        public String orFail(String task) {
+            Require.that(status == 0, "Could not " + task + " (exit status " + status + "):\n" + lastLines());
+            return output;
+        }
+
+        public String lastLines() {
+            List<String> lines = output.strip().lines().toList();
+            return String.join("\n", lines.subList(Math.max(0, lines.size() - 12), lines.size()));
+        }
+    }
+
+    private Command() {
+        builder.environment().keySet().retainAll(INHERITED);
+        builder.environment().put("LC_ALL", "C");
+    }
+
+    public static Command of(Object... words) {
+        return new Command().with(words);
+    }
+
+    /** A JVM like this one, with the same class path. */
+    public static List<String> java(Class<?> main, String... options) {
+        String classPath = Stream.concat(
+                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                                .map(Path::of),
+                        Stream.of(Path.of(URI.create(main.getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .toString()))))
+                .map(entry -> entry.toAbsolutePath().toString())
+                .collect(joining(File.pathSeparator));
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                classPath));
+        words.addAll(List.of(options));
+        words.add(main.getName());
+        return words;
+    }
+
+    /** Adds words; a list adds its elements. */
+    public Command with(Object... more) {
+        for (Object word : more) {
+            (word instanceof List<?> several ? several : List.of(word))
+                    .forEach(each -> words.add(String.valueOf(each)));
+        }
+        return this;
+    }
+
+    public Command environment(String name, String value) {
+        builder.environment().put(name, value);
+        return this;
+    }
+
+    public Command in(Path folder) {
+        builder.directory(folder.toFile());
+        return this;
+    }
+
+    /** Runs it as the account for servers, if this process is root. */
+    public Command unprivileged() {
+        Account.forServers()
+                .ifPresent(account -> words.addAll(
+                        0,
+                        List.of(
+                                "setpriv",
+                                "--reuid=" + account.user(),
+                                "--regid=" + account.group(),
+                                "--clear-groups",
+                                "--no-new-privs",
+                                "--")));
+        return this;
+    }
+
+    public Command placed(Placing where) {
+        placing = where;
+        return this;
+    }
+
+    public Command reading(String text) {
+        input = text;
+        return this;
+    }
+
+    public Command logTo(Path file) {
+        builder.redirectOutput(ProcessBuilder.Redirect.appendTo(file.toFile()));
+        return this;
+    }
+
+    /** The signal that asks it to end, before it is killed. */
+    public Command endedBy(int firstSignal) {
+        signal = firstSignal;
+        return this;
+    }
+
+    /** Starts it in a process session of its own. */
+    public Child start(Owner owner) {
+        Process process = launch(Stream.concat(GATE.stream(), words.stream()).toList());
+        Pid pid = Pid.of(process.pid()).orElseThrow();
+        Owner.Lease lease = owner.adopt(pid, signal);
+        feed(process, "\n" + input);
+        return new Child(process, pid, lease);
+    }
+
+    /** Runs it to its end. */
+    public Finished run(Owner owner) {
+        try (Child child = start(owner)) {
+            return child.await(_ -> {});
+        }
+    }
+
+    /** Runs a program that ends by itself at once, and so needs no owner. Status 127 means that there is none. */
+    public Finished attempt() {
+        try {
+            Process process = builder.command(words).start();
+            feed(process, input);
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            return new Finished(process.onExit().join().exitValue(), output);
+        } catch (IOException e) {
+            return new Finished(127, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Process launch(List<String> all) {
+        try {
+            return placing.start(builder.command(all));
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot start a program (" + e.getMessage() + "). Benchbook needs util-linux.", e);
+        }
+    }
+
+    private static void feed(Process process, String text) {
+        Thread.ofPlatform().daemon().start(() -> {
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(text.getBytes(UTF_8));
+            } catch (IOException e) {
+                // It has ended without reading everything, and its exit status tells the rest.
+            }
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** Child processes, each with an owner that ends it, and the system calls that Java has no API for. */
+@NullMarked
+package dev.benchbook.process;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,146 @@
+package dev.benchbook.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Units;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Internal. The files of one run. A trial has a file of its own, so that damage to one spares the rest. */
+public final class RunFolder {
+    /** Nothing can be read without the header, so it is there twice. */
+    private static final List<String> HEADERS = List.of("run.json", "run-copy.json");
+
+    private static final String COURSE = "course.json";
+
+    private final Path folder;
+
+    RunFolder(Path folder) {
+        this.folder = folder;
+    }
+
+    boolean exists() {
+        return HEADERS.stream().map(folder::resolve).anyMatch(Files::exists);
+    }
+
+    public void begin(Run.Header header) {
+        HEADERS.forEach(name -> write(name, header));
+    }
+
+    public void put(Run.Course course) {
+        write(COURSE, course);
+    }
+
+    /** Stores a trial of the variant that has this position in the definition. */
+    public void put(Trial trial, int position) {
+        write(name(trial, position), trial);
+    }
+
+    /** Takes a trial out of the run, because its round is being done again. The file stays, under another name. */
+    public void supersede(Trial trial, int position) {
+        Path file = folder.resolve(name(trial, position));
+        try {
+            Files.move(
+                    file, file.resolveSibling(file.getFileName() + ".superseded"), StandardCopyOption.REPLACE_EXISTING);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static String name(Trial trial, int position) {
+        return Units.format("trial-%04d-%03d.json", trial.round(), position);
+    }
+
+    private void write(String name, Object value) {
+        try {
+            Files.createDirectories(folder);
+            StoredFile.write(folder.resolve(name), withoutHome(Json.MAPPER.valueToTree(value)));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private BenchbookException failure(IOException cause) {
+        return new BenchbookException(
+                "Cannot store results in " + folder + " (" + cause.getClass().getSimpleName() + ": "
+                        + cause.getMessage()
+                        + "). Finished rounds are kept. Make room or get the right to write there; run() then finishes this run.",
+                cause);
+    }
+
+    /** Results get shared, and a home folder's path names its owner. */
+    private static JsonNode withoutHome(JsonNode node) {
+        String home = System.getProperty("user.home");
+        if (node instanceof ObjectNode object) {
+            object.properties().forEach(field -> field.setValue(withoutHome(field.getValue())));
+        } else if (node instanceof ArrayNode array) {
+            IntStream.range(0, array.size()).forEach(i -> array.set(i, withoutHome(array.get(i))));
+        } else if (node.isTextual() && home.length() > 1 && node.asText().contains(home)) {
+            return new TextNode(node.asText().replaceAll("(?<![\\w/])" + Pattern.quote(home) + "(?=/)", "~"));
+        }
+        return node;
+    }
+
+    public Run.Header header() {
+        return header(new ArrayList<>());
+    }
+
+    private Run.Header header(List<String> damaged) {
+        List<Run.Header> copies = HEADERS.stream()
+                .flatMap(name -> read(name, Run.Header.class, damaged).stream())
+                .toList();
+        Require.that(
+                !copies.isEmpty(),
+                "The run in " + folder + " cannot be opened. " + String.join(" ", damaged)
+                        + " Put one of the two back from a backup.");
+        return copies.getFirst();
+    }
+
+    public Run read() {
+        List<String> damaged = new ArrayList<>();
+        Run.Header header = header(damaged);
+        Run.Course course = Files.exists(folder.resolve(COURSE))
+                ? read(COURSE, Run.Course.class, damaged).orElse(Run.Course.UNKNOWN)
+                : Run.Course.UNKNOWN;
+        List<Trial> trials = Arrays.stream(requireNonNullElse(folder.toFile().list(), new String[0]))
+                .filter(name -> name.matches("trial-\\d+-\\d+\\.json"))
+                .sorted()
+                .flatMap(name -> read(name, Trial.class, damaged).stream())
+                .sorted(Comparator.comparingInt(Trial::round))
+                .toList();
+        return new Run(header, course, trials, damaged);
+    }
+
+    private <T> Optional<T> read(String name, Class<T> type, List<String> damaged) {
+        try {
+            return Optional.of(StoredFile.read(folder.resolve(name), type));
+        } catch (IOException e) {
+            String cause = e instanceof NoSuchFileException
+                    ? "it is missing"
+                    : e instanceof JsonProcessingException ? "it is not whole JSON of the right form" : e.getMessage();
+            damaged.add(
+                    "The file " + folder.getFileName() + "/" + name + " is damaged and was left out: " + cause + ".");
+            return Optional.empty();
+        }
+    }
+}

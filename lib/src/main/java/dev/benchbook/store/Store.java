@@ -1,0 +1,77 @@
+package dev.benchbook.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Internal. A results folder: a folder for each experiment, and in that one for each run. */
+public final class Store {
+    private static final DateTimeFormatter ID =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final Path root;
+
+    public Store(Path root) {
+        this.root = root;
+    }
+
+    /** {@code results} in the working directory, unless the system property benchbook.results names another. */
+    public static Store current() {
+        return new Store(
+                Path.of(System.getProperty("benchbook.results", "results")).toAbsolutePath());
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    /** An id that sorts by time. */
+    public static String idAt(Instant time) {
+        return ID.format(time);
+    }
+
+    public RunFolder run(String name, String id) {
+        return new RunFolder(folder(name).resolve(encode(id)));
+    }
+
+    private Path folder(String name) {
+        return root.resolve(encode(name));
+    }
+
+    /** Whatever a name holds, it is one harmless file name. */
+    private static String encode(String name) {
+        return URLEncoder.encode(name, UTF_8).replace("*", "%2A").replaceFirst("^\\.", "%2E");
+    }
+
+    public List<String> names() {
+        return folders(root).stream()
+                .filter(folder -> folder.matches("([^%]|%\\p{XDigit}{2})+"))
+                .map(folder -> URLDecoder.decode(folder, UTF_8))
+                .filter(name -> !ids(name).isEmpty())
+                .toList();
+    }
+
+    /** The runs of an experiment, oldest first. */
+    public List<String> ids(String name) {
+        return folders(folder(name)).stream()
+                .filter(id -> run(name, id).exists())
+                .toList();
+    }
+
+    private static List<String> folders(Path parent) {
+        return Arrays.stream(requireNonNullElse(parent.toFile().listFiles(File::isDirectory), new File[0]))
+                .map(File::getName)
+                .sorted()
+                .toList();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.benchbook.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Internal. One JSON file with a format version and a checksum, which is there whole or not at all. */
+public final class StoredFile {
+    public static final int FORMAT = 1;
+
+    private StoredFile() {}
+
+    /** Writes and syncs the file, leaving no trace of the attempt if that fails. */
+    public static void write(Path file, Object value) throws IOException {
+        JsonNode content = Json.MAPPER.valueToTree(value);
+        ObjectNode envelope =
+                Json.MAPPER.createObjectNode().put("format", FORMAT).put("checksum", checksum(content));
+        envelope.set("content", content);
+        byte[] bytes = Json.MAPPER
+                .writer(new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter(" ", "\n")))
+                .writeValueAsBytes(envelope);
+        Path draft = file.resolveSibling(file.getFileName() + ".part");
+        try {
+            Files.write(
+                    draft,
+                    bytes,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        try (FileChannel folder =
+                FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
+            folder.force(true);
+        }
+    }
+
+    /**
+     * Reads the file.
+     *
+     * @throws IOException if it is damaged
+     * @throws BenchbookException if a newer Benchbook wrote it
+     */
+    public static <T> T read(Path file, Class<T> type) throws IOException {
+        JsonNode envelope = Json.MAPPER.readTree(Files.readAllBytes(file));
+        int format = envelope.path("format").asInt(0);
+        if (format > FORMAT) {
+            throw new BenchbookException(
+                    file.getFileName() + " is in format " + format + ", and this Benchbook reads up to format " + FORMAT
+                            + ". A newer Benchbook wrote it: upgrade to open it.");
+        }
+        if (format < 1
+                || !checksum(envelope.path("content"))
+                        .equals(envelope.path("checksum").asText())) {
+            throw new IOException("its content does not match its checksum");
+        }
+        return Json.MAPPER.treeToValue(envelope.path("content"), type);
+    }
+
+    private static String checksum(JsonNode content) {
+        return Json.fingerprint(content.toString().getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,16 @@
+package dev.benchbook.treatment;
+
+/** The system call that a server gets its shared memory from. */
+public final class SharedMemory {
+    private SharedMemory() {}
+
+    /** An anonymous mapping, PostgreSQL's default. */
+    public static Treatment mmap() {
+        return Setting.of("shared_memory_type", "mmap");
+    }
+
+    /** A System V segment. PostgreSQL offers explicit huge pages only with mmap; transparent ones work with both. */
+    public static Treatment sysv() {
+        return Setting.of("shared_memory_type", "sysv");
+    }
+}

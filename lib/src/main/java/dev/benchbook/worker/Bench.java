@@ -1,0 +1,147 @@
+package dev.benchbook.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.workload.JdbcDriver;
+import dev.benchbook.workload.PgbenchDriver;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+
+/** Runs steps. Each thing that is done to several servers is done in an order of its own, drawn by chance. */
+final class Bench {
+    private static final long FULL_DISK = 32 * Units.MB;
+
+    private final Survey survey;
+    private final Schedule schedule;
+    private final Journal journal;
+
+    /** Under a policy that does not reset before every trial, the data that a variant's next trial goes on with. */
+    private final Map<String, Cluster> kept = new HashMap<>();
+
+    private Duration timeSpent = Duration.ZERO;
+
+    /** The machine turned out to be unable to provide what a variant's first trial needs. */
+    static final class Refused extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Refused(Unavailable cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
+    Bench(Survey survey, Journal journal) {
+        this.survey = survey;
+        this.journal = journal;
+        schedule = survey.definition.schedule();
+    }
+
+    Duration timeSpent() {
+        return timeSpent;
+    }
+
+    /** Runs a step and leaves nothing of it. A first step gives up where a later one has a failed trial or a warning. */
+    List<Trial> run(Step step, boolean isFirst) throws InterruptedException, JdbcDriver.TooSlowForSlices, Refused {
+        long began = System.nanoTime();
+        RandomGenerator random = new SplittableRandom(step.seed());
+        List<Stand> stands = new ArrayList<>();
+        boolean keep = false;
+        try {
+            for (Subject subject : Step.shuffled(step.subjects(), random)) {
+                stands.add(new Stand(subject, step, data(subject), survey.definition.probes()));
+                stands.getLast().note("restore order", stands.size());
+            }
+            stands.forEach(stand -> stand.cluster().settle());
+            start(Step.shuffled(stands, random), stands, isFirst);
+            prewarm(stands, random);
+            stands.forEach(stand -> stand.prove("before"));
+            drive(stands.stream().filter(Stand::working).toList(), step, isFirst, random);
+            stands.forEach(stand -> stand.prove("after"));
+            Require.that(
+                    stands.stream().allMatch(Stand::working) || Folders.space(Folders.scratch()) > FULL_DISK,
+                    Folders.scratch() + " is full. Finished rounds are kept. Make room; run() then finishes this run.");
+            keep = schedule.resetEvery() == 0 || step.round() % schedule.resetEvery() != 0;
+        } finally {
+            for (Stand stand : stands.reversed()) {
+                if (stand.stop(keep)) {
+                    kept.put(stand.subject.name(), stand.cluster());
+                }
+            }
+            timeSpent = timeSpent.plusNanos(System.nanoTime() - began);
+        }
+        journal.requireOpen(); // what is cut off by the end of the worker is no failed trial
+        return stands.stream().map(Stand::trial).toList();
+    }
+
+    private Cluster data(Subject subject) {
+        Cluster cluster = kept.remove(subject.name());
+        if (cluster == null) {
+            cluster = new Cluster(
+                    journal,
+                    subject.installation,
+                    subject.setup.dataInMemory() ? Folders.ramDrive() : Folders.scratch());
+            cluster.whenKilled(
+                    () -> Worker.abort(
+                            "The server of \"" + subject.name() + "\" was killed, perhaps for lack of memory."
+                                    + " Everything has been cleaned up and finished rounds are kept; run() finishes this run."));
+            cluster.restore(requireNonNull(subject.snapshot));
+            if (subject.setup.walInMemory() && !subject.setup.dataInMemory()) {
+                cluster.moveWal(Folders.ramDrive());
+            }
+        }
+        return cluster;
+    }
+
+    /** Leaves {@code stands} in the order of their starts, as host changes must be taken back in the reverse of it. */
+    private static void start(List<Stand> order, List<Stand> stands, boolean isFirst) throws Refused {
+        Collections.copy(stands, order);
+        for (Stand stand : stands) {
+            stand.note("start order", stands.indexOf(stand) + 1);
+            try {
+                stand.start();
+            } catch (Unavailable e) {
+                if (isFirst) {
+                    throw new Refused(e);
+                }
+                stand.failed(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    /** A little of each server in turn, so that none gets a better stretch of physical memory than another. */
+    private void prewarm(List<Stand> stands, RandomGenerator random) {
+        for (boolean more = schedule.prewarm(); more; ) {
+            more = false;
+            for (Stand stand : Step.shuffled(stands, random)) {
+                more |= stand.prewarmSome();
+            }
+        }
+    }
+
+    private void drive(List<Stand> stands, Step step, boolean isFirst, RandomGenerator random)
+            throws InterruptedException, JdbcDriver.TooSlowForSlices {
+        if (stands.isEmpty()) {
+            return;
+        }
+        if (stands.getFirst().workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
+            PgbenchDriver.run(
+                    stands.getFirst(), survey.subjects.getFirst().installation.program("pgbench"), schedule, random);
+        } else {
+            JdbcDriver.run(stands, schedule, step.sliced() ? schedule.slice() : null, step.sliced() && isFirst, random);
+        }
+    }
+}

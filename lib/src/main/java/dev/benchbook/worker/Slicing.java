@@ -1,0 +1,71 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.workload.Needs;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Decides whether the variants of a block may share a round in slices. */
+final class Slicing {
+    static final String LONG_TRANSACTIONS = "transactions take longer than a tenth of a slice";
+
+    /** Pausing a server stops neither the kernel's writeback nor the server's timers. */
+    private static final Pattern STORAGE = Pattern.compile(
+            ".*(wal|checkpoint|vacuum|fsync|commit|full_page|bgwriter|flush|archive|shared_buffers|(^|_)io_|compression).*");
+
+    private Slicing() {}
+
+    /** For each block that must run as whole trials, the reason, under the name of its baseline. */
+    static Map<String, String> reasons(List<List<Subject>> blocks, Schedule schedule) {
+        Map<String, String> reasons = new TreeMap<>();
+        blocks.forEach(block -> against(block, schedule)
+                .ifPresent(reason -> reasons.put(block.getFirst().variant.block(), reason)));
+        return reasons;
+    }
+
+    private static Optional<String> against(List<Subject> block, Schedule schedule) {
+        Predicate<Function<Subject, Object>> differ =
+                property -> block.stream().map(property).distinct().count() > 1;
+        if (block.stream()
+                .anyMatch(subject -> subject.workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH)) {
+            return Optional.of("pgbench cannot move between servers");
+        }
+        if (schedule.slice() == null || schedule.batched()) {
+            return Optional.of(schedule.batched() ? "the order is batched" : "that was asked for");
+        }
+        if (block.size() == 1) {
+            return Optional.of("there is only one variant to run");
+        }
+        if (block.stream().anyMatch(one -> block.stream().anyMatch(other -> one.setup.isAffectedBy(other.setup)))) {
+            return Optional.of("the variants need different machine-wide settings");
+        }
+        if (differ.test(subject -> subject.setup.clientCpus())) {
+            return Optional.of("the variants pin the same clients differently");
+        }
+        if (block.stream().anyMatch(subject -> Needs.writes(subject.workload()))) {
+            Optional<String> setting = block.stream()
+                    .flatMap(subject -> subject.settings.keySet().stream())
+                    .filter(name -> STORAGE.matcher(name).matches()
+                            && differ.test(subject -> subject.settings.getOrDefault(name, "")))
+                    .findFirst();
+            if (setting.isPresent()
+                    || differ.test(subject -> List.of(subject.setup.walInMemory(), subject.setup.dataInMemory()))) {
+                return Optional.of("the load writes and the variants differ in " + setting.orElse("their storage")
+                        + ", whose effects would spill into each other's slices");
+            }
+        }
+        if (!Subject.fit(block)) {
+            return Optional.of("memory does not hold all the servers at once");
+        }
+        return block.stream().mapToLong(Subject::disk).sum() > Folders.space(Folders.scratch())
+                ? Optional.of("the disk does not hold all the servers at once")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.benchbook.worker;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.Schedule;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
+/**
+ * The trials that run at one time: a block in slices, or a single whole trial.
+ *
+ * @param seed for all that is drawn by chance within the step
+ */
+record Step(int round, List<Subject> subjects, boolean sliced, long seed) {
+    /** What a trial takes besides its load, until the first has been timed. */
+    private static final Duration OVERHEAD = ofSeconds(3);
+
+    /** A round's steps, in an order that follows from the run's seed and the round alone. */
+    static List<Step> ofRound(int round, long seed, List<List<Subject>> blocks, Set<String> unsliced) {
+        RandomGenerator random = new SplittableRandom(new SplittableRandom(seed).nextLong() + round).split();
+        List<Step> steps = new ArrayList<>();
+        for (List<Subject> block : shuffled(blocks, random)) {
+            if (unsliced.contains(block.getFirst().variant.block())) {
+                shuffled(block, random)
+                        .forEach(subject -> steps.add(new Step(round, List.of(subject), false, random.nextLong())));
+            } else {
+                steps.add(new Step(round, block, true, random.nextLong()));
+            }
+        }
+        return steps;
+    }
+
+    /** All trials of the first variant, then all of the next. */
+    static List<Step> batched(int rounds, long seed, List<List<Subject>> blocks) {
+        RandomGenerator random = new SplittableRandom(seed);
+        return blocks.stream()
+                .flatMap(List::stream)
+                .flatMap(subject -> IntStream.rangeClosed(1, rounds)
+                        .mapToObj(round -> new Step(round, List.of(subject), false, random.nextLong())))
+                .toList();
+    }
+
+    static <T> List<T> shuffled(List<T> items, RandomGenerator random) {
+        List<T> order = new ArrayList<>(items);
+        Collections.shuffle(order, random);
+        return order;
+    }
+
+    static Duration trialTime(Schedule schedule) {
+        return schedule.warmup().plus(schedule.measure()).plus(OVERHEAD);
+    }
+
+    String describe() {
+        return subjects.stream().map(Subject::name).collect(joining(" | ")) + (sliced ? " in slices" : "");
+    }
+}

@@ -1,0 +1,123 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Pool;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Configuration;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.treatment.Setup;
+import dev.benchbook.workload.Needs;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A variant as it would run on this machine. Its sizes are estimates until preflight has asked the server. */
+final class Subject {
+    /** A backend's own memory under a simple load. */
+    private static final long BYTES_PER_CLIENT = 4 * Units.MB;
+
+    final Variant variant;
+    final Setup setup;
+    final Installation installation;
+    final Dataset dataset;
+    final Map<String, String> settings;
+    long sharedBytes;
+    long dataBytes;
+
+    @Nullable
+    Path snapshot;
+
+    Subject(Variant variant, Setup setup, Installation installation) {
+        this.variant = variant;
+        this.setup = setup;
+        this.installation = installation;
+        dataset = Needs.dataset(workload());
+        settings = new TreeMap<>(setup.settings());
+        int connections = workload().clients() + 5;
+        if (connections > 100) {
+            settings.putIfAbsent("max_connections", Integer.toString(connections));
+        }
+        String most = settings.getOrDefault("max_connections", "100");
+        Require.that(
+                !most.matches("\\d{1,9}") || Integer.parseInt(most) > workload().clients(),
+                "max_connections is " + most + ", and " + workload().clients()
+                        + " clients and Benchbook's own connection need more. Raise it or leave it out.");
+        Configuration.checkNames(installation, settings);
+        sharedBytes = Configuration.estimateSharedMemory(settings);
+        dataBytes = dataset.bytes();
+    }
+
+    String name() {
+        return variant.name();
+    }
+
+    WorkloadSpec.Transactions workload() {
+        return (WorkloadSpec.Transactions) variant.workload();
+    }
+
+    /** The memory that a trial takes, all told. */
+    long memory() {
+        return sharedBytes
+                + workload().clients() * BYTES_PER_CLIENT
+                + (setup.dataInMemory() ? dataBytes : 0)
+                + (setup.walInMemory() && Needs.writes(workload()) ? Units.GB : 0);
+    }
+
+    long disk() {
+        return setup.dataInMemory() ? 0 : dataBytes + (Needs.writes(workload()) && !setup.walInMemory() ? Units.GB : 0);
+    }
+
+    /** Whether memory holds all of these at once. Free pages in a pool serve those that want them, once. */
+    static boolean fit(List<Subject> together) {
+        Map<Pool, Long> pooled = new HashMap<>();
+        together.forEach(subject -> subject.setup
+                .pool()
+                .ifPresent(pool -> pooled.merge(pool, pool.pagesFor(subject.sharedBytes), Long::sum)));
+        long ordinary = together.stream()
+                .mapToLong(subject -> subject.memory() - (subject.setup.pool().isPresent() ? subject.sharedBytes : 0))
+                .sum();
+        try {
+            pooled.forEach(Pool::check);
+        } catch (Unavailable e) {
+            return false;
+        }
+        return ordinary
+                        + pooled.entrySet().stream()
+                                .mapToLong(pool -> Math.max(
+                                                0,
+                                                pool.getValue() - pool.getKey().usable())
+                                        * pool.getKey().pageSize())
+                                .sum()
+                <= Host.LOCAL.spareMemory();
+    }
+
+    /** Why this machine or account cannot run it, and the remedy. */
+    Optional<String> obstacle() {
+        try {
+            setup.check(sharedBytes);
+        } catch (Unavailable e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+        if (!fit(List.of(this))) {
+            return Optional.of("It needs " + Units.size(memory()) + " of memory, and the machine has "
+                    + Units.size(Host.LOCAL.spareMemory()) + " to spare. Lower shared_buffers, or free some memory.");
+        }
+        Path place = setup.dataInMemory() ? Folders.ramDrive() : Folders.scratch();
+        long needed = snapshot == null && !setup.dataInMemory() ? 2 * dataBytes : dataBytes;
+        return needed <= Folders.space(place)
+                ? Optional.empty()
+                : Optional.of("Its data needs " + Units.size(needed) + ", and " + place + " has "
+                        + Units.size(Folders.space(place))
+                        + " free. Lower the scale, or set BENCHBOOK_SCRATCH to a folder with room.");
+    }
+}

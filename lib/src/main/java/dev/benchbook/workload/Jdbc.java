@@ -1,0 +1,94 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.WorkloadSpec.Transactions.Driver;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Workloads that Benchbook drives itself, over JDBC. They can be run in slices, and they record every latency. */
+public final class Jdbc extends Workload {
+    private Jdbc(WorkloadSpec spec) {
+        super(spec);
+    }
+
+    /** Reads one account at random: the schema and statement of {@code pgbench -S}. */
+    public static Jdbc selectOnly() {
+        return new Jdbc(Scripts.builtIn(Driver.JDBC, Scripts.SELECT_ONLY));
+    }
+
+    /** Updates one account: the schema and statements of {@code pgbench -N}. */
+    public static Jdbc simpleUpdate() {
+        return new Jdbc(Scripts.builtIn(Driver.JDBC, Scripts.SIMPLE_UPDATE));
+    }
+
+    /** Updates an account, a teller and a branch: pgbench's TPC-B-like default. */
+    public static Jdbc tpcb() {
+        return new Jdbc(Scripts.builtIn(Driver.JDBC, Scripts.TPCB));
+    }
+
+    /**
+     * A TPC-C-like load: all five transactions in the standard mix and skew, with no think time. The scale is the
+     * number of warehouses, of about 100 MB each. Its headline is {@code nopm}, new orders a minute.
+     */
+    public static Jdbc tpcc() {
+        return new Jdbc(Scripts.of(Driver.JDBC, List.of())).maxTries(10);
+    }
+
+    /**
+     * A script of your own, in pgbench's language: SQL, and {@code \set} with arithmetic and the functions random,
+     * random_gaussian and random_zipfian. pgbench's tables are made if it or the set-up SQL names one.
+     */
+    public static Jdbc script(String text) {
+        Jdbc workload = new Jdbc(Scripts.custom(Driver.JDBC, text));
+        Script.parse(text);
+        return workload;
+    }
+
+    /** A script of your own, read from a file now. */
+    public static Jdbc script(Path file) {
+        return script(Scripts.read(file));
+    }
+
+    /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */
+    public static Jdbc mix(Jdbc first, Jdbc... others) {
+        return new Jdbc(Scripts.mix(first, others));
+    }
+
+    /** This script's weight in a mix; 1 unless set. */
+    public Jdbc weight(int weight) {
+        return new Jdbc(Scripts.weighted(spec, weight));
+    }
+
+    /** SQL that psql runs once, when the dataset is built. In it, {@code :scale} is the scale. */
+    public Jdbc setup(String sql) {
+        return new Jdbc(spec.with("setup", sql));
+    }
+
+    /** The scale factor: 100,000 accounts and about 15 MB for each unit, or for tpcc a warehouse. 1 unless set. */
+    public Jdbc scale(int scale) {
+        return new Jdbc(spec.with("scale", scale));
+    }
+
+    /** The number of connections, each with a thread. 1 unless set. */
+    public Jdbc clients(int clients) {
+        return new Jdbc(spec.with("clients", clients));
+    }
+
+    /**
+     * Starts so many transactions a second over all clients, at random moments, and counts latency from the moment
+     * that each was due. Unless set, each client starts the next as soon as one ends.
+     */
+    public Jdbc rate(double perSecond) {
+        return new Jdbc(spec.with("rate", perSecond));
+    }
+
+    /** "prepared" (unless set), "extended" or "simple", as in pgbench. */
+    public Jdbc protocol(String protocol) {
+        return new Jdbc(spec.with("protocol", protocol));
+    }
+
+    /** How often a transaction is tried if it meets a deadlock or a serialisation failure. Once unless set; ten for tpcc. */
+    public Jdbc maxTries(int tries) {
+        return new Jdbc(spec.with("maxTries", tries));
+    }
+}

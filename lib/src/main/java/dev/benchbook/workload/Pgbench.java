@@ -1,0 +1,94 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.WorkloadSpec.Transactions.Driver;
+import java.nio.file.Path;
+
+/** The real pgbench as a workload. It always runs as whole trials; {@link Jdbc} gives an answer far sooner. */
+public final class Pgbench extends Workload {
+    private Pgbench(WorkloadSpec spec) {
+        super(spec);
+    }
+
+    /** The built-in select-only script, {@code pgbench -S}. */
+    public static Pgbench selectOnly() {
+        return new Pgbench(Scripts.builtIn(Driver.PGBENCH, Scripts.SELECT_ONLY));
+    }
+
+    /** The built-in simple-update script, {@code pgbench -N}. */
+    public static Pgbench simpleUpdate() {
+        return new Pgbench(Scripts.builtIn(Driver.PGBENCH, Scripts.SIMPLE_UPDATE));
+    }
+
+    /** The built-in TPC-B-like script, pgbench's default. */
+    public static Pgbench tpcb() {
+        return new Pgbench(Scripts.builtIn(Driver.PGBENCH, Scripts.TPCB));
+    }
+
+    /** A script of your own, as text. pgbench's tables are made if it or the set-up SQL names one. */
+    public static Pgbench script(String text) {
+        return new Pgbench(Scripts.custom(Driver.PGBENCH, text));
+    }
+
+    /** A script of your own, read from a file now. */
+    public static Pgbench script(Path file) {
+        return script(Scripts.read(file));
+    }
+
+    /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */
+    public static Pgbench mix(Pgbench first, Pgbench... others) {
+        return new Pgbench(Scripts.mix(first, others));
+    }
+
+    /** This script's weight in a mix; 1 unless set. */
+    public Pgbench weight(int weight) {
+        return new Pgbench(Scripts.weighted(spec, weight));
+    }
+
+    /** SQL that psql runs once, when the dataset is built. In it, {@code :scale} is the scale. */
+    public Pgbench setup(String sql) {
+        return new Pgbench(spec.with("setup", sql));
+    }
+
+    /** The scale factor: 100,000 accounts and about 15 MB for each unit. 1 unless set. */
+    public Pgbench scale(int scale) {
+        return new Pgbench(spec.with("scale", scale));
+    }
+
+    /** The number of connections, {@code -c}. 1 unless set. */
+    public Pgbench clients(int clients) {
+        return new Pgbench(spec.with("clients", clients));
+    }
+
+    /** pgbench's threads, {@code -j}. Unless set, one for each client, up to the number of CPUs. */
+    public Pgbench threads(int threads) {
+        return new Pgbench(spec.with("threads", threads));
+    }
+
+    /** {@code -M}: "simple" (unless set), "extended" or "prepared". */
+    public Pgbench protocol(String protocol) {
+        return new Pgbench(spec.with("protocol", protocol));
+    }
+
+    /** Measures so many transactions of each client, {@code -t}, in place of the experiment's duration. */
+    public Pgbench transactions(long perClient) {
+        Require.atLeast(1, perClient, "transactions");
+        return new Pgbench(spec.with("transactions", perClient));
+    }
+
+    /** Starts so many transactions a second over all clients, {@code -R}. */
+    public Pgbench rate(double perSecond) {
+        return new Pgbench(spec.with("rate", perSecond));
+    }
+
+    /** Makes a new connection for each transaction, {@code -C}. */
+    public Pgbench reconnect() {
+        return new Pgbench(spec.with("reconnect", true));
+    }
+
+    /** How often a transaction is tried if it meets a deadlock or a serialisation failure. Once unless set. */
+    public Pgbench maxTries(int tries) {
+        return new Pgbench(spec.with("maxTries", tries));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.benchbook.workload;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.TextFiles;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.WorkloadSpec.Transactions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What {@link Pgbench} and {@link Jdbc} have in common: workloads made of scripts in pgbench's language. */
+final class Scripts {
+    static final String CUSTOM = "script";
+    static final String SELECT_ONLY = "select-only";
+    static final String SIMPLE_UPDATE = "simple-update";
+    static final String TPCB = "tpcb-like";
+
+    private Scripts() {}
+
+    static Transactions builtIn(Transactions.Driver driver, String name) {
+        return of(driver, List.of(new Transactions.Script(name, Resources.text(Scripts.class, name + ".sql"), 1)));
+    }
+
+    static Transactions custom(Transactions.Driver driver, String text) {
+        Require.that(!text.isBlank(), "The script is empty. Give its text, or the Path of a file that holds it.");
+        Require.that(
+                !text.strip().matches("\\S+\\.(sql|pgbench)"),
+                "script takes the text of a script. For a file, write script(Path.of(\"" + text.strip() + "\")).");
+        return of(driver, List.of(new Transactions.Script(CUSTOM, text.replace("\r\n", "\n"), 1)));
+    }
+
+    static Transactions of(Transactions.Driver driver, List<Transactions.Script> scripts) {
+        return new Transactions(
+                driver,
+                scripts,
+                "",
+                1,
+                1,
+                0,
+                driver == Transactions.Driver.JDBC ? "prepared" : "simple",
+                0,
+                0,
+                false,
+                1);
+    }
+
+    static String read(Path file) {
+        try {
+            return TextFiles.read(file);
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot read " + file + " (" + e.getClass().getSimpleName()
+                            + "). A relative path starts in the notebook's folder.",
+                    e);
+        }
+    }
+
+    static WorkloadSpec weighted(WorkloadSpec spec, int weight) {
+        List<Transactions.Script> scripts = ((Transactions) spec).scripts();
+        Require.that(
+                scripts.size() == 1,
+                "Only a single script has a weight. Give each part its weight before you mix them.");
+        return spec.with(
+                "scripts",
+                List.of(new Transactions.Script(
+                        scripts.getFirst().name(), scripts.getFirst().text(), weight)));
+    }
+
+    static WorkloadSpec mix(Workload first, Workload... others) {
+        List<Transactions> parts = Stream.concat(Stream.of(first), Stream.of(others))
+                .map(part -> (Transactions) part.spec)
+                .toList();
+        Require.that(
+                parts.stream().noneMatch(part -> part.scripts().isEmpty()),
+                "tpcc is a mix already, and cannot be part of another.");
+        Require.that(
+                parts.stream()
+                                .map(part -> part.with("scripts", List.of()).with("setup", ""))
+                                .distinct()
+                                .count()
+                        == 1,
+                "The parts of a mix differ in scale, clients or the like. Set those on the mix itself.");
+        return first.spec
+                .with(
+                        "scripts",
+                        parts.stream().flatMap(part -> part.scripts().stream()).toList())
+                .with(
+                        "setup",
+                        parts.stream()
+                                .map(Transactions::setup)
+                                .filter(setup -> !setup.isEmpty())
+                                .distinct()
+                                .collect(joining(";\n")));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
+import java.util.List;
+
+/** Internal. One variant's running server, as a driver sees it. The driver tells it what the load is doing. */
+public interface Target {
+    WorkloadSpec.Transactions workload();
+
+    Cluster cluster();
+
+    /** The CPUs for the load's threads; none for any. */
+    List<Integer> clientCpus();
+
+    /** A thread or process of the load has started, and this is its status file from /proc. */
+    void clientStarted(String status);
+
+    /** This backend serves the load, and is idle whenever the load is elsewhere. */
+    void clientConnected(long backend);
+
+    /** Lets the server run, or stops its background work. */
+    void awake(boolean awake);
+
+    /** Warm-up is over. The server is awake and has no load. */
+    void measuringBegins();
+
+    /** The load is about to come to this server. */
+    void stretchBegins();
+
+    /** The load has been on this server since the last call. That time belongs to this second of the timeline. */
+    void stretchEnds(int second);
+
+    /** Measuring is over, and this is what the driver saw. The server is awake and has no load. */
+    void measured(Readings readings);
+
+    /** The load could not go on. */
+    void failed(String reason);
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Arguments: pipe, journal, role, purpose, and the command that replays a journal.
+exec <"$1" || exit
+journal=$2 role=$3 purpose=$4
+shift 4
+if [ "$role" = benchbook-lock ]; then
+  # Every user can open this folder, nobody can replace it, and a lock on it ends with its holder.
+  exec 9</sys/kernel/mm
+  flock --nonblock --conflict-exit-code 75 9 || exit
+fi
+# shellcheck disable=SC2016
+setsid --fork sh -c 'read -r _; shift; [ ! -e "$1" ] || { journal=$1; shift; exec "$@" "$journal"; }' \
+  "$role" "$purpose" "$journal" "$@" >/dev/null 2>&1

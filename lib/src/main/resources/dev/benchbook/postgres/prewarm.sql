@@ -1,0 +1,1 @@
+SELECT pg_prewarm(?::oid::regclass, 'buffer', 'main', ?::bigint, ?::bigint)
