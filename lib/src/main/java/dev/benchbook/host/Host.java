@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.Units;
-import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,8 +28,10 @@ public record Host(Path root) {
 
     public Optional<String> read(String path) {
         try (InputStream in = new FileInputStream(file(path).toFile())) {
-            // In one read: a file in /proc/sys answers a second one with nothing.
-            return Optional.of(new String(new BufferedInputStream(in, 1 << 16).readAllBytes(), UTF_8).strip());
+            // Java's own ways of reading a whole file ask for its size or read one byte first, which /proc does not bear.
+ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+in.transferTo(bytes);
+return Optional.of(bytes.toString(UTF_8).strip());
         } catch (IOException e) {
             return Optional.empty();
         }

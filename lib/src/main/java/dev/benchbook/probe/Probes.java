@@ -1,6 +1,7 @@
 package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import java.sql.Connection;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.List;
 public final class Probes {
     private Probes() {}
 
-    public static List<Probe> forServer(Cluster cluster, Connection connection, int clients, List<String> requested) {
-        return List.of(new MachineProbe(Host.LOCAL), new ServerProbe(cluster, connection, clients));
+    public static List<Probe> forServer(Cluster cluster, Connection connection, WorkloadSpec.Transactions workload, List<String> requested) {
+        return List.of(new MachineProbe(Host.LOCAL), new ServerProbe(cluster, connection, workload));
     }
 }

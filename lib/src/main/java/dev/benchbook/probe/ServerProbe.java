@@ -3,6 +3,7 @@ package dev.benchbook.probe;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
@@ -25,16 +26,19 @@ public final class ServerProbe implements Probe {
     private final Cluster cluster;
     private final Connection connection;
     private final int clients;
+private final boolean steadyBackends;
     private Map<String, Double> before = Map.of();
     private long entered;
     private long loadedNanos;
     private long pageTables;
     private int nextLook;
 
-    public ServerProbe(Cluster cluster, Connection connection, int clients) {
+    public ServerProbe(Cluster cluster, Connection connection, WorkloadSpec.Transactions workload) {
         this.cluster = cluster;
         this.connection = connection;
-        this.clients = clients;
+        clients = workload.clients();
+// pgbench connects anew to measure, so no warm-up would spare its backends their first touches.
+steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
     }
 
     @Override
@@ -87,6 +91,7 @@ public final class ServerProbe implements Probe {
 
     private Map<String, Double> counters() {
         Map<String, Double> counters = new HashMap<>();
+Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
         Sql.pairs(connection, Sql.text(cluster.installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
         processes().stream().flatMap(pid -> Pid.stat(pid).stream()).forEach(stat -> {
@@ -121,7 +126,11 @@ public final class ServerProbe implements Probe {
                                 / (grown.applyAsDouble("hits") + grown.applyAsDouble("reads")))
                 .cost("wal", "bytes per transaction", grown.applyAsDouble("wal") / transactions)
                 .cost("checkpoints", "checkpoints", grown.applyAsDouble("checkpoints"));
-        double client = seen.applyAsDouble("client_cpu");
+        if (grown.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores) && steadyBackends && grown.applyAsDouble("wal") < transactions) {
+readings.warn("first-touch", Units.format("The server still took %.0f page faults a second while measuring: each backend maps shared buffers as it first touches them."
+ + " That passes with time and favours huge pages. Warm up for longer.", grown.applyAsDouble("minor") / seconds));
+}
+double client = seen.applyAsDouble("client_cpu");
         double others = seen.applyAsDouble("task_cpu") - client - cores;
         if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
             readings.warn(

@@ -102,7 +102,7 @@ final class Stand implements Target {
                     .getFirst()
                     .get(1)));
             settings = Sql.pairs(connection(), Sql.text("effective-settings"));
-            probes.addAll(Probes.forServer(cluster, connection(), workload().clients(), requestedProbes));
+            probes.addAll(Probes.forServer(cluster, connection(), workload(), requestedProbes));
         });
     }
 
