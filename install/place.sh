@@ -17,7 +17,7 @@ place() {
   if [ "$(cat "$home/stamp" 2>/dev/null)" != "$stamp" ]; then
     say "Preparing the kernel for a fast start."
     rm -f "$home"/*.jar "$home/stamp" "$home/kernel.aot"
-    cp "$jars"/* "$root/install/jit.json" "$home"
+    cp "$jars"/* "$root"/install/{jit.json,grant,benchbook-set} "$home"
     write_kernelspec "$prefix"
     "$prefix/bin/benchbook" rehearse || say "The kernel will start more slowly: its AOT cache could not be made."
     printf '%s\n' "$stamp" >"$home/stamp"

@@ -1,6 +1,7 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.Charts;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.Grid;
@@ -11,7 +12,9 @@ import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Variant;
+import dev.benchbook.store.Parcel;
 import dev.benchbook.store.Store;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import tech.tablesaw.api.Table;
@@ -35,6 +38,26 @@ public final class Results implements Displayable {
                 ids(name).contains(id),
                 "\"" + name + "\" has no run " + id + ". It has: " + String.join(", ", ids(name)) + ".");
         return new Results(Store.current().run(name, id).read());
+    }
+
+    /** The last run that a notebook shows. Its trials are saved with the output, so the notebook is all that it takes. */
+    public static Results fromNotebook(Path notebook) {
+        List<Run> runs = Parcel.inNotebook(notebook);
+        Require.that(
+                !runs.isEmpty(),
+                notebook + " shows no results. Run it, with the results as a cell's value, and save it.");
+        return new Results(runs.getLast());
+    }
+
+    /** The run of this experiment that a notebook shows. */
+    public static Results fromNotebook(Path notebook, String name) {
+        List<Run> runs = Parcel.inNotebook(notebook);
+        List<String> names = runs.stream().map(run -> run.definition().name()).toList();
+        Require.that(
+                names.contains(name),
+                notebook + " shows no results of \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: "
+                        + names + ".");
+        return new Results(runs.get(names.lastIndexOf(name)));
     }
 
     private static List<String> ids(String name) {
@@ -178,12 +201,55 @@ public final class Results implements Displayable {
 
     /** Every trial, and each comparison with its interval. */
     public Chart chart() {
-        return Pictures.of(run, null);
+        return new Pictures(run).overview(null);
     }
 
     /** Every trial, and each comparison with its interval, on another metric. */
     public Chart chart(String metric) {
-        return Pictures.of(run, metric);
+        return new Pictures(run).overview(metric);
+    }
+
+    /** Columns of {@link #timeline} in aligned panels. "cores" is the CPU of each core. With no names: throughput, latency and cores. */
+    public Chart timelineChart(String... columns) {
+        return new Pictures(run).timeline(List.of(columns));
+    }
+
+    /** Each variant's latency by percentile. */
+    public Chart latencyChart() {
+        Require.that(
+                !latencies().isEmpty(),
+                "This run has no latencies: only a Jdbc workload records them, and only in a trial that counts.");
+        return Charts.percentiles(latencies(), "percentile", "ms", "variant").axes("percentile", "latency (ms)");
+    }
+
+    /** Where a variant's CPU time went. It needs {@code Probes.PROFILE}. */
+    public Chart flameGraph(String variant) {
+        return new Pictures(run).flames(variant, false);
+    }
+
+    /** A variant's flame graph, coloured by how each function's cost differs from the baseline's. */
+    public Chart differentialFlameGraph(String variant) {
+        return new Pictures(run).flames(variant, true);
+    }
+
+    /** These results beside another run's, with what differs between the machines, the servers and the loads. */
+    public SideBySide beside(Results other) {
+        return SideBySide.of(run, other.run);
+    }
+
+    /** Saves by the ending of the name: .csv for the trials, .json for everything, .md or .txt for a reader. */
+    public void save(Path file) {
+        Exports.save(run, file);
+    }
+
+    /** The verdicts, figures, evidence and machine as Markdown. */
+    public String toMarkdown() {
+        return Exports.markdown(run);
+    }
+
+    /** The verdicts, figures, evidence and machine as plain text, for a mailing list. */
+    public String toText() {
+        return Exports.text(run);
     }
 
     @Override

@@ -20,7 +20,7 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.stats.Estimate;
-import java.time.Duration;
+import dev.benchbook.store.Parcel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,33 +35,67 @@ import java.util.stream.Stream;
 
 /** A run as a reader wants it: verdicts, chart, evidence, machine. */
 final class Summary {
+    private static final int MOST_OPEN_ROWS = 10;
+
     private Summary() {}
 
     static List<Bundle> of(Run run) {
         List<Bundle> bundles = new ArrayList<>(List.of(top(run)));
         if (run.trials().stream().anyMatch(trial -> trial.failure() == null)) {
-            bundles.addAll(Pictures.of(run, null).render());
+            bundles.addAll(new Pictures(run).overview(null).render());
         }
-        List<Grid> open = Stream.of(figures(run), evidence(run))
-                .filter(grid -> !grid.rows().isEmpty())
+        List<Grid> tables = tables(run);
+        List<Grid> open = tables.stream()
+                .filter(grid -> grid.rows().size() <= MOST_OPEN_ROWS)
                 .toList();
-        Grid machine = Grid.of(run.header().machine());
+        Grid machine = Grid.of(Stream.concat(
+                        run.header().machine().stream(),
+                        Stream.of(new Fact(
+                                "Benchbook",
+                                run.header().benchbook() + ", run "
+                                        + run.header().id() + ", seed "
+                                        + run.header().seed(),
+                                false)))
+                .toList());
         String where = run.header().machine().stream()
                 .filter(fact -> Set.of("Processor", "Memory", "System").contains(fact.name()))
                 .map(Fact::value)
                 .collect(joining(", "));
-        bundles.add(Bundle.html(
-                Template.fill(
-                        "details",
-                        Map.of(
-                                "open",
-                                open.stream().map(Grid::html).toList(),
-                                "summary",
-                                "Machine: " + where,
-                                "folded",
-                                machine.html())),
-                Stream.concat(open.stream(), Stream.of(machine)).map(Grid::text).collect(joining("\n\n"))));
+        List<Map<String, String>> folded = Stream.concat(
+                        tables.stream()
+                                .filter(grid -> !open.contains(grid))
+                                .map(grid -> Map.of(
+                                        "summary",
+                                        grid.header().getFirst().equals("Variant")
+                                                ? "Each variant's figures"
+                                                : "Evidence: "
+                                                        + (grid.text().contains("✗")
+                                                                ? "some checks failed"
+                                                                : "every check held"),
+                                        "html",
+                                        grid.html())),
+                        Stream.of(Map.of("summary", "Machine: " + where, "html", machine.html())))
+                .toList();
+        bundles.add(new Bundle(
+                Map.of(
+                        "text/html",
+                        Template.fill(
+                                "details",
+                                Map.of("open", open.stream().map(Grid::html).toList(), "folded", folded)),
+                        "text/plain",
+                        Stream.concat(tables.stream(), Stream.of(machine))
+                                .map(Grid::text)
+                                .collect(joining("\n\n")),
+                        Parcel.MEDIA_TYPE,
+                        Parcel.pack(run)),
+                Map.of()));
         return bundles;
+    }
+
+    static List<Grid> tables(Run run) {
+        return Stream.of(figures(run), evidence(run))
+                .filter(grid -> !grid.rows().isEmpty())
+                .toList();
     }
 
     static Bundle top(Run run) {
@@ -97,10 +131,12 @@ final class Summary {
                                         + (same.size() == 1
                                                 ? ""
                                                 : " Likewise "
-                                                        + same.stream()
-                                                                .skip(1)
-                                                                .map(Warning::variant)
-                                                                .collect(joining("; "))
+                                                        + (same.size() > 4
+                                                                ? same.size() - 1 + " other variants"
+                                                                : same.stream()
+                                                                        .skip(1)
+                                                                        .map(Warning::variant)
+                                                                        .collect(joining("; ")))
                                                         + ".")),
                         Views.unavailable(run).stream())
                 .toList();
@@ -169,9 +205,14 @@ final class Summary {
 
     static String method(Run run) {
         List<String> parts = new ArrayList<>();
-        Duration slice = run.definition().schedule().slice();
-        if (slice != null && run.trials().stream().anyMatch(Trial::sliced)) {
-            parts.add("Measured in slices of " + Units.time(slice) + ", with the servers up together.");
+        String lengths = run.trials().stream()
+                .flatMap(trial -> Stream.ofNullable(trial.slice()))
+                .distinct()
+                .sorted()
+                .map(Units::time)
+                .collect(joining(" and "));
+        if (!lengths.isEmpty()) {
+            parts.add("Measured in slices of " + lengths + ", with the servers up together.");
         }
         String lead =
                 parts.isEmpty() ? "Measured in whole trials, because " : "In part measured in whole trials, because ";
@@ -227,8 +268,11 @@ final class Summary {
                                 .findFirst()
                                 .orElse(checks.getLast());
                         boolean telling = requireNonNull(claimedBy.get(key)).size() < variants
-                                && !shown.subject().startsWith("huge_page");
-                        if (held < checks.size() || telling || shown.subject().equals("pages")) {
+                                && !shown.subject().matches("huge_pages|benchbook\\..*")
+                                && !shown.expected().endsWith("benchbook.so");
+                        if (held < checks.size()
+                                || telling
+                                || Set.of("pages", "buffer descriptors").contains(shown.subject())) {
                             rows.add(List.of(
                                     variant.name(),
                                     shown.subject(),

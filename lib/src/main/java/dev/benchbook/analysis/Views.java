@@ -69,13 +69,16 @@ final class Views {
                 if (run.definition().variants().getFirst().levels().size() > 1) {
                     rows.text("treatment", level);
                 }
-            } else if (run.trials().stream().map(level).allMatch(text -> text.matches("-?\\d+(\\.\\d+)?"))) {
+            } else if (run.trials().stream().map(level).allMatch(Views::isNumber)) {
                 rows.number(first.factor(), trial -> Double.parseDouble(level.apply(trial)));
             } else {
                 rows.text(first.factor(), level);
             }
         }
-        return rows.text("method", trial -> trial.sliced() ? "slices" : "whole")
+        if (run.trials().stream().anyMatch(trial -> trial.setup().containsKey("node"))) {
+            rows.text("node", trial -> trial.setup().getOrDefault("node", ""));
+        }
+        return rows.text("method", trial -> trial.slice() != null ? "slices" : "whole")
                 .text("status", trial -> trial.failure() == null ? "complete" : "failed")
                 .table();
     }
@@ -206,5 +209,9 @@ final class Views {
                 .map(probe -> "The probe " + probe.getKey() + " was unavailable. " + probe.getValue())
                 .distinct()
                 .toList();
+    }
+
+    static boolean isNumber(String level) {
+        return level.matches("-?\\d+(\\.\\d+)?");
     }
 }

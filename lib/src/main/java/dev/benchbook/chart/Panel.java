@@ -2,29 +2,59 @@ package dev.benchbook.chart;
 
 import java.util.List;
 
-/**
- * Internal. One plot of a chart.
- *
- * @param rows for a plot of labelled rows, at y = 0, -1, -2 and so on, their labels; otherwise none
- */
-public record Panel(String title, String xLabel, String yLabel, List<String> rows, List<Mark> marks) {
-    /** The colour of what belongs to no variant. */
-    public static final int NEUTRAL = -1;
+/** Internal. One part of a chart. */
+public sealed interface Panel {
+    String title();
 
-    /** How points are drawn. */
-    public enum Shape {
-        DOTS,
-        JOINED_DOTS,
-        INTERVAL,
-        ESTIMATE,
-        RULE
+    /** Marks between two axes. With rows, these are labelled at y = 0, -1, -2 and so on, and there is no y axis. */
+    record Axes(String title, Axis x, Axis y, List<RowLabel> rows, List<Mark> marks, int height) implements Panel {
+        static final int HEIGHT = 250;
+
+        public static Axes of(String title, Axis x, Axis y, List<Mark> marks) {
+            return new Axes(title, x, y, List.of(), marks, HEIGHT);
+        }
+
+        public static Axes ofRows(String title, Axis x, List<RowLabel> rows, List<Mark> marks) {
+            return new Axes(title, x, Axis.of(""), rows, marks, 62 + 30 * rows.size());
+        }
     }
 
-    /**
-     * Points drawn in one way.
-     *
-     * @param name for the legend; empty to stay out of it
-     * @param colour a variant's position in its experiment, so that it looks the same everywhere
-     */
-    public record Mark(String name, int colour, Shape shape, List<Double> x, List<Double> y) {}
+    /** Boxes with text in them, over a line of explanation. */
+    record Tiles(String title, String note, List<Tile> tiles) implements Panel {}
+
+    /** A box, in points of a chart that is 720 wide. */
+    record Tile(double left, double top, double width, double height, int fill, String text) {}
+
+    record Axis(String label, Scale scale) {
+        public static Axis of(String label) {
+            return new Axis(label, Scale.LINEAR);
+        }
+    }
+
+    enum Scale {
+        LINEAR,
+        LOG,
+        BYTES,
+        PERCENTILE
+    }
+
+    record RowLabel(String left, String right) {}
+
+    enum Shape {
+        DOTS,
+        JOINED_DOTS,
+        LINE,
+        INTERVAL,
+        ESTIMATE,
+        RULE,
+        BAND,
+        BAR
+    }
+
+    /** Points drawn in one way. {@code group} decides the colour and is named in the legend; it is empty for what belongs to none. */
+    record Mark(String group, Shape shape, List<Double> x, List<Double> y) {
+        public static Mark box(String group, Shape shape, double left, double right, double bottom, double top) {
+            return new Mark(group, shape, List.of(left, right, right, left), List.of(bottom, bottom, top, top));
+        }
+    }
 }

@@ -2,114 +2,177 @@ package dev.benchbook.chart;
 
 import java.awt.BasicStroke;
 import java.awt.Color;
-import java.awt.Font;
+import java.awt.Graphics2D;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import org.knowm.xchart.AnnotationText;
+import java.util.Set;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.XYStyler;
+import org.knowm.xchart.style.lines.SeriesLines;
 import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** Gives every panel the same look. The background is opaque, so that it reads in dark themes too. */
+/** One panel of marks between axes, as an XChart. Every panel gets the same look here. */
 final class Plot {
-    /** Okabe and Ito's palette, which readers with any kind of colour blindness can tell apart. */
-    private static final List<Integer> PALETTE =
-            List.of(0x666666, 0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9);
-
+    static final String PATTERN = "#,##0.######";
     private static final List<Marker> MARKERS =
             List.of(SeriesMarkers.CIRCLE, SeriesMarkers.SQUARE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.DIAMOND);
-    private static final Color INK = new Color(0x222222);
-    private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 12);
+    private static final int MOST_IN_LEGEND = 10;
 
-    private Plot() {}
+    private final Panel.Axes panel;
+    private final Palette palette;
+    private final XYChart chart;
+    private final DoubleSummaryStatistics across = new DoubleSummaryStatistics();
+    private final DoubleSummaryStatistics up = new DoubleSummaryStatistics();
+    private final Set<String> named = new HashSet<>();
 
-    static int height(Panel panel) {
-        return panel.rows().isEmpty() ? 250 : 105 + 55 * panel.rows().size();
-    }
-
-    static XYChart of(Panel panel, int width) {
-        XYChart chart = new XYChart(width, height(panel));
-        chart.setTitle(panel.title());
-        chart.setXAxisTitle(panel.xLabel());
-        chart.setYAxisTitle(panel.yLabel());
-        style(chart.getStyler());
-        chart.getStyler()
-                .setLegendVisible(
-                        panel.marks().stream().anyMatch(mark -> !mark.name().isEmpty()));
-        panel.marks().stream().filter(mark -> !mark.x().isEmpty()).forEach(mark -> add(chart, mark));
-        DoubleSummaryStatistics x = panel.marks().stream()
-                .flatMap(mark -> mark.x().stream())
-                .mapToDouble(Double::doubleValue)
-                .summaryStatistics();
-        if (panel.rows().isEmpty()
+    Plot(Panel.Axes panel, Palette palette) {
+        this.panel = panel;
+        this.palette = palette;
+        chart = new XYChart(Chart.WIDTH, panel.height());
+        chart.setXAxisTitle(Ink.printable(panel.x().label()));
+        chart.setYAxisTitle(Ink.printable(panel.y().label()));
+        Ruler x = Ruler.of(panel.x().scale(), () -> panel.marks().stream().flatMap(mark -> mark.x().stream()));
+        Ruler y = Ruler.of(panel.y().scale(), () -> panel.marks().stream().flatMap(mark -> mark.y().stream()));
+        panel.marks().forEach(mark -> add(mark, x, y));
+        XYStyler style = chart.getStyler();
+        style(style);
+        style.setLegendVisible(!named.isEmpty());
+        style.setMarkerSize(points() > Thinning.MANY ? 3 : 7);
+        boolean fewWholes = across.getMax() - across.getMin() < 12
+                && panel.rows().isEmpty()
                 && panel.marks().stream()
                         .flatMap(mark -> mark.x().stream())
-                        .allMatch(value -> value == Math.rint(value))) {
-            chart.getStyler().setXAxisTickMarkSpacingHint((int)
-                    Math.max(70, 0.7 * width / Math.max(1, x.getMax() - x.getMin())));
+                        .allMatch(value -> value == Math.rint(value));
+        if (x.kind() != Ruler.Kind.PLAIN || fewWholes) {
+            style.setxAxisTickLabelsFormattingFunction(x::label);
+            style.setXAxisTickMarkSpacingHint((int)
+                    Math.clamp(400 / Math.max(1, across.getMax() - across.getMin()), 60, 200));
+        }
+        if (y.kind() != Ruler.Kind.PLAIN && !isEmpty()) {
+            style.setyAxisTickLabelsFormattingFunction(y::label);
+            style.setYAxisMin(Math.floor(up.getMin())).setYAxisMax(Math.ceil(up.getMax() + 1e-9));
+            style.setYAxisTickMarkSpacingHint((int)
+                    Math.clamp(130 / Math.ceil(up.getMax() - Math.floor(up.getMin()) + 1e-9), 20, 100));
         }
         if (!panel.rows().isEmpty()) {
-            chart.getStyler()
-                    .setYAxisMin(0.6 - panel.rows().size())
-                    .setYAxisMax(0.65)
+            style.setYAxisMin(0.5 - panel.rows().size())
+                    .setYAxisMax(0.5)
                     .setYAxisTicksVisible(false)
                     .setPlotGridHorizontalLinesVisible(false);
-            for (int row = 0; row < panel.rows().size(); row++) {
-                chart.addAnnotation(
-                        new AnnotationText(panel.rows().get(row), (x.getMin() + x.getMax()) / 2, 0.45 - row, false));
-            }
         }
-        return chart;
+    }
+
+    long points() {
+        return across.getCount();
+    }
+
+    private boolean isEmpty() {
+        return points() == 0;
+    }
+
+    /** How far from the left its data begins, so that panels with the same x axis can be set flush. */
+    double indent(Graphics2D scratch) {
+        if (isEmpty() || !panel.rows().isEmpty()) {
+            return 0;
+        }
+        paint(scratch, 0);
+        return chart.getScreenXFromChart(across.getMin());
+    }
+
+    void paint(Graphics2D graphics, int indent) {
+        if (isEmpty()) {
+            Ink.write(graphics, "There is nothing to draw.", Ink.MARGIN, 20, Chart.WIDTH);
+            return;
+        }
+        int left = indent + Ink.column(graphics, panel.rows().stream().map(Panel.RowLabel::left), 270);
+        int right = Ink.column(graphics, panel.rows().stream().map(Panel.RowLabel::right), 200);
+        Graphics2D own = (Graphics2D) graphics.create();
+        own.translate(left, 0);
+        chart.paint(own, Chart.WIDTH - left - right, panel.height());
+        own.dispose();
+        for (int row = 0; row < panel.rows().size(); row++) {
+            double middle = chart.getScreenYFromChart(-row);
+            Ink.write(graphics, panel.rows().get(row).left(), Ink.MARGIN, middle, left - Ink.MARGIN);
+            Ink.write(graphics, panel.rows().get(row).right(), Chart.WIDTH - right, middle, right);
+        }
     }
 
     private static void style(XYStyler style) {
         style.setLocale(Locale.US);
         style.setChartBackgroundColor(Color.WHITE)
-                .setChartFontColor(INK)
-                .setChartTitleFont(TEXT.deriveFont(Font.BOLD, 13f))
+                .setChartFontColor(Ink.DARK)
+                .setChartTitleVisible(false)
                 .setChartPadding(8)
                 .setPlotBorderColor(new Color(0xCCCCCC))
-                .setLegendFont(TEXT)
+                .setLegendFont(Ink.TEXT)
                 .setLegendBorderColor(Color.WHITE)
                 .setLegendPosition(Styler.LegendPosition.OutsideE)
-                .setAnnotationTextFont(TEXT)
-                .setAnnotationTextFontColor(INK);
-        style.setAxisTitleFont(TEXT)
-                .setAxisTickLabelsFont(TEXT.deriveFont(11f))
-                .setAxisTickLabelsColor(INK)
+                .setLegendSeriesLineLength(16);
+        style.setAxisTitleFont(Ink.TEXT)
+                .setAxisTickLabelsFont(Ink.TEXT.deriveFont(11f))
+                .setAxisTickLabelsColor(Ink.DARK)
                 .setAxisTicksLineVisible(false)
                 .setAxisTicksMarksVisible(false)
                 .setPlotTicksMarksVisible(false)
                 .setPlotGridLinesColor(new Color(0xEBEBEB))
                 .setPlotGridLinesStroke(new BasicStroke(1));
-        style.setDecimalPattern("#,##0.######");
-        style.setMarkerSize(8);
+        style.setDecimalPattern(PATTERN);
+        style.setYAxisTickMarkSpacingHint(36);
     }
 
-    private static void add(XYChart chart, Panel.Mark mark) {
+    private void add(Panel.Mark mark, Ruler xRuler, Ruler yRuler) {
+        double[] x = mark.x().stream().mapToDouble(xRuler::place).toArray();
+        double[] y = mark.y().stream().mapToDouble(yRuler::place).toArray();
+        int[] kept = Thinning.keep(x, y, mark.shape() == Panel.Shape.DOTS);
+        if (kept.length == 0) {
+            return;
+        }
+        Arrays.stream(kept).forEach(i -> {
+            across.accept(x[i]);
+            up.accept(y[i]);
+        });
+        String label = Ink.shortened(Ink.printable(mark.group()), 30);
+        boolean inLegend = panel.rows().isEmpty()
+                && !label.isEmpty()
+                && mark.shape() != Panel.Shape.BAND
+                && named.size() < MOST_IN_LEGEND
+                && named.add(mark.group());
         XYSeries series = chart.addSeries(
-                mark.name().isEmpty() ? "\0" + chart.getSeriesMap().size() : mark.name(), mark.x(), mark.y());
-        Color colour = mark.colour() == Panel.NEUTRAL
-                ? new Color(0x999999)
-                : new Color(PALETTE.get(mark.colour() % PALETTE.size()));
-        Color faint = new Color(colour.getRed(), colour.getGreen(), colour.getBlue(), 120);
-        series.setShowInLegend(!mark.name().isEmpty());
-        series.setLineColor(colour).setLineStyle(new BasicStroke(1));
-        series.setMarkerColor(colour).setMarker(MARKERS.get(Math.max(0, mark.colour()) % MARKERS.size()));
+                "series " + chart.getSeriesMap().size(),
+                Arrays.stream(kept).mapToDouble(i -> x[i]).toArray(),
+                Arrays.stream(kept).mapToDouble(i -> y[i]).toArray());
+        boolean neutral = mark.group().isEmpty()
+                && Set.of(Panel.Shape.RULE, Panel.Shape.BAND).contains(mark.shape());
+        Color colour = neutral ? new Color(0x888888) : palette.colour(mark.group());
+        series.setLabel(label).setShowInLegend(inLegend);
+        series.setLineColor(colour).setLineStyle(new BasicStroke(1.3f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL));
+        series.setMarkerColor(colour)
+                .setMarker(MARKERS.get(mark.group().isEmpty() ? 0 : palette.number(mark.group()) % MARKERS.size()));
         switch (mark.shape()) {
             case DOTS ->
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
-                        .setMarkerColor(faint);
-            case JOINED_DOTS -> series.setLineColor(faint);
+                        .setMarkerColor(faint(colour, 130));
+            case JOINED_DOTS -> series.setLineColor(faint(colour, 170));
+            case LINE, RULE -> series.setMarker(kept.length == 1 ? series.getMarker() : SeriesMarkers.NONE);
             case INTERVAL ->
                 series.setMarker(SeriesMarkers.NONE)
-                        .setLineStyle(new BasicStroke(4, BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL));
-            case ESTIMATE -> series.setMarker(SeriesMarkers.CIRCLE).setMarkerColor(INK);
-            case RULE -> series.setMarker(SeriesMarkers.NONE);
+                        .setLineStyle(new BasicStroke(3.5f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL));
+            case ESTIMATE -> series.setMarker(SeriesMarkers.CIRCLE).setMarkerColor(Ink.DARK);
+            case BAND, BAR ->
+                series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.PolygonArea)
+                        .setMarker(SeriesMarkers.NONE)
+                        .setLineStyle(SeriesLines.NONE)
+                        .setFillColor(faint(colour, mark.shape() == Panel.Shape.BAND ? 45 : 170));
         }
+    }
+
+    private static Color faint(Color colour, int alpha) {
+        return new Color(colour.getRed(), colour.getGreen(), colour.getBlue(), alpha);
     }
 }

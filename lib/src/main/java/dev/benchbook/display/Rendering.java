@@ -1,6 +1,8 @@
 package dev.benchbook.display;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
@@ -21,8 +23,16 @@ public final class Rendering {
             case Table table -> Grid.of(table).render();
             case Column<?> column ->
                 Grid.of(Table.create(column.name(), column)).render();
-            default -> List.of(Bundle.text(text(value)));
+            default -> foreign(value).orElseGet(() -> List.of(Bundle.text(text(value))));
         };
+    }
+
+    private static Optional<List<Bundle>> foreign(Object value) {
+        return value.getClass().getName().startsWith("java.")
+                ? Optional.empty()
+                : ServiceLoader.load(Renderer.class, Renderer.class.getClassLoader()).stream()
+                        .flatMap(renderer -> renderer.get().render(value).stream())
+                        .findFirst();
     }
 
     /** Like {@code toString}, but arrays show their elements, and what is very long is shortened. */

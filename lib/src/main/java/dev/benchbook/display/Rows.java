@@ -5,9 +5,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import tech.tablesaw.api.BooleanColumn;
 import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.IntColumn;
+import tech.tablesaw.api.LongColumn;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
@@ -32,6 +34,10 @@ public final class Rows<T> {
 
     public Rows<T> whole(String name, ToIntFunction<T> value) {
         return add(IntColumn.create(freeName(table, name), records.stream().mapToInt(value)));
+    }
+
+    public Rows<T> count(String name, ToLongFunction<T> value) {
+        return add(LongColumn.create(freeName(table, name), records.stream().mapToLong(value)));
     }
 
     /** NaN is a missing value. */

@@ -1,12 +1,14 @@
 package dev.benchbook.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
+import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
+import dev.benchbook.launch.Place;
+import dev.benchbook.launch.Route;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
@@ -14,6 +16,7 @@ import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Postgres;
+import dev.benchbook.probe.Probes;
 import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.worker.Event;
@@ -47,7 +50,8 @@ public final class Experiment implements Cloneable {
     private List<String> probes = List.of();
     private Duration warmup = ofSeconds(3);
     private Duration measure = ofSeconds(8);
-    private @Nullable Duration slice = ofMillis(100);
+    private @Nullable Duration slice;
+    private boolean whole;
     private @Nullable Integer rounds;
     private @Nullable Long seed;
     private Schedule.@Nullable Precision precision;
@@ -55,6 +59,7 @@ public final class Experiment implements Cloneable {
     private int resetEvery = 1;
     private boolean prewarm = true;
     private double margin = 0.01;
+    private Route route = Route.HERE;
 
     private Experiment(String name, @Nullable ServerSpec server) {
         Require.that(
@@ -67,6 +72,11 @@ public final class Experiment implements Cloneable {
     /** An experiment on this server. Each trial gets a fresh, throw-away cluster. Results are stored under the name. */
     public static Experiment of(String name, Postgres server) {
         return new Experiment(name, server.spec());
+    }
+
+    /** An experiment with no server, for {@code Memory} workloads. Each trial is a fresh process. */
+    public static Experiment of(String name) {
+        return new Experiment(name, null);
     }
 
     private Experiment with(Consumer<Experiment> change) {
@@ -152,6 +162,14 @@ public final class Experiment implements Cloneable {
         return factor(factor);
     }
 
+    /** Probes to run besides those that are always on, such as {@code Probes.WAITS} or {@code Probes.PROFILE}. */
+    public Experiment probes(Probes... more) {
+        return with(copy ->
+                copy.probes = plus(probes, Stream.of(more).map(Probes::toString).toList()).stream()
+                        .distinct()
+                        .toList());
+    }
+
     /** The load before measuring, for each variant in each round. 3 seconds unless set. */
     public Experiment warmup(Duration time) {
         Require.that(!time.isNegative(), "The warm-up is negative. Give zero or more.");
@@ -194,7 +212,7 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.seed = value);
     }
 
-    /** The length of a slice; 100 ms unless set. Transactions should take less than a tenth of it. */
+    /** The length of a slice. Transactions should take less than a tenth of it. Unless set it is 20 ms, or 100 ms for a load that writes or is slower. */
     public Experiment slices(Duration length) {
         Require.atLeast(5, length.toMillis(), "The slice in milliseconds");
         return with(copy -> copy.slice = length);
@@ -202,7 +220,7 @@ public final class Experiment implements Cloneable {
 
     /** Runs one server at a time even where slices would be valid. */
     public Experiment wholeTrials() {
-        return with(copy -> copy.slice = null);
+        return with(copy -> copy.whole = true);
     }
 
     /** Whether the data is loaded into shared buffers before the warm-up. It is unless set. */
@@ -226,6 +244,11 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.resetEvery = 0);
     }
 
+    /** Runs it somewhere else, such as {@code Ssh.host("bigbox")} or {@code Slurm.partition("p")}. Results still come here. */
+    public Experiment on(Place place) {
+        return with(copy -> copy.route = Route.to(place));
+    }
+
     /** Shows the order, duration, memory, disk and host changes of a run, and touches nothing. */
     public Plan plan() {
         return new Plan((Event.Planned) launch(Request.Mode.PLAN));
@@ -241,12 +264,22 @@ public final class Experiment implements Cloneable {
         return Results.load(name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
     }
 
+    /** Like {@link #run}, but returns at once, and the experiment outlives this kernel. */
+    public Job submit() {
+        return Job.submit(request(Request.Mode.RUN), route);
+    }
+
     private Event launch(Request.Mode mode) {
-        return Launcher.run(new Request(
+        return Launcher.run(request(mode), route);
+    }
+
+    private Request request(Request.Mode mode) {
+        return new Request(
                 mode,
                 definition(),
                 requireNonNullElse(seed, drawnSeed),
-                Store.current().root().toString()));
+                Store.current().root().toString(),
+                List.of());
     }
 
     private Definition definition() {
@@ -271,6 +304,7 @@ public final class Experiment implements Cloneable {
                         measure,
                         requireNonNullElse(rounds, precision == null ? ROUNDS : MOST_ROUNDS),
                         seed,
+                        whole,
                         slice,
                         batched,
                         resetEvery,

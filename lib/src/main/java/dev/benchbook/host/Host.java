@@ -28,10 +28,11 @@ public record Host(Path root) {
 
     public Optional<String> read(String path) {
         try (InputStream in = new FileInputStream(file(path).toFile())) {
-            // Java's own ways of reading a whole file ask for its size or read one byte first, which /proc does not bear.
-ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-in.transferTo(bytes);
-return Optional.of(bytes.toString(UTF_8).strip());
+            // Java's own ways of reading a whole file ask for its size or read one byte first, which /proc does not
+            // bear.
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            in.transferTo(bytes);
+            return Optional.of(bytes.toString(UTF_8).strip());
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -85,6 +86,14 @@ return Optional.of(bytes.toString(UTF_8).strip());
                                 Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
                         .boxed())
                 .toList();
+    }
+
+    /** The bytes in a cache line. */
+    public int cacheLine() {
+        return number("/sys/devices/system/cpu/cpu0/cache/index0/coherency_line_size")
+                .filter(bytes -> bytes >= 64)
+                .orElse(64L)
+                .intValue();
     }
 
     /** The CPUs that this process may run on. */

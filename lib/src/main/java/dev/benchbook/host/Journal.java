@@ -91,6 +91,11 @@ public final class Journal implements Owner, AutoCloseable {
         return record(new Undo.Started(pid, signal, Instant.now().getEpochSecond()), () -> {});
     }
 
+    /** Lists Slurm jobs that are about to be submitted under this name. Closing the lease cancels what is left of them. */
+    public Lease queued(String name) {
+        return record(new Undo.Queued(name), () -> {});
+    }
+
     /** A folder that is removed when it is closed. */
     public record Scratch(Path path, Lease lease) implements AutoCloseable {
         @Override

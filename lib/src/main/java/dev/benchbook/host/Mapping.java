@@ -1,5 +1,6 @@
 package dev.benchbook.host;
 
+import dev.benchbook.model.BenchbookException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -23,6 +24,14 @@ public record Mapping(
                 .filter(entry -> !entry.isBlank())
                 .map(Mapping::parse)
                 .toList();
+    }
+
+    /** The mapping that holds an address. */
+    public static Mapping around(long address, String smaps) {
+        return all(smaps).stream()
+                .filter(mapping -> address >= mapping.start && address - mapping.start < mapping.bytes)
+                .findFirst()
+                .orElseThrow(() -> new BenchbookException("The process ended before its memory could be looked at."));
     }
 
     private static Mapping parse(String entry) {

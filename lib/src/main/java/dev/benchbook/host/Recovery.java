@@ -54,7 +54,8 @@ public final class Recovery {
                 Host.LOCAL.read("/proc/sys/kernel/hostname").orElse("")));
     }
 
-    static String boot() {
+    /** Tells this boot of the machine from every other. */
+    public static String boot() {
         return Host.LOCAL.read("/proc/sys/kernel/random/boot_id").orElse("");
     }
 
@@ -72,7 +73,7 @@ public final class Recovery {
             List<Undo> failed = new ArrayList<>();
             for (Undo undo : content.pending().reversed()) {
                 try {
-                    if (sameBoot || undo instanceof Undo.Folder) {
+                    if (sameBoot || undo instanceof Undo.Folder || undo instanceof Undo.Queued) {
                         undo.apply();
                         done.add(undo.toString());
                     }

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 @JsonSubTypes({
     @JsonSubTypes.Type(Undo.Knob.class),
     @JsonSubTypes.Type(Undo.Started.class),
-    @JsonSubTypes.Type(Undo.Folder.class)
+    @JsonSubTypes.Type(Undo.Folder.class),
+    @JsonSubTypes.Type(Undo.Queued.class)
 })
 sealed interface Undo {
     void apply();
@@ -99,6 +100,23 @@ sealed interface Undo {
         @Override
         public String toString() {
             return "removed " + path;
+        }
+    }
+
+    /** The Slurm jobs that have this name. */
+    record Queued(String name) implements Undo {
+        @Override
+        public void apply() {
+            Command.Finished cancelled =
+                    Command.of("scancel", "--quiet", "--name=" + name).attempt();
+            if (cancelled.status() != 127) {
+                cancelled.orFail("cancel the Slurm jobs named " + name);
+            } // without Slurm there are none
+        }
+
+        @Override
+        public String toString() {
+            return "cancelled the Slurm jobs named " + name;
         }
     }
 

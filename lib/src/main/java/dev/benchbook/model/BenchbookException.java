@@ -5,10 +5,10 @@ public class BenchbookException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public BenchbookException(String message) {
-        super(message);
+        super(Privacy.withoutHome(message));
     }
 
     public BenchbookException(String message, Throwable cause) {
-        super(message, cause);
+        super(Privacy.withoutHome(message), cause);
     }
 }

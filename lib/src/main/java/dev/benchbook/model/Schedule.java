@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rounds with a precision, the most that are run
  * @param seed absent if the user left it to chance
- * @param slice absent if the user asked for whole trials
+ * @param whole whether the user asked for whole trials
+ * @param slice absent if the user left its length to the worker
  * @param resetEvery the trials of a variant that share one copy of the data; 0 for all of them
  */
 public record Schedule(
@@ -16,6 +17,7 @@ public record Schedule(
         Duration measure,
         int rounds,
         @Nullable Long seed,
+        boolean whole,
         @Nullable Duration slice,
         boolean batched,
         int resetEvery,

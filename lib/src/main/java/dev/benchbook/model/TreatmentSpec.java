@@ -7,10 +7,15 @@ import java.util.List;
 /** Internal. What a variant changes. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(TreatmentSpec.Pages.class), @JsonSubTypes.Type(TreatmentSpec.ServerSetting.class),
-    @JsonSubTypes.Type(TreatmentSpec.Binaries.class), @JsonSubTypes.Type(TreatmentSpec.Pinning.class),
-    @JsonSubTypes.Type(TreatmentSpec.Placement.class), @JsonSubTypes.Type(TreatmentSpec.InMemory.class),
-    @JsonSubTypes.Type(TreatmentSpec.QuietHost.class)
+    @JsonSubTypes.Type(TreatmentSpec.Pages.class),
+    @JsonSubTypes.Type(TreatmentSpec.ServerSetting.class),
+    @JsonSubTypes.Type(TreatmentSpec.Binaries.class),
+    @JsonSubTypes.Type(TreatmentSpec.Pinning.class),
+    @JsonSubTypes.Type(TreatmentSpec.Placement.class),
+    @JsonSubTypes.Type(TreatmentSpec.InMemory.class),
+    @JsonSubTypes.Type(TreatmentSpec.QuietHost.class),
+    @JsonSubTypes.Type(TreatmentSpec.Descriptors.class),
+    @JsonSubTypes.Type(TreatmentSpec.OutsideGroup.class)
 })
 public sealed interface TreatmentSpec {
     /** What the treatment decides. A variant cannot have two that decide the same. */
@@ -75,6 +80,20 @@ public sealed interface TreatmentSpec {
         @Override
         public String subject() {
             return "the quiet preset";
+        }
+    }
+
+    record Descriptors(int offset) implements TreatmentSpec {
+        @Override
+        public String subject() {
+            return "the buffer descriptors";
+        }
+    }
+
+    record OutsideGroup() implements TreatmentSpec {
+        @Override
+        public String subject() {
+            return "hugetlb_shm_group";
         }
     }
 }

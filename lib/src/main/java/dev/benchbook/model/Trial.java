@@ -1,5 +1,6 @@
 package dev.benchbook.model;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Internal. One variant on one fresh start.
  *
  * @param round from 1
+ * @param slice the length of its slices; absent for a whole trial
  * @param failure why the trial does not count; absent if it does
  * @param setup what was drawn by chance for it
  * @param settings the server's settings that are not at their defaults, as it reported them
@@ -17,7 +19,7 @@ public record Trial(
         int round,
         String variant,
         Instant started,
-        boolean sliced,
+        @Nullable Duration slice,
         @Nullable String failure,
         Map<String, String> setup,
         Map<String, String> settings,

@@ -17,6 +17,10 @@ public final class Units {
 
     private Units() {}
 
+    public static boolean isSize(String text) {
+        return SIZE.matcher(text).matches();
+    }
+
     /** The bytes in a size such as {@code 2MB}. */
     public static long parseSize(String size) {
         Matcher match = SIZE.matcher(size);

@@ -5,13 +5,20 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 
 /** Internal. The load of a variant. A sweep varies a component by its name. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
-@JsonSubTypes({@JsonSubTypes.Type(WorkloadSpec.Transactions.class)})
+@JsonSubTypes({
+    @JsonSubTypes.Type(WorkloadSpec.Transactions.class),
+    @JsonSubTypes.Type(WorkloadSpec.FreeSpace.class),
+    @JsonSubTypes.Type(WorkloadSpec.Chase.class),
+    @JsonSubTypes.Type(WorkloadSpec.Records.class),
+    @JsonSubTypes.Type(WorkloadSpec.Segment.class)
+})
 public sealed interface WorkloadSpec {
     /** A line for a reader. */
     String describe();
@@ -74,6 +81,84 @@ public sealed interface WorkloadSpec {
         }
     }
 
+    /** Clients that call a free space map: the server's own, or the re-implementation of the old one. */
+    record FreeSpace(Transactions.Driver driver, boolean old, int blocks, int clients) implements WorkloadSpec {
+        public FreeSpace {
+            Require.atLeast(1, blocks, "blocks");
+            Require.atLeast(1, clients, "clients");
+        }
+
+        @Override
+        public String describe() {
+            return (old ? "the pre-8.4 free space map (a re-implementation)" : "the free space map") + " by "
+                    + (driver == Transactions.Driver.JDBC ? "JDBC" : "pgbench") + ", " + blocks
+                    + (blocks == 1 ? " block, " : " blocks, ") + clients + (clients == 1 ? " client" : " clients");
+        }
+    }
+
+    /** A microbenchmark, which needs no server. */
+    sealed interface InProcess extends WorkloadSpec {
+        /** The memory that it asks for. */
+        long bytes();
+    }
+
+    record Chase(String workingSet) implements InProcess {
+        public Chase {
+            Units.parseSize(workingSet);
+        }
+
+        @Override
+        public long bytes() {
+            return Units.parseSize(workingSet);
+        }
+
+        @Override
+        public String describe() {
+            return "pointer chase over " + Units.size(bytes());
+        }
+    }
+
+    /** Threads that update adjacent records; without fields, the first and the last word of each. */
+    record Records(int offset, int stride, int threads, List<Integer> fields) implements InProcess {
+        public Records {
+            Require.atLeast(1, threads, "threads");
+            Require.that(
+                    offset >= 0 && offset % 8 == 0 && stride > 0 && stride % 8 == 0,
+                    "The offset is " + offset + " and the stride " + stride
+                            + ". Give multiples of 8, and a stride above 0.");
+            Require.that(
+                    fields.stream().allMatch(field -> field >= 0 && field < stride && field % 8 == 0),
+                    "The fields are at " + fields + ". Give multiples of 8 below the stride, which is " + stride + ".");
+        }
+
+        @Override
+        public long bytes() {
+            return offset + (long) stride * threads;
+        }
+
+        @Override
+        public String describe() {
+            return threads + (threads == 1 ? " thread" : " threads") + " on adjacent records of " + stride
+                    + " bytes, from offset " + offset;
+        }
+    }
+
+    record Segment(String size, boolean sysv) implements InProcess {
+        public Segment {
+            Units.parseSize(size);
+        }
+
+        @Override
+        public long bytes() {
+            return Units.parseSize(size);
+        }
+
+        @Override
+        public String describe() {
+            return "first touch of " + Units.size(bytes()) + " from " + (sysv ? "shmget" : "mmap");
+        }
+    }
+
     /** The same workload with one component changed, under the same checks. */
     default WorkloadSpec with(String component, Object value) {
         ObjectNode tree = Json.MAPPER.valueToTree(this);
@@ -89,7 +174,7 @@ public sealed interface WorkloadSpec {
         try {
             return Json.MAPPER
                     .reader()
-                    .without(com.fasterxml.jackson.databind.DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                    .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                     .treeToValue(tree, WorkloadSpec.class);
         } catch (JsonProcessingException e) {
             throw e.getCause() instanceof BenchbookException refusal

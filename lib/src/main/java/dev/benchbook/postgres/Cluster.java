@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -156,7 +157,7 @@ public final class Cluster implements AutoCloseable {
                     folder().resolve("pg_hba.conf"), "host all " + USER + " 127.0.0.1/32 scram-sha-256\n");
             Path conf = Files.writeString(
                     folder().resolve("postgresql.conf"),
-                    Configuration.file(settings, port, hba) + "data_directory = '"
+                    Configuration.file(provideFor(settings), port, hba) + "data_directory = '"
                             + data().toString().replace("\\", "\\\\").replace("'", "''") + "'\n");
             for (Path file : List.of(hba, conf)) {
                 Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
@@ -166,6 +167,42 @@ public final class Cluster implements AutoCloseable {
                     "Cannot configure the server (" + e.getMessage() + "). Make room in " + folder().getParent() + ".",
                     e);
         }
+    }
+
+    /** Copies in the C code that these settings need, and gives those of them that go into the server's file. */
+    private Map<String, String> provideFor(Map<String, String> settings) {
+        Map<String, String> written = new TreeMap<>(settings);
+        if (ServerModule.isPreloaded(settings)) {
+            provideModule();
+        }
+        if (ServerModule.pageSizeToForce(installation, settings).isPresent()) {
+            provide(ServerModule.pageSizeHelper(installation, journal), "page_size.so");
+            written.remove("huge_page_size");
+        }
+        return written;
+    }
+
+    /** Puts the server module where the server finds it. */
+    public void provideModule() {
+        provide(ServerModule.module(installation, journal), "benchbook.so");
+    }
+
+    private void provide(Path library, String name) {
+        Command.of("install", "-m", "644", library, folder().resolve(name))
+                .attempt()
+                .orFail("copy the server module");
+    }
+
+    private Command server(Map<String, String> settings) {
+        return ServerModule.pageSizeToForce(installation, settings)
+                .map(bytes -> Command.of(
+                                "env",
+                                "LD_PRELOAD=./page_size.so",
+                                "BENCHBOOK_PAGE_SHIFT=" + Long.numberOfTrailingZeros(bytes),
+                                installation.program("postgres"))
+                        .in(folder())
+                        .unprivileged())
+                .orElseGet(() -> tool("postgres"));
     }
 
     /** The bytes of shared memory that the server would take with these settings. It refuses any that are not valid. */
@@ -188,7 +225,7 @@ public final class Cluster implements AutoCloseable {
             configure(settings);
             Path log = folder().resolve("log");
             log.toFile().delete();
-            Child started = tool("postgres")
+            Child started = server(settings)
                     .with(whereabouts())
                     .placed(placing)
                     .logTo(log)

@@ -10,9 +10,9 @@ import java.util.List;
  * @param recipe all that decides the content: two datasets with equal recipes are the same
  * @param bytes roughly what it takes on disk
  */
-public record Dataset(List<String> recipe, long bytes, Loader loader) {
+public record Dataset(List<String> recipe, long bytes, Loader loader, Loader afterVacuum) {
     /** A cluster with no tables of its own. */
-    public static final Dataset EMPTY = new Dataset(List.of(), 40 * Units.MB, _ -> {});
+    public static final Dataset EMPTY = new Dataset(List.of(), 40 * Units.MB, _ -> {}, _ -> {});
 
     public interface Loader {
         void load(Cluster cluster) throws SQLException;

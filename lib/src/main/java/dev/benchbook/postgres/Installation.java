@@ -99,7 +99,7 @@ public final class Installation {
                 .findFirst()
                 .orElseThrow(
                         () -> new BenchbookException(
-                                "Found no PostgreSQL. Run install/benchbook lab, which installs one, or name one with Postgres.at(binDirectory)."));
+                                "Found no PostgreSQL. Run install/benchbook doctor, which installs one, or name one with Postgres.at(binDirectory)."));
     }
 
     private static boolean isComplete(Path folder) {
@@ -140,9 +140,22 @@ public final class Installation {
         return settingNames.contains(name) || !ask(name).output().contains("unrecognized configuration parameter");
     }
 
-    private Command.Finished ask(String name) {
+    /** A server that was built against old C library headers cannot ask for any but the default size of huge pages. */
+    boolean choosesPageSize() {
+        return ask("huge_page_size", "-c", "huge_page_size=2MB").status() == 0;
+    }
+
+    private Command.Finished ask(String name, String... more) {
         return Command.of(
-                        program("postgres"), "-C", name, "--config-file=/dev/null", "-D", "/", "-c", "data_directory=/")
+                        program("postgres"),
+                        "-C",
+                        name,
+                        "--config-file=/dev/null",
+                        "-D",
+                        "/",
+                        "-c",
+                        "data_directory=/",
+                        List.of(more))
                 .attempt();
     }
 

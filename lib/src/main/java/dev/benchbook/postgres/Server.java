@@ -47,6 +47,11 @@ public final class Server implements AutoCloseable {
         }
     }
 
+    /** Whether it has neither been stopped nor died. */
+    public boolean isRunning() {
+        return !closed && cluster.postmaster().alive();
+    }
+
     /** A new JDBC connection as the superuser. */
     public Connection connect() throws SQLException {
         Require.that(!closed, "This server has been stopped. Start another.");

@@ -73,6 +73,7 @@ public final class Snapshots {
             cluster.initialise(options);
             cluster.start(LOADING, Placing.ANYWHERE);
             cluster.runScript(Sql.text("begin-dataset"), 1, "add pg_prewarm. Install PostgreSQL's contrib package");
+            vacuum(cluster);
         });
     }
 
@@ -97,7 +98,13 @@ public final class Snapshots {
             cluster.restore(base);
             cluster.start(LOADING, Placing.ANYWHERE);
             dataset.loader().load(cluster);
+            vacuum(cluster);
+            dataset.afterVacuum().load(cluster);
         });
+    }
+
+    private static void vacuum(Cluster cluster) {
+        cluster.runScript(Sql.text("vacuum"), 1, "vacuum the dataset");
     }
 
     private Path obtain(Object key, Installation installation, Dataset.Loader make) {
@@ -120,7 +127,7 @@ public final class Snapshots {
         try (Cluster cluster = new Cluster(journal, installation, Folders.scratch());
                 Journal.Scratch draft = journal.scratch(cache)) {
             make.load(cluster);
-            cluster.runScript(Sql.text("end-dataset"), 1, "vacuum the dataset");
+            cluster.runScript(Sql.text("end-dataset"), 1, "finish the dataset");
             cluster.stop();
             cluster.tool("pg_resetwal").with(cluster.data()).run(journal).orFail("drop the spare write-ahead log");
             Path copy = draft.path().resolve("data");

@@ -29,7 +29,10 @@ public final class Sql {
                 statement.setObject(i + 1, parameters[i]);
             }
             List<List<String>> rows = new ArrayList<>();
-            try (ResultSet result = statement.executeQuery()) {
+            if (!statement.execute()) {
+                return rows;
+            }
+            try (ResultSet result = statement.getResultSet()) {
                 while (result.next()) {
                     List<String> row = new ArrayList<>();
                     for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {

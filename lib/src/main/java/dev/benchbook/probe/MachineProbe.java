@@ -14,26 +14,45 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Internal. What the whole machine does while the load is on one variant: CPU by core, steal, context switches and I/O. */
-public final class MachineProbe implements Probe {
+/** What the whole machine does while the load is on one variant: CPU by core, steal, context switches and I/O. */
+final class MachineProbe implements Probe {
     /** /proc counts CPU time in hundredths of a second on every Linux. */
     static final double TICKS = 100;
+
+    /** Short slices are sampled, so that reading /proc stays cheap. */
+    private static final long LEAST_GAP_NANOS = 190_000_000;
 
     private final Host host;
     private final SortedMap<Integer, Map<String, Long>> bySecond = new TreeMap<>();
     private Map<String, Long> last = Map.of();
+    private long lastEntry;
 
-    public MachineProbe(Host host) {
+    private boolean watching;
+
+    MachineProbe(Host host) {
         this.host = host;
     }
 
     @Override
+    public void begin() {
+        last = Map.of();
+    }
+
+    @Override
     public void enter() {
-        last = counters();
+        long now = System.nanoTime();
+        watching = last.isEmpty() || now - lastEntry >= LEAST_GAP_NANOS;
+        if (watching) {
+            lastEntry = now;
+            last = counters();
+        }
     }
 
     @Override
     public void leave(int second) {
+        if (!watching) {
+            return;
+        }
         Map<String, Long> now = counters();
         Map<String, Long> sums = bySecond.computeIfAbsent(second, _ -> new LinkedHashMap<>());
         now.forEach((name, value) -> sums.merge(name, value - last.getOrDefault(name, value), Long::sum));

@@ -1,9 +1,77 @@
 package dev.benchbook.probe;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.process.Pid;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. Watches one trial. Under slices it is told when the load is its variant's, and counts only that. */
 public interface Probe {
+    /** The probes of a trial on a server. */
+    static List<Probe> forServer(
+            Cluster cluster,
+            Connection connection,
+            WorkloadSpec workload,
+            WorkloadSpec.Transactions load,
+            List<String> requested) {
+        Supplier<List<Long>> processes =
+                () -> Stream.concat(Stream.of(cluster.postmaster()), cluster.postmaster().descendants().stream())
+                        .map(Pid::number)
+                        .toList();
+        List<Probe> probes = new ArrayList<>(
+                List.of(new MachineProbe(Host.LOCAL), new ServerProbe(cluster, connection, load, processes)));
+        if (workload instanceof WorkloadSpec.FreeSpace freeSpace) {
+            probes.add(new FreeSpaceProbe(connection, freeSpace.old()));
+        }
+        requested.forEach(name -> probes.add(
+                switch (name) {
+                    case "waits" -> new WaitProbe(connection);
+                    case "locks" ->
+                        new LockProbe(cluster.journal(), cluster.installation().program("postgres"), processes);
+                    default -> ofPerf(name, cluster.journal(), processes);
+                }));
+        return probes;
+    }
+
+    /** The probes of a trial that is one process. */
+    static List<Probe> forProcess(Pid pid, Journal journal, List<String> requested) {
+        return Stream.concat(
+                        Stream.of(new MachineProbe(Host.LOCAL)),
+                        requested.stream().map(name -> ofPerf(name, journal, () -> List.of(pid.number()))))
+                .toList();
+    }
+
+    /** Says what a probe lacks on this machine, as far as can be told without running it. */
+    static void check(String name, @Nullable Path server) {
+        switch (name) {
+            case "locks" -> LockProbe.check(requireNonNull(server));
+            case "counters" -> CounterProbe.check();
+            default -> ToolProbe.requirePerf();
+        }
+    }
+
+    private static Probe ofPerf(String name, Journal journal, Supplier<List<Long>> processes) {
+        return switch (name) {
+            case "counters" -> new CounterProbe(journal, processes, CounterProbe.HARDWARE);
+            case "profile" -> new ProfileProbe(journal, processes);
+            default ->
+                _ -> new Readings.Builder(name)
+                        .unavailable("It needs a server. Give the experiment one, or leave the probe out.")
+                        .build();
+        };
+    }
+
     /** Warm-up is over. The server is awake and has no load. */
     default void begin() {}
 
@@ -12,6 +80,14 @@ public interface Probe {
 
     /** The load has been here since the last call. That time belongs to this second, which is negative in warm-up. */
     default void leave(int second) {}
+
+    /** The load has left. */
+    default void exit() {}
+
+    /** Whether what it reads is the workload's headline. */
+    default boolean leads() {
+        return false;
+    }
 
     /** The trial is over, however it went. */
     default void close() {}

@@ -1,16 +1,21 @@
 package dev.benchbook.probe;
 
-import dev.benchbook.host.Host;
-import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.postgres.Cluster;
-import java.sql.Connection;
-import java.util.List;
+import java.util.Locale;
 
-/** Internal. The probes of a trial. */
-public final class Probes {
-    private Probes() {}
+/** The probes that run on request. Each costs some speed, in every variant alike. {@code results.probe("waits")} gives its table. */
+public enum Probes {
+    /** What the clients' backends wait for, sampled from the server a hundred times a second. */
+    WAITS,
+    /** Every wait for a lock, from the server's static trace probes. Needs root, bpftrace and a build with --enable-dtrace. */
+    LOCKS,
+    /** TLB and cache misses, instructions a cycle and memory bandwidth. Needs perf and hardware counters. */
+    COUNTERS,
+    /** Where the CPU time goes, for {@code results.flameGraph(variant)}. Needs perf. */
+    PROFILE;
 
-    public static List<Probe> forServer(Cluster cluster, Connection connection, WorkloadSpec.Transactions workload, List<String> requested) {
-        return List.of(new MachineProbe(Host.LOCAL), new ServerProbe(cluster, connection, workload));
+    /** The probe's name in results. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

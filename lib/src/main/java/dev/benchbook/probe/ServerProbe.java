@@ -11,14 +11,14 @@ import java.sql.Connection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /**
- * Internal. What a server's own processes and statistics say. They do nothing while the load is elsewhere, so they are
+ * What a server's own processes and statistics say. They do nothing while the load is elsewhere, so they are
  * read only at both ends of the measurement.
  */
-public final class ServerProbe implements Probe {
+final class ServerProbe implements Probe {
     private static final int MINOR_FAULTS = 10;
     private static final int MAJOR_FAULTS = 12;
     private static final int USER_TIME = 14;
@@ -26,19 +26,24 @@ public final class ServerProbe implements Probe {
     private final Cluster cluster;
     private final Connection connection;
     private final int clients;
-private final boolean steadyBackends;
+    private final boolean steadyBackends;
     private Map<String, Double> before = Map.of();
-    private long entered;
-    private long loadedNanos;
+    private final Supplier<List<Long>> processes;
+    private final LoadClock clock = new LoadClock();
     private long pageTables;
     private int nextLook;
 
-    public ServerProbe(Cluster cluster, Connection connection, WorkloadSpec.Transactions workload) {
+    ServerProbe(
+            Cluster cluster,
+            Connection connection,
+            WorkloadSpec.Transactions workload,
+            Supplier<List<Long>> processes) {
+        this.processes = processes;
         this.cluster = cluster;
         this.connection = connection;
         clients = workload.clients();
-// pgbench connects anew to measure, so no warm-up would spare its backends their first touches.
-steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
+        // pgbench connects anew to measure, so no warm-up would spare its backends their first touches.
+        steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
     }
 
     @Override
@@ -48,30 +53,22 @@ steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
 
     @Override
     public void enter() {
-        entered = System.nanoTime();
+        clock.enter();
     }
 
     @Override
     public void leave(int second) {
-        long now = System.nanoTime();
-        loadedNanos += second >= 0 ? now - entered : 0;
-        entered = now;
+        clock.leave(second);
         if (second >= nextLook) { // pgbench's backends are gone by the end
             nextLook = 2 * second + 2;
             lookAtPageTables();
         }
     }
 
-    private List<Long> processes() {
-        return Stream.concat(Stream.of(cluster.postmaster()), cluster.postmaster().descendants().stream())
-                .map(Pid::number)
-                .toList();
-    }
-
     private void lookAtPageTables() {
         pageTables = Math.max(
                 pageTables,
-                processes().stream()
+                processes.get().stream()
                         .mapToLong(pid -> Host.LOCAL
                                 .amount("/proc/" + pid + "/status", "VmPTE")
                                 .orElse(0L))
@@ -91,10 +88,10 @@ steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
 
     private Map<String, Double> counters() {
         Map<String, Double> counters = new HashMap<>();
-Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
+        Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
         Sql.pairs(connection, Sql.text(cluster.installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
-        processes().stream().flatMap(pid -> Pid.stat(pid).stream()).forEach(stat -> {
+        processes.get().stream().flatMap(pid -> Pid.stat(pid).stream()).forEach(stat -> {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
             counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
             counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
@@ -110,8 +107,8 @@ Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own 
                 name -> after.getOrDefault(name, Double.NaN) - before.getOrDefault(name, Double.NaN);
         ToDoubleFunction<String> seen =
                 name -> soFar.metric(name).map(Readings.Metric::value).orElse(Double.NaN);
-        double seconds = loadedNanos / 1e9;
-        double transactions = seen.applyAsDouble("tps") * seconds;
+        double seconds = clock.seconds();
+        double transactions = clock.transactions(soFar);
         double cores = grown.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
         Readings.Builder readings = new Readings.Builder("server")
                 .cost("server_cpu", "µs per transaction", 1e6 * cores * seconds / transactions)
@@ -126,11 +123,17 @@ Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own 
                                 / (grown.applyAsDouble("hits") + grown.applyAsDouble("reads")))
                 .cost("wal", "bytes per transaction", grown.applyAsDouble("wal") / transactions)
                 .cost("checkpoints", "checkpoints", grown.applyAsDouble("checkpoints"));
-        if (grown.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores) && steadyBackends && grown.applyAsDouble("wal") < transactions) {
-readings.warn("first-touch", Units.format("The server still took %.0f page faults a second while measuring: each backend maps shared buffers as it first touches them."
- + " That passes with time and favours huge pages. Warm up for longer.", grown.applyAsDouble("minor") / seconds));
-}
-double client = seen.applyAsDouble("client_cpu");
+        if (grown.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores)
+                && steadyBackends
+                && grown.applyAsDouble("wal") < transactions) {
+            readings.warn(
+                    "first-touch",
+                    Units.format(
+                            "The server still took %.0f page faults a second while measuring: each backend maps shared buffers as it first touches them."
+                                    + " That passes with time and favours huge pages. Warm up for longer.",
+                            grown.applyAsDouble("minor") / seconds));
+        }
+        double client = seen.applyAsDouble("client_cpu");
         double others = seen.applyAsDouble("task_cpu") - client - cores;
         if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
             readings.warn(

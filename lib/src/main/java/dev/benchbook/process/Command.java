@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 
 /** Internal. A program to run. No shell reads its words, and it sees next to nothing of this process's environment. */
 public final class Command {
-    private static final List<String> INHERITED = List.of("PATH", "LD_LIBRARY_PATH");
+    public static final List<String> JAVA_OPTIONS =
+            List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
+
+    private static final List<String> INHERITED = List.of("PATH", "LD_LIBRARY_PATH", "SLURM_CONF", "SLURM_CONF_SERVER");
 
     /** The child waits for a line, so that it does nothing before its owner knows of it. If the owner dies first, it ends. */
     private static final List<String> GATE = List.of("setsid", "sh", "-c", "read -r _ && exec \"$@\"", "sh");
@@ -51,27 +54,34 @@ public final class Command {
         return new Command().with(words);
     }
 
-    /** A JVM like this one, with the same class path. */
-    public static List<String> java(Class<?> main, String... options) {
-        String classPath = Stream.concat(
+    /** The class path of this JVM, and the place that a class came from, which a launcher may have left out of it. */
+    public static List<Path> classPath(Class<?> known) {
+        return Stream.concat(
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                                .filter(entry -> !entry.isEmpty())
                                 .map(Path::of),
-                        Stream.of(Path.of(URI.create(main.getProtectionDomain()
+                        Stream.of(Path.of(URI.create(known.getProtectionDomain()
                                 .getCodeSource()
                                 .getLocation()
                                 .toString()))))
-                .map(entry -> entry.toAbsolutePath().toString())
-                .collect(joining(File.pathSeparator));
-        List<String> words = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                classPath));
-        words.addAll(List.of(options));
-        words.add(main.getName());
-        return words;
+                .map(Path::toAbsolutePath)
+                .distinct()
+                .toList();
+    }
+
+    /** A JVM like this one, with the same class path. */
+    public static List<String> java(Class<?> main, String... options) {
+        return Stream.of(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-cp",
+                                classPath(main).stream().map(Path::toString).collect(joining(File.pathSeparator))),
+                        JAVA_OPTIONS,
+                        List.of(options),
+                        List.of(main.getName()))
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** Adds words; a list adds its elements. */
@@ -85,6 +95,12 @@ public final class Command {
 
     public Command environment(String name, String value) {
         builder.environment().put(name, value);
+        return this;
+    }
+
+    /** Gives it all of this process's environment after all. */
+    public Command withOwnEnvironment() {
+        builder.environment().putAll(System.getenv());
         return this;
     }
 

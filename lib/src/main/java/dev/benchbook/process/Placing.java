@@ -30,9 +30,14 @@ public record Placing(List<Integer> cpus, List<Integer> nodes, boolean noTranspa
     /** Pins the calling thread. */
     public static void pin(List<Integer> cpus) {
         if (!cpus.isEmpty()) {
-            try (Arena arena = Arena.ofConfined()) {
-                check(Libc.call("sched_setaffinity", 0, MASK_BITS / 8, mask(arena, cpus)), "run on CPUs " + cpus);
-            }
+            check(move(0, cpus), "run on CPUs " + cpus);
+        }
+    }
+
+    /** Confines a process, or with 0 the calling thread, to CPUs. Returns what the system call does. */
+    public static int move(long pid, List<Integer> cpus) {
+        try (Arena arena = Arena.ofConfined()) {
+            return Libc.call("sched_setaffinity", pid, MASK_BITS / 8, mask(arena, cpus));
         }
     }
 

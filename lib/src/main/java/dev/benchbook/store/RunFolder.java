@@ -1,5 +1,6 @@
 package dev.benchbook.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,10 +10,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,9 +24,10 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Internal. The files of one run. A trial has a file of its own, so that damage to one spares the rest. */
@@ -67,6 +71,35 @@ public final class RunFolder {
         }
     }
 
+    /** For each of its files, something that changes whenever the file does. The course, which says that the run has ended, comes last. */
+    public Map<String, Long> versions() {
+        Map<String, Long> versions = new LinkedHashMap<>();
+        Arrays.stream(requireNonNullElse(folder.toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0]))
+                .sorted(Comparator.comparing((File file) -> file.getName().equals(COURSE))
+                        .thenComparing(File::getName))
+                .forEach(file -> versions.put(file.getName(), file.lastModified() * 31 + file.length()));
+        return versions;
+    }
+
+    public String content(String file) {
+        try {
+            return Files.readString(folder.resolve(file));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Stores a file as another machine stored it. */
+    public void copy(String file, String content) {
+        Require.that(file.matches("[\\w-]+\\.json"), "The other machine sent a file that is no part of a run.");
+        try {
+            Files.createDirectories(folder);
+            StoredFile.writeBytes(folder.resolve(file), content.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     private static String name(Trial trial, int position) {
         return Units.format("trial-%04d-%03d.json", trial.round(), position);
     }
@@ -88,15 +121,14 @@ public final class RunFolder {
                 cause);
     }
 
-    /** Results get shared, and a home folder's path names its owner. */
     private static JsonNode withoutHome(JsonNode node) {
-        String home = System.getProperty("user.home");
+
         if (node instanceof ObjectNode object) {
             object.properties().forEach(field -> field.setValue(withoutHome(field.getValue())));
         } else if (node instanceof ArrayNode array) {
             IntStream.range(0, array.size()).forEach(i -> array.set(i, withoutHome(array.get(i))));
-        } else if (node.isTextual() && home.length() > 1 && node.asText().contains(home)) {
-            return new TextNode(node.asText().replaceAll("(?<![\\w/])" + Pattern.quote(home) + "(?=/)", "~"));
+        } else if (node.isTextual()) {
+            return new TextNode(Privacy.withoutHome(node.asText()));
         }
         return node;
     }

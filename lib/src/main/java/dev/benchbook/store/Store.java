@@ -3,6 +3,8 @@ package dev.benchbook.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Run;
 import java.io.File;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -13,6 +15,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Internal. A results folder: a folder for each experiment, and in that one for each run. */
 public final class Store {
@@ -66,6 +69,17 @@ public final class Store {
         return folders(folder(name)).stream()
                 .filter(id -> run(name, id).exists())
                 .toList();
+    }
+
+    /** The runs with this fingerprint, newest first. One that cannot be read is left alone. */
+    public Stream<Run> runs(String name, String fingerprint) {
+        return ids(name).reversed().stream().map(id -> run(name, id)).flatMap(folder -> {
+            try {
+                return folder.header().fingerprint().equals(fingerprint) ? Stream.of(folder.read()) : Stream.empty();
+            } catch (BenchbookException e) {
+                return Stream.empty();
+            }
+        });
     }
 
     private static List<String> folders(Path parent) {

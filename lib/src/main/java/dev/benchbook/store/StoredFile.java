@@ -22,15 +22,22 @@ public final class StoredFile {
 
     private StoredFile() {}
 
-    /** Writes and syncs the file, leaving no trace of the attempt if that fails. */
-    public static void write(Path file, Object value) throws IOException {
+    static byte[] encode(Object value) throws IOException {
         JsonNode content = Json.MAPPER.valueToTree(value);
         ObjectNode envelope =
                 Json.MAPPER.createObjectNode().put("format", FORMAT).put("checksum", checksum(content));
         envelope.set("content", content);
-        byte[] bytes = Json.MAPPER
+        return Json.MAPPER
                 .writer(new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter(" ", "\n")))
                 .writeValueAsBytes(envelope);
+    }
+
+    /** Writes and syncs the file, leaving no trace of the attempt if that fails. */
+    public static void write(Path file, Object value) throws IOException {
+        writeBytes(file, encode(value));
+    }
+
+    static void writeBytes(Path file, byte[] bytes) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".part");
         try {
             Files.write(
@@ -56,12 +63,15 @@ public final class StoredFile {
      * @throws BenchbookException if a newer Benchbook wrote it
      */
     public static <T> T read(Path file, Class<T> type) throws IOException {
-        JsonNode envelope = Json.MAPPER.readTree(Files.readAllBytes(file));
+        return decode(Files.readAllBytes(file), type, String.valueOf(file.getFileName()));
+    }
+
+    static <T> T decode(byte[] bytes, Class<T> type, String name) throws IOException {
+        JsonNode envelope = Json.MAPPER.readTree(bytes);
         int format = envelope.path("format").asInt(0);
         if (format > FORMAT) {
-            throw new BenchbookException(
-                    file.getFileName() + " is in format " + format + ", and this Benchbook reads up to format " + FORMAT
-                            + ". A newer Benchbook wrote it: upgrade to open it.");
+            throw new BenchbookException(name + " is in format " + format + ", and this Benchbook reads up to format "
+                    + FORMAT + ". A newer Benchbook wrote it: upgrade to open it.");
         }
         if (format < 1
                 || !checksum(envelope.path("content"))

@@ -33,10 +33,7 @@ public final class Proof {
     public static List<Evidence> ofServer(Setup setup, Cluster cluster, Connection connection) {
         UnaryOperator<String> own = name ->
                 Sql.rows(connection, Sql.text("process-file"), name).getFirst().getFirst();
-        Mapping shared = Mapping.all(own.apply("smaps")).stream()
-                .filter(Mapping::shared)
-                .max(Comparator.comparingLong(Mapping::bytes))
-                .orElseThrow();
+        Mapping shared = sharedMemory(connection);
         List<Evidence> evidence = ofProcess(setup, shared, own);
         String kind =
                 setup.settings().getOrDefault("shared_memory_type", "mmap").toLowerCase(Locale.ROOT);
@@ -46,7 +43,9 @@ public final class Proof {
         }
         Map<String, List<String>> sources = new HashMap<>();
         Sql.rows(connection, Sql.text("setting-sources")).forEach(row -> sources.put(row.getFirst(), row));
-        setup.settings().forEach((name, value) -> {
+        Map<String, String> asked = new TreeMap<>(setup.settings());
+        asked.remove("huge_page_size"); // the mapping proves it, also where the server had help in choosing it
+        asked.forEach((name, value) -> {
             List<String> row = sources.get(name);
             boolean holds = row != null && row.get(2).equals("t");
             evidence.add(Evidence.of(
@@ -55,6 +54,10 @@ public final class Proof {
                     row == null ? "no such setting" : row.get(1) + (holds ? "" : ", set by " + row.get(3)),
                     holds));
         });
+        Integer offset = setup.descriptorOffset();
+        if (offset != null) {
+            evidence.add(Descriptor.evidence(connection, offset, setup.host().cacheLine()));
+        }
         if (setup.walInMemory()) {
             evidence.add(onRamDrive("write-ahead log", cluster.data().resolve("pg_wal/")));
         }
@@ -71,6 +74,16 @@ public final class Proof {
                         : "a program that has been replaced since the run began",
                 same));
         return evidence;
+    }
+
+    static Mapping sharedMemory(Connection connection) {
+        return Mapping.all(Sql.rows(connection, Sql.text("process-file"), "smaps")
+                        .getFirst()
+                        .getFirst())
+                .stream()
+                .filter(Mapping::shared)
+                .max(Comparator.comparingLong(Mapping::bytes))
+                .orElseThrow();
     }
 
     /**

@@ -12,6 +12,9 @@ import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.TreatmentSpec.Placement;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.ServerModule;
+import dev.benchbook.process.Libc;
 import dev.benchbook.process.Owner;
 import dev.benchbook.process.Placing;
 import java.util.ArrayList;
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** Internal. What a variant's treatments come to on one machine. Working it out changes nothing. */
 public final class Setup {
     private static final String TRANSPARENT = "/sys/kernel/mm/transparent_hugepage/";
+    private static final String GROUP = "/proc/sys/vm/hugetlb_shm_group";
+    private static final String NO_GROUP = "65533";
     private static final Map<String, String> QUIET = Map.of(
             "fsync",
             "off",
@@ -48,6 +53,9 @@ public final class Setup {
 
     private final Host host;
     private final boolean server;
+    private final boolean shared;
+    private @Nullable Integer descriptorOffset;
+    private boolean outsideGroup;
     private final Map<String, String> settings = new TreeMap<>();
     private final Map<String, String> knobs = new TreeMap<>();
     private final List<String> obstacles = new ArrayList<>();
@@ -58,20 +66,73 @@ public final class Setup {
     private List<Integer> clientCpus = List.of();
     private List<Integer> nodes = List.of();
 
-    public Setup(Host host, @Nullable ServerSpec base, List<TreatmentSpec> treatments) {
+    public Setup(Host host, @Nullable ServerSpec base, List<TreatmentSpec> treatments, WorkloadSpec workload) {
         this.host = host;
+        shared = base != null || workload instanceof WorkloadSpec.Segment;
         server = base != null;
         if (base != null) {
             binaries = base.binaries();
             settings.putAll(base.settings());
         }
         treatments.forEach(this::add);
+        provideFor(workload);
         Require.that(
                 !(isOn("huge_pages") && "sysv".equalsIgnoreCase(settings.get("shared_memory_type"))),
                 "PostgreSQL has explicit huge pages only with mmap. With SysV shared memory, choose HugePages.transparent() or off().");
     }
 
+    private void provideFor(WorkloadSpec workload) {
+        if (descriptorOffset != null) {
+            settings.put("benchbook.descriptor_offset", descriptorOffset.toString());
+        }
+        if (workload instanceof WorkloadSpec.FreeSpace map && map.old()) {
+            settings.put("benchbook.old_map_blocks", Integer.toString(map.blocks()));
+        }
+        if (descriptorOffset != null || workload instanceof WorkloadSpec.FreeSpace) {
+            ServerModule.preload(settings);
+        }
+        if (workload instanceof WorkloadSpec.Records records
+                && records.threads() > (cpus.isEmpty() ? host.cpus() : cpus).size()) {
+            obstacles.add("It needs a CPU for each of " + records.threads() + " threads, and has "
+                    + (cpus.isEmpty() ? host.cpus() : cpus).size() + ". Use fewer threads, or a bigger machine.");
+        }
+        boolean sysv = workload instanceof WorkloadSpec.Segment segment && segment.sysv();
+        Require.that(
+                sysv || !outsideGroup, "hugetlb_shm_group matters only to Memory.shmget. Leave the treatment out.");
+        if (sysv && isOn("huge_pages")) {
+            String own = host.field("/proc/self/status", "Gid").orElse("0").split("\\s")[0];
+            String allowed = host.setting(GROUP).orElse("");
+            boolean inside = own.equals(allowed)
+                    || List.of(host.field("/proc/self/status", "Groups")
+                                    .orElse("")
+                                    .split("\\s+"))
+                            .contains(allowed);
+            if (inside == outsideGroup) {
+                knobs.put(GROUP, outsideGroup ? NO_GROUP : own);
+            }
+        }
+    }
+
+    /** The words that go before a microbenchmark's command. Root may use SHM_HUGETLB from outside the group, unless it gives that up. */
+    public List<String> launcher() {
+        return outsideGroup && Libc.userId() == 0 ? List.of("setpriv", "--bounding-set=-ipc_lock", "--") : List.of();
+    }
+
+    @Nullable
+    Integer descriptorOffset() {
+        return descriptorOffset;
+    }
+
     private void add(TreatmentSpec treatment) {
+        Require.that(
+                server
+                        || !(treatment instanceof TreatmentSpec.ServerSetting
+                                || treatment instanceof TreatmentSpec.Binaries
+                                || treatment instanceof TreatmentSpec.InMemory
+                                || treatment instanceof TreatmentSpec.Descriptors
+                                || (treatment instanceof TreatmentSpec.Pinning pinning && pinning.client())),
+                "The experiment has no server, so a treatment of " + treatment.subject()
+                        + " would do nothing. Leave it out.");
         switch (treatment) {
             case Pages asked -> pages(asked);
             case TreatmentSpec.ServerSetting(String name, String value) -> settings.put(name, value);
@@ -79,6 +140,8 @@ public final class Setup {
             case TreatmentSpec.Pinning pinning -> pin(pinning);
             case Placement(Placement.Policy policy) -> place(policy);
             case TreatmentSpec.InMemory asked -> inMemory = asked;
+            case TreatmentSpec.Descriptors(int offset) -> descriptorOffset = offset;
+            case TreatmentSpec.OutsideGroup _ -> outsideGroup = true;
             case TreatmentSpec.QuietHost _ -> {
                 QUIET.forEach(settings::putIfAbsent);
                 knobs.putAll(Machine.quietKnobs(host));
@@ -90,18 +153,19 @@ public final class Setup {
         pages = asked;
         settings.put("huge_pages", asked.mode() == Pages.Mode.EXPLICIT ? "on" : "off");
         settings.remove("huge_page_size");
+        // The default size is left unsaid, as not every build takes the setting.
         if (asked.mode() == Pages.Mode.EXPLICIT
                 && Pool.sizes(host).contains(asked.bytes())
                 && asked.bytes() != Pool.defaultSize(host)) {
             settings.put("huge_page_size", asked.bytes() / Units.KB + "kB");
         } else if (asked.mode() == Pages.Mode.TRANSPARENT) {
             // A server does not ask for them with madvise; a microbenchmark does.
-            String path = TRANSPARENT + (server ? "shmem_enabled" : "enabled");
+            String path = TRANSPARENT + (shared ? "shmem_enabled" : "enabled");
             Optional<String> mode = host.setting(path);
             if (mode.isEmpty()) {
                 obstacles.add("This kernel was built without transparent huge pages. Choose explicit ones.");
             } else if (!Set.of("always", "force", "within_size", "madvise").contains(mode.get())) {
-                knobs.put(path, server ? "always" : "madvise");
+                knobs.put(path, shared ? "always" : "madvise");
             }
         }
     }

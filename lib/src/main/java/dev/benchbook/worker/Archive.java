@@ -1,6 +1,5 @@
 package dev.benchbook.worker;
 
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Run;
 import dev.benchbook.store.RunFolder;
@@ -30,19 +29,7 @@ record Archive(Store store, Survey survey) {
     }
 
     private Stream<Run> runs() {
-        String name = survey.definition.name();
-        String fingerprint = survey.fingerprint();
-        return store.ids(name).reversed().stream()
-                .map(id -> store.run(name, id))
-                .flatMap(folder -> {
-                    try {
-                        return folder.header().fingerprint().equals(fingerprint)
-                                ? Stream.of(folder.read())
-                                : Stream.empty();
-                    } catch (BenchbookException e) {
-                        return Stream.empty(); // one that cannot be read is left alone
-                    }
-                });
+        return store.runs(survey.definition.name(), survey.fingerprint());
     }
 
     Run begin(long seed) {
@@ -61,6 +48,7 @@ record Archive(Store store, Survey survey) {
     }
 
     RunFolder folder(Run.Header header) {
+        Worker.follow(store, survey.definition.name(), header.id());
         return store.run(survey.definition.name(), header.id());
     }
 }

@@ -57,6 +57,17 @@ final class Bench {
     /** Runs a step and leaves nothing of it. A first step gives up where a later one has a failed trial or a warning. */
     List<Trial> run(Step step, boolean isFirst) throws InterruptedException, JdbcDriver.TooSlowForSlices, Refused {
         long began = System.nanoTime();
+        try {
+            return step.subjects().getFirst().hasServer()
+                    ? onServers(step, isFirst)
+                    : List.of(Solo.run(step, survey.definition, journal, isFirst));
+        } finally {
+            timeSpent = timeSpent.plusNanos(System.nanoTime() - began);
+        }
+    }
+
+    private List<Trial> onServers(Step step, boolean isFirst)
+            throws InterruptedException, JdbcDriver.TooSlowForSlices, Refused {
         RandomGenerator random = new SplittableRandom(step.seed());
         List<Stand> stands = new ArrayList<>();
         boolean keep = false;
@@ -81,7 +92,6 @@ final class Bench {
                     kept.put(stand.subject.name(), stand.cluster());
                 }
             }
-            timeSpent = timeSpent.plusNanos(System.nanoTime() - began);
         }
         journal.requireOpen(); // what is cut off by the end of the worker is no failed trial
         return stands.stream().map(Stand::trial).toList();
@@ -92,7 +102,7 @@ final class Bench {
         if (cluster == null) {
             cluster = new Cluster(
                     journal,
-                    subject.installation,
+                    subject.installation(),
                     subject.setup.dataInMemory() ? Folders.ramDrive() : Folders.scratch());
             cluster.whenKilled(
                     () -> Worker.abort(
@@ -139,9 +149,9 @@ final class Bench {
         }
         if (stands.getFirst().workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
             PgbenchDriver.run(
-                    stands.getFirst(), survey.subjects.getFirst().installation.program("pgbench"), schedule, random);
+                    stands.getFirst(), survey.subjects.getFirst().installation().program("pgbench"), schedule, random);
         } else {
-            JdbcDriver.run(stands, schedule, step.sliced() ? schedule.slice() : null, step.sliced() && isFirst, random);
+            JdbcDriver.run(stands, schedule, step.slice(), step.sliced() && isFirst, random);
         }
     }
 }

@@ -2,9 +2,12 @@ package dev.benchbook.worker;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.benchbook.model.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. A line from a worker to whoever started it. */
@@ -13,7 +16,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Event.Progress.class),
     @JsonSubTypes.Type(Event.Planned.class),
     @JsonSubTypes.Type(Event.Done.class),
-    @JsonSubTypes.Type(Event.Failed.class)
+    @JsonSubTypes.Type(Event.Failed.class),
+    @JsonSubTypes.Type(Event.Stored.class),
+    @JsonSubTypes.Type(Event.States.class)
 })
 public sealed interface Event {
     /** What it is doing. {@code left} is absent while that cannot be told. */
@@ -31,7 +36,26 @@ public sealed interface Event {
             implements Event {}
 
     /** The run is in the store, and the machine is as it was. */
-    record Done(String id, String note) implements Event {}
+    record Done(String id, String note) implements Event {
+        public static Done loaded(String id) {
+            return new Done(id, "Loaded the finished run " + id + "; nothing was measured now.");
+        }
+    }
+
+    /** A file of a run, for the store on the other side. */
+    record Stored(String id, String file, String content) implements Event {}
+
+    /** How each of the jobs that were asked about stands. */
+    record States(List<String> states) implements Event {}
 
     record Failed(String message) implements Event {}
+
+    /** Nothing for a line that is no event, such as a JVM's warning. */
+    static Optional<Event> parse(String line) {
+        try {
+            return line.startsWith("{") ? Optional.of(Json.MAPPER.readValue(line, Event.class)) : Optional.empty();
+        } catch (JsonProcessingException e) {
+            return Optional.empty();
+        }
+    }
 }

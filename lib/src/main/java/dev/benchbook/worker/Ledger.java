@@ -41,7 +41,7 @@ final class Ledger {
                 trial.round(),
                 trial.variant(),
                 trial.started(),
-                trial.sliced(),
+                trial.slice(),
                 trial.failure(),
                 Map.of(),
                 Map.of(),

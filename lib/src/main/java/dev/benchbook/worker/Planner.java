@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -24,7 +25,13 @@ final class Planner {
         List<List<Subject>> blocks = survey.blocks(notRun.keySet());
         List<Subject> subjects = blocks.stream().flatMap(List::stream).toList();
         Map<String, String> unsliced = Slicing.reasons(blocks, schedule);
-        IntFunction<List<Step>> steps = round -> Step.ofRound(round, seed, blocks, unsliced.keySet());
+        IntFunction<List<Step>> steps = round -> Step.ofRound(
+                round,
+                seed,
+                blocks,
+                block -> unsliced.containsKey(block.getFirst().variant.block())
+                        ? Optional.empty()
+                        : Optional.of(Slicing.length(block, schedule)));
         List<String> order = schedule.batched() || subjects.isEmpty()
                 ? subjects.stream()
                         .map(subject -> subject.name() + ", " + schedule.rounds() + " times")

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Snapshots;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,22 +20,32 @@ final class Preflight {
 
     /** Returns the variants that cannot run, each with the reason and the remedy. */
     static Map<String, String> prepare(Survey survey, Journal journal) {
+        if (survey.definition.server() == null) {
+            return survey.obstacles();
+        }
         Worker.send(new Event.Progress("Checking the settings", null));
         Snapshots snapshots = new Snapshots(journal);
         List<String> options = requireNonNull(survey.definition.server()).initdb();
         survey.subjects.stream()
-                .collect(Collectors.groupingBy(subject -> subject.installation))
+                .collect(Collectors.groupingBy(Subject::installation))
                 .forEach((installation, subjects) -> {
                     try (Cluster cluster = new Cluster(journal, installation, Folders.scratch())) {
                         cluster.restore(snapshots.base(installation, options));
-                        subjects.forEach(subject -> subject.sharedBytes = cluster.sharedMemory(subject.settings));
+                        Map<Map<String, String>, Long> asked = new HashMap<>();
+                        for (Subject subject : subjects) {
+                            try {
+                                subject.sharedBytes = asked.computeIfAbsent(subject.settings, cluster::sharedMemory);
+                            } catch (Unavailable e) {
+                                subject.refusal = e.getMessage();
+                            }
+                        }
                     }
                 });
         Map<String, String> notRun = survey.obstacles();
         for (Subject subject : survey.subjects) {
             if (!notRun.containsKey(subject.name())) {
                 Path snapshot = snapshots.of(
-                        subject.installation,
+                        subject.installation(),
                         options,
                         subject.dataset,
                         () -> Worker.send(new Event.Progress(

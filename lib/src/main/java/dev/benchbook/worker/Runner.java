@@ -1,5 +1,6 @@
 package dev.benchbook.worker;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.analysis.Comparison;
@@ -8,10 +9,12 @@ import dev.benchbook.analysis.Verdict;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.workload.JdbcDriver;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,20 +28,27 @@ final class Runner {
     private final Bench bench;
     private final Ledger ledger;
     private final boolean resumed;
+    private final List<Integer> share;
+    private final Map<String, Duration> slices = new HashMap<>();
     private final long began = System.nanoTime();
     private final int earlierTrials;
 
-    Runner(Survey survey, Archive archive, Journal journal, long seed) {
+    Runner(Survey survey, Archive archive, Journal journal, Request request) {
+        share = request.share();
         this.survey = survey;
         schedule = survey.definition.schedule();
         Map<String, String> notRun = Preflight.prepare(survey, journal);
         Optional<Run> cutShort = archive.cutShort();
-        Run run = cutShort.orElseGet(() -> archive.begin(seed));
+        Run run = cutShort.orElseGet(() -> archive.begin(request.seed()));
         resumed = cutShort.isPresent();
         earlierTrials = run.trials().size();
         ledger = new Ledger(run, archive.folder(run.header()));
         ledger.notRun.putAll(notRun);
         ledger.unsliced.putAll(Slicing.reasons(blocks(), schedule));
+        run.trials()
+                .forEach(trial -> Optional.ofNullable(trial.slice())
+                        .ifPresent(slice -> slices.put(
+                                survey.definition.variant(trial.variant()).block(), slice)));
         if (resumed) {
             ledger.notes.add("The run was cut short after " + earlierTrials + " trials, and resumed.");
         }
@@ -70,9 +80,12 @@ final class Runner {
     private String interleaved() throws InterruptedException {
         for (int number = 1; number <= schedule.rounds() && !blocks().isEmpty(); number++) {
             int round = number;
+            if (!share.isEmpty() && !share.contains(round)) {
+                continue;
+            }
             while (!blocks().stream().flatMap(List::stream).allMatch(subject -> ledger.has(round, subject))) {
                 ledger.discard(round);
-                for (Step step : Step.ofRound(round, ledger.header.seed(), blocks(), ledger.unsliced.keySet())) {
+                for (Step step : Step.ofRound(round, ledger.header.seed(), blocks(), this::slice)) {
                     if (!take(step)) {
                         break;
                     }
@@ -84,6 +97,13 @@ final class Runner {
             }
         }
         return ALL_ROUNDS;
+    }
+
+    private Optional<Duration> slice(List<Subject> block) {
+        String name = block.getFirst().variant.block();
+        return ledger.unsliced.containsKey(name)
+                ? Optional.empty()
+                : Optional.of(slices.computeIfAbsent(name, _ -> Slicing.length(block, schedule)));
     }
 
     /** Runs a step and stores its trials. Returns false if it showed that the round must be arranged anew. */
@@ -101,7 +121,10 @@ final class Runner {
             bench.run(step, isFirst).forEach(ledger::add);
             return true;
         } catch (JdbcDriver.TooSlowForSlices e) {
-            ledger.unsliced.put(first.variant.block(), Slicing.LONG_TRANSACTIONS);
+            Slicing.longer(requireNonNull(step.slice()), schedule)
+                    .ifPresentOrElse(
+                            longer -> slices.put(first.variant.block(), longer),
+                            () -> ledger.unsliced.put(first.variant.block(), Slicing.LONG_TRANSACTIONS));
         } catch (Bench.Refused e) {
             if (step.sliced()) { // it may yet fit alone
                 ledger.unsliced.put(
@@ -115,7 +138,8 @@ final class Runner {
     }
 
     private Optional<String> earlyEnding(int round) {
-        if (round >= 2 && ledger.run().trials().stream().allMatch(trial -> trial.failure() != null)) {
+        if (ledger.run().trials().stream().map(Trial::round).distinct().count() >= 2
+                && ledger.run().trials().stream().allMatch(trial -> trial.failure() != null)) {
             return Optional.of("It stopped because every trial of two rounds failed.");
         }
         Schedule.Precision precision = schedule.precision();

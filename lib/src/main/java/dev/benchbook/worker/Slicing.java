@@ -1,9 +1,13 @@
 package dev.benchbook.worker;
 
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.benchbook.host.Folders;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.workload.Needs;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +24,23 @@ final class Slicing {
     private static final Pattern STORAGE = Pattern.compile(
             ".*(wal|checkpoint|vacuum|fsync|commit|full_page|bgwriter|flush|archive|shared_buffers|(^|_)io_|compression).*");
 
+    /** The shorter the slices, the more of the machine's noise cancels. */
+    private static final Duration SHORT = ofMillis(20);
+
+    private static final Duration LONG = ofMillis(100);
+
     private Slicing() {}
+
+    /** The length to try first. */
+    static Duration length(List<Subject> block, Schedule schedule) {
+        return requireNonNullElse(
+                schedule.slice(), block.stream().anyMatch(subject -> Needs.writes(subject.workload())) ? LONG : SHORT);
+    }
+
+    /** The length to try after one that transactions were too long for. */
+    static Optional<Duration> longer(Duration tried, Schedule schedule) {
+        return Optional.of(LONG).filter(_ -> schedule.slice() == null && tried.equals(SHORT));
+    }
 
     /** For each block that must run as whole trials, the reason, under the name of its baseline. */
     static Map<String, String> reasons(List<List<Subject>> blocks, Schedule schedule) {
@@ -33,11 +53,14 @@ final class Slicing {
     private static Optional<String> against(List<Subject> block, Schedule schedule) {
         Predicate<Function<Subject, Object>> differ =
                 property -> block.stream().map(property).distinct().count() > 1;
+        if (!block.getFirst().hasServer()) {
+            return Optional.of("each trial is a process of its own");
+        }
         if (block.stream()
                 .anyMatch(subject -> subject.workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH)) {
             return Optional.of("pgbench cannot move between servers");
         }
-        if (schedule.slice() == null || schedule.batched()) {
+        if (schedule.whole() || schedule.batched()) {
             return Optional.of(schedule.batched() ? "the order is batched" : "that was asked for");
         }
         if (block.size() == 1) {
@@ -49,7 +72,7 @@ final class Slicing {
         if (differ.test(subject -> subject.setup.clientCpus())) {
             return Optional.of("the variants pin the same clients differently");
         }
-        if (block.stream().anyMatch(subject -> Needs.writes(subject.workload()))) {
+        if (block.stream().anyMatch(Subject::writes)) {
             Optional<String> setting = block.stream()
                     .flatMap(subject -> subject.settings.keySet().stream())
                     .filter(name -> STORAGE.matcher(name).matches()

@@ -13,7 +13,6 @@ import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Pause;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.Probe;
-import dev.benchbook.probe.Probes;
 import dev.benchbook.process.Owner;
 import dev.benchbook.treatment.Proof;
 import dev.benchbook.workload.Needs;
@@ -102,7 +101,8 @@ final class Stand implements Target {
                     .getFirst()
                     .get(1)));
             settings = Sql.pairs(connection(), Sql.text("effective-settings"));
-            probes.addAll(Probes.forServer(cluster, connection(), workload(), requestedProbes));
+            probes.addAll(
+                    Probe.forServer(cluster, connection(), subject.variant.workload(), workload(), requestedProbes));
         });
     }
 
@@ -151,7 +151,7 @@ final class Stand implements Target {
 
     Trial trial() {
         return new Trial(
-                step.round(), subject.name(), started, step.sliced(), failure, drawn, settings, evidence, readings);
+                step.round(), subject.name(), started, step.slice(), failure, drawn, settings, evidence, readings);
     }
 
     @Override
@@ -170,6 +170,11 @@ final class Stand implements Target {
     }
 
     @Override
+    public boolean pinned() {
+        return !clientCpus().isEmpty() || !subject.setup.placing().cpus().isEmpty();
+    }
+
+    @Override
     public void clientStarted(String status) {
         if (!clientCpus().isEmpty()) {
             clientEvidence.add(Proof.cpus("client's CPUs", clientCpus(), status));
@@ -183,6 +188,9 @@ final class Stand implements Target {
 
     @Override
     public void awake(boolean awake) {
+        if (!awake) {
+            probes.forEach(Probe::exit);
+        }
         if (awake) {
             pause.end();
         } else {
@@ -207,10 +215,12 @@ final class Stand implements Target {
 
     @Override
     public void measured(Readings seen) {
+        probes.forEach(Probe::exit);
         Readings.Builder more = new Readings.Builder("workload");
         Needs.contention(workload()).ifPresent(message -> more.warn("scale-below-clients", message));
         readings = seen.and(more.build());
-        attempt(() -> probes.forEach(probe -> readings = readings.and(probe.end(readings))));
+        attempt(() -> probes.forEach(probe ->
+                readings = probe.leads() ? probe.end(readings).and(readings) : readings.and(probe.end(readings))));
     }
 
     @Override

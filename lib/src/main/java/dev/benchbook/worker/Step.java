@@ -8,30 +8,34 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The trials that run at one time: a block in slices, or a single whole trial.
  *
  * @param seed for all that is drawn by chance within the step
  */
-record Step(int round, List<Subject> subjects, boolean sliced, long seed) {
+record Step(int round, List<Subject> subjects, @Nullable Duration slice, long seed) {
     /** What a trial takes besides its load, until the first has been timed. */
     private static final Duration OVERHEAD = ofSeconds(3);
 
     /** A round's steps, in an order that follows from the run's seed and the round alone. */
-    static List<Step> ofRound(int round, long seed, List<List<Subject>> blocks, Set<String> unsliced) {
+    static List<Step> ofRound(
+            int round, long seed, List<List<Subject>> blocks, Function<List<Subject>, Optional<Duration>> slices) {
         RandomGenerator random = new SplittableRandom(new SplittableRandom(seed).nextLong() + round).split();
         List<Step> steps = new ArrayList<>();
         for (List<Subject> block : shuffled(blocks, random)) {
-            if (unsliced.contains(block.getFirst().variant.block())) {
+            Optional<Duration> slice = slices.apply(block);
+            if (slice.isEmpty()) {
                 shuffled(block, random)
-                        .forEach(subject -> steps.add(new Step(round, List.of(subject), false, random.nextLong())));
+                        .forEach(subject -> steps.add(new Step(round, List.of(subject), null, random.nextLong())));
             } else {
-                steps.add(new Step(round, block, true, random.nextLong()));
+                steps.add(new Step(round, block, slice.get(), random.nextLong()));
             }
         }
         return steps;
@@ -43,7 +47,7 @@ record Step(int round, List<Subject> subjects, boolean sliced, long seed) {
         return blocks.stream()
                 .flatMap(List::stream)
                 .flatMap(subject -> IntStream.rangeClosed(1, rounds)
-                        .mapToObj(round -> new Step(round, List.of(subject), false, random.nextLong())))
+                        .mapToObj(round -> new Step(round, List.of(subject), null, random.nextLong())))
                 .toList();
     }
 
@@ -57,7 +61,11 @@ record Step(int round, List<Subject> subjects, boolean sliced, long seed) {
         return schedule.warmup().plus(schedule.measure()).plus(OVERHEAD);
     }
 
+    boolean sliced() {
+        return slice != null;
+    }
+
     String describe() {
-        return subjects.stream().map(Subject::name).collect(joining(" | ")) + (sliced ? " in slices" : "");
+        return subjects.stream().map(Subject::name).collect(joining(" | ")) + (sliced() ? " in slices" : "");
     }
 }

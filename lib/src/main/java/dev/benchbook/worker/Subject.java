@@ -1,5 +1,7 @@
 package dev.benchbook.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Pool;
@@ -11,6 +13,7 @@ import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.treatment.Setup;
 import dev.benchbook.workload.Needs;
 import java.nio.file.Path;
@@ -26,9 +29,10 @@ final class Subject {
     /** A backend's own memory under a simple load. */
     private static final long BYTES_PER_CLIENT = 4 * Units.MB;
 
+    private static final long BYTES_PER_JVM = 128 * Units.MB;
+
     final Variant variant;
     final Setup setup;
-    final Installation installation;
     final Dataset dataset;
     final Map<String, String> settings;
     long sharedBytes;
@@ -37,22 +41,33 @@ final class Subject {
     @Nullable
     Path snapshot;
 
-    Subject(Variant variant, Setup setup, Installation installation) {
+    /** What preflight found against it. */
+    @Nullable
+    String refusal;
+
+    private final @Nullable Installation installation;
+
+    /** Without an installation, its trials are processes of their own. */
+    Subject(Variant variant, Setup setup, @Nullable Installation installation) {
         this.variant = variant;
         this.setup = setup;
         this.installation = installation;
-        dataset = Needs.dataset(workload());
         settings = new TreeMap<>(setup.settings());
-        int connections = workload().clients() + 5;
-        if (connections > 100) {
-            settings.putIfAbsent("max_connections", Integer.toString(connections));
+        dataset = Needs.dataset(variant.workload());
+        if (variant.workload() instanceof WorkloadSpec.InProcess exercise) {
+            sharedBytes = exercise.bytes();
+            return;
+        }
+        int clients = Needs.transactions(variant.workload()).clients();
+        if (clients + 5 > 100) {
+            settings.putIfAbsent("max_connections", Integer.toString(clients + 5));
         }
         String most = settings.getOrDefault("max_connections", "100");
         Require.that(
-                !most.matches("\\d{1,9}") || Integer.parseInt(most) > workload().clients(),
-                "max_connections is " + most + ", and " + workload().clients()
+                !most.matches("\\d{1,9}") || Integer.parseInt(most) > clients,
+                "max_connections is " + most + ", and " + clients
                         + " clients and Benchbook's own connection need more. Raise it or leave it out.");
-        Configuration.checkNames(installation, settings);
+        Configuration.checkNames(requireNonNull(installation), settings);
         sharedBytes = Configuration.estimateSharedMemory(settings);
         dataBytes = dataset.bytes();
     }
@@ -61,20 +76,32 @@ final class Subject {
         return variant.name();
     }
 
+    boolean hasServer() {
+        return installation != null;
+    }
+
+    Installation installation() {
+        return requireNonNull(installation);
+    }
+
     WorkloadSpec.Transactions workload() {
-        return (WorkloadSpec.Transactions) variant.workload();
+        return Needs.transactions(variant.workload());
+    }
+
+    boolean writes() {
+        return variant.workload() instanceof WorkloadSpec.Transactions load && Needs.writes(load);
     }
 
     /** The memory that a trial takes, all told. */
     long memory() {
         return sharedBytes
-                + workload().clients() * BYTES_PER_CLIENT
+                + (hasServer() ? workload().clients() * BYTES_PER_CLIENT : BYTES_PER_JVM)
                 + (setup.dataInMemory() ? dataBytes : 0)
-                + (setup.walInMemory() && Needs.writes(workload()) ? Units.GB : 0);
+                + (setup.walInMemory() && writes() ? Units.GB : 0);
     }
 
     long disk() {
-        return setup.dataInMemory() ? 0 : dataBytes + (Needs.writes(workload()) && !setup.walInMemory() ? Units.GB : 0);
+        return setup.dataInMemory() ? 0 : dataBytes + (writes() && !setup.walInMemory() ? Units.GB : 0);
     }
 
     /** Whether memory holds all of these at once. Free pages in a pool serve those that want them, once. */
@@ -103,14 +130,21 @@ final class Subject {
 
     /** Why this machine or account cannot run it, and the remedy. */
     Optional<String> obstacle() {
+        if (refusal != null) {
+            return Optional.of(refusal);
+        }
         try {
             setup.check(sharedBytes);
+            if (installation != null) {
+                ServerModule.check(installation, settings);
+            }
         } catch (Unavailable e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
         if (!fit(List.of(this))) {
             return Optional.of("It needs " + Units.size(memory()) + " of memory, and the machine has "
-                    + Units.size(Host.LOCAL.spareMemory()) + " to spare. Lower shared_buffers, or free some memory.");
+                    + Units.size(Host.LOCAL.spareMemory()) + " to spare. Lower "
+                    + (hasServer() ? "shared_buffers" : "the size") + ", or free some memory.");
         }
         Path place = setup.dataInMemory() ? Folders.ramDrive() : Folders.scratch();
         long needed = snapshot == null && !setup.dataInMemory() ? 2 * dataBytes : dataBytes;

@@ -4,8 +4,10 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.Machine;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Libc;
 import dev.benchbook.treatment.Setup;
@@ -31,17 +33,27 @@ final class Survey {
         machine = Machine.local();
         Map<Optional<String>, Installation> installations = new HashMap<>();
         for (Variant variant : definition.variants()) {
-            Setup setup = new Setup(Host.LOCAL, definition.server(), variant.treatments());
+            Setup setup = new Setup(Host.LOCAL, definition.server(), variant.treatments(), variant.workload());
+            Require.that(
+                    (variant.workload() instanceof WorkloadSpec.InProcess) == (definition.server() == null),
+                    definition.server() == null
+                            ? "The workload needs a server. Write Experiment.of(name, Postgres.find())."
+                            : "A Memory workload runs without a server. Write Experiment.of(name).");
             subjects.add(new Subject(
                     variant,
                     setup,
-                    installations.computeIfAbsent(
-                            Optional.ofNullable(setup.binaries()), _ -> Installation.at(setup.binaries()))));
+                    definition.server() == null
+                            ? null
+                            : installations.computeIfAbsent(
+                                    Optional.ofNullable(setup.binaries()), _ -> Installation.at(setup.binaries()))));
         }
     }
 
     Map<String, ServerBuild> builds() {
-        return subjects.stream().collect(Collectors.toMap(Subject::name, subject -> subject.installation.build()));
+        return subjects.stream()
+                .filter(Subject::hasServer)
+                .collect(Collectors.toMap(
+                        Subject::name, subject -> subject.installation().build()));
     }
 
     String fingerprint() {

@@ -1,64 +1,65 @@
 package dev.benchbook.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.ServerBuild;
 import dev.benchbook.store.Store;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Writer;
-import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Internal. The worker's entry point. It stops, and cleans up, as soon as its standard input closes. */
+/** Internal. Does what a request asks, in this process, and reports on standard output. */
 public final class Worker {
+    private static volatile @Nullable Mirror mirror;
+
     private Worker() {}
 
-    public static void main(String[] arguments) throws IOException {
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        String line = in.readLine();
-        Thread.ofPlatform().daemon().start(() -> {
-            try {
-                in.transferTo(Writer.nullWriter());
-            } catch (IOException e) {
-                // The same as its end.
-            }
-            System.exit(1);
-        });
-        try {
-            Request request = Json.MAPPER.readValue(requireNonNullElse(line, ""), Request.class);
-            Survey survey = new Survey(request.definition());
-            send(request.mode() == Request.Mode.PLAN ? Planner.plan(survey, request.seed()) : run(request, survey));
-        } catch (BenchbookException e) {
-            send(new Event.Failed(String.valueOf(e.getMessage())));
-        } catch (InterruptedException | RuntimeException | Error e) {
-            e.printStackTrace(System.out); // the launcher reports what a worker printed if it ends without an answer
-        }
-        System.exit(0);
+    /** From now on, what is stored is also sent. */
+    public static void mirrorResults() {
+        mirror = new Mirror();
     }
 
-    private static Event run(Request request, Survey survey) throws InterruptedException {
-        Archive archive = new Archive(new Store(Path.of(request.results())), survey);
+    /** Finds the mistakes in a definition that take no work to find, and gives the builds that it would run. */
+    public static Map<String, ServerBuild> check(Definition definition) {
+        return new Survey(definition).builds();
+    }
+
+    /** Returns the last word, and leaves it to the caller to send. */
+    public static Event perform(Request request) throws InterruptedException {
+        Survey survey = new Survey(request.definition());
+        if (request.mode() == Request.Mode.PLAN) {
+            return Planner.plan(survey, request.seed());
+        }
+        Archive archive = new Archive(request.store(), survey);
         Optional<String> finished = request.mode() == Request.Mode.RUN_OR_LOAD ? archive.finished() : Optional.empty();
         if (finished.isPresent()) {
-            return new Event.Done(
-                    finished.get(), "Loaded the finished run " + finished.get() + "; nothing was measured now.");
+            return Event.Done.loaded(finished.get());
         }
         try (Journal journal = Journal.openAlone(
                 request.definition().name(),
                 holder -> send(new Event.Progress(
                         "Waiting for " + holder + " to finish: a machine runs one at a time", null)))) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
-            return new Runner(survey, archive, journal, request.seed()).run();
+            return new Runner(survey, archive, journal, request).run();
         }
     }
 
-    static void send(Event event) {
-        System.out.writeBytes((Json.write(event) + "\n").getBytes(UTF_8));
+    /** Names the run whose files go with the events, if they are mirrored. */
+    public static void follow(Store store, String name, String id) {
+        Mirror own = mirror;
+        if (own != null) {
+            own.follow(store.run(name, id), id);
+        }
+    }
+
+    public static synchronized void send(Event event) {
+        Mirror own = mirror;
+        Stream.concat(own == null ? Stream.empty() : own.news().stream(), Stream.of(event))
+                .forEach(line -> System.out.writeBytes((Json.write(line) + "\n").getBytes(UTF_8)));
         System.out.flush();
     }
 

@@ -12,6 +12,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 import org.HdrHistogram.IntCountsHistogram;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to one server, and what has been measured on it. One thread at a time uses it. */
 final class Client {
@@ -32,6 +33,7 @@ final class Client {
     private final Terminal terminal;
     private final WorkloadSpec.Transactions spec;
     private final RandomGenerator seeds;
+    private final long backend;
     private long due;
 
     Client(Target target, int number, Schedule schedule, long seed) throws SQLException {
@@ -54,7 +56,8 @@ final class Client {
         terminal = spec.scripts().isEmpty()
                 ? new TpccTerminal(connection, spec.scale(), number)
                 : new ScriptTerminal(connection, spec, number);
-        target.clientConnected(flushStatistics());
+        backend = flushStatistics();
+        target.clientConnected(backend);
     }
 
     /** Makes the backend publish its counters now, and returns its process number. */
@@ -64,10 +67,19 @@ final class Client {
     }
 
     /** Runs transactions until the stretch is over. The one under way is finished. */
-    void run(Stretch stretch) throws SQLException {
+    void run(Stretch stretch, @Nullable Seat seat) throws SQLException {
         long end = stretch.ownStart() + stretch.length();
         boolean paced = spec.rate() > 0;
         slowNanos = 0;
+        if (seat != null && !paced) {
+            seat.take(backend);
+            try {
+                long now = stretch.own(System.nanoTime());
+                transact(stretch, now, now);
+            } finally {
+                seat.leave(backend);
+            }
+        }
         for (long now = stretch.own(System.nanoTime()); now < end && !(paced && due >= end); ) {
             if (paced && now < due) {
                 LockSupport.parkNanos(due - now);

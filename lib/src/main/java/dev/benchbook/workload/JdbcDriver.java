@@ -116,13 +116,16 @@ public final class JdbcDriver implements AutoCloseable {
         } catch (BenchbookException e) {
             crews.forEach(crew -> crew.fail(e));
         }
+        Seat seat = crews.size() > 1 && crews.stream().noneMatch(crew -> crew.target.pinned())
+                ? Seat.of(number, Host.LOCAL.cpus())
+                : null;
         try {
             while (true) {
                 finished.release();
                 Stretch stretch = queue.take();
                 Crew crew = crews.get(stretch.target());
                 try {
-                    crew.clients.get(number).run(stretch);
+                    crew.clients.get(number).run(stretch, seat);
                 } catch (SQLException | RuntimeException | OutOfMemoryError e) {
                     crew.fail(e);
                 }

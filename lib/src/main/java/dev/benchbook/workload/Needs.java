@@ -1,8 +1,12 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.model.Resources;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.model.WorkloadSpec.Transactions;
+import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.ServerModule;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,7 +18,35 @@ public final class Needs {
 
     private Needs() {}
 
-    public static Dataset dataset(Transactions spec) {
+    /** The transactions that a workload on a server comes to. */
+    public static Transactions transactions(WorkloadSpec workload) {
+        return workload instanceof WorkloadSpec.FreeSpace map
+                ? (Transactions) Scripts.custom(
+                                map.driver(),
+                                Units.format(
+                                        Resources.text(Needs.class, "free-space-calls.sql"), map.blocks(), map.old()))
+                        .with("clients", map.clients())
+                        .with("protocol", "prepared")
+                : (Transactions) workload;
+    }
+
+    public static Dataset dataset(WorkloadSpec workload) {
+        return switch (workload) {
+            case Transactions spec -> tables(spec);
+            case WorkloadSpec.InProcess _ -> Dataset.EMPTY;
+            case WorkloadSpec.FreeSpace map ->
+                new Dataset(
+                        List.of("free space", Integer.toString(map.blocks()), ServerModule.sourceHash()),
+                        Dataset.EMPTY.bytes() + 3L * map.blocks(),
+                        Cluster::provideModule,
+                        cluster -> cluster.runScript(
+                                Resources.text(Needs.class, "free-space-setup.sql"),
+                                map.blocks(),
+                                "make the sparse table"));
+        };
+    }
+
+    private static Dataset tables(Transactions spec) {
         boolean tpcc = spec.scripts().isEmpty();
         boolean pgbench = (spec.setup() + spec.scripts()).contains("pgbench_");
         if (!tpcc && !pgbench && spec.setup().isEmpty()) {
@@ -35,7 +67,8 @@ public final class Needs {
                                 .orFail("make pgbench's tables");
                     }
                     cluster.runScript(spec.setup(), spec.scale(), "run the set-up SQL");
-                });
+                },
+                _ -> {});
     }
 
     /** Whether it may write. A call of any function counts, as nothing here can tell what one does. */

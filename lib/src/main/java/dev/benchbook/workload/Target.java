@@ -14,6 +14,9 @@ public interface Target {
     /** The CPUs for the load's threads; none for any. */
     List<Integer> clientCpus();
 
+    /** Whether the variant says which CPUs its server or its load runs on. */
+    boolean pinned();
+
     /** A thread or process of the load has started, and this is its status file from /proc. */
     void clientStarted(String status);
 

@@ -8,6 +8,8 @@ if [ "$role" = benchbook-lock ]; then
   exec 9</sys/kernel/mm
   flock --nonblock --conflict-exit-code 75 9 || exit
 fi
+# What politely ends a whole session or job must leave the watcher time to do its work.
+trap '' HUP INT TERM
 # shellcheck disable=SC2016
 setsid --fork sh -c 'read -r _; shift; [ ! -e "$1" ] || { journal=$1; shift; exec "$@" "$journal"; }' \
   "$role" "$purpose" "$journal" "$@" >/dev/null 2>&1

@@ -1,3 +1,1 @@
--- Frozen rows need no hint bits set, so a read-only load writes nothing.
-VACUUM (FREEZE, ANALYZE);
 ALTER ROLE benchbook PASSWORD NULL;

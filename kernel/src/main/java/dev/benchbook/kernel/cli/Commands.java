@@ -1,9 +1,16 @@
 package dev.benchbook.kernel.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.Size;
+import dev.benchbook.experiment.Doctor;
+import dev.benchbook.formats.Csv;
+import dev.benchbook.formats.PgbenchLog;
+import dev.benchbook.formats.Runs;
+import dev.benchbook.host.Machine;
+import dev.benchbook.host.Recovery;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Spelling;
@@ -89,6 +96,32 @@ final class Commands {
         return Jupyter.run(notebook, requireNonNullElse(output, beside), size, given);
     }
 
+    @Command(description = "Make one self-contained page of a notebook's saved outputs.")
+    int report(
+            @Parameters(paramLabel = "NOTEBOOK") Path notebook,
+            @Option(
+                            names = {"-o", "--output"},
+                            paramLabel = "FILE.html",
+                            description = "default: NAME.html beside it")
+                    @Nullable
+                    Path output)
+            throws IOException, InterruptedException {
+        return Jupyter.report(
+                notebook,
+                requireNonNullElse(
+                        output,
+                        notebook.resolveSibling(
+                                String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", ".html"))));
+    }
+
+    @Command(description = "Print the runs in the output of pgbench, HammerDB or sysbench as CSV.")
+    void parse(@Parameters(paramLabel = "FILE") Path file) {
+        System.out.writeBytes(
+                Csv.write(PgbenchLog.isLog(file) ? PgbenchLog.of(file).summary() : Runs.read(file))
+                        .getBytes(UTF_8));
+        System.out.flush();
+    }
+
     @Command(description = "Run all checks, in a checkout.")
     int test(@Option(names = "--host", description = "also those that change real host settings") boolean host) {
         return needsCheckout("test" + (host ? " --host" : ""));
@@ -98,6 +131,29 @@ final class Commands {
     int install(
             @Option(names = "--prefix", paramLabel = "DIR", description = "default: ~/.local") @Nullable Path prefix) {
         return needsCheckout("install" + (prefix == null ? "" : " --prefix " + prefix));
+    }
+
+    @Command(description = "Show what this machine has, and what can run here.")
+    void doctor() {
+        System.out.println(Machine.local() + "\n\n" + Doctor.examine().text());
+    }
+
+    @Command(description = "Take back what a crash or a power cut left on this machine.")
+    int restore() {
+        List<String> done = Recovery.restore();
+        System.out.println(done.isEmpty() ? "Nothing was left to take back." : String.join("\n", done));
+        return done.stream().anyMatch(line -> line.startsWith("FAILED")) ? 1 : 0;
+    }
+
+    /** The launcher script takes this command itself, so that root runs no Java. */
+    @Command(description = "Let a user change the listed host settings. Needs sudo.")
+    int grant(
+            @Option(names = "--revoke", description = "take that back") boolean revoke,
+            @Parameters(paramLabel = "USER") String user) {
+        line.getErr()
+                .println("Run this with the benchbook command: sudo benchbook grant " + (revoke ? "--revoke " : "")
+                        + user);
+        return 1;
     }
 
     /** The set-up script of a checkout takes these commands itself, so only an installed copy gets here. */

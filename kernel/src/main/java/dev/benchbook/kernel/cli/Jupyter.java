@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.benchbook.Size;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.TextFiles;
 import java.io.File;
@@ -47,16 +48,35 @@ final class Jupyter {
 
     static int run(Path notebook, Path output, Size size, Map<String, String> parameters)
             throws IOException, InterruptedException {
-        Path folder = requireNonNull(output.toAbsolutePath().getParent());
-        if (!Files.isWritable(folder) || Files.isDirectory(output)) {
-            throw new BenchbookException(
-                    "Cannot save the notebook as " + output + ". Name a file in a folder that you can write, with -o.");
-        }
+        requireWritable(output);
         ProcessBuilder python = python(List.of(
                 "-c", Resources.text(Jupyter.class, "run_notebook.py"), notebook.toString(), output.toString()));
         python.environment().put("BENCHBOOK_SIZE", size.toString());
         parameters.forEach((name, value) -> python.environment().put("BENCHBOOK_PARAM_" + name, value));
         return await(python);
+    }
+
+    static int report(Path notebook, Path output) throws IOException, InterruptedException {
+        parametersOf(notebook); // refuses what is no notebook
+        requireWritable(output);
+        Require.that(
+                !Files.exists(output) || !Files.isSameFile(notebook, output),
+                "The report would overwrite the notebook. Name an .html file with -o.");
+        return await(python(List.of(
+                "-c",
+                Resources.text(Jupyter.class, "report.py"),
+                Resources.text(Jupyter.class, "report.html.j2"),
+                notebook.toString(),
+                output.toString(),
+                Resources.version())));
+    }
+
+    private static void requireWritable(Path output) {
+        Require.that(
+                !Files.isDirectory(output)
+                        && Files.isWritable(
+                                requireNonNull(output.toAbsolutePath().getParent())),
+                "Cannot save as " + output + ". Name a file in a folder that you can write, with -o.");
     }
 
     /** The names that the notebook passes to {@code param}. */

@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs, completes and inspects whole cells: Java with magics in between. */
 public final class Interpreter {
@@ -33,25 +34,34 @@ public final class Interpreter {
 
     public Interpreter(Shell shell) {
         this.shell = shell;
-        new Magics(shell, this).all().forEach(magic -> magics.put(magic.name(), magic));
+    }
+
+    /** Made on first use, as most cells have no magic and a kernel should start fast. */
+    private SortedMap<String, Magic> known() {
+        if (magics.isEmpty()) {
+            Stream.of(new Magics(shell, this).all(), new Research(shell).all(), ReadyCells.magics())
+                    .flatMap(List::stream)
+                    .forEach(magic -> magics.put(magic.name(), magic));
+        }
+        return magics;
     }
 
     /** A stretch of Java if {@code magic} is empty, or else a use of that magic. */
     private record Part(String magic, String argument, String body, int line) {}
 
     Collection<Magic> magics() {
-        return magics.values();
+        return known().values();
     }
 
     /** Runs a cell and returns the outputs of the value that it ends in. */
     public List<Bundle> run(Cell cell, String code, int firstLine) throws CellFailure {
         List<Part> parts = split(code.replace("\r\n", "\n"), firstLine);
         for (Part part : parts) {
-            if (!part.magic().isEmpty() && !magics.containsKey(part.magic())) {
+            if (!part.magic().isEmpty() && !known().containsKey(part.magic())) {
                 throw new CellFailure(
                         "UnknownMagic",
                         "line " + part.line() + ": there is no magic " + part.magic() + "."
-                                + Spelling.suggestion(part.magic(), magics.keySet()) + " %help lists them all.");
+                                + Spelling.suggestion(part.magic(), known().keySet()) + " %help lists them all.");
             }
         }
         List<Bundle> result = List.of();
@@ -62,7 +72,7 @@ public final class Interpreter {
             }
             fromMagic = !part.magic().isEmpty();
             result = fromMagic
-                    ? requireNonNull(magics.get(part.magic()))
+                    ? requireNonNull(known().get(part.magic()))
                             .action()
                             .run(new Magic.Call(cell, part.argument(), part.body(), part.line() + 1))
                     : shell.evaluate(cell, part.body(), part.line());
@@ -104,7 +114,7 @@ public final class Interpreter {
         return javaBefore.isBlank()
                 || switch (shell.assistant().readiness(javaBefore)) {
                     case COMPLETE -> true;
-                    case UNTERMINATED -> magics.containsKey(name) && !argument.startsWith("=");
+                    case UNTERMINATED -> known().containsKey(name) && !argument.startsWith("=");
                     case INCOMPLETE, INVALID -> false;
                 };
     }
@@ -128,7 +138,7 @@ public final class Interpreter {
         if (name.find()) {
             return new Assistant.Completions(
                     name.start(1),
-                    magics.keySet().stream()
+                    known().keySet().stream()
                             .filter(magic -> magic.startsWith(name.group(1)) || magic.startsWith("%" + name.group(1)))
                             .map(magic -> new Assistant.Match(magic, "magic"))
                             .toList());
@@ -136,6 +146,14 @@ public final class Interpreter {
         Matcher line = MAGIC_LINE.matcher(before.substring(before.lastIndexOf('\n') + 1));
         if (line.matches() && Set.of("%load", "%classpath").contains(line.group(1))) {
             return new Assistant.Completions(cursor - line.group(2).length(), files(line.group(2)));
+        }
+        if (line.matches() && line.group(1).equals("%cell")) {
+            return new Assistant.Completions(
+                    cursor - line.group(2).length(),
+                    ReadyCells.names().stream()
+                            .filter(cell -> cell.startsWith(line.group(2)))
+                            .map(cell -> new Assistant.Match(cell, "magic"))
+                            .toList());
         }
         return shell.assistant().complete(withoutMagics(before), cursor);
     }
@@ -152,7 +170,7 @@ public final class Interpreter {
 
     public Optional<String> inspect(String code, int cursor) {
         Matcher line = MAGIC_LINE.matcher(code).region(code.lastIndexOf('\n', cursor - 1) + 1, code.length());
-        Magic magic = line.lookingAt() ? magics.get(line.group(1)) : null;
+        Magic magic = line.lookingAt() ? known().get(line.group(1)) : null;
         return magic != null
                 ? Optional.of(magic.usage() + "\n    " + magic.summary())
                 : shell.assistant().inspect(withoutMagics(code), cursor);
@@ -161,7 +179,7 @@ public final class Interpreter {
     private String withoutMagics(String code) {
         return MAGIC_LINE
                 .matcher(code)
-                .replaceAll(line -> magics.containsKey(line.group(1)) && line.end() < code.length()
+                .replaceAll(line -> known().containsKey(line.group(1)) && line.end() < code.length()
                         ? " ".repeat(line.group().length())
                         : Matcher.quoteReplacement(line.group()));
     }

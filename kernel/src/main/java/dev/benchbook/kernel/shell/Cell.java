@@ -4,6 +4,7 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Screen;
 import dev.benchbook.model.Units;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -28,6 +29,7 @@ public final class Cell extends Screen {
     private final Utf8Sink out = new Utf8Sink(text -> print("stdout", text));
     private final Utf8Sink err = new Utf8Sink(text -> print("stderr", text));
     private final StringBuilder batch = new StringBuilder();
+    private final List<String> proposals = new ArrayList<>();
     private String batchStream = "stdout";
     private boolean scheduled;
     private long written;
@@ -37,6 +39,15 @@ public final class Cell extends Screen {
     public Cell(int number, Frontend frontend) {
         this.number = number;
         this.frontend = frontend;
+    }
+
+    /** Asks the client to put a new cell with this code after this one. */
+    public void propose(String code) {
+        proposals.add(code);
+    }
+
+    public List<String> proposals() {
+        return List.copyOf(proposals);
     }
 
     int number() {

@@ -1,0 +1,54 @@
+package dev.benchbook.kernel.magic;
+
+import dev.benchbook.display.Grid;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.Spelling;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The cell library. In its file, a line {@code //// name | group | summary} starts each cell. */
+final class ReadyCells {
+    private ReadyCells() {}
+
+    private record Ready(String name, String group, String summary, String code) {}
+
+    private static List<Ready> all() {
+        return Stream.of(Resources.text(ReadyCells.class, "cells.jsh").split("(?m)^//// "))
+                .skip(1)
+                .map(cell -> cell.split(" \\| |\n", 4))
+                .map(parts -> new Ready(parts[0], parts[1], parts[2], parts[3].strip()))
+                .toList();
+    }
+
+    static List<String> names() {
+        return all().stream().map(Ready::name).toList();
+    }
+
+    static List<Magic> magics() {
+        return List.of(
+                new Magic(
+                        "%cells",
+                        "",
+                        "Lists the ready cells.",
+                        _ -> Grid.of(
+                                        "",
+                                        List.of("to", "%cell", "what it does"),
+                                        all().stream()
+                                                .map(cell -> List.of(cell.group(), cell.name(), cell.summary()))
+                                                .toList())
+                                .render()),
+                new Magic(
+                        "%cell",
+                        "NAME", "Puts a ready cell below this one, to edit and run.", call -> {
+                            Ready cell = all().stream()
+                                    .filter(ready -> ready.name().equals(call.argument()))
+                                    .findFirst()
+                                    .orElseThrow(() -> new BenchbookException("There is no ready cell \""
+                                            + call.argument() + "\"." + Spelling.suggestion(call.argument(), names())
+                                            + " %cells lists them all."));
+                            call.cell().propose("// " + cell.summary() + "\n" + cell.code());
+                            return List.of();
+                        }));
+    }
+}

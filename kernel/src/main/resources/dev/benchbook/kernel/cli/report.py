@@ -1,0 +1,76 @@
+"""Makes one page of a notebook's saved outputs with nbconvert. Arguments: the template, the notebook, the page, the version."""
+import getpass
+import json
+import os
+import re
+import socket
+import sys
+
+import nbformat
+from bs4 import BeautifulSoup
+from jinja2 import DictLoader
+from nbconvert import HTMLExporter
+
+template, source, target, version = sys.argv[1:]
+with open(source, "rb") as file:
+    notebook = nbformat.reads(json.dumps(json.load(file)), as_version=4)
+
+
+def private_patterns():
+    yield "a password", r"(?i)(password|passwd|secret)\w*\W{0,3}[=:,]\s*\S|(?i:password)\s+'|://[^/\s:]+:[^/\s@]+@"
+    home = os.path.expanduser("~")
+    yield "a home path", r"/(home|Users)/\w" + (rf"|(?<![\w/]){re.escape(home)}\b" if len(home) > 1 else "")
+    yield "a host name", r"Ssh\.host\(\s*\""
+    for what, name in ("your user name", getpass.getuser()), ("this machine's name", socket.gethostname().partition(".")[0]):
+        if len(name) > 2 and name not in ("root", "user", "test", "localhost", "postgres", "benchbook"):
+            yield what, rf"\b{re.escape(name)}\b"
+
+
+def warn_of_private_text():
+    for number, cell in enumerate(notebook.cells, 1):
+        printed = [out.get("text", "") + out.get("data", {}).get("text/plain", "") for out in cell.get("outputs", [])]
+        for part, text in ("source", cell.source), ("output", "\n".join(printed)):
+            for what, pattern in private_patterns():
+                if re.search(pattern, text):
+                    print(f"Warning: the {part} of cell {number} seems to hold {what}. It is in the report.", file=sys.stderr)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+    if code and not any(cell.outputs for cell in code):
+        print("Warning: the notebook has no saved outputs. Run it and save it first.", file=sys.stderr)
+
+
+def make_inert(page):
+    """The page's policy forbids scripts and requests already. This takes out what would look broken, or lead away."""
+    for tag in page.main.select("script, iframe, object, embed, link, meta, base, a.anchor-link"):
+        tag.decompose()
+    for image in page.main.select("img"):
+        if not image.get("src", "").startswith("data:"):
+            print("Warning: a picture from the network was left out.", file=sys.stderr)
+            image.replace_with(f"[picture: {image.get('alt') or 'left out'}]")
+
+
+def fill_contents(page):
+    heading = page.main.find("h1")
+    page.title.string = page.header.h1.string = heading.get_text() if heading else os.path.basename(source).removesuffix(".ipynb")
+    if heading:
+        heading.decompose()
+    for number, part in enumerate(page.main.select("h1, h2")):
+        part["id"] = f"part-{number}"
+        item = page.new_tag("li")
+        item.append(page.new_tag("a", href="#" + part["id"]))
+        item.a.string = part.get_text()
+        page.nav.ol.append(item)
+    if not page.nav.ol.li:
+        page.nav.decompose()
+
+
+warn_of_private_text()
+exporter = HTMLExporter(extra_loaders=[DictLoader({"report.html.j2": template})], template_file="report.html.j2", embed_images=True)
+exporter.display_data_priority = ["text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml", "text/plain"]
+html, _ = exporter.from_notebook_node(notebook, {"version": version, "metadata": {"path": os.path.dirname(os.path.abspath(source))}})
+page = BeautifulSoup(html, "html.parser")
+make_inert(page)
+fill_contents(page)
+with open(target + ".new", "w", encoding="utf-8") as file:
+    file.write(str(page))
+os.replace(target + ".new", target)
+print(f"Saved {target}", file=sys.stderr)

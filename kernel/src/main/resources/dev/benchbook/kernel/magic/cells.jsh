@@ -1,0 +1,159 @@
+//// huge-pages | configure | Ordinary pages against huge ones, each proved from the server's own mappings.
+var results = Experiment.of("huge-pages", Postgres.find().set("shared_buffers", "512MB"))
+    .workload(Jdbc.selectOnly().scale(25).clients(4))
+    .baseline("4 kB", HugePages.off())
+    .variant("2 MB", HugePages.of("2MB"))
+    .variant("transparent", HugePages.transparent())
+    .warmup(ofSeconds(3)).measure(ofSeconds(6)).rounds(6)
+    .run();
+results
+//// alignment | configure | Buffer descriptors on a cache line, and half a line past one.
+var results = Experiment.of("alignment", Postgres.find())
+    .workload(Jdbc.selectOnly().scale(5).clients(8))
+    .baseline("offset 0", Alignment.bufferDescriptors(0))
+    .variant("offset 32", Alignment.bufferDescriptors(32))
+    .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
+    .run();
+results
+//// numa | configure | Memory on the server's own NUMA node, on another, and on all.
+var results = Experiment.of("numa", Postgres.find().set("shared_buffers", "512MB"))
+    .workload(Jdbc.selectOnly().scale(25).clients(4))
+    .baseline("local", Numa.local())
+    .variant("remote", Numa.remote())
+    .variant("interleaved", Numa.interleaved())
+    .warmup(ofSeconds(3)).measure(ofSeconds(6)).rounds(6)
+    .run();
+results
+//// pinning | configure | Server and client on one CPU, and on one each.
+var results = Experiment.of("pinning", Postgres.find())
+    .workload(Jdbc.selectOnly().scale(5).clients(2))
+    .everywhere(Cpus.client(0))
+    .baseline("same CPU", Cpus.server(0))
+    .variant("own CPU", Cpus.server(1))
+    .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
+    .run();
+results
+//// pgbench | run | The real pgbench, in whole trials, with and without a setting.
+var results = Experiment.of("pgbench", Postgres.find())
+    .workload(Pgbench.tpcb().scale(10).clients(4).protocol("prepared"))
+    .baseline("as it is")
+    .variant("asynchronous commit", Setting.of("synchronous_commit", "off"))
+    .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
+    .run();
+results
+//// tpcc | run | A TPC-C-like load on a quiet machine, in new orders a minute.
+var results = Experiment.of("tpcc", Postgres.find().set("shared_buffers", "512MB"))
+    .workload(Jdbc.tpcc().scale(2).clients(2))
+    .everywhere(Quiet.machine())
+    .baseline("as it is")
+    .variant("generic plans", Setting.of("plan_cache_mode", "force_generic_plan"))
+    .warmup(ofSeconds(3)).measure(ofSeconds(8)).rounds(6)
+    .run();
+results
+//// script | run | A schema and a script of your own.
+var load = Jdbc.script("""
+        \\set id random_zipfian(1, 100000 * :scale, 1.1)
+        SELECT note FROM item WHERE id = :id;
+        """)
+    .setup("""
+        CREATE TABLE item AS SELECT id, md5(id::text) AS note FROM generate_series(1, 100000 * :scale) AS id;
+        ALTER TABLE item ADD PRIMARY KEY (id);
+        """)
+    .scale(2).clients(4);
+var results = Experiment.of("own-script", Postgres.find())
+    .baseline("prepared", load)
+    .variant("simple", load.protocol("simple"))
+    .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
+    .run();
+results
+//// free-space-map | run | Today's free space map against a re-implementation of the old one.
+var results = Experiment.of("free-space-map", Postgres.find())
+    .baseline("old (re-implemented)", FreeSpaceMap.old().blocks(41667).clients(2))
+    .variant("current", FreeSpaceMap.current().blocks(41667).clients(2))
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(5)
+    .run();
+results
+//// pointer-chase | run | Memory latency by working set and page size, with no server.
+var results = Experiment.of("pointer-chase")
+    .workload(Memory.pointerChase("1MB"))
+    .baseline("4 kB", HugePages.off())
+    .variant("transparent", HugePages.transparent())
+    .sweep("workingSet", "256kB", "8MB", "128MB")
+    .warmup(ofMillis(100)).measure(ofMillis(300)).rounds(5)
+    .run();
+results
+//// false-sharing | run | Two pinned threads on records that do and do not have a cache line in common.
+var results = Experiment.of("false-sharing")
+    .workload(Memory.adjacentRecords().stride(64).threads(2))
+    .sweep("offset", 0, 32)
+    .warmup(ofMillis(100)).measure(ofMillis(300)).rounds(5)
+    .run();
+results
+//// sweep | run | Two variants at several client counts, with the main effects and interactions.
+var results = Experiment.of("clients", Postgres.find())
+    .workload(Jdbc.selectOnly().scale(5))
+    .baseline("as it is")
+    .variant("no activity tracking", Setting.of("track_activities", "off"))
+    .sweep("clients", 1, 2, 4)
+    .warmup(ofSeconds(1)).measure(ofSeconds(3)).rounds(5)
+    .run();
+display(results);
+results.effects()
+//// two-builds | run | Your patched build against the one it came from, until the answer is precise enough.
+var results = Experiment.of("my-patch", Postgres.at("/opt/pg/master/bin"))
+    .workload(Jdbc.selectOnly().scale(5).clients(4))
+    .baseline("master")
+    .variant("patched", Build.at("/opt/pg/patched/bin"))
+    .warmup(ofSeconds(2)).measure(ofSeconds(8)).untilPrecision(0.01, ofMinutes(20))
+    .run();
+results
+//// ssh | run | The same experiment on a machine that ssh reaches.
+var results = Experiment.of("huge-pages-there", Postgres.find())
+    .workload(Jdbc.selectOnly().scale(5).clients(4))
+    .baseline("4 kB", HugePages.off())
+    .variant("2 MB", HugePages.of("2MB"))
+    .warmup(ofSeconds(3)).measure(ofSeconds(8)).rounds(8)
+    .on(Ssh.host("bigbox"))
+    .run();
+results
+//// slurm | run | The same experiment on four nodes of a Slurm cluster, detached from this kernel.
+var job = Experiment.of("huge-pages-on-slurm", Postgres.find())
+    .workload(Jdbc.selectOnly().scale(5).clients(4))
+    .baseline("4 kB", HugePages.off())
+    .variant("2 MB", HugePages.of("2MB"))
+    .warmup(ofSeconds(3)).measure(ofSeconds(8)).rounds(16)
+    .on(Slurm.partition("compute").nodes(4).timeLimit(ofHours(1)))
+    .submit();
+var results = job.watch();
+results
+//// profile | analyse | Flame graphs and wait events, to see why a variant differs.
+var results = Experiment.of("profile", Postgres.find())
+    .baseline("prepared", Jdbc.selectOnly().scale(5).clients(4))
+    .variant("simple", Jdbc.selectOnly().scale(5).clients(4).protocol("simple"))
+    .probes(Probes.PROFILE, Probes.WAITS)
+    .warmup(ofSeconds(2)).measure(ofSeconds(4)).rounds(5)
+    .run();
+display(results);
+display(results.probe("waits"));
+results.differentialFlameGraph("simple")
+//// comparison | analyse | The comparisons in `results`, and the rounds that an effect of 1% would take.
+display(results.comparisons());
+var comparison = results.compare(results.comparisons().getString(0, "variant"));
+"To find 1% at this noise takes " + comparison.roundsNeeded(0.01) + " rounds."
+//// timeline | analyse | Each second of each trial in `results`, in aligned panels.
+results.timelineChart("tps", "latency_mean", "cores", "disk_written")
+//// latency | analyse | The latency percentiles in `results`, and the 99th compared.
+display(results.latencyChart());
+results.compare(results.comparisons().getString(0, "variant"), "latency_p99")
+//// import | analyse | Figures that somebody posted. Runs.read(Path.of("mail.txt")) reads a file.
+var before = Runs.parse("""
+    tps = 1510.2 (without initial connection time)
+    tps = 1478.9 (without initial connection time)
+    tps = 1533.0 (without initial connection time)
+    """);
+var after = Runs.parse("""
+    tps = 1561.7 (without initial connection time)
+    tps = 1520.4 (without initial connection time)
+    tps = 1598.3 (without initial connection time)
+    """);
+Compare.independent(before.doubleColumn("throughput").asDoubleArray(), after.doubleColumn("throughput").asDoubleArray())

@@ -1,0 +1,165 @@
+package dev.benchbook.kernel.benchmark;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.benchbook.analysis.Compare;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.process.Command;
+import dev.benchbook.treatment.HugePages;
+import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Memory;
+import dev.benchbook.workload.Pgbench;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.LongSupplier;
+
+/** What Benchbook's own parts cost. */
+final class Costs {
+    private Costs() {}
+
+    static void driver() {
+        for (int clients : new int[] {1, 4, 32}) {
+            Results results = Experiment.of("driver", Postgres.find())
+                    .baseline(
+                            "pgbench",
+                            Pgbench.selectOnly().protocol("prepared").scale(5).clients(clients))
+                    .variant("JDBC", Jdbc.selectOnly().scale(5).clients(clients))
+                    .warmup(ofSeconds(2))
+                    .measure(ofSeconds(3))
+                    .rounds(10)
+                    .run();
+            Benchmarks.say("JDBC over pgbench, " + clients + " clients", results.compare("JDBC"));
+        }
+    }
+
+    static void workerMemory() throws InterruptedException {
+        for (int seconds : new int[] {5, 50}) {
+            Thread run = Thread.ofPlatform()
+                    .start(() -> Experiment.of("memory", Postgres.find())
+                            .workload(Jdbc.selectOnly().scale(5).clients(96))
+                            .baseline("A")
+                            .variant("B")
+                            .warmup(ofSeconds(1))
+                            .measure(ofSeconds(seconds))
+                            .rounds(1)
+                            .run());
+            long peak = 0;
+            while (!run.join(ofMillis(250))) {
+                peak = Math.max(
+                        peak,
+                        ProcessHandle.current()
+                                .children()
+                                .mapToLong(worker -> Host.LOCAL
+                                        .amount("/proc/" + worker.pid() + "/status", "VmHWM")
+                                        .orElse(0L))
+                                .max()
+                                .orElse(0));
+            }
+            Benchmarks.say(
+                    "96 clients on each of two servers, %d s each: the worker's peak is %d MB",
+                    seconds, peak / Units.MB);
+        }
+    }
+
+    /** The worker's main thread reads the probes, and also pauses the servers and hands out the slices, so this is an upper bound. */
+    static void probes() throws InterruptedException {
+        for (boolean sliced : new boolean[] {true, false}) {
+            Experiment twins = Experiment.of("probes", Postgres.find())
+                    .workload(Jdbc.selectOnly().clients(4))
+                    .baseline("A")
+                    .variant("B")
+                    .warmup(Duration.ZERO)
+                    .measure(ofSeconds(20))
+                    .rounds(1);
+            Thread run = Thread.ofPlatform().start(() -> (sliced ? twins : twins.wholeTrials()).run());
+            Thread.sleep(ofSeconds(8));
+            long worker =
+                    ProcessHandle.current().children().findFirst().orElseThrow().pid();
+            String main = "/proc/" + worker + "/task/"
+                    + Host.LOCAL.list("/proc/" + worker + "/task", "\\d+").get(1) + "/schedstat";
+            LongSupplier nanos =
+                    () -> Long.parseLong(Host.LOCAL.read(main).orElseThrow().split(" ")[0]);
+            long before = nanos.getAsLong();
+            Thread.sleep(ofSeconds(12));
+            Benchmarks.say(
+                    "%s: the thread that reads the probes takes %.2f%% of a core",
+                    sliced ? "slices" : "whole trials", (nanos.getAsLong() - before) / 12e7);
+            run.join();
+        }
+    }
+
+    static void chase() {
+        Path program = Path.of("chase").toAbsolutePath();
+        Command.of(
+                        System.getenv("BENCHBOOK_CC"),
+                        "-O2",
+                        "-o",
+                        program,
+                        Benchmarks.CHECKOUT.resolve("benchmarks/chase.c"))
+                .attempt()
+                .orFail("compile the C loop");
+        for (String size : List.of("16kB", "4MB", "256MB")) {
+            double[] inC = new double[10];
+            double[] inJava = new double[inC.length];
+            for (int round = 0; round < inC.length; round++) {
+                inC[round] = Double.parseDouble(Command.of(program, Units.parseSize(size), 0.3)
+                        .attempt()
+                        .orFail("run the C loop"));
+                inJava[round] = Experiment.of("chase")
+                        .workload(Memory.pointerChase(size))
+                        .baseline("4 kB", HugePages.off())
+                        .warmup(ofMillis(300))
+                        .measure(ofMillis(300))
+                        .rounds(1)
+                        .run()
+                        .table()
+                        .doubleColumn("latency")
+                        .get(0);
+            }
+            Benchmarks.say(
+                    Units.format(
+                            "Java over C, %s (%.1f ns)",
+                            size, Arrays.stream(inC).average().orElseThrow()),
+                    Compare.paired(inC, inJava));
+        }
+    }
+
+    /** Runs in a JVM of its own, with the kernel's compilers. The log is read with a heap of 64 MB. */
+    static void analysis() throws IOException {
+        Path log = Path.of("pgbench_log.1").toAbsolutePath();
+        Random random = new Random(1);
+        try (Writer out = Files.newBufferedWriter(log)) {
+            for (int i = 0; i < 10_000_000; i++) {
+                out.write(i % 8 + " " + i / 8 + " " + (100 + random.nextInt(5000)) + " 0 "
+                        + (1_700_000_000 + i / 20_000) + " " + i % 20_000 * 50 + "\n");
+            }
+        }
+        String source = Benchmarks.CHECKOUT
+                .resolve("kernel/src/test/java/dev/benchbook/kernel/benchmark/Analysis.java")
+                .toString();
+        for (List<String> job : List.of(List.of("-Xmx64m", source, log.toString()), List.of("-Xmx1g", source))) {
+            System.out.print(Command.of(
+                            System.getProperty("java.home") + "/bin/java",
+                            "-XX:+UseSerialGC",
+                            "-Djava.awt.headless=true",
+                            "--sun-misc-unsafe-memory-access=allow",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            job)
+                    .attempt()
+                    .output());
+        }
+        Files.delete(log);
+    }
+}

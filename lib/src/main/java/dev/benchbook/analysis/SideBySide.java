@@ -1,0 +1,170 @@
+package dev.benchbook.analysis;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.Forest;
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
+import dev.benchbook.display.Grid;
+import dev.benchbook.display.Rows;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.Variant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tech.tablesaw.api.Table;
+
+/** Ratios from different places in one forest plot, each marked with where it is from. Immutable. */
+public final class SideBySide implements Displayable {
+    private final String title;
+    private final List<Forest.Line> lines;
+    private final List<List<String>> differences;
+
+    private SideBySide(String title, List<Forest.Line> lines, List<List<String>> differences) {
+        this.title = title;
+        this.lines = lines;
+        this.differences = differences;
+    }
+
+    /** An empty one, with this title. */
+    public static SideBySide of(String title) {
+        return new SideBySide(title, List.of(), List.of());
+    }
+
+    /** The same with a published ratio that has no interval, such as that of two single runs. */
+    public SideBySide published(String label, double ratio) {
+        return with(new Forest.Line(label, "published", ratio, 0, Double.POSITIVE_INFINITY, List.of()));
+    }
+
+    /** The same with a comparison of published figures. */
+    public SideBySide published(String label, Comparison comparison) {
+        return with(label, "published", comparison);
+    }
+
+    /** The same with a comparison that was measured here. */
+    public SideBySide measured(String label, Comparison comparison) {
+        return with(label, "measured", comparison);
+    }
+
+    /** The same with one way in which the set-ups differ, for the table under the plot. */
+    public SideBySide differing(String what, String there, String here) {
+        return new SideBySide(
+                title,
+                lines,
+                Stream.concat(differences.stream(), Stream.of(List.of(what, there, here)))
+                        .toList());
+    }
+
+    private SideBySide with(String label, String source, Comparison comparison) {
+        return with(new Forest.Line(label, source, comparison.ratio(), comparison.low(), comparison.high(), List.of()));
+    }
+
+    private SideBySide with(Forest.Line line) {
+        return new SideBySide(
+                title, Stream.concat(lines.stream(), Stream.of(line)).toList(), differences);
+    }
+
+    static SideBySide of(Run ours, Run theirs) {
+        SideBySide both = of(ours.definition().name());
+        for (Run run : List.of(theirs, ours)) {
+            Comparisons comparisons = new Comparisons(run);
+            for (Variant variant : comparisons.compared()) {
+                both = both.with(
+                        variant.name(), run.equals(ours) ? "here" : "there", comparisons.of(variant.name(), null));
+            }
+        }
+        both = new SideBySide(
+                both.title,
+                both.lines.stream()
+                        .sorted(Comparator.comparing(Forest.Line::label))
+                        .toList(),
+                List.of());
+        Map<String, String> here = setUp(ours);
+        Map<String, String> there = setUp(theirs);
+        for (String name : Stream.concat(there.keySet().stream(), here.keySet().stream())
+                .distinct()
+                .toList()) {
+            both = Objects.equals(here.get(name), there.get(name))
+                    ? both
+                    : both.differing(name, there.getOrDefault(name, "none"), here.getOrDefault(name, "none"));
+        }
+        return both.differences.isEmpty() ? both.differing("Machine, server and load", "the same", "the same") : both;
+    }
+
+    private static Map<String, String> setUp(Run run) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        run.header().machine().forEach(fact -> facts.put(fact.name(), fact.value()));
+        facts.put(
+                "Server",
+                run.header().builds().values().stream()
+                        .map(build -> build.version() + " (" + build.hash().substring(0, 8) + ")")
+                        .distinct()
+                        .sorted()
+                        .collect(joining(", ")));
+        facts.put("Workload", run.definition().variants().getFirst().workload().describe());
+        facts.put(
+                "Method",
+                Summary.method(run) + " "
+                        + Units.time(run.definition().schedule().measure()) + " a trial.");
+        run.trialsOf(run.definition().variants().getFirst().name()).stream()
+                .limit(1)
+                .forEach(trial -> facts.putAll(new TreeMap<>(trial.settings())));
+        return facts;
+    }
+
+    /** A row for each ratio: label, source, ratio, low and high. */
+    public Table table() {
+        return Rows.of(title, lines)
+                .text("label", Forest.Line::label)
+                .text("source", Forest.Line::group)
+                .number("ratio", Forest.Line::ratio)
+                .number("low", line -> line.low() > 0 ? line.low() : Double.NaN)
+                .number("high", line -> Double.isFinite(line.high()) ? line.high() : Double.NaN)
+                .table();
+    }
+
+    /** The forest plot. */
+    public Chart chart() {
+        return Forest.of(
+                title,
+                "difference (%), with its 95% interval",
+                lines.stream()
+                        .map(line -> new Forest.Line(
+                                line.group() + ": " + line.label(),
+                                line.group(),
+                                line.ratio(),
+                                line.low(),
+                                line.high(),
+                                List.of()))
+                        .toList());
+    }
+
+    private Grid grid() {
+        return Grid.of(
+                "",
+                List.of(
+                        "What differs",
+                        lines.stream().anyMatch(line -> line.group().equals("there")) ? "there" : "published",
+                        "here"),
+                differences);
+    }
+
+    @Override
+    public List<Bundle> render() {
+        return Stream.concat(
+                        lines.isEmpty() ? Stream.empty() : chart().render().stream(),
+                        differences.isEmpty() ? Stream.empty() : grid().render().stream())
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return Grid.of(table()).text() + (differences.isEmpty() ? "" : "\n\n" + grid().text());
+    }
+}

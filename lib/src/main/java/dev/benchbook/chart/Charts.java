@@ -1,0 +1,85 @@
+package dev.benchbook.chart;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import tech.tablesaw.api.Table;
+
+/** Charts of any Tablesaw table. Columns are named; {@code by} is the one whose values get a colour each. */
+public final class Charts {
+    private Charts() {}
+
+    /** A line through the rows, in their order. */
+    public static Chart line(Table table, String x, String y) {
+        return line(table, x, y, "");
+    }
+
+    /** A line for each group. */
+    public static Chart line(Table table, String x, String y, String by) {
+        return Curves.plain(new Data(table), x, y, by, Panel.Shape.LINE);
+    }
+
+    /** A dot for each row. */
+    public static Chart scatter(Table table, String x, String y) {
+        return scatter(table, x, y, "");
+    }
+
+    /** A dot for each row, in its group's colour. */
+    public static Chart scatter(Table table, String x, String y, String by) {
+        return Curves.plain(new Data(table), x, y, by, Panel.Shape.DOTS);
+    }
+
+    /** For each group, the geometric mean of y at each x with a 95% band, on logarithmic axes. x may hold sizes such as 64MB. */
+    public static Chart sweep(Table table, String x, String y, String by) {
+        return Curves.sweep(new Data(table), x, y, by);
+    }
+
+    /** Aligned panels, one for each of {@code ys}, with times below zero shaded as warm-up. "a,b" puts two columns in one panel. */
+    public static Chart timeline(Table table, String time, String by, String... ys) {
+        return Curves.timeline(new Data(table), time, by, List.of(ys), name -> name);
+    }
+
+    /** Latency by percentile, with the tail stretched out. */
+    public static Chart percentiles(Table table, String percentile, String y, String by) {
+        return Curves.percentiles(new Data(table), percentile, y, by);
+    }
+
+    /** Every value of each group, with their geometric mean and its 95% interval. */
+    public static Chart trials(Table table, String y, String by) {
+        return Groups.trials(new Data(table), y, by);
+    }
+
+    /** A forest plot of a table with the columns ratio, low and high, such as {@code results.effects()}. */
+    public static Chart forest(Table table, String label) {
+        Data data = new Data(table);
+        double[] ratio = data.numbers("ratio");
+        double[] low = data.numbers("low");
+        double[] high = data.numbers("high");
+        return Forest.of(
+                "Differences, with 95% intervals",
+                "difference (%)",
+                IntStream.range(0, ratio.length)
+                        .mapToObj(row ->
+                                new Forest.Line(data.text(label, row), "", ratio[row], low[row], high[row], List.of()))
+                        .toList());
+    }
+
+    /** A bar for each row. */
+    public static Chart bar(Table table, String label, String value) {
+        return Groups.bars(new Data(table), label, value, "");
+    }
+
+    /** For each group, the quartiles as a box, the median as a dot, and the whole range as a line. */
+    public static Chart box(Table table, String y, String by) {
+        return Groups.boxes(new Data(table), y, by);
+    }
+
+    /** How a column's values are distributed. */
+    public static Chart histogram(Table table, String column) {
+        return Groups.histogram(new Data(table), column, "", 0);
+    }
+
+    /** The mean of a value for each pair of x and y, as a grid of coloured cells. */
+    public static Chart heatMap(Table table, String x, String y, String value) {
+        return Groups.heatMap(new Data(table), x, y, value);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.benchbook.chart;
+
+import java.awt.Color;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Gives a name the colour that it had in earlier charts, unless another name in the same chart has that. */
+final class Palette {
+    /** A grey for baselines, and then Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart. */
+    private static final List<Integer> COLOURS =
+            List.of(0x666666, 0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9);
+
+    private static final Map<String, Integer> REMEMBERED = new ConcurrentHashMap<>();
+
+    private final Map<String, Integer> numbers = new HashMap<>(Map.of("", 1));
+
+    Palette(List<String> groups) {
+        BitSet taken = new BitSet();
+        List<String> names =
+                groups.stream().filter(name -> !name.isEmpty()).distinct().toList();
+        for (String name : names) {
+            Integer earlier = REMEMBERED.get(name);
+            if (earlier != null && !taken.get(earlier)) {
+                numbers.put(name, earlier);
+                taken.set(earlier);
+            }
+        }
+        for (String name : names) {
+            int number = numbers.computeIfAbsent(name, _ -> taken.nextClearBit(0));
+            taken.set(number);
+            REMEMBERED.putIfAbsent(name, number);
+        }
+    }
+
+    int number(String group) {
+        return numbers.getOrDefault(group, 0);
+    }
+
+    Color colour(String group) {
+        return new Color(COLOURS.get(number(group) % COLOURS.size()));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.benchbook.chart;
+
+import dev.benchbook.model.Units;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.DoubleSummaryStatistics;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** How one axis turns values into places, and places into labels. */
+record Ruler(Kind kind) {
+    enum Kind {
+        PLAIN,
+        DECADES,
+        DOUBLINGS,
+        BYTES,
+        NINES
+    }
+
+    /** A logarithmic axis gets the ticks that suit its values, and is plain if they span too little to have any. */
+    static Ruler of(Panel.Scale scale, Supplier<Stream<Double>> values) {
+        return new Ruler(
+                switch (scale) {
+                    case LINEAR -> Kind.PLAIN;
+                    case BYTES -> Kind.BYTES;
+                    case PERCENTILE -> Kind.NINES;
+                    case LOG -> {
+                        DoubleSummaryStatistics range = values.get()
+                                .mapToDouble(Double::doubleValue)
+                                .filter(value -> value > 0)
+                                .summaryStatistics();
+                        boolean doublings = values.get()
+                                .allMatch(value -> value >= 1 && value == Math.scalb(1.0, Math.getExponent(value)));
+                        yield doublings
+                                ? Kind.DOUBLINGS
+                                : range.getMax() >= 10 * range.getMin() ? Kind.DECADES : Kind.PLAIN;
+                    }
+                });
+    }
+
+    /** Not finite for a value that has no place. */
+    double place(double value) {
+        return switch (kind) {
+            case PLAIN -> value;
+            case DECADES -> Math.log10(value);
+            case DOUBLINGS, BYTES -> Math.log(value) / Math.log(2);
+            case NINES -> -Math.log10(1 - value / 100);
+        };
+    }
+
+    /** Only whole places are labelled. XChart spaces the ticks out until no two labels are alike. */
+    String label(double place) {
+        if (Math.abs(place - Math.rint(place)) > 1e-6) {
+            return " ";
+        }
+        return switch (kind) {
+            case PLAIN -> number(place);
+            case DECADES -> number(Math.pow(10, place));
+            case DOUBLINGS -> number(Math.pow(2, place));
+            case BYTES -> Units.size(Math.round(Math.pow(2, place)));
+            case NINES -> number(100 - 100 * Math.pow(10, -place)) + "%";
+        };
+    }
+
+    private static String number(double value) {
+        return new DecimalFormat(Plot.PATTERN, DecimalFormatSymbols.getInstance(Locale.US)).format(value + 0.0);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.benchbook.formats;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.TextFiles;
+import dev.benchbook.model.Units;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import tech.tablesaw.api.Table;
+
+/**
+ * Reads what people post: the output of pgbench, HammerDB and sysbench, many runs to a file, amid prose or mail
+ * quoting. It also reads a CSV or TSV file as it was saved, and pgbench's logs. Text may be up to 32 MB.
+ */
+public final class Runs {
+    static final long MOST_BYTES = 32 * Units.MB;
+
+    private Runs() {}
+
+    /** Which table to make of a tool's output. */
+    public enum Part {
+        /** A row a run: tool, run, throughput, unit, status (complete, aborted or partial) and what else was printed. */
+        RUNS,
+        /** A row for each progress line: run, second, throughput and latency_ms. */
+        PROGRESS,
+        /** A row for each statement of {@code pgbench -r}. */
+        STATEMENTS,
+        /** A row for each script of a pgbench mix. */
+        SCRIPTS
+    }
+
+    /** The runs in a file; or the table in a CSV file; or the lines of a pgbench log, as {@link PgbenchLog#table} gives them. */
+    public static Table read(Path file) {
+        return PgbenchLog.isLog(file)
+                ? PgbenchLog.of(file).table()
+                : parse(text(file)).setName(String.valueOf(file.getFileName()));
+    }
+
+    /** Another table of the tool's output in a file. */
+    public static Table read(Path file, Part part) {
+        return parse(text(file), part);
+    }
+
+    /** Like {@link #read(Path)}, for text. */
+    public static Table parse(String text) {
+        List<String> lines = lines(text);
+        Transcript transcript = new Transcript(lines);
+        if (transcript.hasRuns()) {
+            return transcript.table(Part.RUNS);
+        }
+        if (PgbenchLog.isLog(lines.stream())) {
+            return PgbenchLog.ofText(String.join("\n", lines)).table();
+        }
+        transcript.refuseIfRecognised();
+        return Csv.read(String.join("\n", lines));
+    }
+
+    /** Another table of a tool's output. */
+    public static Table parse(String text, Part part) {
+        Transcript transcript = new Transcript(lines(text));
+        transcript.refuseIfRecognised();
+        Require.that(
+                transcript.hasRuns(),
+                "This is not the output of pgbench, HammerDB or sysbench. Give that, with its tps, NOPM or progress lines.");
+        return transcript.table(part);
+    }
+
+    private static List<String> lines(String text) {
+        Require.that(
+                text.length() <= MOST_BYTES,
+                "The text is longer than the limit of " + Units.size(MOST_BYTES) + ". Split it.");
+        Require.that(!text.isBlank(), "The input is empty. Give a tool's output, or a CSV file.");
+        int binary = text.indexOf('\0');
+        Require.that(
+                binary < 0,
+                "Line " + (text.substring(0, Math.max(0, binary)).lines().count() + (binary == 0 ? 1 : 0))
+                        + " is not text. Unpack an archive, and save a spreadsheet as CSV.");
+        return text.replaceFirst("^\uFEFF", "").lines().toList();
+    }
+
+    private static String text(Path file) {
+        try {
+            Require.that(
+                    Files.size(file) <= MOST_BYTES,
+                    file + " has " + Units.size(Files.size(file)) + ", and the limit is " + Units.size(MOST_BYTES)
+                            + ". Split it.");
+            Require.that(Files.isRegularFile(file), file + " is not a file. Name one.");
+            return TextFiles.read(file);
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    static BenchbookException unreadable(Object file, IOException cause) {
+        return new BenchbookException(
+                "Cannot read " + file + ": "
+                        + (cause instanceof NoSuchFileException
+                                ? "there is no such file"
+                                : cause.getClass().getSimpleName())
+                        + ". A relative path starts in the working directory.",
+                cause);
+    }
+
+    static String quote(String line) {
+        return "\""
+                + (line.length() > 100 ? line.substring(0, 100) + "…" : line)
+                        .strip()
+                        .replaceAll("\\p{Cc}", " ") + "\"";
+    }
+}

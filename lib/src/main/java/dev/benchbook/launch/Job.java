@@ -1,0 +1,143 @@
+package dev.benchbook.launch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.analysis.Results;
+import dev.benchbook.display.Rows;
+import dev.benchbook.host.Folders;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.store.Store;
+import dev.benchbook.store.StoredFile;
+import dev.benchbook.worker.Event;
+import dev.benchbook.worker.Request;
+import java.io.File;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tech.tablesaw.api.Table;
+
+/** An experiment that was submitted, and runs on whether or not a kernel does. */
+public final class Job {
+    private final Ticket ticket;
+
+    /** What it takes to find the job again. It may name a host, so it is kept in Benchbook's home and not with the results. */
+    private record Ticket(String id, String name, Route route) {}
+
+    private Job(Ticket ticket) {
+        this.ticket = ticket;
+    }
+
+    /** Internal: notebooks call {@code submit()} on an experiment. */
+    public static Job submit(Request request, Route route) {
+        Ticket ticket =
+                new Ticket(Store.idAt(Instant.now()), request.definition().name(), route);
+        Launcher.exchange(
+                route,
+                new Order(Order.Kind.SUBMIT, Launcher.routed(request, route), route.queue(), List.of(ticket.id())),
+                ticket.name());
+        try {
+            StoredFile.write(Folders.own("tickets").resolve(ticket.id() + ".json"), ticket);
+        } catch (IOException e) {
+            new Job(ticket).cancel();
+            throw new BenchbookException(
+                    "Cannot note the job in " + Folders.home() + " (" + e.getMessage()
+                            + "), so it was cancelled. Make room there.",
+                    e);
+        }
+        return new Job(ticket);
+    }
+
+    private static List<Ticket> tickets() {
+        List<Ticket> tickets = new ArrayList<>();
+        for (File file : requireNonNullElse(
+                Folders.own("tickets").toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0])) {
+            try {
+                tickets.add(StoredFile.read(file.toPath(), Ticket.class));
+            } catch (IOException e) {
+                throw new BenchbookException(
+                        file + " is damaged. Delete it; its job runs on, and stores its results as usual.", e);
+            }
+        }
+        return tickets.stream().sorted(Comparator.comparing(Ticket::id)).toList();
+    }
+
+    /** The jobs that you have submitted from this machine, oldest first: id, name, where and status. */
+    public static Table list() {
+        List<Ticket> tickets = tickets();
+        Map<String, String> states = new HashMap<>();
+        tickets.stream()
+                .collect(Collectors.groupingBy(
+                        ticket -> new Route(ticket.route().login(), null),
+                        Collectors.mapping(Ticket::id, Collectors.toList())))
+                .forEach((route, ids) -> {
+                    try {
+                        List<String> answers = ask(route, Order.Kind.STATUS, ids);
+                        IntStream.range(0, ids.size()).forEach(i -> states.put(ids.get(i), answers.get(i)));
+                    } catch (BenchbookException e) {
+                        ids.forEach(id -> states.put(id, "unknown: " + e.getMessage()));
+                    }
+                });
+        return Rows.of("Jobs", tickets)
+                .text("id", Ticket::id)
+                .text("name", Ticket::name)
+                .text("where", ticket -> ticket.route().describe())
+                .text("status", ticket -> states.getOrDefault(ticket.id(), ""))
+                .table();
+    }
+
+    /** The job with this id, or the latest one of the experiment with this name. */
+    public static Job of(String idOrName) {
+        return tickets().reversed().stream()
+                .filter(ticket -> ticket.id().equals(idOrName) || ticket.name().equals(idOrName))
+                .findFirst()
+                .map(Job::new)
+                .orElseThrow(() -> new BenchbookException(
+                        "There is no job \"" + idOrName + "\". Job.list() shows those that were submitted."));
+    }
+
+    private static List<String> ask(Route route, Order.Kind kind, List<String> ids) {
+        return ((Event.States) Launcher.exchange(route, new Order(kind, null, null, ids), "")).states();
+    }
+
+    /** What {@link #of} finds it by. */
+    public String id() {
+        return ticket.id();
+    }
+
+    /** "running" with what it is doing, "finished", "cancelled", "cut short", or "failed" with the reason. */
+    public String status() {
+        return ask(ticket.route(), Order.Kind.STATUS, List.of(id())).getFirst();
+    }
+
+    /** Shows its progress until it ends, and gives its results. An interrupt ends the watching, not the job. */
+    public Results watch() {
+        Event.Done done = (Event.Done) Launcher.exchange(
+                ticket.route(), new Order(Order.Kind.WATCH, null, null, List.of(id())), ticket.name());
+        return Results.load(ticket.name(), done.id());
+    }
+
+    /** The results of a job that has finished. They are copied to {@code results/} here if they are not there. */
+    public Results load() {
+        String status = status();
+        Require.that(!status.startsWith("running"), "The job is still " + status + ". watch() waits for it.");
+        return watch();
+    }
+
+    /** Stops it, and returns when it has cleaned up. Finished rounds are kept. */
+    public void cancel() {
+        ask(ticket.route(), Order.Kind.CANCEL, List.of(id()));
+    }
+
+    @Override
+    public String toString() {
+        return "Job " + id() + " runs \"" + ticket.name() + "\" "
+                + ticket.route().describe() + ". From any kernel: Job.of(\"" + id() + "\").watch()";
+    }
+}

@@ -1,0 +1,256 @@
+package dev.benchbook.launch;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Owner;
+import dev.benchbook.store.Store;
+import dev.benchbook.worker.Event;
+import dev.benchbook.worker.Request;
+import dev.benchbook.worker.Worker;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Hands the rounds of a run to a job array, a share to each node, until all are done. Each task stores a run of its
+ * own in a folder that the nodes share, and these parts are merged at the end.
+ */
+final class SlurmRun {
+    private static final int MOST_FRUITLESS_SUBMISSIONS = 3;
+    private static final int MOST_SILENT_POLLS = 100;
+    private static final Duration POLL = ofSeconds(3);
+
+    private final Request request;
+    private final Route.Queue queue;
+    private final Path folder;
+
+    private SlurmRun(Request request, Route.Queue queue, Path folder) {
+        this.request = request;
+        this.queue = queue;
+        this.folder = folder;
+    }
+
+    static Event perform(Request request, Route.Queue queue) throws IOException, InterruptedException {
+        Definition definition = request.definition();
+        Schedule schedule = definition.schedule();
+        Require.that(
+                schedule.precision() == null && !schedule.batched() && schedule.resetEvery() == 1,
+                "Slurm spreads independent rounds over nodes, so it cannot run untilPrecision, a batched order or a policy that keeps data. Give a number of rounds.");
+        if (request.mode() == Request.Mode.PLAN) {
+            return plan(
+                    (Event.Planned) Worker.perform(request),
+                    Math.min(queue.nodes(), schedule.rounds()),
+                    schedule.rounds());
+        }
+        String fingerprint = Json.fingerprint(List.of(definition, Worker.check(definition), queue));
+        Optional<Run> finished = request.store()
+                .runs(definition.name(), fingerprint)
+                .filter(run -> request.mode() == Request.Mode.RUN_OR_LOAD
+                        && run.course().ending() != null)
+                .findFirst();
+        if (finished.isPresent()) {
+            return Event.Done.loaded(finished.get().header().id());
+        }
+        Path folder = Files.createDirectories(
+                Folders.own("slurm").resolve(Json.fingerprint(List.of(fingerprint, request.results()))));
+        try (FileChannel guard =
+                FileChannel.open(Path.of(folder + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            Require.that(
+                    guard.tryLock() != null,
+                    "This experiment is on Slurm already. Job.list() shows it if it was submitted; otherwise another kernel is running it.");
+            return new SlurmRun(request, queue, folder).run(fingerprint);
+        }
+    }
+
+    private static Event plan(Event.Planned here, int nodes, int rounds) {
+        return new Event.Planned(
+                here.order(),
+                here.duration().dividedBy(rounds).multipliedBy(Math.ceilDiv(rounds, nodes)),
+                here.memory(),
+                here.disk(),
+                here.hostChanges(),
+                Stream.concat(
+                                here.method().stream(),
+                                Stream.of(
+                                        "on " + nodes
+                                                + " of Slurm's nodes, without time in the queue; judged by this machine, which may differ"))
+                        .toList(),
+                here.notRun());
+    }
+
+    private Event run(String fingerprint) throws IOException, InterruptedException {
+        int fruitless = 0;
+        for (List<Integer> missing = missing(); !missing.isEmpty(); ) {
+            List<Detached> tasks = submit(missing);
+            List<Integer> left = missing();
+            for (Detached task : tasks) {
+                if (task.lastEvent().orElse(null) instanceof Event.Failed(String message)
+                        && part(task).isEmpty()) {
+                    throw new BenchbookException("On a node: " + message);
+                }
+            }
+            fruitless = left.size() < missing.size() ? 0 : fruitless + 1;
+            Require.that(
+                    fruitless < MOST_FRUITLESS_SUBMISSIONS,
+                    "Slurm's tasks ended " + fruitless
+                            + " times without finishing a round. Raise the time limit, and check that the nodes see "
+                            + folder + " and this installation of Benchbook. "
+                            + tasks.getFirst().printed());
+            missing = left;
+        }
+        List<Run> parts = new ArrayList<>();
+        for (Detached task : tasks()) {
+            part(task).ifPresent(parts::add);
+        }
+        String id = Merger.store(parts, fingerprint, request.store());
+        Command.of("rm", "-rf", "--", folder).attempt().orFail("remove the tasks' files");
+        return new Event.Done(id, "Stored as run " + id + ".");
+    }
+
+    private List<Detached> tasks() throws IOException {
+        try (Stream<Path> files = Files.find(folder, 3, (file, _) -> file.endsWith("order.json"))) {
+            return files.sorted()
+                    .map(file -> new Detached(requireNonNull(file.getParent())))
+                    .toList();
+        }
+    }
+
+    private Optional<Run> part(Detached task) {
+        Store store = new Store(task.folder().resolve("results"));
+        return store.ids(request.definition().name()).stream()
+                .findFirst()
+                .map(id -> Merger.wholeRounds(
+                        store.run(request.definition().name(), id).read()));
+    }
+
+    private List<Integer> missing() throws IOException {
+        Set<Integer> done = new HashSet<>();
+        for (Detached task : tasks()) {
+            Optional<Run> part = part(task);
+            part.ifPresent(run -> run.trials().forEach(trial -> done.add(trial.round())));
+            if (part.isPresent() && part.get().course().ending() != null) {
+                done.addAll(requireNonNull(task.order().request()).share());
+            }
+        }
+        return IntStream.rangeClosed(1, request.definition().schedule().rounds())
+                .filter(round -> !done.contains(round))
+                .boxed()
+                .toList();
+    }
+
+    /** Returns when the array has left the queue. It is cancelled if this process ends first, in whatever way. */
+    @SuppressWarnings("try") // the lease is held, not used
+    private List<Detached> submit(List<Integer> rounds) throws IOException, InterruptedException {
+        List<Detached> earlier = tasks();
+        long seed = earlier.isEmpty()
+                ? request.seed()
+                : requireNonNull(earlier.getFirst().order().request()).seed();
+        String name = "benchbook-" + System.currentTimeMillis() + "-"
+                + UUID.randomUUID().toString().substring(0, 8);
+        int nodes = Math.min(queue.nodes(), rounds.size());
+        List<Detached> tasks = IntStream.range(0, nodes)
+                .mapToObj(task -> new Detached(folder.resolve(name).resolve(Integer.toString(task))))
+                .toList();
+        for (int task = 0; task < nodes; task++) {
+            int own = task;
+            tasks.get(task)
+                    .prepare(new Order(
+                            Order.Kind.PERFORM,
+                            new Request(
+                                    Request.Mode.RUN,
+                                    request.definition(),
+                                    seed,
+                                    tasks.get(task).folder().resolve("results").toString(),
+                                    IntStream.range(0, rounds.size())
+                                            .filter(i -> i % nodes == own)
+                                            .mapToObj(rounds::get)
+                                            .toList()),
+                            null,
+                            List.of()));
+        }
+        Path script = Files.writeString(folder.resolve(name).resolve("task.sh"), Detached.script());
+        try (Journal journal = Journal.open();
+                Owner.Lease queued = journal.queued(name)) {
+            Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
+            Command.of(
+                            "sbatch",
+                            "--job-name=" + name,
+                            "--array=0-" + (nodes - 1),
+                            "--nodes=1",
+                            "--exclusive",
+                            "--no-requeue",
+                            "--output=/dev/null",
+                            "--export=ALL",
+                            queue.options().entrySet().stream()
+                                    .map(option -> "--" + option.getKey() + "=" + option.getValue())
+                                    .toList(),
+                            script,
+                            folder.resolve(name),
+                            WorkerMain.command())
+                    .withOwnEnvironment()
+                    .attempt()
+                    .orFail(
+                            "submit to Slurm. Run this on a login node, and check the partition, the account and the constraint");
+            await(name);
+        }
+        return tasks;
+    }
+
+    private void await(String name) throws IOException, InterruptedException {
+        for (int silent = 0; ; Thread.sleep(POLL)) {
+            Command.Finished answer = Command.of(
+                            "squeue", "--noheader", "--array", "--name=" + name, "--format=%T (%r)")
+                    .attempt();
+            silent = answer.status() == 0 ? 0 : silent + 1;
+            if (silent > MOST_SILENT_POLLS) {
+                answer.orFail("ask Slurm about the job");
+            }
+            if (silent == 0 && answer.output().isBlank()) {
+                return;
+            }
+            int rounds = request.definition().schedule().rounds();
+            Worker.send(new Event.Progress(
+                    "Slurm: "
+                            + (silent > 0
+                                    ? "no answer"
+                                    : answer
+                                            .output()
+                                            .lines()
+                                            .map(state ->
+                                                    state.replace(" (None)", "").toLowerCase(Locale.ROOT))
+                                            .collect(Collectors.groupingBy(
+                                                    state -> state, TreeMap::new, Collectors.counting()))
+                                            .entrySet()
+                                            .stream()
+                                            .map(state -> state.getValue() + " " + state.getKey())
+                                            .collect(joining(", ")))
+                            + "; " + (rounds - missing().size()) + " of " + rounds + " rounds done",
+                    null));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.benchbook.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.process.Command;
+import dev.benchbook.worker.Event;
+import dev.benchbook.worker.Worker;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Internal. The worker's entry point. With the argument "attached" it stops, and cleans up, as soon as its standard
+ * input closes; with "remote" also when that falls silent. With "detached" and a folder, it takes its order from there.
+ */
+public final class WorkerMain {
+    /** A connection can die without either end being told. */
+    private static final Duration SILENCE = Launcher.HEARTBEAT.multipliedBy(6);
+
+    private static volatile long heard = System.nanoTime();
+
+    private WorkerMain() {}
+
+    static List<String> command() {
+        return Command.java(WorkerMain.class, options().toArray(String[]::new));
+    }
+
+    static List<String> options() {
+        return List.of("-Xms48m", "-Xmx1g", "-Xmn16m");
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        try {
+            Order order = arguments[0].equals("detached")
+                    ? Detached.begin(Path.of(arguments[1]))
+                    : listen(arguments[0].equals("remote"));
+            Event last = carryOut(order);
+            if (last instanceof Event.Done done && order.request() != null) {
+                Worker.follow(
+                        order.request().store(), order.request().definition().name(), done.id());
+            }
+            Worker.send(last);
+        } catch (BenchbookException e) {
+            Worker.send(new Event.Failed(String.valueOf(e.getMessage())));
+        } catch (InterruptedException | RuntimeException | Error e) {
+            e.printStackTrace(System.out); // the launcher reports what a worker printed if it ends without an answer
+        }
+        System.exit(0);
+    }
+
+    private static Event carryOut(Order order) throws IOException, InterruptedException {
+        return switch (order.kind()) {
+            case PERFORM ->
+                order.queue() == null
+                        ? Worker.perform(requireNonNull(order.request()))
+                        : SlurmRun.perform(requireNonNull(order.request()), order.queue());
+            case SUBMIT -> Detached.of(order.jobs().getFirst()).submit(order);
+            case WATCH -> Detached.of(order.jobs().getFirst()).watch();
+            case CANCEL -> Detached.of(order.jobs().getFirst()).cancel();
+            case STATUS ->
+                new Event.States(order.jobs().stream()
+                        .map(job -> Detached.of(job).status())
+                        .toList());
+        };
+    }
+
+    private static Order listen(boolean remote) throws IOException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        String line = in.readLine();
+        Thread.ofPlatform().daemon().start(() -> {
+            try {
+                while (in.read() >= 0) {
+                    heard = System.nanoTime();
+                }
+            } catch (IOException e) {
+                // The same as its end.
+            }
+            System.exit(1);
+        });
+        if (remote) {
+            Worker.mirrorResults();
+            Thread.ofPlatform().daemon().start(() -> {
+                while (System.nanoTime() - heard < SILENCE.toNanos()) {
+                    LockSupport.parkNanos(Launcher.HEARTBEAT.toNanos());
+                }
+                System.exit(1);
+            });
+        }
+        return Json.MAPPER.readValue(requireNonNullElse(line, ""), Order.class);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.benchbook.probe;
+
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Libc;
+import dev.benchbook.process.Pid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Every wait for a lock, from the server's static trace probes. They fire in all servers of a build, so waits are sorted out by process. */
+final class LockProbe extends ToolProbe {
+    private static final Pattern LINE = Pattern.compile("(?m)^@(?:heavy_)?(waits|nanos)\\[(\\d+)(?:, (.*))?]: (\\d+)$");
+
+    private final Path server;
+    private final Set<Long> ours = new HashSet<>();
+    private int lastLook = -1;
+
+    LockProbe(Journal journal, Path server, Supplier<List<Long>> processes) {
+        super("locks", journal, processes);
+        this.server = server;
+    }
+
+    static void check(Path server) {
+        if (Command.of("grep", "-qF", "lwlock__wait__start", server).attempt().status() != 0) {
+            throw new Unavailable(
+                    "This server has no static trace probes. Use one built with --enable-dtrace, such as Debian's, or use Probes.WAITS.");
+        }
+        requireProgram("bpftrace", "Install it, or use Probes.WAITS.");
+        if (Libc.userId() != 0) {
+            throw new Unavailable("bpftrace needs root. Run as root, or use Probes.WAITS.");
+        }
+    }
+
+    @Override
+    Command command(Path folder, List<Long> pids) throws IOException {
+        check(server);
+        ours.addAll(pids);
+        Files.createSymbolicLink(folder.resolve("server"), server); // so that no path is put into the program's text
+        return Command.of("bpftrace", "-B", "line", "-e", Resources.text(LockProbe.class, "lock-waits.bt"));
+    }
+
+    @Override
+    boolean isReady(Pid pid, String output) {
+        return output.lines().anyMatch("ready"::equals);
+    }
+
+    @Override
+    String remedy() {
+        return "bpftrace needs root and a kernel with BPF; Probes.WAITS needs neither.";
+    }
+
+    /** pgbench's backends come after the start and are gone by the end. */
+    @Override
+    public void leave(int second) {
+        super.leave(second);
+        if (second > lastLook && !ours.isEmpty()) {
+            lastLook = second;
+            ours.addAll(processes());
+        }
+    }
+
+    @Override
+    void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
+        Require.that(output.contains("@ready"), "bpftrace printed no totals.");
+        Map<String, Long> nanos = new TreeMap<>();
+        long waits = 0;
+        for (MatchResult line : LINE.matcher(output)
+                .results()
+                .filter(found -> ours.contains(Long.valueOf(found.group(2))))
+                .toList()) {
+            if (line.group(1).equals("waits")) {
+                waits += Long.parseLong(line.group(4));
+            } else {
+                nanos.merge(
+                        line.group(3) == null ? "Lock" : "LWLock:" + line.group(3),
+                        Long.valueOf(line.group(4)),
+                        Long::sum);
+            }
+        }
+        readings.cost("traced_waits", "per transaction", waits / transactions)
+                .cost(
+                        "traced_wait_time",
+                        "µs per transaction",
+                        nanos.values().stream().mapToLong(Long::longValue).sum() / 1e3 / transactions);
+        nanos.forEach((lock, time) -> readings.tally(lock, time / 1e3 / transactions));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.benchbook.probe;
+
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.process.Command;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** Samples of stacks, through perf record. A stack is a tally: its functions from the outside in, with semicolons between. */
+final class ProfileProbe extends ToolProbe {
+    private static final int HERTZ = 199;
+    private static final int MOST_STACKS = 400;
+    private static final String UNKNOWN = "[unknown]";
+
+    ProfileProbe(Journal journal, Supplier<List<Long>> processes) {
+        super("profile", journal, processes);
+    }
+
+    /** Packaged servers have no frame pointers, so stacks are unwound from copies. */
+    @Override
+    Command command(Path folder, List<Long> pids) {
+        requirePerf();
+        return Command.of(
+                "perf",
+                "record",
+                "--event=cpu-clock",
+                "--freq=" + HERTZ,
+                "--call-graph=dwarf,16384",
+                "--no-buildid",
+                "--no-bpf-event",
+                "--output=data",
+                "--pid=" + commas(pids));
+    }
+
+    @Override
+    void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
+        Map<String, Long> stacks = fold(Command.of("perf", "script", "--input=data", "--fields=ip,sym", "--no-inline")
+                .in(folder)
+                .run(journal)
+                .orFail("read the profile"));
+        double all =
+                (double) stacks.values().stream().mapToLong(Long::longValue).sum();
+        Require.that(all > 0, "perf took no sample.");
+        readings.cost("sampled_cpu", "µs per transaction", 1e6 * all / HERTZ / transactions);
+        // Rare stacks are cut short from the inside until few enough are left, so that no sample is lost.
+        for (long rare = 1; stacks.size() > MOST_STACKS; rare++) {
+            Map<String, Long> fewer = new TreeMap<>();
+            for (Map.Entry<String, Long> stack : stacks.entrySet()) {
+                fewer.merge(
+                        stack.getValue() > rare / 4 + 1
+                                ? stack.getKey()
+                                : stack.getKey().contains(";") ? stack.getKey().replaceFirst(";[^;]*$", "") : UNKNOWN,
+                        stack.getValue(),
+                        Long::sum);
+            }
+            stacks = fewer;
+        }
+        stacks.forEach((stack, samples) -> readings.tally(stack, 100 * samples / all));
+    }
+
+    /** A backend's stacks begin at PostgresMain, as what is outside that is the same in all. */
+    static Map<String, Long> fold(String script) {
+        Map<String, Long> stacks = new TreeMap<>();
+        for (String sample : script.split("\n\\s*\n")) {
+            List<String> frames = sample.lines()
+                    .map(line -> line.strip().split(" ", 2))
+                    .filter(words -> words.length == 2 && words[0].matches("\\p{XDigit}+"))
+                    .map(words -> words[1].replace(';', ','))
+                    .toList()
+                    .reversed();
+            if (!frames.isEmpty()) {
+                stacks.merge(
+                        frames.stream()
+                                .filter(frame -> !frame.equals(UNKNOWN))
+                                .reduce((outer, inner) -> outer + ";" + inner)
+                                .orElse(UNKNOWN)
+                                .replaceFirst("^.*;(?=PostgresMain(;|$))", ""),
+                        1L,
+                        Long::sum);
+            }
+        }
+        return stacks;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.benchbook.probe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Readings;
+import dev.benchbook.postgres.Sql;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Samples what the clients' backends are doing, while the load is on their server. */
+final class WaitProbe implements Probe {
+    private static final long MEAN_GAP_NANOS = 10_000_000;
+    private static final List<String> TYPES = List.of("CPU", "Client", "LWLock", "Lock", "IO");
+
+    private final Connection connection;
+    private final Map<String, Long> samples = new ConcurrentHashMap<>();
+    private final Thread sampler = Thread.ofPlatform().daemon().unstarted(this::sample);
+
+    /** Odd while the load is here. A sample across a change is dropped. */
+    private final AtomicLong spell = new AtomicLong();
+
+    private volatile boolean over;
+    private volatile @Nullable String failure;
+
+    WaitProbe(Connection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public void begin() {
+        sampler.start();
+    }
+
+    @Override
+    public void enter() {
+        spell.updateAndGet(count -> count | 1);
+    }
+
+    @Override
+    public void exit() {
+        spell.updateAndGet(count -> count + count % 2);
+    }
+
+    private void sample() {
+        String query = Sql.text("wait-events");
+        try {
+            while (!over) {
+                LockSupport.parkNanos(ThreadLocalRandom.current()
+                        .nextLong(2 * MEAN_GAP_NANOS)); // irregular, so that it cannot keep step with the load
+                long before = spell.get();
+                Map<String, String> seen = before % 2 == 1 ? Sql.pairs(connection, query) : Map.of();
+                if (spell.get() == before) {
+                    seen.forEach((event, count) -> samples.merge(event, Long.valueOf(count), Long::sum));
+                }
+            }
+        } catch (BenchbookException e) {
+            failure = e.getMessage();
+        }
+    }
+
+    @Override
+    public void close() {
+        over = true;
+    }
+
+    @Override
+    public Readings end(Readings soFar) {
+        close();
+        Readings.Builder readings = new Readings.Builder("waits");
+        Map<String, Long> seen = new TreeMap<>(samples);
+        double all = (double) seen.values().stream().mapToLong(Long::longValue).sum();
+        if (failure != null || all == 0) {
+            return readings.unavailable(requireNonNullElse(failure, "It took no sample. Measure for longer."))
+                    .build();
+        }
+        seen.forEach((event, count) -> readings.tally(event, 100 * count / all));
+        for (String type : TYPES) {
+            double share = 100
+                    * seen.entrySet().stream()
+                            .filter(event -> event.getKey().split(":")[0].equals(type))
+                            .mapToLong(Map.Entry::getValue)
+                            .sum()
+                    / all;
+            if (type.equals("CPU")) {
+                readings.gain("not_waiting", "% of samples", share);
+            } else {
+                readings.cost("wait_" + type.toLowerCase(Locale.ROOT), "% of samples", share);
+            }
+        }
+        return readings.build();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.benchbook.store;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.TextFiles;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** Internal. A whole run as one value, to travel in a notebook's output or in a JSON file. */
+public final class Parcel {
+    /** No viewer knows this type, so each keeps it and shows another. */
+    public static final String MEDIA_TYPE = "application/vnd.benchbook.run";
+
+    private static final int MOST_BYTES = 1 << 28;
+
+    private Parcel() {}
+
+    public static byte[] json(Run run) throws IOException {
+        return StoredFile.encode(run);
+    }
+
+    /** The JSON, compressed, in Base64. */
+    public static String pack(Run run) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(json(run));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+
+    /** The runs that a notebook's cells show, from the top. */
+    public static List<Run> inNotebook(Path notebook) {
+        List<Run> runs = new ArrayList<>();
+        JsonNode cells;
+        try {
+            cells = Json.MAPPER.readTree(TextFiles.read(notebook)).path("cells");
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot read " + notebook + " as a notebook: "
+                            + (e instanceof NoSuchFileException ? "there is no such file" : "it is not whole JSON")
+                            + ". Name an .ipynb file.",
+                    e);
+        }
+        for (int cell = 0; cell < cells.size(); cell++) {
+            for (JsonNode packed : cells.path(cell).findValues(MEDIA_TYPE)) {
+                String text = packed.isArray()
+                        ? packed.valueStream().map(JsonNode::asText).collect(joining())
+                        : packed.asText();
+                try (InputStream in = new GZIPInputStream(
+                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(text)))) {
+                    runs.add(StoredFile.decode(
+                            in.readNBytes(MOST_BYTES), Run.class, "A run in " + notebook.getFileName()));
+                } catch (IOException | IllegalArgumentException e) {
+                    throw new BenchbookException(
+                            "The results in cell " + (cell + 1) + " of " + notebook
+                                    + " are damaged. Ask for the notebook again, or clear that cell's output to read the others.",
+                            e);
+                }
+            }
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.benchbook.treatment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.chart.Chart;
+import dev.benchbook.display.Rows;
+import dev.benchbook.host.Host;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.postgres.Server;
+import dev.benchbook.postgres.ServerModule;
+import dev.benchbook.postgres.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import tech.tablesaw.api.Table;
+
+/** Where a stock server's shared memory lies in relation to cache lines. It needs a C compiler and the server's headers. */
+public final class Alignment {
+    private static final int PAGE = 4096;
+
+    private Alignment() {}
+
+    /** Starts the array of buffer descriptors so many bytes past a cache line: 0, 8, and so on up to 56. */
+    public static Treatment bufferDescriptors(int offset) {
+        Require.that(
+                offset >= 0 && offset <= 56 && offset % 8 == 0,
+                "The offset is " + offset
+                        + ". Give 0, 8, 16 and so on up to 56: an atomic field must never straddle a cache line.");
+        return new Treatment(new TreatmentSpec.Descriptors(offset));
+    }
+
+    /** Every named allocation in this server's shared memory: name, address, bytes, past_line (the address modulo a cache line) and alignment. */
+    public static Table allocations(Postgres postgres) {
+        record Allocation(String name, long address, long bytes) {}
+        List<Allocation> all = ask(postgres, connection -> {
+            long base = Proof.sharedMemory(connection).start();
+            return Sql.rows(connection, Sql.text("allocations")).stream()
+                    .map(row ->
+                            new Allocation(row.get(0), base + Long.parseLong(row.get(1)), Long.parseLong(row.get(2))))
+                    .toList();
+        });
+        int line = Host.LOCAL.cacheLine();
+        return Rows.of("Shared memory", all)
+                .text("name", Allocation::name)
+                .text("address", one -> "0x" + Long.toHexString(one.address()))
+                .count("bytes", Allocation::bytes)
+                .whole("past_line", one -> (int) (one.address() % line))
+                .whole("alignment", one -> (int) Math.min(PAGE, Long.lowestOneBit(one.address())))
+                .table();
+    }
+
+    /** Draws descriptors over cache lines at each of these offsets, from the field offsets that this server was built with. */
+    public static Chart picture(Postgres postgres, int... offsets) {
+        Require.that(offsets.length > 0, "Give one or more offsets to draw, such as picture(pg, 0, 32).");
+        Arrays.stream(offsets).forEach(Alignment::bufferDescriptors);
+        Map<String, String> settings = new TreeMap<>(postgres.spec().settings());
+        ServerModule.preload(settings);
+        List<Descriptor.Field> fields = ask(
+                postgres.set("shared_preload_libraries", requireNonNull(settings.get("shared_preload_libraries"))),
+                Descriptor::fields);
+        return new Chart(Arrays.stream(offsets)
+                .mapToObj(offset -> Descriptor.picture(fields, offset, Host.LOCAL.cacheLine()))
+                .toList());
+    }
+
+    private static <T> T ask(Postgres postgres, Function<Connection, T> question) {
+        try (Server server = postgres.start();
+                Connection connection = server.connect()) {
+            return question.apply(connection);
+        } catch (SQLException e) {
+            throw new BenchbookException("Could not connect to the server: " + e.getMessage(), e);
+        }
+    }
+}

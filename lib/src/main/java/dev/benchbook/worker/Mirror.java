@@ -1,0 +1,33 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.store.RunFolder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the files of a run that another machine has not been sent yet. */
+final class Mirror {
+    private final Map<String, Long> sent = new HashMap<>();
+    private @Nullable RunFolder folder;
+    private String id = "";
+
+    synchronized void follow(RunFolder run, String runId) {
+        folder = run;
+        id = runId;
+    }
+
+    synchronized List<Event> news() {
+        List<Event> news = new ArrayList<>();
+        RunFolder run = folder;
+        if (run != null) {
+            run.versions().forEach((file, version) -> {
+                if (!version.equals(sent.put(file, version))) {
+                    news.add(new Event.Stored(id, file, run.content(file)));
+                }
+            });
+        }
+        return news;
+    }
+}

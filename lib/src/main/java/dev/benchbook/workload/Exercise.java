@@ -1,0 +1,20 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Readings;
+import java.time.Duration;
+import java.util.List;
+
+/** A microbenchmark, set up in its own process. */
+interface Exercise {
+    /** An address in the memory that it works on now. */
+    long address();
+
+    /** Runs for about this long. */
+    Readings run(Duration time) throws InterruptedException;
+
+    /** What it can prove beyond what its process shows. */
+    default List<Evidence> evidence() {
+        return List.of();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.TreatmentSpec.Pages;
+import dev.benchbook.model.WorkloadSpec;
+import java.lang.foreign.ValueLayout;
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+
+/** Each cache line of the working set holds the address of another, and together they make one cycle. */
+final class PointerChase implements Exercise {
+    private static final int LOADS_PER_LOOK = 1 << 12;
+    private static final ValueLayout.OfLong POINTER = ValueLayout.JAVA_LONG_UNALIGNED;
+
+    private long position;
+
+    PointerChase(WorkloadSpec.Chase spec, Pages pages, RandomGenerator random) {
+        long line = Host.LOCAL.cacheLine();
+        long lines = spec.bytes() / line;
+        long base = Region.mmap(spec.bytes(), pages, false).address();
+        for (long i = 0; i < lines; i++) {
+            Region.ALL.set(POINTER, base + i * line, base + i * line);
+        }
+        for (long i = lines - 1; i > 0; i--) { // Sattolo's shuffle
+            long other = base + random.nextLong(i) * line;
+            long own = Region.ALL.get(POINTER, base + i * line);
+            Region.ALL.set(POINTER, base + i * line, Region.ALL.get(POINTER, other));
+            Region.ALL.set(POINTER, other, own);
+        }
+        position = base;
+        for (int i = 0; i < 100_000; i++) {
+            position = follow(position, 16);
+        } // so that it is fully compiled, however short the warm-up
+    }
+
+    @Override
+    public long address() {
+        return position;
+    }
+
+    private static long follow(long from, int loads) {
+        long at = from;
+        for (int i = 0; i < loads; i++) {
+            at = Region.ALL.get(POINTER, at);
+        }
+        return at;
+    }
+
+    @Override
+    public Readings run(Duration time) {
+        long began = System.nanoTime();
+        long loads = 0;
+        long nanos;
+        do {
+            position = follow(position, LOADS_PER_LOOK);
+            loads += LOADS_PER_LOOK;
+            nanos = System.nanoTime() - began;
+        } while (nanos < time.toNanos());
+        return new Readings.Builder("workload")
+                .cost("latency", "ns per load", (double) nanos / loads)
+                .gain("tps", "loads/s", 1e9 * loads / nanos)
+                .build();
+    }
+}

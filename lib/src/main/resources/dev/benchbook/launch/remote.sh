@@ -1,0 +1,36 @@
+#!/bin/sh
+# Runs on the other machine, read from standard input. Arguments: the worker's version, and the JVM's options.
+# All of it is one group, so that the shell has read it to its end before anything else is sent.
+{
+  version=$1
+  shift
+  if [ "$(id -u)" = 0 ]; then
+    home=${BENCHBOOK_HOME:-/var/lib/benchbook}
+  else
+    home=${BENCHBOOK_HOME:-${XDG_DATA_HOME:-$HOME/.local/share}/benchbook}
+  fi
+  found=
+  for jdk in "${JAVA_HOME-}" "$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")" "$home/tools/jdk/lib/jvm" \
+    /usr/lib/jvm/* "$HOME"/.sdkman/candidates/java/*; do
+    if [ -x "$jdk/bin/jar" ] && grep -Eqs '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$jdk/release"; then
+      found=$jdk
+      break
+    fi
+  done
+  if [ -z "$found" ]; then
+    printf '\nbenchbook-no-jdk\n'
+    exit 1
+  fi
+  worker=$home/workers/$version
+  if [ ! -d "$worker" ]; then
+    mkdir -p "$home/workers" && draft=$(mktemp -d "$worker.XXXXXX") && cd "$draft" || exit
+    trap 'rm -rf "$draft"' EXIT HUP TERM PIPE
+    printf '\nbenchbook-send\n'
+    # The archive's last entry is there only if all of it came.
+    "$found/bin/jar" x && [ -e whole ] && mv -T "$draft" "$worker"
+    exit
+  fi
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  printf '\nbenchbook-ready\n'
+  LC_ALL=C.UTF-8 exec "$found/bin/java" -cp "$worker/classes:$worker/*" "$@"
+}

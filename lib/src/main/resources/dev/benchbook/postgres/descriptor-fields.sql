@@ -1,0 +1,1 @@
+SELECT name, start, size, address FROM pg_temp.descriptor_fields() ORDER BY start

@@ -1,0 +1,1 @@
+SELECT name, total FROM benchbook_free_space_counters()
