@@ -2,7 +2,7 @@
 # Finds the programs that Benchbook needs, and installs the missing ones from conda-forge.
 # Each find_NAME prints a path; `need NAME...` leaves it in the variable NAME.
 
-jdk='' mvn='' python='' postgres='' cc='' checker='' browser=''
+jdk='' mvn='' python='' postgres='' cc='' checker='' browser='' oldest='' newest=''
 
 # Root's home is closed to the account that runs the servers, so root's tools go elsewhere.
 if [ "$(id -u)" = 0 ]; then
@@ -114,6 +114,15 @@ find_checker() {
   first test_folder "$(own checker bin)"
 }
 
+# The server module is tested on the oldest and the newest PostgreSQL that it supports.
+find_oldest() {
+  first test_folder "$(own oldest bin)"
+}
+
+find_newest() {
+  first test_folder "$(own postgres bin)" "$(own newest bin)"
+}
+
 # Prints the path of a WebDriver program whose browser is there too.
 find_browser() {
   if command -v chromium >/dev/null && command -v chromedriver; then
@@ -128,6 +137,8 @@ describe() {
     mvn) echo "Maven, 3.6.3 or newer|maven" ;;
     python) echo "JupyterLab 4 with nbconvert|jupyterlab>=4 nbconvert" ;;
     postgres) echo "PostgreSQL, 15 or newer, with pgbench, contrib and the server headers|postgresql=18" ;;
+    oldest) echo "PostgreSQL 15, to test the server module on|postgresql=15" ;;
+    newest) echo "PostgreSQL 18, to test the server module on|postgresql=18" ;;
     cc) echo "a C compiler|c-compiler" ;;
     checker) echo "ShellCheck and Jupyter's kernel tests|shellcheck jupyter_kernel_test psutil" ;;
     browser) echo "Chromium with chromedriver, or Firefox with geckodriver|firefox geckodriver gtk3 alsa-lib" ;;

@@ -2,11 +2,17 @@ package dev.benchbook;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
 import dev.benchbook.display.Screen;
 import dev.benchbook.display.Shown;
+import dev.benchbook.display.Template;
 import dev.benchbook.model.BenchbookException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that are imported in every notebook. */
@@ -67,5 +73,18 @@ public final class Benchbook {
                 .findFirst()
                 .orElseThrow(() ->
                         new BenchbookException("BENCHBOOK_SIZE is \"" + given + "\". Set it to smoke, quick or full."));
+    }
+
+    /** A notebook's conclusion, a paragraph for each of these. Comparisons give their verdicts. A smoke run is marked as too short. */
+    public static Displayable conclusion(Object... sentences) {
+        List<String> all = Stream.concat(
+                        size() == Size.SMOKE
+                                ? Stream.of("This is a smoke run, too short to conclude from")
+                                : Stream.empty(),
+                        Stream.of(sentences).map(String::valueOf))
+                .filter(sentence -> !sentence.isEmpty())
+                .map(sentence -> sentence.matches("(?s).*[.?!]") ? sentence : sentence + ".")
+                .toList();
+        return Bundle.html(Template.fill("conclusion", Map.of("sentences", all)), String.join("\n", all));
     }
 }

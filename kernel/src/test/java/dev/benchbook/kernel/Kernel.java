@@ -72,6 +72,10 @@ final class Kernel implements AutoCloseable {
     }
 
     Kernel(Path folder, String... javaOptions) throws IOException {
+        this(folder, Map.of(), javaOptions);
+    }
+
+    Kernel(Path folder, Map<String, String> environment, String... javaOptions) throws IOException {
         ObjectNode fields = new ObjectMapper()
                 .createObjectNode()
                 .put("key", UUID.randomUUID().toString());
@@ -87,9 +91,8 @@ final class Kernel implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
         command.addAll(List.of(javaOptions));
         command.addAll(List.of("-jar", JARS.resolve("benchbook.jar").toString(), "kernel", file.toString()));
-        process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
+        process = new Terminal(folder, environment)
+                .builder(command.toArray())
                 .redirectOutput(folder.resolve("kernel.log").toFile())
                 .start();
         connection = new ConnectionFile(fields);

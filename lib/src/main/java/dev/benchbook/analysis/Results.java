@@ -154,6 +154,14 @@ public final class Results implements Displayable {
         return Views.trials(run, "workload");
     }
 
+    /** A variant's values of a metric, from the trials that count, in the order of the rounds. */
+    public double[] figures(String variant, String metric) {
+        Comparisons comparisons = new Comparisons(run);
+        return Comparisons.array(comparisons.byRound(
+                run.definition().variant(variant).name(),
+                comparisons.metric(metric).name()));
+    }
+
     /** The metrics that can be compared: name, unit, which way is better, and the probe that read it. */
     public Table metrics() {
         return Rows.of("Metrics", new Comparisons(run).metrics())

@@ -157,4 +157,10 @@ record Detached(Path folder) {
         }
         return new Event.States(List.of(status()));
     }
+
+    Event forget() throws IOException {
+        Event last = cancel();
+        Command.of("rm", "-rf", "--", folder).attempt().orFail("remove the job's files");
+        return last;
+    }
 }

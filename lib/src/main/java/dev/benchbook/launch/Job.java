@@ -135,6 +135,12 @@ public final class Job {
         ask(ticket.route(), Order.Kind.CANCEL, List.of(id()));
     }
 
+    /** Cancels it if it still runs, and takes it off the list. Its results stay. */
+    public void forget() {
+        ask(ticket.route(), Order.Kind.FORGET, List.of(id()));
+        Folders.own("tickets").resolve(id() + ".json").toFile().delete();
+    }
+
     @Override
     public String toString() {
         return "Job " + id() + " runs \"" + ticket.name() + "\" "

@@ -11,6 +11,7 @@ record Order(Kind kind, @Nullable Request request, Route.@Nullable Queue queue, 
         SUBMIT,
         WATCH,
         CANCEL,
+        FORGET,
         STATUS
     }
 }

@@ -65,6 +65,7 @@ public final class WorkerMain {
             case SUBMIT -> Detached.of(order.jobs().getFirst()).submit(order);
             case WATCH -> Detached.of(order.jobs().getFirst()).watch();
             case CANCEL -> Detached.of(order.jobs().getFirst()).cancel();
+            case FORGET -> Detached.of(order.jobs().getFirst()).forget();
             case STATUS ->
                 new Event.States(order.jobs().stream()
                         .map(job -> Detached.of(job).status())

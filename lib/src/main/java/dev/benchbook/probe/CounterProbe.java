@@ -9,6 +9,7 @@ import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,20 +40,35 @@ final class CounterProbe extends ToolProbe {
         if (events.equals(HARDWARE)) {
             check();
         }
-        return Command.of("perf", "stat", "-x", ";", "-e", commas(events), "-p", commas(pids));
+        return Command.of("perf", "stat", "-x", ";", "-I", 1000, "-e", commas(events), "-p", commas(pids));
     }
 
-    /** A line is count;unit;event;... A hybrid CPU has one for each kind of core, and the count may be words. */
+    /** A line is time;count;unit;event;... A hybrid CPU has one for each kind of core, and the count may be words. */
     @Override
     void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
         Map<String, Double> counts = new HashMap<>();
+        Map<String, Double> bandwidth = new LinkedHashMap<>();
         output.lines()
                 .map(line -> line.split(";"))
-                .filter(fields -> fields.length > 2 && fields[0].matches("[\\d.]+"))
-                .forEach(fields -> counts.merge(
-                        fields[2].replaceFirst("^\\w+/", "").replaceFirst("[:/].*", ""),
-                        Double.valueOf(fields[0]),
-                        Double::sum));
+                .filter(fields -> fields.length > 3 && fields[1].matches("[\\d.]+"))
+                .forEach(fields -> {
+                    String event = fields[3].replaceFirst("^\\w+/", "").replaceFirst("[:/].*", "");
+                    counts.merge(event, Double.valueOf(fields[1]), Double::sum);
+                    if (event.equals("cache-misses")) {
+                        bandwidth.merge(
+                                fields[0],
+                                Double.parseDouble(fields[1]) * Host.LOCAL.cacheLine() / Units.MB,
+                                Double::sum);
+                    }
+                });
+        if (!bandwidth.isEmpty()
+                && bandwidth.size() < seconds + 2) { // under slices, perf's seconds are not the variant's
+            readings.series(
+                    "memory_bandwidth",
+                    "MB/s",
+                    0,
+                    bandwidth.values().stream().limit((long) seconds).toList());
+        }
         ToDoubleFunction<String> count = event -> counts.getOrDefault(event, Double.NaN);
         events.forEach(event -> readings.cost(
                 event.toLowerCase(Locale.ROOT).replace('-', '_'),

@@ -22,6 +22,7 @@ final class ServerProbe implements Probe {
     private static final int MINOR_FAULTS = 10;
     private static final int MAJOR_FAULTS = 12;
     private static final int USER_TIME = 14;
+    private static final int MOST_ATTEMPTS = 20;
 
     private final Cluster cluster;
     private final Connection connection;
@@ -86,12 +87,24 @@ final class ServerProbe implements Probe {
         return withChildren(stat, USER_TIME, 4);
     }
 
+    /** A backend that ends meanwhile would count twice or not at all, as its figures move to the postmaster's. */
+    private List<List<String>> steadyStats() {
+        for (int attempt = 1; ; attempt++) {
+            List<Long> pids = processes.get();
+            List<List<String>> stats =
+                    pids.stream().flatMap(pid -> Pid.stat(pid).stream()).toList();
+            if (attempt == MOST_ATTEMPTS || (stats.size() == pids.size() && pids.equals(processes.get()))) {
+                return stats;
+            }
+        }
+    }
+
     private Map<String, Double> counters() {
         Map<String, Double> counters = new HashMap<>();
         Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
         Sql.pairs(connection, Sql.text(cluster.installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
-        processes.get().stream().flatMap(pid -> Pid.stat(pid).stream()).forEach(stat -> {
+        steadyStats().forEach(stat -> {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
             counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
             counters.merge("ticks", (double) cpuTicks(stat), Double::sum);

@@ -12,28 +12,32 @@ public interface Target {
     Cluster cluster();
 
     /** The CPUs for the load's threads; none for any. */
-    List<Integer> clientCpus();
+    default List<Integer> clientCpus() {
+        return List.of();
+    }
 
     /** Whether the variant says which CPUs its server or its load runs on. */
-    boolean pinned();
+    default boolean pinned() {
+        return false;
+    }
 
     /** A thread or process of the load has started, and this is its status file from /proc. */
-    void clientStarted(String status);
+    default void clientStarted(String status) {}
 
     /** This backend serves the load, and is idle whenever the load is elsewhere. */
-    void clientConnected(long backend);
+    default void clientConnected(long backend) {}
 
     /** Lets the server run, or stops its background work. */
-    void awake(boolean awake);
+    default void awake(boolean awake) {}
 
     /** Warm-up is over. The server is awake and has no load. */
-    void measuringBegins();
+    default void measuringBegins() {}
 
     /** The load is about to come to this server. */
-    void stretchBegins();
+    default void stretchBegins() {}
 
     /** The load has been on this server since the last call. That time belongs to this second of the timeline. */
-    void stretchEnds(int second);
+    default void stretchEnds(int second) {}
 
     /** Measuring is over, and this is what the driver saw. The server is awake and has no load. */
     void measured(Readings readings);

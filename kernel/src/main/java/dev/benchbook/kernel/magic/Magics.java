@@ -53,6 +53,18 @@ final class Magics {
                         "Runs the cell as a bash script. Fails if the script does.",
                         call -> command(call, "bash", call.argument() + "\n" + call.body())),
                 new Magic("%%time", "", "Runs the cell and says how long it took, compilation included.", this::time),
+                new Magic(
+                        "%pdoc",
+                        "NAME", "Shows the documentation of a name, as Shift+Tab does.", call -> {
+                            call.cell()
+                                    .page(interpreter
+                                            .inspect(
+                                                    call.argument(),
+                                                    call.argument().length())
+                                            .orElseThrow(() -> new BenchbookException("Nothing is known of \""
+                                                    + call.argument() + "\". Give a name such as Experiment.of.")));
+                            return List.of();
+                        }),
                 new Magic("%vars", "", "Lists the variables.", this::variables),
                 new Magic(
                         "%maven",

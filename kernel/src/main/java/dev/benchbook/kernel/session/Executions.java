@@ -46,15 +46,7 @@ final class Executions {
         try {
             result = run(cell, code);
             cell.result(result);
-            reply.putAll(Map.of(
-                    "status",
-                    "ok",
-                    "payload",
-                    cell.proposals().stream()
-                            .map(text -> Map.of("source", "set_next_input", "text", text, "replace", false))
-                            .toList(),
-                    "user_expressions",
-                    expressions(request)));
+            reply.putAll(Map.of("status", "ok", "payload", cell.payloads(), "user_expressions", expressions(request)));
         } catch (CellFailure failure) {
             reply.putAll(error(failure));
             client.publish("error", describe(failure));

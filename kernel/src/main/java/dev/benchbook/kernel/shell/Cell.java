@@ -6,6 +6,7 @@ import dev.benchbook.model.Units;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +30,7 @@ public final class Cell extends Screen {
     private final Utf8Sink out = new Utf8Sink(text -> print("stdout", text));
     private final Utf8Sink err = new Utf8Sink(text -> print("stderr", text));
     private final StringBuilder batch = new StringBuilder();
-    private final List<String> proposals = new ArrayList<>();
+    private final List<Map<String, Object>> payloads = new ArrayList<>();
     private String batchStream = "stdout";
     private boolean scheduled;
     private long written;
@@ -43,11 +44,16 @@ public final class Cell extends Screen {
 
     /** Asks the client to put a new cell with this code after this one. */
     public void propose(String code) {
-        proposals.add(code);
+        payloads.add(Map.of("source", "set_next_input", "text", code, "replace", false));
     }
 
-    public List<String> proposals() {
-        return List.copyOf(proposals);
+    /** Asks the client to show this text in its pager. */
+    public void page(String text) {
+        payloads.add(Map.of("source", "page", "data", Map.of("text/plain", text), "start", 0));
+    }
+
+    public List<Map<String, Object>> payloads() {
+        return List.copyOf(payloads);
     }
 
     int number() {

@@ -30,7 +30,7 @@ public final class Benchmarks {
                 "write-pair",
                 Method::writePair,
                 "driver",
-                Costs::driver,
+                Duel::run,
                 "worker-memory",
                 Costs::workerMemory,
                 "probes",

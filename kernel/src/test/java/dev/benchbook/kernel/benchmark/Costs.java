@@ -4,7 +4,6 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Compare;
-import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Units;
@@ -13,7 +12,6 @@ import dev.benchbook.process.Command;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
-import dev.benchbook.workload.Pgbench;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -27,21 +25,6 @@ import java.util.function.LongSupplier;
 /** What Benchbook's own parts cost. */
 final class Costs {
     private Costs() {}
-
-    static void driver() {
-        for (int clients : new int[] {1, 4, 32}) {
-            Results results = Experiment.of("driver", Postgres.find())
-                    .baseline(
-                            "pgbench",
-                            Pgbench.selectOnly().protocol("prepared").scale(5).clients(clients))
-                    .variant("JDBC", Jdbc.selectOnly().scale(5).clients(clients))
-                    .warmup(ofSeconds(2))
-                    .measure(ofSeconds(3))
-                    .rounds(10)
-                    .run();
-            Benchmarks.say("JDBC over pgbench, " + clients + " clients", results.compare("JDBC"));
-        }
-    }
 
     static void workerMemory() throws InterruptedException {
         for (int seconds : new int[] {5, 50}) {

@@ -1,0 +1,196 @@
+package dev.benchbook.kernel;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.process.Libc;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
+import org.openqa.selenium.remote.RemoteWebDriver;
+
+/** What a researcher sees, in a real browser. Screenshots go to target/screenshots. */
+class BrowserIT {
+    @TempDir
+    Path folder;
+
+    private RemoteWebDriver browser;
+
+    @BeforeEach
+    void open() {
+        File driver = new File(Terminal.tool("BENCHBOOK_TEST_BROWSER"));
+        if (driver.getName().startsWith("gecko")) {
+            Path firefox = driver.toPath().resolveSibling("FirefoxApp/firefox");
+            browser = new FirefoxDriver(
+                    new GeckoDriverService.Builder()
+                            .usingDriverExecutable(driver)
+                            .withEnvironment(Map.of("LD_LIBRARY_PATH", driver.getParent() + "/../lib"))
+                            .build(),
+                    new FirefoxOptions().setBinary(firefox).addArguments("-headless"));
+        } else {
+            ChromeOptions options = new ChromeOptions()
+                    .addArguments(
+                            "--headless",
+                            "--disable-gpu",
+                            "--disable-quic",
+                            "--no-first-run",
+                            "--disable-background-networking",
+                            "--disable-component-update",
+                            "--disable-dev-shm-usage");
+            browser = new ChromeDriver(
+                    new ChromeDriverService.Builder()
+                            .usingDriverExecutable(driver)
+                            .build(),
+                    Libc.userId() == 0 ? options.addArguments("--no-sandbox") : options);
+        }
+        browser.manage().window().setSize(new Dimension(1200, 2400));
+    }
+
+    @AfterEach
+    void close() {
+        if (browser != null) {
+            browser.quit();
+        }
+    }
+
+    private void screenshot(String name) throws IOException {
+        Files.write(
+                Files.createDirectories(Kernel.CHECKOUT.resolve("kernel/target/screenshots"))
+                        .resolve(name + ".png"),
+                browser.getScreenshotAs(OutputType.BYTES));
+    }
+
+    private String text() {
+        return (String) browser.executeScript("return document.body.textContent");
+    }
+
+    private void click(String xpath) {
+        await().atMost(ofMinutes(1)).ignoreExceptions().until(() -> {
+            browser.findElement(By.xpath(xpath)).click();
+            return true;
+        });
+    }
+
+    @Test
+    @Tag("host")
+    void runAllGivesAVerdictAndAChartOnRealHugePages() throws IOException {
+        Terminal.assumeRoot();
+        List<String> before = Terminal.traces();
+        int port = Terminal.freePort();
+        String token = UUID.randomUUID().toString();
+        Map<String, String> own = new HashMap<>(Map.of("BENCHBOOK_SIZE", "smoke", "JUPYTER_TOKEN", token));
+        Stream.of("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR").forEach(name -> own.put(name, folder.toString()));
+        Process lab = new Terminal(folder, own)
+                .builder(
+                        Installed.command(),
+                        "lab",
+                        "--no-browser",
+                        "--ip=127.0.0.1",
+                        "--port=" + port,
+                        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+                        "--LabApp.news_url=None")
+                .redirectOutput(folder.resolve("lab.log").toFile())
+                .start();
+        try {
+            await().atMost(ofMinutes(2))
+                    .until(() -> Files.readString(folder.resolve("lab.log")).contains("is running at"));
+            browser.get("http://127.0.0.1:" + port + "/lab/tree/00-first-experiment.ipynb?token=" + token);
+            await().atMost(ofMinutes(2)).until(() -> text().contains("| Idle"));
+            assertThat(text()).doesNotContain("smoke run");
+            screenshot("untrusted");
+            click("//div[@class='lm-MenuBar-itemLabel' and text()='Run']");
+            click("//li[@data-command='runmenu:run-all']");
+            await().atMost(ofMinutes(3))
+                    .until(() -> text().contains("2 rounds of")
+                            && text().contains("pages of 2 MB")
+                            && text().contains("| Idle"));
+            screenshot("run-all");
+            assertThat(text()).containsPattern("2 MB is .*95% interval");
+            assertThat(
+                            (Long)
+                                    browser.executeScript(
+                                            "return [...document.querySelectorAll('.jp-OutputArea img')].filter(image => image.naturalWidth > 500).length"))
+                    .isPositive();
+            assertThat(Results.fromNotebook(Installed.bundled("00-first-experiment.ipynb"))
+                            .name())
+                    .isEqualTo("huge-pages");
+        } finally {
+            lab.destroy();
+            lab.onExit().join();
+        }
+        assertThat(Terminal.traces()).isEqualTo(before);
+    }
+
+    @Test
+    void aReportAsksNothingOfTheNetworkAndRunsNothing() throws IOException {
+        AtomicInteger requests = new AtomicInteger();
+        HttpServer listener =
+                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
+                    requests.incrementAndGet();
+                    exchange.sendResponseHeaders(204, -1);
+                });
+        listener.start();
+        try {
+            String url = "http://127.0.0.1:" + listener.getAddress().getPort() + "/";
+            Terminal terminal = new Terminal(folder, Map.of());
+            Path notebook = terminal.notebook(
+                    "n",
+                    "var password = \"secret\";",
+                    "Bundle.html(\"<img src='%1$s'><p style='background:url(%1$s)' onclick='x'>kept</p><script>document.title='ran'</script>\", \"\")"
+                            .formatted(url),
+                    "Experiment.of(\"x\").workload(Memory.pointerChase(\"8kB\")).baseline(\"A\").variant(\"<i>B</i>\").warmup(Duration.ZERO).measure(ofMillis(10)).rounds(2).run()");
+            terminal.run(Installed.command(), "run", notebook).ok();
+            assertThat(terminal.run(Installed.command(), "report", "n.out.ipynb", "-o", "n.html")
+                            .ok())
+                    .contains("source of cell 1 seems to hold a password");
+            browser.get(folder.resolve("n.html").toUri().toString());
+            assertThat(browser.findElement(By.tagName("main")).getText())
+                    .contains("kept", "<i>B</i>'s latency is", "Machine: ")
+                    .doesNotContain("Experiment.of");
+            assertThat(browser.getTitle()).isEqualTo("n.out");
+            assertThat(browser.executeScript("return document.images[0].naturalWidth"))
+                    .isEqualTo(1440L);
+            assertThat(requests).hasValue(0);
+            browser.get(url);
+            assertThat(requests).as("the listener does count").hasPositiveValue();
+            terminal.run(
+                            Installed.command(),
+                            "report",
+                            Installed.bundled("00-first-experiment.ipynb"),
+                            "-o",
+                            "first.html")
+                    .ok();
+            browser.get(folder.resolve("first.html").toUri().toString());
+            screenshot("report");
+            assertThat(browser.findElements(By.cssSelector("nav a"))).isNotEmpty();
+        } finally {
+            listener.stop(0);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.benchbook.kernel;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Pool;
+import dev.benchbook.kernel.message.Message;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.Libc;
+import dev.benchbook.process.Pid;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whatever ends an experiment, at whichever step of a trial, the machine is left as it was found. */
+@Tag("host")
+class CrashIT {
+    @TempDir
+    static Path folder;
+
+    private static Kernel kernel;
+
+    enum Blow {
+        INTERRUPT,
+        RESTART,
+        KILL_KERNEL,
+        KILL_WORKER,
+        KILL_BOTH,
+        KILL_POSTMASTER
+    }
+
+    enum Step {
+        RESTORE(() -> clusters().findAny().isPresent()),
+        APPLY(() -> new Pool(Host.LOCAL, 2 * Units.MB, null).size() > poolBefore),
+        START(() -> postmasters().findAny().isPresent()),
+        MEASURE(() -> postmasters()
+                .anyMatch(pid ->
+                        Pid.stat(pid).filter(stat -> stat.get(3).equals("T")).isPresent())),
+        STOP(() -> {
+            mostServers = Math.max(mostServers, postmasters().count());
+            return postmasters().count() < mostServers
+                    && postmasters().findAny().isPresent();
+        });
+
+        private final Callable<Boolean> reached;
+
+        Step(Callable<Boolean> reached) {
+            this.reached = reached;
+        }
+    }
+
+    private static long poolBefore;
+    private static long mostServers;
+    private static List<String> before;
+
+    private static Stream<Path> clusters() {
+        return Host.LOCAL.list(Folders.scratch().toString(), "benchbook-.*").stream()
+                .filter(name -> !before.contains(name))
+                .map(Folders.scratch()::resolve);
+    }
+
+    private static Stream<Long> postmasters() {
+        return clusters()
+                .flatMap(cluster -> Host.LOCAL.read(cluster + "/data/postmaster.pid").stream())
+                .flatMap(text -> text.lines().limit(1))
+                .filter(line -> line.matches("\\d+"))
+                .map(Long::valueOf);
+    }
+
+    /** Before the start there is no postmaster to kill. */
+    static Stream<Arguments> cases() {
+        return Stream.of(Blow.values())
+                .flatMap(blow -> Stream.of(Step.values())
+                        .filter(step -> blow == Blow.RESTART
+                                ? step == Step.MEASURE
+                                : blow != Blow.KILL_POSTMASTER || step == Step.START || step == Step.MEASURE)
+                        .map(step -> Arguments.of(blow, step)));
+    }
+
+    @AfterAll
+    static void stop() {
+        if (kernel != null) {
+            kernel.close();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void nothingIsLeft(Blow blow, Step step) throws Exception {
+        Terminal.assumeRoot();
+        Terminal.assumePostgres();
+        if (kernel == null || !kernel.process.isAlive()) {
+            stop();
+            kernel = new Kernel(folder, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        }
+        before = Terminal.traces();
+        poolBefore = new Pool(Host.LOCAL, 2 * Units.MB, null).size();
+        mostServers = 0;
+        Message request = kernel.start("""
+    Experiment.of("%s-%s", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly().clients(2))
+        .baseline("2 MB", HugePages.of("2MB")).variant("transparent", HugePages.transparent(), SharedMemory.sysv())
+        .warmup(Duration.ZERO).measure(ofMillis(200)).rounds(100).run()""".formatted(blow, step));
+        await().atMost(ofMinutes(2))
+                .pollInterval(ofMillis(2))
+                .until(() -> Files.exists(folder.resolve("results/" + blow + "-" + step)) && step.reached.call());
+        List<ProcessHandle> family = kernel.process.descendants().toList();
+        ProcessHandle worker = kernel.process.children().findFirst().orElseThrow();
+        switch (blow) {
+            case INTERRUPT -> kernel.interrupt();
+            case RESTART -> kernel.send(kernel.control, "shutdown_request", Map.of("restart", true));
+            case KILL_KERNEL -> kernel.process.destroyForcibly();
+            case KILL_WORKER -> worker.destroyForcibly();
+            case KILL_BOTH -> List.of(worker, kernel.process.toHandle()).forEach(ProcessHandle::destroyForcibly);
+            case KILL_POSTMASTER -> postmasters().limit(1).forEach(pid -> Libc.kill(pid, Libc.SIGKILL));
+        }
+        if (Set.of(Blow.INTERRUPT, Blow.KILL_WORKER, Blow.KILL_POSTMASTER).contains(blow)) {
+            assertThat(kernel.collect(request).status()).isEqualTo("error");
+        } else {
+            kernel.process.waitFor();
+        }
+        await().atMost(ofMinutes(1))
+                .untilAsserted(() -> assertThat(Terminal.traces()).isEqualTo(before));
+        assertThat(family.stream()
+                        .flatMap(process -> Pid.of(process.pid()).stream())
+                        .filter(Pid::alive))
+                .isEmpty();
+    }
+}

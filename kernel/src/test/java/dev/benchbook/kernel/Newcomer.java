@@ -1,0 +1,38 @@
+package dev.benchbook.kernel;
+
+import dev.benchbook.host.Folders;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A real unprivileged account, which is removed again with all that it has. */
+final class Newcomer implements AutoCloseable {
+    final String name = "benchtest" + ThreadLocalRandom.current().nextInt(100_000);
+    final Terminal terminal;
+    private final Terminal root = new Terminal(Path.of("/"), Map.of());
+
+    Newcomer() {
+        Terminal.assumeRoot();
+        Path home = Folders.scratch().resolve(name);
+        root.run("/usr/sbin/useradd", "--create-home", "--home-dir", home, name).ok();
+        terminal = new Terminal(
+                home,
+                Map.of(),
+                List.of(
+                        "setpriv",
+                        "--reuid=" + name,
+                        "--regid=" + name,
+                        "--init-groups",
+                        "env",
+                        "-i",
+                        "HOME=" + home,
+                        "USER=" + name,
+                        "PATH=/usr/bin:/bin"));
+    }
+
+    @Override
+    public void close() {
+        root.run("/usr/sbin/userdel", "--force", "--remove", name);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.benchbook.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchbook.host.Host;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class NotebooksIT {
+    private static Newcomer newcomer;
+
+    @TempDir
+    Path folder;
+
+    static Stream<String> notebooks() {
+        return Host.LOCAL.list(Kernel.CHECKOUT.resolve("notebooks").toString(), "\\d\\d-[\\w-]+\\.ipynb").stream()
+                .sorted();
+    }
+
+    @AfterAll
+    static void removeAccount() {
+        if (newcomer != null) {
+            newcomer.close();
+        }
+    }
+
+    private static String smoke(Terminal terminal, String name) throws IOException {
+        List<String> before = Terminal.traces();
+        terminal.run("cp", Installed.bundled(name), name).ok();
+        terminal.run(Installed.command(), "run", name, "--size", "smoke", "-o", "out.ipynb")
+                .ok();
+        assertThat(Terminal.traces()).isEqualTo(before);
+        String outputs = Terminal.outputs(terminal.folder().resolve("out.ipynb"));
+        assertThat(outputs).contains("too short to conclude from").doesNotContain("cannot be drawn", "Exception");
+        return outputs;
+    }
+
+    @ParameterizedTest
+    @MethodSource("notebooks")
+    @Tag("host")
+    void eachRunsAsRoot(String name) throws IOException {
+        Terminal.assumeRoot();
+        assertThat(smoke(new Terminal(folder, Map.of()), name)).doesNotContain("An administrator can run: echo");
+    }
+
+    @ParameterizedTest
+    @MethodSource("notebooks")
+    @Tag("host")
+    void eachRunsUnprivileged(String name) throws IOException {
+        newcomer = newcomer == null ? new Newcomer() : newcomer;
+        assertThat(smoke(newcomer.terminal, name)).doesNotContain(newcomer.name);
+    }
+
+    @ParameterizedTest
+    @MethodSource("notebooks")
+    void eachIsSmallAndNamesNoPathOfItsMachine(String name) throws IOException {
+        Path notebook = Kernel.CHECKOUT.resolve("notebooks").resolve(name);
+        assertThat(Files.size(notebook)).isLessThan(1_500_000);
+        assertThat(Terminal.outputs(notebook))
+                .doesNotContain("/home/", "/root/", "/var/", "/tmp/", "too short to conclude from");
+    }
+}

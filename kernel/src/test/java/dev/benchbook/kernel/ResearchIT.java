@@ -1,0 +1,145 @@
+package dev.benchbook.kernel;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Pool;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Installation;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The cell library, the magics for PostgreSQL, and the examples in the docs. */
+class ResearchIT extends SharedKernel {
+    @BeforeAll
+    static void needsAServer() {
+        Terminal.assumePostgres();
+    }
+
+    /** The same code, only brief, and with this machine's build for one that a reader would name. */
+    private static String brief(String code) {
+        return code.replaceAll("\\.warmup\\(of\\w+\\(\\d+\\)\\)", ".warmup(Duration.ZERO)")
+                .replaceAll("\\.measure\\(of\\w+\\(\\d+\\)\\)", ".measure(ofMillis(200))")
+                .replaceAll(
+                        "\\.rounds\\(\\d+\\)",
+                        code.contains("\"profile\"") || code.contains("Probes.") ? ".rounds(2)" : ".rounds(1)")
+                .replaceAll("\\.scale\\(\\d+\\)", ".scale(1)")
+                .replaceAll("(untilPrecision\\([\\d.]+), \\w+\\(\\d+\\)", "$1, ofMillis(1)")
+                .replaceAll(
+                        "/opt/pg/\\w+/bin", Installation.at(null).program("").toString())
+                .replaceAll("\\.on\\((Ssh|Slurm)\\.(.*)\\)(?=\\s+\\.)", ".seed($1.$2.hashCode())");
+    }
+
+    @Test
+    @Tag("host")
+    void everyReadyCellRuns() {
+        List<String> names = kernel.value("%cells")
+                .lines()
+                .skip(1)
+                .map(line -> line.split(" +")[1])
+                .toList();
+        assertThat(names).hasSizeGreaterThan(15);
+        for (String name : names) {
+            JsonNode payload =
+                    kernel.run("%cell " + name).reply().path("payload").path(0);
+            assertThat(payload.path("source").asText()).isEqualTo("set_next_input");
+            Kernel.Outcome outcome = kernel.run(brief(payload.path("text").asText()));
+            if (!outcome.traceback().contains("probe profile was unavailable")) {
+                assertThat(outcome.status())
+                        .as(name + ": " + outcome.traceback())
+                        .isEqualTo("ok");
+            }
+            assertThat(outcome.published().toString()).as(name).doesNotContain("trials failed");
+        }
+        kernel.value("job.forget();");
+        assertThat(kernel.run("%cell tpc").traceback()).contains("Did you mean tpcc?");
+    }
+
+    @Test
+    @Tag("host")
+    void everyExampleInTheDocsRuns() throws IOException {
+        int examples = 0;
+        for (Path page : Stream.concat(
+                        Stream.of(Kernel.CHECKOUT.resolve("README.md")),
+                        Stream.of(Kernel.CHECKOUT.resolve("docs").toFile().listFiles((_, name) -> name.endsWith(".md")))
+                                .map(File::toPath))
+                .toList()) {
+            for (MatchResult example : Pattern.compile("(?s)```java\n(.*?)```")
+                    .matcher(Files.readString(page))
+                    .results()
+                    .toList()) {
+                Kernel.Outcome outcome = kernel.run(brief(example.group(1)));
+                assertThat(outcome.status())
+                        .as(page.getFileName() + ": " + example.group(1) + outcome.traceback())
+                        .isEqualTo("ok");
+                examples++;
+            }
+        }
+        assertThat(examples).isGreaterThan(5);
+    }
+
+    @Test
+    void sqlAndPgbenchKeepTheirTables() {
+        assertThat(kernel.run("%%sql\nCREATE TABLE t AS SELECT 'a\"\\b' AS v").status())
+                .isEqualTo("ok");
+        assertThat(kernel.run("%%sql --into rows\nTABLE t").result("text/html")).contains("<table");
+        assertThat(kernel.value("rows.getString(0, \"v\")")).isEqualTo("a\"\\b");
+        kernel.value("%%pgbench --into trials -c 2 -T 1 --rounds 1\nSELECT 1;");
+        assertThat(kernel.value("trials.doubleColumn(\"tps\").get(0) > 0")).isEqualTo("true");
+        assertThat(kernel.run("%%sql --on nothing\nSELECT 1").traceback()).contains("no variable nothing");
+        assertThat(kernel.value("%machine")).contains("Huge page pools");
+    }
+
+    @Test
+    void anInterruptEndsAQueryAndKeepsTheServer() throws InterruptedException {
+        kernel.value("var server = Postgres.find().start(); var connection = server.connect();");
+        for (String code : List.of(
+                "connection.createStatement().execute(\"SELECT pg_sleep(600)\");",
+                "%%sql --on server\nSELECT pg_sleep(600)")) {
+            assertThat(kernel.interrupted("System.out.println(\"ready\");\n" + code)
+                            .status())
+                    .isEqualTo("error");
+            await().atMost(ofSeconds(30))
+                    .until(() -> kernel.value(
+                                    "server.query(\"SELECT * FROM pg_stat_activity WHERE wait_event = 'PgSleep'\").rowCount()")
+                            .equals("0"));
+        }
+        kernel.value("server.stop();");
+    }
+
+    @Test
+    @Tag("host")
+    void pagesAreReservedAndReleased() {
+        Terminal.assumeRoot();
+        List<String> before = Terminal.pools();
+        long usable = new Pool(Host.LOCAL, 2 * Units.MB, null).usable() + 7;
+        assertThat(kernel.value("%hugepages 2MB " + usable)).containsPattern("2 MB +\\d+ +" + usable);
+        kernel.value("%hugepages release");
+        assertThat(Terminal.pools()).isEqualTo(before);
+    }
+
+    @Test
+    void withoutLinuxTheAnalysisWorksAndExperimentsSayWhatTheyNeed(@TempDir Path elsewhere) throws IOException {
+        try (Kernel mac = new Kernel(elsewhere, "-Dos.name=Mac OS X")) {
+            assertThat(mac.value("%machine")).contains("need Linux");
+            assertThat(mac.value("Compare.paired(new double[] {1, 2, 3}, new double[] {2, 4.1, 5.9}).verdict()"))
+                    .isEqualTo("FASTER");
+            assertThat(mac.run("Experiment.of(\"x\", Postgres.find()).workload(Jdbc.tpcb()).baseline(\"A\").run()")
+                            .traceback())
+                    .contains("This needs Linux");
+        }
+    }
+}

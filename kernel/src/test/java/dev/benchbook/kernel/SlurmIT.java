@@ -1,0 +1,147 @@
+package dev.benchbook.kernel;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.kernel.message.Message;
+import dev.benchbook.model.Resources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Against a real Slurm of one node, on loopback, with a key and a configuration of its own. */
+@Tag("host")
+class SlurmIT {
+    private static final List<Process> DAEMONS = new ArrayList<>();
+
+    @TempDir
+    static Path folder;
+
+    private static Map<String, String> environment;
+    private static Kernel kernel;
+
+    @BeforeAll
+    static void startCluster() throws Exception {
+        Terminal.assumeRoot();
+        Terminal.assumePostgres();
+        assumeTrue(Files.exists(Path.of("/usr/sbin/slurmctld")), "slurm-wlm is not installed");
+        Files.writeString(
+                folder.resolve("slurm.conf"),
+                Resources.text(SlurmIT.class, "slurm.conf")
+                        .replace("@HERE@", folder.toString())
+                        .replace(
+                                "@HOST@",
+                                Host.LOCAL
+                                        .read("/proc/sys/kernel/hostname")
+                                        .orElseThrow()
+                                        .split("\\.")[0])
+                        .replace("@PORT1@", "" + Terminal.freePort())
+                        .replace("@PORT2@", "" + Terminal.freePort()));
+        environment = Map.of("SLURM_CONF", folder.resolve("slurm.conf").toString());
+        Files.createDirectory(folder.resolve("spool"));
+        slurm("/usr/sbin/mungekey", "--create", "--keyfile=" + folder.resolve("munge.key"));
+        daemon(
+                "/usr/sbin/munged",
+                "--foreground",
+                "--force",
+                "--key-file=" + folder.resolve("munge.key"),
+                "--socket=" + folder.resolve("munge.socket"),
+                "--pid-file=" + folder.resolve("munge.pid"),
+                "--seed-file=" + folder.resolve("munge.seed"));
+        await().atMost(ofMinutes(1)).until(() -> Files.exists(folder.resolve("munge.socket")));
+        daemon("/usr/sbin/slurmctld", "-D");
+        daemon("/usr/sbin/slurmd", "-D", "-N", "one");
+        await().atMost(ofMinutes(1))
+                .untilAsserted(() -> assertThat(slurm("sinfo", "-h", "-o", "%T"))
+                        .as(Files.readString(folder.resolve("daemons.log")))
+                        .isEqualTo("idle\n"));
+        kernel = new Kernel(folder, environment);
+        kernel.value("""
+    var there = Experiment.of("slurm", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly()).baseline("4 kB").variant("2 MB", HugePages.of("2MB"))
+        .warmup(Duration.ZERO).measure(ofMillis(500)).rounds(4).on(Slurm.partition("p").nodes(2).constraint("quick").timeLimit(ofMinutes(5)).account("lab"));""");
+    }
+
+    private static void daemon(String... words) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(words)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve("daemons.log").toFile()));
+        builder.environment().putAll(environment);
+        DAEMONS.add(builder.start());
+    }
+
+    private static String slurm(Object... words) {
+        return new Terminal(folder, environment).run(words).output();
+    }
+
+    @AfterAll
+    static void stopCluster() {
+        if (kernel != null) {
+            kernel.close();
+        }
+        for (Process daemon : DAEMONS.reversed()) {
+            List<ProcessHandle> helpers = daemon.descendants().toList();
+            daemon.destroy();
+            daemon.onExit()
+                    .completeOnTimeout(daemon, 10, TimeUnit.SECONDS)
+                    .join()
+                    .destroyForcibly();
+            helpers.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    @Test
+    void theRoundsOfATaskThatWasEndedAreRedone() {
+        List<String> before = Terminal.traces();
+        Message request = kernel.start(
+                "var results = there.run(); results.table().intColumn(\"round\").asList() + \" \" + results.table().stringColumn(\"status\").asSet()");
+        await().atMost(ofMinutes(2))
+                .pollInterval(ofMillis(20))
+                .until(() -> !Terminal.pools()
+                        .equals(before.subList(0, Terminal.pools().size())));
+        String running =
+                slurm("squeue", "-h", "-t", "running", "-o", "%i %a %l").strip();
+        assertThat(running).endsWith(" lab 5:00");
+        slurm("scancel", running.split(" ")[0]);
+        Kernel.Outcome outcome = kernel.collect(request);
+        assertThat(outcome.result("text/plain"))
+                .as(outcome.traceback())
+                .isEqualTo("[1, 1, 2, 2, 3, 3, 4, 4] [complete]");
+        assertThat(outcome.published().toString()).contains("1 running", "1 pending");
+        assertThat(kernel.value("there.runOrLoad().id().equals(results.id())")).isEqualTo("true");
+        assertThat(Terminal.traces()).isEqualTo(before);
+    }
+
+    @Test
+    void anInterruptCancelsTheJobs() {
+        List<String> before = Terminal.traces();
+        Message request = kernel.start("there.measure(ofMinutes(4)).run()");
+        await().atMost(ofMinutes(2))
+                .until(() -> !Terminal.pools()
+                        .equals(before.subList(0, Terminal.pools().size())));
+        kernel.interrupt();
+        assertThat(kernel.collect(request).status()).isEqualTo("error");
+        await().atMost(ofMinutes(1))
+                .until(() ->
+                        slurm("squeue", "-h").isEmpty() && Terminal.traces().equals(before));
+    }
+
+    @Test
+    void slurmsRefusalIsPassedOn() {
+        assertThat(kernel.run("there.on(Slurm.partition(\"none\")).run()").traceback())
+                .containsIgnoringCase("invalid partition");
+    }
+}

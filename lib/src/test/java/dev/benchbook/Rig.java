@@ -1,0 +1,99 @@
+package dev.benchbook;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.postgres.Snapshots;
+import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Placing;
+import dev.benchbook.treatment.Setup;
+import dev.benchbook.treatment.Treatment;
+import dev.benchbook.workload.JdbcDriver;
+import dev.benchbook.workload.Needs;
+import dev.benchbook.workload.Target;
+import dev.benchbook.workload.Workload;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/** A running cluster with a workload's data, to look into before and after a load. */
+public final class Rig implements Target, AutoCloseable {
+    private final Journal journal = Journal.open();
+    private final WorkloadSpec spec;
+    private final Cluster cluster;
+    private Readings readings;
+
+    public Rig(Postgres postgres, Workload workload, Treatment... treatments) {
+        spec = workload.spec();
+        try {
+            Installation installation = Installation.at(postgres.spec().binaries());
+            cluster = new Cluster(journal, installation, Folders.scratch());
+            cluster.restore(new Snapshots(journal).of(installation, List.of(), Needs.dataset(spec), () -> {}));
+            cluster.start(
+                    new Setup(
+                                    Host.LOCAL,
+                                    postgres.spec(),
+                                    Stream.of(treatments).map(Treatment::spec).toList(),
+                                    spec)
+                            .settings(),
+                    Placing.ANYWHERE);
+        } catch (RuntimeException e) {
+            journal.close();
+            throw e;
+        }
+    }
+
+    public Readings drive(Duration time) throws Exception {
+        JdbcDriver.run(
+                List.of(this),
+                new Schedule(Duration.ZERO, time, 1, null, true, null, false, 1, false, null),
+                null,
+                false,
+                new SplittableRandom(1));
+        return readings;
+    }
+
+    public String ask(String query) throws SQLException {
+        try (Connection connection = cluster.connect()) {
+            return Sql.rows(connection, query).stream()
+                    .map(row -> String.join("|", row))
+                    .collect(joining("\n"));
+        }
+    }
+
+    @Override
+    public WorkloadSpec.Transactions workload() {
+        return Needs.transactions(spec);
+    }
+
+    @Override
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    @Override
+    public void measured(Readings seen) {
+        readings = seen;
+    }
+
+    @Override
+    public void failed(String reason) {
+        throw new AssertionError(reason);
+    }
+
+    @Override
+    public void close() {
+        journal.close();
+    }
+}

@@ -1,0 +1,341 @@
+package dev.benchbook.experiment;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.benchbook.Lab;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.analysis.Verdict;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.host.Pool;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Server;
+import dev.benchbook.process.Command;
+import dev.benchbook.treatment.Build;
+import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.Numa;
+import dev.benchbook.treatment.Quiet;
+import dev.benchbook.treatment.RamDrive;
+import dev.benchbook.treatment.Reservation;
+import dev.benchbook.treatment.Setting;
+import dev.benchbook.treatment.SharedMemory;
+import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Memory;
+import dev.benchbook.workload.Pgbench;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExperimentTest extends Lab {
+    private List<String> before;
+
+    @BeforeEach
+    void look() {
+        before = traces();
+    }
+
+    @AfterEach
+    void nothingIsLeft() {
+        assertThat(traces()).isEqualTo(before);
+    }
+
+    @Test
+    void aRunIsSlicedProvedStoredAndFoundAgain() {
+        Experiment experiment = brief("whole path")
+                .baseline("A", HugePages.off())
+                .variant("B", Setting.of("application_name", "it's \\ #1"), SharedMemory.sysv())
+                .rounds(2);
+        assertThat(experiment.plan().order()).hasSize(2);
+        assertThat(folder).isEmptyDirectory();
+        Results first = experiment.runOrLoad();
+        assertThat(first.table().stringColumn("method").asList()).hasSize(4).containsOnly("slices");
+        assertThat(first.table().doubleColumn("tps").min()).isPositive();
+        assertThat(found(first, "B", "application_name")).hasSize(4).containsOnly("it's \\ #1");
+        assertThat(found(first, "B", "kind of shared memory")).containsOnly("sysv");
+        assertThat(first.probe("server").doubleColumn("buffer_hits").min())
+                .as("prewarmed")
+                .isGreaterThan(99);
+        assertThat(first.compare("B", "page_tables").ratio()).isPositive();
+        assertThat(List.of(first.chart(), first.timelineChart(), first.latencyChart()))
+                .allSatisfy(
+                        chart -> assertThat(chart.render().getFirst().data()).containsKey("image/png"));
+        assertThat(shown).anyMatch(line -> line.matches("Round 2 of 2.* left"));
+        assertThat(experiment.runOrLoad().id()).isEqualTo(first.id());
+        assertThat(experiment.run().id()).isGreaterThan(first.id());
+        assertThat(Results.list().rowCount()).isEqualTo(2);
+    }
+
+    @Test
+    void aSeedDecidesTheOrder() {
+        Experiment experiment = brief("order")
+                .baseline("A")
+                .variant("B")
+                .variant("C")
+                .wholeTrials()
+                .rounds(20);
+        assertThat(experiment.seed(1).plan().order())
+                .isEqualTo(experiment.seed(1).plan().order())
+                .isNotEqualTo(experiment.seed(2).plan().order());
+        assertThat(experiment.seed(1).plan().order().stream()
+                        .map(line -> line.split(": ")[1])
+                        .distinct()
+                        .count())
+                .isGreaterThan(3);
+    }
+
+    @Test
+    void anInterruptedRunIsFinishedByTheNext() throws InterruptedException {
+        Experiment experiment = brief("resume").baseline("A").variant("B").rounds(3);
+        FutureTask<Results> first = new FutureTask<>(experiment::run);
+        Thread thread = Thread.ofPlatform().start(first);
+        await().atMost(ofMinutes(2))
+                .pollInterval(ofMillis(10))
+                .until(() -> shown.stream().anyMatch(line -> line.startsWith("Round 2")));
+        thread.interrupt();
+        thread.join();
+        assertThat(traces()).isEqualTo(before);
+        Results cut = Results.load("resume");
+        assertThat(cut.warnings()).anyMatch(text -> text.contains("has not finished"));
+        Results finished = experiment.run();
+        assertThat(finished.id()).isEqualTo(cut.id());
+        assertThat(finished.table().intColumn("round").asList()).containsExactly(1, 1, 2, 2, 3, 3);
+        assertThat(finished.table().doubleColumn("tps").get(0))
+                .isEqualTo(cut.table().doubleColumn("tps").get(0));
+        assertThat(finished.toString()).contains("resumed");
+    }
+
+    @Test
+    void mistakesAreErrorsBeforeAnythingIsStored() {
+        Experiment experiment = brief("mistakes").baseline("A");
+        assertThatThrownBy(() ->
+                        experiment.variant("B", Setting.of("work_men", "1MB")).run())
+                .hasMessageContaining("Did you mean work_mem?");
+        assertThatThrownBy(() ->
+                        experiment.variant("B", Setting.of("work_mem", "lots")).run())
+                .hasMessageContaining("invalid value for parameter \"work_mem\"");
+        assertThatThrownBy(() -> experiment
+                        .variant("B", HugePages.off(), HugePages.of("2MB"))
+                        .run())
+                .hasMessageContaining("two treatments");
+        assertThatThrownBy(() -> experiment.variant("A").run()).hasMessageContaining("used twice");
+        assertThatThrownBy(() -> experiment.sweep("client", 1, 2).run()).hasMessageContaining("Did you mean clients?");
+        assertThatThrownBy(() -> experiment.variant("B", Build.at("/nowhere")).run())
+                .hasMessageContaining("does not hold the programs");
+        assertThatThrownBy(() -> experiment.workload(Memory.mmap("1MB")).run())
+                .hasMessageContaining("without a server");
+        assertThatThrownBy(() -> Setting.of("listen_addresses", "*")).hasMessageContaining("private");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void whatTheMachineLacksIsNotRunAndTheRestIs() {
+        Results results = brief("lacking")
+                .baseline("A")
+                .variant("vast", Setting.of("shared_buffers", "7TB"))
+                .variant("odd", HugePages.of("3MB"))
+                .variant("far", Cpus.server(5000))
+                .run();
+        assertThat(results.comparisons().stringColumn("verdict").asList()).containsOnly("NOT_RUN");
+        assertThat(results.compare("vast").toString()).contains("Lower shared_buffers");
+        assertThat(results.table().stringColumn("variant").asList()).containsExactly("A");
+    }
+
+    @Test
+    void aSettingThatSilentlyDidNotApplyFailsItsTrial() {
+        assumeTrue(
+                new Pool(Host.LOCAL, Pool.defaultSize(Host.LOCAL), null).usable() == 0,
+                "the machine has free huge pages");
+        Results results = brief("silent")
+                .baseline("try", Setting.of("huge_pages", "try"))
+                .variant(
+                        "overridden",
+                        Jdbc.script("SELECT 1").setup("ALTER ROLE benchbook SET work_mem = '1MB'"),
+                        Setting.of("work_mem", "9MB"))
+                .run();
+        assertThat(results.table().stringColumn("status").asList()).containsExactly("failed", "failed");
+        assertThat(found(results, "overridden", "work_mem")).containsExactly("1MB, set by user");
+    }
+
+    @Test
+    void slicesGiveWayWhereTheyWouldMislead() {
+        Experiment writes = brief("method").workload(Jdbc.simpleUpdate()).baseline("A");
+        assertThat(writes.variant("B", Setting.of("wal_compression", "on"))
+                        .plan()
+                        .toString())
+                .contains("differ in wal_compression");
+        assertThat(writes.variant("B", RamDrive.wal()).plan().toString()).contains("their storage");
+        assertThat(writes.variant("B", Setting.of("work_mem", "9MB")).plan().toString())
+                .contains("slices, unless");
+        assertThat(writes.workload(Jdbc.script("SELECT pg_sleep(0.03)"))
+                        .variant("B")
+                        .run()
+                        .method())
+                .contains("whole trials", "longer than a tenth");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, complete", "0, failed"})
+    void eachTrialStartsFromTheSameDataUnlessToldOtherwise(int resetEvery, String second) {
+        Experiment once = brief("reset")
+                .workload(Pgbench.script("INSERT INTO once VALUES (1)")
+                        .setup("CREATE TABLE once (id int PRIMARY KEY)")
+                        .transactions(1))
+                .warmup(Duration.ZERO)
+                .baseline("A")
+                .rounds(2);
+        Results results = (resetEvery == 0 ? once.neverReset().batched() : once).run();
+        assertThat(results.table().stringColumn("status").asList()).containsExactly("complete", second);
+        assertThat(results.warnings().stream()
+                        .filter(text -> text.matches(".*(never reset|batched).*"))
+                        .count())
+                .isEqualTo(resetEvery == 0 ? 2 : 0);
+    }
+
+    @Test
+    void placementsAreProved() {
+        assumeTrue(!Host.LOCAL.nodes().isEmpty(), "the kernel has no NUMA support");
+        Results results = brief("placed")
+                .everywhere(Cpus.client(0))
+                .baseline("A", Cpus.server(0), Numa.local(), RamDrive.wal())
+                .variant("B", RamDrive.data())
+                .run();
+        assertThat(results.evidence().stringColumn("subject").asList())
+                .contains("CPUs", "client's CPUs", "NUMA nodes", "write-ahead log", "data directory");
+        assertThat(results.table().stringColumn("status").asList()).containsExactly("complete", "complete");
+    }
+
+    @Test
+    void aSweepCrossesItsFactorsAndAPrecisionEndsTheRun() {
+        Experiment chase = brief(Experiment.of("sweep"))
+                .workload(Memory.pointerChase("16kB"))
+                .warmup(Duration.ZERO)
+                .measure(ofMillis(20))
+                .baseline("A")
+                .variant("B");
+        Results swept = chase.sweep("workingSet", "16kB", "32kB", "64kB").run();
+        assertThat(swept.comparisons().stringColumn("baseline").asList())
+                .containsExactly("A, workingSet=16kB", "A, workingSet=32kB", "A, workingSet=64kB");
+        assertThat(swept.effects().stringColumn("kind").asList())
+                .containsExactly("main effect", "main effect", "main effect", "interaction", "interaction");
+        assertThat(swept.chart().toString()).contains("latency by workingSet");
+        assertThat(chase.rounds(50).untilPrecision(0.9, ofMinutes(5)).run().toString())
+                .contains("stopped at a precision");
+        assertThat(chase.rounds(50).untilPrecision(0.000001, ofMillis(1)).run().toString())
+                .contains("ran out of time");
+    }
+
+    @Test
+    void aSecondExperimentWaitsAndSaysForWhom() throws Exception {
+        FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A")::run);
+        try (Journal _ = Journal.openAlone("first", _ -> {})) {
+            Thread.ofPlatform().start(second);
+            await().atMost(ofMinutes(1))
+                    .until(() -> shown.stream()
+                            .anyMatch(line -> line.startsWith("Waiting for the experiment \"first\" of ")));
+            assertThat(folder).isEmptyDirectory();
+        }
+        assertThat(second.get().table().rowCount()).isEqualTo(1);
+    }
+
+    @Test
+    @Tag("host")
+    void everyKindOfPageIsProvedAndThePoolsAreAsBefore() {
+        assumeRoot();
+        Results results = brief("pages")
+                .baseline("off", HugePages.off())
+                .variant("2 MB", HugePages.of("2MB"))
+                .variant("1 GB", HugePages.of("1GB"))
+                .variant("transparent", HugePages.transparent(), Quiet.machine())
+                .wholeTrials()
+                .run();
+        assertThat(found(results, "2 MB", "pages")).hasSize(2).allMatch(text -> text.endsWith("on pages of 2 MB"));
+        assertThat(found(results, "transparent", "pages")).hasSize(2).allMatch(text -> text.contains("transparent"));
+        assertThat(results.table().stringColumn("status").asList()).containsOnly("complete");
+        assumeTrue(
+                results.compare("1 GB").verdict() != Verdict.NOT_RUN,
+                results.compare("1 GB").toString());
+        assertThat(found(results, "1 GB", "pages")).containsExactly("1 GB on pages of 1 GB", "1 GB on pages of 1 GB");
+    }
+
+    @Test
+    @Tag("host")
+    void pagesThatOthersHoldAreLeftAlone() {
+        assumeRoot();
+        try (Reservation _ = HugePages.reserve("2MB", 30);
+                Server other = postgres().set("huge_pages", "on").start()) {
+            long size = new Pool(Host.LOCAL, 2 * Units.MB, null).size();
+            assertThat(brief("beside")
+                            .baseline("2 MB", HugePages.of("2MB"))
+                            .run()
+                            .table()
+                            .stringColumn("status")
+                            .asList())
+                    .containsExactly("complete");
+            assertThat(new Pool(Host.LOCAL, 2 * Units.MB, null).size()).isEqualTo(size);
+            assertThat(other.query("SELECT count(*) FROM generate_series(1, 9)")
+                            .longColumn(0)
+                            .get(0))
+                    .isEqualTo(9);
+        }
+    }
+
+    @Test
+    @Tag("host")
+    void aSysvSegmentIsRoundedUpAndNeedsItsGroup() {
+        assumeRoot();
+        Results results = brief(Experiment.of("segment"))
+                .workload(Memory.shmget("5MB"))
+                .everywhere(HugePages.of("2MB"))
+                .baseline("inside")
+                .variant("outside", SharedMemory.outsideHugePageGroup())
+                .run();
+        assertThat(figure(results.table(), "inside", "mapped")).isEqualTo(6 * 1024);
+        assertThat(results.compare("outside").toString()).contains("not run", "hugetlb_shm_group");
+    }
+
+    @Test
+    @Tag("host")
+    void aFullDiskLosesOnlyTheRoundInProgress() throws IOException {
+        assumeRoot();
+        Path results = Files.createDirectory(folder.resolve("results"));
+        assumeTrue(
+                Command.of("mount", "-t", "tmpfs", "-o", "size=24k", "none", results)
+                                .attempt()
+                                .status()
+                        == 0,
+                "this container may not mount a file system");
+        try {
+            Experiment experiment = brief(Experiment.of("full"))
+                    .workload(Memory.pointerChase("8kB"))
+                    .measure(ofMillis(10))
+                    .baseline("A")
+                    .variant("B")
+                    .rounds(3);
+            assertThatThrownBy(experiment::run).hasMessageContaining("Finished rounds are kept");
+            Results cut = Results.load("full");
+            assertThat(cut.table().rowCount()).isBetween(2, 5);
+            Command.of("mount", "-o", "remount,size=1m", results).attempt().orFail("make room");
+            assertThat(experiment.run())
+                    .satisfies(all -> assertThat(all.id()).isEqualTo(cut.id()))
+                    .extracting(all -> all.table().rowCount())
+                    .isEqualTo(6);
+        } finally {
+            Command.of("umount", results).attempt().orFail("unmount");
+        }
+    }
+}

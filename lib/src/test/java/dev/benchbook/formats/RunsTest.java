@@ -1,0 +1,221 @@
+package dev.benchbook.formats;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Units;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tech.tablesaw.api.Table;
+
+class RunsTest {
+    private static final String NEW = """
+    pgbench (17.2)
+    progress: 5.0 s, 700.0 tps, lat 5.000 ms stddev 1.000, 0 failed
+    transaction type: multiple scripts
+    scaling factor: 7
+    number of clients: 4
+    number of transactions actually processed: 7100
+    number of failed transactions: 12 (0.169%)
+    latency average = 5.600 ms
+    tps = 710.250000 (without initial connection time)
+    SQL script 1: cart.sql
+     - weight: 3 (targets 75.0% of total)
+     - 5300 transactions (74.6% of total, tps = 530.100000)
+     - latency average = 4.200 ms
+     - statement latencies in milliseconds and failures:
+             0.250          12  UPDATE cart SET n = 1;
+    """;
+    private static final String OLD = """
+    number of transactions actually processed: 600/600
+    tps = 41.500000 (including connections establishing)
+    tps = 42.500000 (excluding connections establishing)
+    """;
+    private static final String CSV = "variant;tps;version\nbase;1510,5;17.10\npatch;1.620,25;17.2\n";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void runsAreFoundAmidProseAndQuoting() {
+        Table runs = Runs.parse("Here are mine:\n" + NEW + "\nYou wrote:\n" + OLD.replaceAll("(?m)^", "> > ")
+                + "and then tps = 43.5 (excluding connections establishing)\nThanks");
+        assertThat(runs.doubleColumn("throughput").asList()).containsExactly(710.25, 42.5, 43.5);
+        assertThat(runs.doubleColumn("with_connection").get(1)).isEqualTo(41.5);
+        assertThat(runs.doubleColumn("failed").get(0)).isEqualTo(12);
+        assertThat(runs.stringColumn("status").asList()).containsOnly("complete");
+    }
+
+    @Test
+    void scriptsStatementsAndProgressAreTables() {
+        assertThat(Csv.write(Runs.parse(NEW, Runs.Part.SCRIPTS))).endsWith("1,cart.sql,3,5300,530.1,4.2,\n");
+        assertThat(Csv.write(Runs.parse(NEW, Runs.Part.STATEMENTS)))
+                .endsWith("1,cart.sql,UPDATE cart SET n = 1;,0.25,12,\n");
+        assertThat(Csv.write(Runs.parse(NEW, Runs.Part.PROGRESS))).endsWith("1,5,700,5\n");
+    }
+
+    @Test
+    void progressAloneIsPartialAndWeightedByLength() {
+        Table runs = Runs.parse(
+                "progress: 3.0 s, 100.0 tps\nprogress: 4.0 s, 500.0 tps\nprogress: 1.0 s, 7.0 tps\nprogress: 2.0 s, 9.0 tps");
+        assertThat(runs.doubleColumn("throughput").asList()).containsExactly(200.0, 8.0);
+        assertThat(runs.stringColumn("status").asList()).containsOnly("partial");
+        assertThat(Runs.parse("progress: 300.0 s, 100.0 tps\nprogress: 301.0 s, 500.0 tps")
+                        .doubleColumn("throughput")
+                        .get(0))
+                .as("an excerpt")
+                .isEqualTo(300);
+    }
+
+    @Test
+    void anAbortedRunIsNeverComplete() {
+        String error = "pgbench: error: client 1 script 0 aborted in command 3 query 0: ERROR:  out of memory\n";
+        String last = "pgbench: error: Run was aborted; the above results are incomplete.\n";
+        for (String text : List.of(error + OLD, OLD + last, OLD + error + last, OLD.replace("600/", "450/"))) {
+            assertThat(Runs.parse(NEW + "starting vacuum...end.\n" + text)
+                            .stringColumn("status")
+                            .asList())
+                    .as(text)
+                    .containsExactly("complete", "aborted");
+        }
+        assertThatThrownBy(() -> Runs.parse("pgbench (16.1)\n" + error))
+                .hasMessageContaining("Line 2")
+                .hasMessageContaining("out of memory");
+    }
+
+    @Test
+    void hammerDbGivesNewOrdersAndSysbenchTransactions() {
+        Table runs = Runs.parse("""
+    Vuser 1:TEST RESULT : System achieved 9100 NOPM from 21000 PostgreSQL TPM
+    Vuser 1:TEST RESULT : System achieved 22000 PostgreSQL TPM at 9500 NOPM
+    sysbench 1.0.20 (using system LuaJIT)
+    [ 1s ] thds: 8 tps: 300.00 qps: 6000.00
+        transactions:                        3120   (311.75 per sec.)
+        ignored errors:                      4      (0.40 per sec.)
+    """);
+        assertThat(runs.doubleColumn("throughput").asList()).containsExactly(9100.0, 9500.0, 311.75);
+        assertThat(runs.stringColumn("unit").asList()).containsExactly("nopm", "nopm", "tps");
+        assertThat(runs.doubleColumn("failed").get(2)).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aTableLoadsAsPeopleSaveIt(String encoding) throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("r.csv"),
+                ("\uFEFFMy results;;\n\n" + CSV.replace("\npatch", "\n;;\npatch")).replace("\n", "\r\n"),
+                Charset.forName(encoding));
+        assertThat(Csv.write(Runs.read(file)))
+                .isEqualTo("variant,tps,version\nbase,1510.5,17.10\npatch,1620.25,17.2\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "a;b/x;1,234/y;2,345|Line 2: 1,234",
+                "a,b/x,1/y,2,5|Line 3 has 3 cells",
+                "a,b/x,1/\"y,2|Line 3 has a quote",
+                "1,5/2,5|Line 1 has numbers",
+                "a;b/x;1.5/y;2,5|Line 3: 2,5",
+                "Dear all/nothing here|Line 1 is \"Dear all\"",
+                "creating tables...|making its tables",
+                "` `|empty"
+            })
+    void whatCannotBeReadIsRefusedWithItsLine(String text, String message) {
+        assertThatThrownBy(() -> Runs.parse(text.replace('/', '\n')))
+                .isInstanceOf(BenchbookException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void aFilePastTheLimitIsRefusedUnread() throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(folder.resolve("big").toFile(), "rw")) {
+            file.setLength(1L << 33);
+        }
+        assertThatThrownBy(() -> Runs.read(folder.resolve("big"))).hasMessageContaining("limit is 32 MB");
+    }
+
+    @Test
+    void theThreadsOfALogAreMerged() throws IOException {
+        Path log = Files.writeString(
+                folder.resolve("pgbench_log.77"),
+                "0 1 2000 0 1700000000 500000 3\n0 2 deadlock 0 1700000002 100000 9\n");
+        Files.writeString(folder.resolve("pgbench_log.77.1"), "1 1 4000 0 1700000000 250000 0\n");
+        assertThat(PgbenchLog.of(log).timeline().doubleColumn("tps").asList()).containsExactly(2.0, 0.0, 0.0);
+        assertThatThrownBy(() -> Runs.read(log)).hasMessageContaining("Is the seventh the lag");
+        assertThat(Csv.write(PgbenchLog.of(log).withRetries().table()).lines().skip(1))
+                .containsExactly("0.25,1,1,0,done,4,0", "0.5,0,1,0,done,2,3", "2.1,0,2,0,deadlock,,9");
+        assertThat(PgbenchLog.of(log).summary().doubleColumn("failed").get(0)).isEqualTo(1);
+        Files.writeString(folder.resolve("pgbench_log.77.2"), "1 1 4000 0 1700000000 250000 0\n1 2 40");
+        assertThatThrownBy(() -> PgbenchLog.of(log).summary())
+                .hasMessageContaining("Line 2 of")
+                .hasMessageContaining("77.2");
+    }
+
+    @Test
+    void anAggregateLogGivesThroughputByInterval() {
+        assertThat(Runs.parse("1700000000 100 9 9 1 5\n1700000005 200 9 9 1 5\n1700000000 50 9 9 1 5\n")
+                        .doubleColumn("tps")
+                        .asList())
+                .containsExactly(30.0, 40.0);
+    }
+
+    @Property(seed = "1", tries = 300)
+    void anyFiguresComeBackAsPrinted(
+            @ForAll @net.jqwik.api.constraints.Size(min = 1, max = 5) List<@IntRange(min = 1) Integer> thousandths,
+            @ForAll @IntRange(max = 3) int depth,
+            @ForAll boolean comma) {
+        List<Double> figures = thousandths.stream().map(count -> count / 1000.0).toList();
+        assertThat(Runs.parse(figures.stream()
+                                .map(tps -> "> ".repeat(depth)
+                                        + Units.format("tps = %f (without initial connection time)\n", tps))
+                                .collect(joining()))
+                        .doubleColumn("throughput")
+                        .asList())
+                .isEqualTo(figures);
+        String table = "run;tps\n"
+                + figures.stream().map(tps -> Units.format("x;%.4f\n", tps)).collect(joining());
+        assertThat(Runs.parse(comma ? table.replace('.', ',') : table)
+                        .doubleColumn("tps")
+                        .asList())
+                .isEqualTo(figures);
+    }
+
+    @Property(seed = "2", tries = 3000)
+    void damagedInputGivesATableOrAMessage(@ForAll long seed) {
+        Random random = new Random(seed);
+        StringBuilder text = new StringBuilder(List.of(
+                        NEW + OLD,
+                        CSV,
+                        "0 1 2000 0 1700000000 500000\n0 2 skipped 0 1700000001 7\n",
+                        "a\tb\n1\t\"2\"\n")
+                .get(random.nextInt(4)));
+        List<String> pieces = List.of("", "\n", ";", ",", "\"", ".", " ", "9".repeat(25), "\0", "-", "é", "e9", "\t");
+        for (int i = random.nextInt(6); i >= 0; i--) {
+            int at = random.nextInt(text.length() + 1);
+            text.replace(at, at + random.nextInt(4), pieces.get(random.nextInt(pieces.size())));
+        }
+        try {
+            assertThat(Csv.write(Runs.parse(text.toString()))).endsWith("\n");
+        } catch (BenchbookException e) {
+            assertThat(e).hasMessageMatching("(?s).*([Ll]ine \\d|empty).*");
+        }
+    }
+}

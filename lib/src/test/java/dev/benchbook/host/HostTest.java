@@ -1,0 +1,163 @@
+package dev.benchbook.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.benchbook.Lab;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.process.Libc;
+import dev.benchbook.process.Pid;
+import dev.benchbook.process.Placing;
+import dev.benchbook.store.StoredFile;
+import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.Numa;
+import dev.benchbook.treatment.Proof;
+import dev.benchbook.treatment.Quiet;
+import dev.benchbook.treatment.Setup;
+import dev.benchbook.treatment.Treatment;
+import dev.benchbook.workload.Jdbc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Machines that we lack, as files under a root of their own. */
+class HostTest extends Lab {
+    private static final String POOL = "/sys/kernel/mm/hugepages/hugepages-2048kB/";
+    private static final String GOVERNOR = "/sys/devices/system/cpu/cpufreq/policy0/scaling_governor";
+
+    private Host host;
+
+    private void put(String path, Object content) throws IOException {
+        Files.createDirectories(host.file(path).getParent());
+        Files.writeString(host.file(path), content + "\n");
+    }
+
+    @BeforeEach
+    void twoNodes() throws IOException {
+        host = new Host(folder);
+        put("/proc/meminfo", "MemTotal: 8388608 kB\nMemAvailable: 4194304 kB\nHugepagesize: 2048 kB");
+        put("/proc/self/status", "Cpus_allowed_list:\t0-3\nMems_allowed_list:\t0-1");
+        put("/sys/devices/system/node/has_memory", "0-1");
+        put("/sys/devices/system/node/node0/cpulist", "0-1");
+        put("/sys/devices/system/node/node1/cpulist", "2-3");
+        put(POOL + "nr_hugepages", 100);
+        put(POOL + "free_hugepages", 60);
+        put(POOL + "resv_hugepages", 50);
+        put(GOVERNOR, "powersave");
+    }
+
+    private Setup setup(Treatment... treatments) {
+        return new Setup(
+                host,
+                Postgres.find().spec(),
+                Stream.of(treatments).map(Treatment::spec).toList(),
+                Jdbc.tpcb().spec());
+    }
+
+    @Test
+    void theRealMachinesFilesAreReadWhole() {
+        assertThat(Host.LOCAL.spareMemory()).isPositive();
+        assertThat(Host.LOCAL.cpus()).isNotEmpty();
+        assertThat(Host.LOCAL.read("/proc/sys/kernel/ostype")).contains("Linux");
+    }
+
+    @Test
+    void aPoolThatDoesNotGrowIsPutBackWithTheLinesForBoot() {
+        Pool pool = new Pool(host, 2 * Units.MB, null);
+        try (Journal journal = Journal.open()) {
+            assertThatThrownBy(() -> pool.reserve(journal, 30))
+                    .hasMessageContainingAll(
+                            "only 10 could be reserved", "vm.nr_hugepages = 120", "hugepagesz=2M hugepages=120");
+            assertThat(pool.size()).isEqualTo(100);
+        }
+    }
+
+    @Test
+    void memoryAndCgroupsLimitAReservation() throws IOException {
+        Pool pool = new Pool(host, 2 * Units.MB, null);
+        pool.check(1000);
+        assertThatThrownBy(() -> pool.check(2000)).hasMessageContaining("memory to spare");
+        put("/proc/self/cgroup", "0::/jobs/one");
+        put("/sys/fs/cgroup/jobs/memory.max", Units.GB);
+        assertThatThrownBy(() -> pool.check(1000)).hasMessageContaining("memory to spare");
+        put("/sys/fs/cgroup/jobs/hugetlb.2MB.max", 8 * Units.MB);
+        assertThatThrownBy(() -> pool.check(5)).hasMessageContaining("cgroup allows 4 more");
+        assertThat(new Machine(host).toString())
+                .contains("4 pages of 2 MB left", "2 (CPUs 0-1 | 2-3)", "frequency scaling");
+    }
+
+    @Test
+    void numaPlacementIsWorkedOutAndProved() throws IOException {
+        assertThat(setup(Numa.remote()).placing()).isEqualTo(new Placing(List.of(0, 1), List.of(1), false));
+        assertThat(setup(Cpus.server(3), Numa.local()).placing().nodes()).containsExactly(1);
+        Mapping memory = new Mapping(0x7f00, 4096, true, "", 4096, false, 4096, 0);
+        BiPredicate<Treatment, String> holds = (treatment, pages) -> Proof.refutation(Proof.ofProcess(
+                        setup(treatment),
+                        memory,
+                        file -> file.equals("status")
+                                ? "Cpus_allowed_list: 0-1"
+                                : "1000 default N0=9\n7f00 bind " + pages))
+                .isEmpty();
+        assertThat(List.of(holds.test(Numa.remote(), "N1=90"), holds.test(Numa.interleaved(), "N0=45 N1=44")))
+                .containsOnly(true);
+        assertThat(List.of(holds.test(Numa.remote(), "N0=5 N1=90"), holds.test(Numa.interleaved(), "N0=90 N1=2")))
+                .containsOnly(false);
+        put("/sys/devices/system/node/has_memory", "0");
+        assertThatThrownBy(() -> setup(Numa.remote()).check(1)).hasMessageContaining("needs two nodes");
+    }
+
+    @Test
+    void theQuietPresetRestoresWhatItRead() {
+        try (Journal journal = Journal.open()) {
+            setup(Quiet.machine()).apply(journal, 1, _ -> {});
+            assertThat(host.setting(GOVERNOR)).contains("performance");
+        }
+        assertThat(host.setting(GOVERNOR)).contains("powersave");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void restoreSparesAReusedPidAndAnEarlierBootsSettings(boolean sameBoot) throws IOException {
+        Process bystander = new ProcessBuilder("sleep", "600").start();
+        try {
+            Pid now = Pid.of(bystander.pid()).orElseThrow();
+            Path scratch = Files.createDirectory(folder.resolve("scratch"));
+            Path journal = Recovery.newJournalFile();
+            StoredFile.write(
+                    journal,
+                    new Journal.Content(
+                            sameBoot ? Recovery.boot() : "earlier",
+                            new Pid(now.number(), 1),
+                            List.of(
+                                    new Undo.Knob(folder.toString(), GOVERNOR, "ondemand"),
+                                    new Undo.Folder(scratch.toString()),
+                                    new Undo.Started(
+                                            sameBoot ? new Pid(now.number(), now.startTicks() - 1) : now,
+                                            Libc.SIGKILL,
+                                            0))));
+            Recovery.restore();
+            assertThat(now.alive()).isTrue();
+            assertThat(host.setting(GOVERNOR)).contains(sameBoot ? "ondemand" : "powersave");
+            assertThat(List.of(scratch, journal)).noneMatch(Files::exists);
+        } finally {
+            bystander.destroy();
+        }
+    }
+
+    @Test
+    void restoreLeavesALivingOwnersChangesAlone() {
+        try (Journal journal = Journal.open()) {
+            Path scratch = journal.scratch(folder).path();
+            Recovery.restore();
+            assertThat(scratch).exists();
+        }
+    }
+}

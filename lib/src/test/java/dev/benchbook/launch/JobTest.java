@@ -1,0 +1,111 @@
+package dev.benchbook.launch;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.benchbook.Lab;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Fact;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Variant;
+import dev.benchbook.store.Store;
+import dev.benchbook.treatment.Setting;
+import dev.benchbook.workload.Jdbc;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import tech.tablesaw.api.Table;
+
+class JobTest extends Lab {
+    private final List<Job> jobs = new ArrayList<>();
+
+    private Job submit(Experiment experiment) {
+        jobs.add(experiment.submit());
+        return jobs.getLast();
+    }
+
+    @AfterEach
+    void forget() {
+        jobs.forEach(Job::forget);
+    }
+
+    @Test
+    void aJobIsNobodysChildAndIsListedWatchedAndLoadedFromAnotherFolder() {
+        Job job = submit(brief("detached").baseline("A").variant("B"));
+        assertThat(ProcessHandle.current()
+                        .descendants()
+                        .filter(child -> child.info().command().orElse("").endsWith("/java")))
+                .isEmpty();
+        System.setProperty("benchbook.results", folder.resolve("elsewhere").toString());
+        assertThat(Job.of("detached").watch().table().rowCount()).isEqualTo(2);
+        Table list = Job.list();
+        assertThat(list.where(list.stringColumn("id").isEqualTo(job.id())).getString(0, "status"))
+                .isEqualTo("finished");
+        assertThat(job.load().name()).isEqualTo("detached");
+    }
+
+    @Test
+    void aCancelledJobLeavesNothing() {
+        List<String> before = traces();
+        Job job = submit(brief("cancelled").baseline("A").measure(ofMinutes(10)));
+        await().atMost(ofMinutes(1)).until(() -> job.status().contains("Round 1"));
+        assertThatThrownBy(job::load).hasMessageContaining("still running");
+        job.cancel();
+        assertThat(job.status()).isEqualTo("cancelled");
+        assertThat(traces()).isEqualTo(before);
+    }
+
+    @Test
+    void aMistakeIsAnErrorAtOnce() {
+        assertThatThrownBy(() -> submit(brief("wrong").baseline("A", Setting.of("work_men", 1))))
+                .hasMessageContaining("work_mem");
+    }
+
+    @Test
+    void partsFromUnlikeNodesAreMergedAndFlagged() {
+        Variant only = new Variant(
+                "A",
+                null,
+                List.of(new Variant.Level("variant", "A")),
+                List.of(),
+                Jdbc.tpcb().spec());
+        Definition definition = new Definition(
+                "merged",
+                null,
+                List.of(only),
+                new Schedule(ofSeconds(1), ofSeconds(1), 2, null, true, null, false, 1, true, null),
+                0.01,
+                List.of());
+        List<Run> parts = IntStream.of(2, 1)
+                .mapToObj(round -> new Run(
+                        new Run.Header(
+                                "",
+                                Instant.EPOCH,
+                                "",
+                                "machine " + round,
+                                definition,
+                                1,
+                                List.of(new Fact("CPUs", "" + 8 * round, true)),
+                                Map.of()),
+                        Run.Course.UNKNOWN,
+                        List.of(new Trial(
+                                round, "A", Instant.EPOCH, null, null, Map.of(), Map.of(), List.of(), Readings.NONE)),
+                        List.of()))
+                .toList();
+        Results results = Results.load("merged", Merger.store(parts, "", Store.current()));
+        assertThat(results.table().stringColumn("node").asList()).containsExactly("node 2", "node 1");
+        assertThat(results.warnings()).anyMatch(text -> text.startsWith("Node 2 differs from node 1 in: CPUs (8)"));
+    }
+}

@@ -1,0 +1,144 @@
+package dev.benchbook.launch;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.benchbook.Lab;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.process.Command;
+import dev.benchbook.treatment.HugePages;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Against a real sshd on loopback, with keys of its own. */
+@Tag("host")
+class SshTest extends Lab {
+    private static final Path SSHD = Path.of("/usr/sbin/sshd");
+    private static final File PRIVILEGE_FOLDER = new File("/run/sshd");
+
+    @TempDir
+    static Path keys;
+
+    private static Process sshd;
+    private static boolean madeFolder;
+
+    @BeforeAll
+    static void startServer() throws IOException {
+        assumeRoot();
+        assumeTrue(Files.exists(SSHD), "openssh-server is not installed");
+        postgres();
+        Stream.of("host", "user")
+                .forEach(name -> Command.of("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", keys.resolve(name))
+                        .attempt()
+                        .orFail("make a key"));
+        int port = freePort();
+        Files.writeString(keys.resolve("sshd_config"), """
+    ListenAddress 127.0.0.1:%d
+    HostKey %2$s/host
+    AuthorizedKeysFile %2$s/user.pub
+    StrictModes no
+    PidFile none
+    SetEnv BENCHBOOK_HOME=%3$s BENCHBOOK_POSTGRES=%4$s JAVA_HOME=%5$s
+    """.formatted(
+                port, keys, keys.resolve("home"), Installation.at(null).program(""), System.getProperty("java.home")));
+        Files.writeString(keys.resolve("known"), "box " + Files.readString(keys.resolve("host.pub")));
+        Files.writeString(keys.resolve("config"), """
+    Host box
+      HostKeyAlias box
+    Host *
+      HostName 127.0.0.1
+      Port %d
+      IdentityFile %2$s/user
+      IdentitiesOnly yes
+      UserKnownHostsFile %2$s/known
+    """.formatted(port, keys));
+        madeFolder = PRIVILEGE_FOLDER.mkdir();
+        sshd = new ProcessBuilder(
+                        SSHD.toString(),
+                        "-D",
+                        "-e",
+                        "-f",
+                        keys.resolve("sshd_config").toString())
+                .redirectError(keys.resolve("log").toFile())
+                .start();
+        await().atMost(ofMinutes(1))
+                .until(() -> Files.readString(keys.resolve("log")).contains("listening"));
+    }
+
+    @AfterAll
+    static void stopServer() {
+        if (sshd != null) {
+            sshd.destroy();
+        }
+        if (madeFolder) {
+            PRIVILEGE_FOLDER.delete();
+        }
+    }
+
+    private static Experiment there(String name) {
+        return brief(name)
+                .baseline("4 kB", HugePages.off())
+                .variant("2 MB", HugePages.of("2MB"))
+                .on(Ssh.host("box").config(keys.resolve("config")));
+    }
+
+    @Test
+    void aDroppedConnectionLosesNoRoundAndLeavesNothing() throws Exception {
+        List<String> before = traces();
+        Experiment experiment = there("dropped").rounds(3);
+        FutureTask<Results> first = new FutureTask<>(experiment::run);
+        Thread.ofPlatform().start(first);
+        await().atMost(ofMinutes(2))
+                .pollInterval(ofMillis(10))
+                .until(() -> first.isDone()
+                        || (shown.stream().anyMatch(line -> line.startsWith("Round 2")) && !traces().equals(before)));
+        ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().command().orElse("").endsWith("/ssh"))
+                .forEach(ProcessHandle::destroyForcibly);
+        assertThatThrownBy(first::get).hasMessageContaining("connection to the other machine ended");
+        await().atMost(ofMinutes(1)).until(() -> traces().equals(before));
+        Results cut = Results.load("dropped");
+        assertThat(cut.table().rowCount()).isGreaterThanOrEqualTo(2);
+        Results finished = experiment.run();
+        assertThat(finished.id()).isEqualTo(cut.id());
+        assertThat(found(finished, "2 MB", "pages")).hasSize(6).allMatch(text -> text.endsWith("2 MB"));
+        assertThat(keys.resolve("home/workers").toFile().list()).hasSize(1);
+    }
+
+    @Test
+    void aSubmittedJobIsFetchedLater() {
+        Job job = there("submitted").submit();
+        try {
+            assertThat(Job.of(job.id()).watch().table().stringColumn("status").asList())
+                    .containsExactly("complete", "complete");
+        } finally {
+            job.forget();
+        }
+    }
+
+    @Test
+    void anUnknownHostKeyIsRefused() {
+        assertThatThrownBy(() -> there("unknown")
+                        .on(Ssh.host("stranger").config(keys.resolve("config")))
+                        .plan())
+                .hasMessageContaining("Host key verification failed");
+        assertThatThrownBy(() -> Ssh.host("-oProxyCommand=x")).hasMessageContaining("is not a host");
+    }
+}

@@ -1,0 +1,119 @@
+package dev.benchbook.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.benchbook.Lab;
+import dev.benchbook.Rig;
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.Command;
+import dev.benchbook.workload.Jdbc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import tech.tablesaw.api.Table;
+
+class ClusterTest extends Lab {
+    @Test
+    void nobodyElseCanConnect() throws Exception {
+        try (Rig rig = new Rig(postgres(), Jdbc.script("SELECT 1"))) {
+            assertThat(rig.ask(
+                            "SELECT current_setting('listen_addresses'), current_setting('unix_socket_directories')"))
+                    .isEqualTo("127.0.0.1|");
+            assertThatThrownBy(() -> rig.cluster().connect(Map.of("password", "benchbook")))
+                    .hasMessageContaining("password authentication failed");
+            String password = rig.cluster()
+                    .client(Path.of("printenv"))
+                    .with("PGPASSWORD")
+                    .attempt()
+                    .output()
+                    .strip();
+            assertThat(password).hasSizeGreaterThan(30);
+            assertThat(Command.of(
+                                    "grep",
+                                    "-rlsF",
+                                    "-f",
+                                    "-",
+                                    rig.cluster().folder(),
+                                    "/proc/" + rig.cluster().postmaster().number() + "/cmdline")
+                            .reading(password)
+                            .attempt()
+                            .output())
+                    .isEmpty();
+            assertThat(Files.getPosixFilePermissions(rig.cluster().data()))
+                    .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+            assertThat(Files.getAttribute(rig.cluster().data(), "unix:uid")).isNotEqualTo(0);
+        }
+    }
+
+    @Test
+    void aServerAnswersInTypedTablesAndLeavesNothing() {
+        List<String> before = traces();
+        try (Server server = postgres().start()) {
+            Table table = server.query(
+                    "CREATE TABLE t AS SELECT 1 AS n, '17.10' AS v, 0.5 AS n2, NULL::int8 AS gone, true AS b; TABLE t");
+            assertThat(table.columns())
+                    .extracting(column -> column.type().name())
+                    .containsExactly("INTEGER", "STRING", "DOUBLE", "LONG", "BOOLEAN");
+            assertThat(table.getString(0, "v")).isEqualTo("17.10");
+            assertThatThrownBy(() -> server.query("SELEC"))
+                    .isInstanceOf(BenchbookException.class)
+                    .hasMessageContaining("syntax error");
+        }
+        assertThat(traces()).isEqualTo(before);
+    }
+
+    @Test
+    void aDatasetIsBuiltOnceAndDroppedPastTheLimit() {
+        postgres();
+        Installation installation = Installation.at(null);
+        AtomicInteger built = new AtomicInteger();
+        Function<String, Dataset> named = name -> new Dataset(List.of(name), 0, _ -> built.incrementAndGet(), _ -> {});
+        try (Journal journal = Journal.open()) {
+            Path first =
+                    new Snapshots(journal, folder, Units.GB).of(installation, List.of(), named.apply("a"), () -> {});
+            assertThat(new Snapshots(journal, folder, Units.GB).of(installation, List.of(), named.apply("a"), () -> {}))
+                    .isEqualTo(first);
+            assertThat(built).hasValue(1);
+            assertThat(new Snapshots(journal, folder, Units.MB).of(installation, List.of(), named.apply("b"), () -> {}))
+                    .exists();
+            assertThat(first).doesNotExist();
+        }
+    }
+
+    @Test
+    void aRebuiltServerIsAnotherBuild() throws IOException {
+        postgres();
+        Installation real = Installation.at(null);
+        Path bin = Files.createTempDirectory(
+                Folders.scratch(),
+                "build",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
+        try {
+            for (String name : List.of("postgres", "initdb", "psql", "pgbench")) {
+                Files.setPosixFilePermissions(
+                        Files.writeString(bin.resolve(name), "#!/bin/sh\nexec '" + real.program(name) + "' \"$@\"\n"),
+                        PosixFilePermissions.fromString("rwxr-xr-x"));
+            }
+            ServerBuild before = Installation.at(bin.toString()).build();
+            Files.writeString(bin.resolve("postgres"), "# patched\n", StandardOpenOption.APPEND);
+            assertThat(Installation.at(bin.toString()).build().hash()).isNotEqualTo(before.hash());
+            assertThatThrownBy(() -> ServerModule.check(
+                            Installation.at(bin.toString()), Map.of("shared_preload_libraries", ServerModule.LIBRARY)))
+                    .hasMessageContaining("Install postgresql-server-dev-");
+        } finally {
+            Command.of("rm", "-r", bin).attempt();
+        }
+    }
+}

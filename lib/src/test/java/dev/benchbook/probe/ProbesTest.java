@@ -1,0 +1,163 @@
+package dev.benchbook.probe;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.benchbook.Lab;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.host.Machine;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Warning;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.process.Child;
+import dev.benchbook.process.Command;
+import dev.benchbook.workload.Jdbc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import tech.tablesaw.api.Table;
+
+class ProbesTest extends Lab {
+    private static void assumeProbe(String name, Path server) {
+        try {
+            Probe.check(name, server);
+        } catch (Unavailable e) {
+            assumeTrue(false, e.getMessage());
+        }
+    }
+
+    private static Experiment lockedAgainstFree(Postgres postgres) {
+        return brief(Experiment.of("probes", postgres))
+                .measure(ofSeconds(1))
+                .slices(ofMillis(200))
+                .baseline(
+                        "free",
+                        Jdbc.script("SELECT count(*) FROM generate_series(1, 2000)")
+                                .clients(2))
+                .variant(
+                        "locked",
+                        Jdbc.script("SELECT pg_advisory_xact_lock(1), pg_sleep(0.001)")
+                                .clients(2));
+    }
+
+    @Test
+    void waitsAndWalBelongToTheVariantThatCausedThem() {
+        Results results = lockedAgainstFree(postgres().set("synchronous_commit", "off"))
+                .variant("writing", Jdbc.simpleUpdate())
+                .probes(Probes.WAITS, Probes.COUNTERS)
+                .run();
+        assertThat(results.method()).contains("slices");
+        Table waits = results.probe("waits");
+        assertThat(waits.where(waits.stringColumn("label").isEqualTo("Lock:advisory"))
+                        .stringColumn("variant")
+                        .asList())
+                .containsExactly("locked");
+        assertThat(figure(results.probe("server"), "writing", "wal")).isGreaterThan(100);
+        assertThat(figure(results.probe("server"), "free", "wal")).isLessThan(100);
+        assumeTrue(!Machine.hasCounters(Host.LOCAL), "this machine has counters");
+        assertThat(results.probe("counters").getString(0, "unavailable")).contains("no hardware counters");
+        assertThatThrownBy(() -> results.compare("locked", "ipc")).hasMessageContaining("no hardware counters");
+    }
+
+    @Test
+    void aProfileShowsEachVariantsOwnFunctions() {
+        assumeProbe("profile", null);
+        Results results = lockedAgainstFree(postgres()).probes(Probes.PROFILE).run();
+        Table stacks = results.probe("profile");
+        assumeTrue(!stacks.containsColumn("unavailable"), results.warnings().toString());
+        assertThat(stacks.where(stacks.stringColumn("label").containsString("ExecMakeTableFunctionResult"))
+                        .stringColumn("variant")
+                        .asSet())
+                .containsExactly("free");
+        assertThat(results.flameGraph("free").render().getFirst().data().get("image/svg+xml"))
+                .contains(">PostgresMain<");
+        assertThat(results.differentialFlameGraph("locked").toString()).contains("against free");
+    }
+
+    @Test
+    @Tag("host")
+    void tracedLockWaitsBelongToTheVariantThatWaited() {
+        Optional<String> packaged = Host.LOCAL.list("/usr/lib/postgresql", "1[5-9]").stream()
+                .map(major -> "/usr/lib/postgresql/" + major + "/bin")
+                .filter(bin -> Files.exists(Path.of(bin, "postgres")))
+                .findFirst();
+        assumeTrue(packaged.isPresent(), "Debian's PostgreSQL, which has trace probes, is not installed");
+        assumeProbe("locks", Path.of(packaged.get(), "postgres"));
+        Results results = lockedAgainstFree(Postgres.at(packaged.get()))
+                .probes(Probes.LOCKS)
+                .run();
+        Table locks = results.probe("locks");
+        assertThat(locks.columnNames()).as(results.warnings().toString()).contains("label");
+        assertThat(locks.where(locks.stringColumn("label").isEqualTo("Lock"))
+                        .stringColumn("variant")
+                        .asList())
+                .containsExactly("locked");
+    }
+
+    @Test
+    void perfCountsTheEventsOfARealProcess() {
+        assumeProbe("profile", null);
+        try (Journal journal = Journal.open();
+                Child busy =
+                        Command.of("sh", "-c", "while :; do sleep 0.01; done").start(journal)) {
+            Probe probe = new CounterProbe(journal, () -> List.of(busy.pid().number()), List.of("page-faults"));
+            probe.begin();
+            probe.enter();
+            LockSupport.parkNanos(ofMillis(300).toNanos());
+            probe.leave(0);
+            assertThat(probe.end(new Readings.Builder("workload")
+                                    .gain("tps", "", 1)
+                                    .build())
+                            .metric("page_faults")
+                            .orElseThrow()
+                            .value())
+                    .isPositive();
+        }
+    }
+
+    @Test
+    void anEventThatWasNotCountedIsMissingAndNotZero() {
+        Readings.Builder builder = new Readings.Builder("counters");
+        new CounterProbe(null, List::of, CounterProbe.HARDWARE).read(folder, """
+    1.0;500;;cpu_core/instructions/;1;100.00;;
+    1.0;100;;cpu_atom/instructions/;1;100.00;;
+    1.0;400;;cycles:u;1;100.00;;
+    1.0;<not supported>;;dTLB-load-misses;0;100.00;;
+    1.0;20;;cache-misses;1;100.00;;
+    """, builder, 10, 1);
+        Readings readings = builder.build();
+        assertThat(readings.metric("ipc").orElseThrow().value()).isEqualTo(1.5);
+        assertThat(readings.metric("dtlb_load_misses")).isEmpty();
+        assertThat(readings.unavailable().get("counters")).contains("dTLB-load-misses");
+    }
+
+    @Test
+    void stealIsWarnedOf() throws IOException {
+        Path stat = Files.createDirectory(folder.resolve("proc")).resolve("stat");
+        Probe probe = new MachineProbe(new Host(folder));
+        Files.writeString(stat, "cpu  0 0 0 0 0 0 0 0\n");
+        probe.enter();
+        Files.writeString(stat, "cpu  60 0 10 20 0 0 0 10\n");
+        probe.leave(0);
+        Readings readings = probe.end(Readings.NONE);
+        assertThat(readings.metric("cpu_busy").orElseThrow().value()).isEqualTo(70);
+        assertThat(readings.warnings())
+                .extracting(Warning::message)
+                .singleElement()
+                .asString()
+                .contains("took 10.0%");
+        assertThat(readings.metric("disk_read")).isEmpty();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.benchbook.workload;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.benchbook.Lab;
+import dev.benchbook.Rig;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.Warning;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.HugePages;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LoadTest extends Lab {
+    private static double metric(Readings readings, String name) {
+        return readings.metric(name).orElseThrow().value();
+    }
+
+    @Test
+    void tpccKeepsItsDataConsistentAndItsMix() throws Exception {
+        try (Rig rig = new Rig(
+                postgres().set("fsync", "off").set("shared_buffers", "256MB"),
+                Jdbc.tpcc().scale(2).clients(4))) {
+            Readings readings = rig.drive(ofSeconds(4));
+            String conditions = Resources.text(LoadTest.class, "tpcc-consistency.sql");
+            assertThat(rig.ask(conditions)).isEqualTo("0|0|0|0");
+            assertThat(metric(readings, "nopm") / 60 / metric(readings, "tps"))
+                    .isCloseTo(0.45, within(3 / Math.sqrt(metric(readings, "transactions"))));
+            assertThat(
+                            rig.ask(
+                                    "SELECT count(*) > 60000, min(w_ytd) > 300000, (SELECT min(no_o_id) > 2101 FROM new_order) FROM orders, warehouse WHERE w_id = 1"))
+                    .as("orders, payments, deliveries")
+                    .isEqualTo("t|t|t");
+            rig.ask("DELETE FROM order_line WHERE ol_o_id = 5 AND ol_w_id = 1 AND ol_d_id = 1");
+            assertThat(rig.ask(conditions)).isEqualTo("0|0|0|1");
+        }
+    }
+
+    @Test
+    void aMixFollowsItsWeightsOnASchemaOfOnesOwn() throws Exception {
+        Jdbc mix = Jdbc.mix(
+                        Jdbc.script("INSERT INTO seen VALUES (1)").weight(3),
+                        Jdbc.script("INSERT INTO seen VALUES (0)"))
+                .setup("CREATE UNLOGGED TABLE seen (often int)");
+        try (Rig rig = new Rig(postgres(), mix)) {
+            double done = metric(rig.drive(ofSeconds(1)), "transactions");
+            assertThat(Double.parseDouble(rig.ask("SELECT count(*) FROM seen"))).isCloseTo(done, within(1.0));
+            assertThat(Double.parseDouble(rig.ask("SELECT avg(often) FROM seen")))
+                    .isCloseTo(0.75, within(2 / Math.sqrt(done)));
+        }
+    }
+
+    @Test
+    void atAFixedRateLatencyCountsTheWaitForAStart() throws Exception {
+        try (Rig rig = new Rig(postgres(), Jdbc.script("SELECT pg_sleep(0.02)").rate(200))) {
+            Readings readings = rig.drive(ofSeconds(1));
+            assertThat(metric(readings, "latency_p99"))
+                    .as("four times what one client can do is due")
+                    .isGreaterThan(500);
+            assertThat(readings.warnings()).extracting(Warning::kind).contains("rate-not-reached");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void failuresAndRetriesAreCounted(int tries) throws Exception {
+        Jdbc load = Jdbc.script("SELECT sometimes()").maxTries(tries).setup("""
+    CREATE SEQUENCE s;
+    CREATE FUNCTION sometimes() RETURNS void LANGUAGE plpgsql AS $$ BEGIN IF nextval('s') % 2 = 0 THEN RAISE serialization_failure; END IF; END $$""");
+        try (Rig rig = new Rig(postgres().set("fsync", "off"), load)) {
+            Readings readings = rig.drive(ofMillis(500));
+            assertThat(metric(readings, tries == 1 ? "failed" : "retries"))
+                    .isCloseTo(metric(readings, "transactions"), within(2.0));
+            assertThat(metric(readings, tries == 1 ? "retries" : "failed")).isZero();
+            assertThat(readings.warnings()).hasSize(tries == 1 ? 1 : 0);
+        }
+    }
+
+    @Test
+    void pgbenchTakesEveryOptionAndAnAbortIsAFailedTrial() {
+        Results results = brief("pgbench")
+                .warmup(Duration.ZERO)
+                .baseline(
+                        "counted",
+                        Pgbench.tpcb().clients(2).threads(2).transactions(20).protocol("extended"))
+                .variant(
+                        "mixed",
+                        Pgbench.mix(Pgbench.selectOnly().weight(2), Pgbench.simpleUpdate())
+                                .rate(50)
+                                .reconnect())
+                .variant(
+                        "aborted",
+                        Pgbench.script("SELECT 1 / (50 - nextval('s'))").setup("CREATE SEQUENCE s"))
+                .run();
+        assertThat(results.table().stringColumn("status").asList()).containsExactly("complete", "complete", "failed");
+        assertThat(figure(results.table(), "counted", "transactions")).isEqualTo(40);
+        assertThat(results.table().doubleColumn("tps").isMissing(2)).isTrue();
+        assertThat(results.warnings())
+                .anyMatch(text -> text.contains("division by zero"))
+                .anyMatch(text -> text.contains("Raise the scale to 2"));
+        assertThat(results.method()).contains("pgbench cannot move");
+    }
+
+    @Test
+    void microbenchmarksRunWithoutAServerAndProveThemselves() {
+        Results results = brief(Experiment.of("memory"))
+                .everywhere(HugePages.off())
+                .baseline("chase", Memory.pointerChase("1MB"), Cpus.server(0))
+                .variant("records", Memory.adjacentRecords().offset(32).threads(1))
+                .variant("shmget", Memory.shmget("3MB"))
+                .variant("crowd", Memory.adjacentRecords().threads(9000))
+                .run();
+        assertThat(results.table().stringColumn("status").asList()).containsExactly("complete", "complete", "complete");
+        assertThat(found(results, "chase", "CPUs")).containsExactly("[0]", "[0]");
+        assertThat(found(results, "records", "first record")).contains("32 mod " + Host.LOCAL.cacheLine());
+        assertThat(found(results, "shmget", "segment")).contains("from shmget");
+        assertThat(figure(results.table(), "shmget", "mapped")).isEqualTo(3072);
+        assertThat(results.compare("crowd").toString()).contains("a CPU for each of 9000 threads");
+    }
+
+    @Test
+    void aChaseVisitsEveryLineOnce() {
+        long start = new PointerChase(
+                        new WorkloadSpec.Chase("64kB"),
+                        new TreatmentSpec.Pages(TreatmentSpec.Pages.Mode.OFF, 0),
+                        new SplittableRandom(1))
+                .address();
+        int lines = 65536 / Host.LOCAL.cacheLine();
+        assertThat(LongStream.iterate(start, at -> Region.ALL.get(JAVA_LONG, at))
+                        .limit(2L * lines)
+                        .distinct()
+                        .count())
+                .isEqualTo(lines);
+    }
+}
