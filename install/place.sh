@@ -16,7 +16,7 @@ place() {
   stamp=$(cksum "$jars/benchbook.jar" "$jars"/benchbook-lib* "$root"/install/* "$jdk/release" && echo "$prefix")
   if [ "$(cat "$home/stamp" 2>/dev/null)" != "$stamp" ]; then
     say "Preparing the kernel for a fast start."
-    rm -f "$home"/*.jar "$home/stamp" "$home/kernel.aot"
+    rm -f "$home"/*.jar "$home/stamp" "$home/kernel.aot" "$home/worker.jsa"
     cp "$jars"/* "$root"/install/{jit.json,grant,benchbook-set} "$home"
     write_kernelspec "$prefix"
     "$prefix/bin/benchbook" rehearse || say "The kernel will start more slowly: its AOT cache could not be made."

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the scripts that source this one use the variables
 # Finds the programs that Benchbook needs, and installs the missing ones from conda-forge.
 # Each find_NAME prints a path; `need NAME...` leaves it in the variable NAME.
 

@@ -90,7 +90,15 @@ final class Kernel implements AutoCloseable {
         Path file = Files.writeString(Files.createTempFile(folder, "connection", ".json"), fields.toString());
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
         command.addAll(List.of(javaOptions));
-        command.addAll(List.of("-jar", JARS.resolve("benchbook.jar").toString(), "kernel", file.toString()));
+        command.addAll(List.of(
+                "-jar",
+                (System.getenv("BENCHBOOK_PYTHON") == null
+                                ? JARS
+                                : Installed.prefix().resolve("lib/benchbook"))
+                        .resolve("benchbook.jar")
+                        .toString(),
+                "kernel",
+                file.toString()));
         process = new Terminal(folder, environment)
                 .builder(command.toArray())
                 .redirectOutput(folder.resolve("kernel.log").toFile())

@@ -8,6 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
@@ -34,30 +37,29 @@ class NotebooksIT {
     }
 
     private static String smoke(Terminal terminal, String name) throws IOException {
-        List<String> before = Terminal.traces();
+
         terminal.run("cp", Installed.bundled(name), name).ok();
         terminal.run(Installed.command(), "run", name, "--size", "smoke", "-o", "out.ipynb")
                 .ok();
-        assertThat(Terminal.traces()).isEqualTo(before);
+
         String outputs = Terminal.outputs(terminal.folder().resolve("out.ipynb"));
         assertThat(outputs).contains("too short to conclude from").doesNotContain("cannot be drawn", "Exception");
         return outputs;
     }
 
+    /** Both at once, so that they also take turns at the machine's lock. */
     @ParameterizedTest
     @MethodSource("notebooks")
     @Tag("host")
-    void eachRunsAsRoot(String name) throws IOException {
-        Terminal.assumeRoot();
-        assertThat(smoke(new Terminal(folder, Map.of()), name)).doesNotContain("An administrator can run: echo");
-    }
-
-    @ParameterizedTest
-    @MethodSource("notebooks")
-    @Tag("host")
-    void eachRunsUnprivileged(String name) throws IOException {
+    void eachRunsAsRootAndUnprivileged(String name) throws Exception {
         newcomer = newcomer == null ? new Newcomer() : newcomer;
-        assertThat(smoke(newcomer.terminal, name)).doesNotContain(newcomer.name);
+        List<String> before = Terminal.traces();
+        try (ExecutorService both = Executors.newFixedThreadPool(2)) {
+            Future<String> asRoot = both.submit(() -> smoke(new Terminal(folder, Map.of()), name));
+            assertThat(both.submit(() -> smoke(newcomer.terminal, name)).get()).doesNotContain(newcomer.name);
+            assertThat(asRoot.get()).doesNotContain("An administrator can run: echo");
+        }
+        assertThat(Terminal.traces()).isEqualTo(before);
     }
 
     @ParameterizedTest

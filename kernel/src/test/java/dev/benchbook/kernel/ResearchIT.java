@@ -1,5 +1,6 @@
 package dev.benchbook.kernel;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -24,9 +26,18 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The cell library, the magics for PostgreSQL, and the examples in the docs. */
 class ResearchIT extends SharedKernel {
+    private static List<String> before;
+
     @BeforeAll
     static void needsAServer() {
+        before = Terminal.traces();
         Terminal.assumePostgres();
+    }
+
+    @AfterAll
+    static void theKernelsOwnServerEndsWithIt() {
+        kernel.close();
+        await().atMost(ofMinutes(1)).until(() -> Terminal.traces().equals(before));
     }
 
     /** The same code, only brief, and with this machine's build for one that a reader would name. */

@@ -201,7 +201,7 @@ public final class Chart implements Displayable {
                     .matcher(out.toString(UTF_8).replaceFirst("(?s)^.*?<svg[^>]*>", start))
                     .replaceAll(tag -> Matcher.quoteReplacement(tag.group()
                             .replaceAll("(\\.\\d{2})\\d++(?![eE])", "$1")
-                            .replaceAll("font-family:[^;]*", "font-family:DejaVu Sans,Verdana,sans-serif")));
+                            .replaceAll("font-family:(&quot;|[^;])*", "font-family:DejaVu Sans,Verdana,sans-serif")));
         }
     }
 

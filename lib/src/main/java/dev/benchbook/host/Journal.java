@@ -1,8 +1,5 @@
 package dev.benchbook.host;
 
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Account;
@@ -61,7 +58,7 @@ public final class Journal implements Owner, AutoCloseable {
             if (attempt > 0) {
                 waiting.accept(Watcher.holder());
             }
-            Thread.sleep(attempt == 0 ? ofMillis(200) : ofSeconds(2));
+            Thread.sleep(Math.min(2000, 200 + 40L * attempt)); // asking costs the running experiment a little
         }
     }
 

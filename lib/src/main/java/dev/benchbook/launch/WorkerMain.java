@@ -5,10 +5,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Variant;
 import dev.benchbook.process.Command;
+import dev.benchbook.treatment.HugePages;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Worker;
+import dev.benchbook.workload.Memory;
+import dev.benchbook.workload.Microbenchmark;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -37,7 +44,35 @@ public final class WorkerMain {
         return List.of("-Xms48m", "-Xmx1g", "-Xmn16m");
     }
 
+    /** Loads the classes that every worker needs, for the archive that an installation makes of them. */
+    private static void rehearse() throws IOException {
+        for (Class<?> type :
+                List.of(Order.class, Event.class, Run.class, Microbenchmark.Job.class, Microbenchmark.Report.class)) {
+            Json.MAPPER.readerFor(type);
+            Json.MAPPER.writerFor(type);
+        }
+        Variant variant = new Variant(
+                "",
+                null,
+                List.of(),
+                List.of(HugePages.off().spec()),
+                Memory.pointerChase("1MB").spec());
+        Definition definition = new Definition(
+                "",
+                null,
+                List.of(variant),
+                new Schedule(SILENCE, SILENCE, 1, null, true, null, false, 1, true, null),
+                0,
+                List.of());
+        Json.fingerprint(
+                Worker.check(Json.MAPPER.treeToValue(Json.MAPPER.readTree(Json.write(definition)), Definition.class)));
+    }
+
     public static void main(String[] arguments) throws IOException {
+        if (arguments[0].equals("rehearse")) {
+            rehearse();
+            return;
+        }
         try {
             Order order = arguments[0].equals("detached")
                     ? Detached.begin(Path.of(arguments[1]))

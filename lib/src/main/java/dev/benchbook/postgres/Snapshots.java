@@ -111,14 +111,17 @@ public final class Snapshots {
         Path entry = cache.resolve("v" + FORMAT + "-" + Json.fingerprint(key));
         inUse.add(entry);
         try {
-            if (!Files.isDirectory(entry)) {
+            boolean isNew = !Files.isDirectory(entry);
+            if (isNew) {
                 build(entry, installation, make);
             }
             Files.setLastModifiedTime(entry, FileTime.from(Instant.now()));
+            if (isNew) {
+                evict();
+            }
         } catch (IOException | SQLException e) {
             throw new BenchbookException("Could not build the dataset: " + e.getMessage(), e);
         }
-        evict();
         return entry;
     }
 

@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,10 +79,19 @@ public final class Command {
                                 "-cp",
                                 classPath(main).stream().map(Path::toString).collect(joining(File.pathSeparator))),
                         JAVA_OPTIONS,
+                        classArchive(main),
                         List.of(options),
                         List.of(main.getName()))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** An installation has an archive of the classes that a worker starts with. The JVM passes over one that does not fit. */
+    private static List<String> classArchive(Class<?> main) {
+        Path archive = classPath(main).getLast().resolveSibling("worker.jsa");
+        return Files.exists(archive)
+                ? List.of("-XX:SharedArchiveFile=" + archive, "-XX:+VerifySharedSpaces", "-Xlog:disable")
+                : List.of();
     }
 
     /** Adds words; a list adds its elements. */

@@ -81,7 +81,14 @@ final class Solo {
 
     private void measure() {
         Schedule schedule = definition.schedule();
-        Command command = Command.of(subject.setup.launcher(), Command.java(Microbenchmark.class, "-Xmx64m", "-Xbatch"))
+        // The measured loops wait for the compiler, so that none is timed before it is compiled.
+        Command command = Command.of(
+                        subject.setup.launcher(),
+                        Command.java(
+                                Microbenchmark.class,
+                                "-Xmx64m",
+                                "-XX:CompileCommand=quiet",
+                                "-XX:CompileCommand=BackgroundCompilation,dev.benchbook.workload.*::*,false"))
                 .environment("LC_ALL", "C.UTF-8")
                 .placed(subject.setup.placing())
                 .reading(Json.write(new Microbenchmark.Job(

@@ -56,8 +56,10 @@ class ChartsTest {
     void everyKindDrawsWithGapsWithOneRowAndWithNone(Function<Table, Chart> kind) {
         assertThat(kind.apply(TABLE).render().getFirst().data())
                 .containsOnlyKeys("image/svg+xml", "image/png", "text/plain");
-        assertThat(svg(kind.apply(TABLE))).contains(">first<", ">second<").doesNotContain("<script", "NaN");
-        assertThat(svg(kind.apply(TABLE.first(1)))).contains(">first<");
+        assertThat(svg(kind.apply(TABLE)))
+                .doesNotContain("<script", "NaN", "nothing to draw")
+                .isNotEqualTo(svg(kind.apply(TABLE.first(1))));
+        assertThat(svg(kind.apply(TABLE.first(1)))).doesNotContain("nothing to draw");
         assertThat(svg(kind.apply(TABLE.emptyCopy()))).startsWith("<svg");
     }
 

@@ -58,14 +58,14 @@ class ExperimentTest extends Lab {
     void aRunIsSlicedProvedStoredAndFoundAgain() {
         Experiment experiment = brief("whole path")
                 .baseline("A", HugePages.off())
-                .variant("B", Setting.of("application_name", "it's \\ #1"), SharedMemory.sysv())
+                .variant("B", Setting.of("cluster_name", "it's \\ #1"), SharedMemory.sysv())
                 .rounds(2);
         assertThat(experiment.plan().order()).hasSize(2);
         assertThat(folder).isEmptyDirectory();
         Results first = experiment.runOrLoad();
         assertThat(first.table().stringColumn("method").asList()).hasSize(4).containsOnly("slices");
         assertThat(first.table().doubleColumn("tps").min()).isPositive();
-        assertThat(found(first, "B", "application_name")).hasSize(4).containsOnly("it's \\ #1");
+        assertThat(found(first, "B", "cluster_name")).hasSize(4).containsOnly("it's \\ #1");
         assertThat(found(first, "B", "kind of shared memory")).containsOnly("sysv");
         assertThat(first.probe("server").doubleColumn("buffer_hits").min())
                 .as("prewarmed")
@@ -233,7 +233,7 @@ class ExperimentTest extends Lab {
         assertThat(swept.effects().stringColumn("kind").asList())
                 .containsExactly("main effect", "main effect", "main effect", "interaction", "interaction");
         assertThat(swept.chart().toString()).contains("latency by workingSet");
-        assertThat(chase.rounds(50).untilPrecision(0.9, ofMinutes(5)).run().toString())
+        assertThat(chase.rounds(50).untilPrecision(0.99, ofMinutes(5)).run().toString())
                 .contains("stopped at a precision");
         assertThat(chase.rounds(50).untilPrecision(0.000001, ofMillis(1)).run().toString())
                 .contains("ran out of time");

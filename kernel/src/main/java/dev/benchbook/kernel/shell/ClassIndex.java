@@ -1,8 +1,10 @@
 package dev.benchbook.kernel.shell;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,14 +18,18 @@ import java.util.Deque;
 import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The classes that cells compile against, by package. The compiler's own view of a jar is a file system that it builds
@@ -111,6 +117,7 @@ final class ClassIndex {
     private static final class Jar implements Function<String, List<JavaFileObject>> {
         private final JarFile jar;
         private final Set<String> packages = new HashSet<>();
+        private final Map<String, List<JavaFileObject>> listed = new ConcurrentHashMap<>();
 
         Jar(Path path) throws IOException {
             jar = new JarFile(path.toFile(), false);
@@ -133,11 +140,26 @@ final class ClassIndex {
             String folder = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";
             return !packages.contains(folder)
                     ? List.of()
-                    : jar.stream()
-                            .filter(entry ->
-                                    entry.getName().endsWith(".class") && isDirectlyIn(folder, entry.getName()))
-                            .<JavaFileObject>map(entry -> new Entry(entry.getName(), () -> jar.getInputStream(entry)))
-                            .toList();
+                    : listed.computeIfAbsent(
+                            folder,
+                            _ -> jar.stream()
+                                    .filter(entry ->
+                                            entry.getName().endsWith(".class") && isDirectlyIn(folder, entry.getName()))
+                                    .<JavaFileObject>map(entry -> new Entry(entry.getName(), remembered(entry)))
+                                    .toList());
+        }
+
+        /** Each run of the compiler reads the imported classes again. */
+        private Opener remembered(JarEntry entry) {
+            AtomicReference<byte @Nullable []> bytes = new AtomicReference<>();
+            return () -> {
+                if (bytes.get() == null) {
+                    try (InputStream in = jar.getInputStream(entry)) {
+                        bytes.set(in.readAllBytes());
+                    }
+                }
+                return new ByteArrayInputStream(requireNonNull(bytes.get()));
+            };
         }
     }
 

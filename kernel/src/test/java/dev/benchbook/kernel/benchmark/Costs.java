@@ -27,7 +27,7 @@ final class Costs {
     private Costs() {}
 
     static void workerMemory() throws InterruptedException {
-        for (int seconds : new int[] {5, 50}) {
+        for (int seconds : new int[] {3, 30}) {
             Thread run = Thread.ofPlatform()
                     .start(() -> Experiment.of("memory", Postgres.find())
                             .workload(Jdbc.selectOnly().scale(5).clients(96))

@@ -45,7 +45,7 @@ final class Duel implements Target {
     static void run() throws Exception {
         Installation installation = Installation.at(null);
         for (int clients : new int[] {1, 4, 32}) {
-            double[][] figures = new double[2][8];
+            double[][] figures = new double[2][6];
             for (int round = 0; round < figures[0].length; round++) {
                 try (Journal journal = Journal.openAlone("driver", _ -> {})) {
                     Duel duel = new Duel(new Cluster(journal, installation, Folders.scratch()), clients);

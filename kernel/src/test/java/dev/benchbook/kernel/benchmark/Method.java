@@ -71,9 +71,9 @@ final class Method {
                 Experiment.of("planted", SERVER)
                         .baseline("A", mix.apply(once))
                         .variant("B", mix.apply(once + once))
-                        .warmup(ofSeconds(2))
-                        .measure(ofSeconds(6))
-                        .rounds(10)
+                        .warmup(ofSeconds(1))
+                        .measure(ofSeconds(4))
+                        .rounds(8)
                         .run());
     }
 
@@ -84,8 +84,8 @@ final class Method {
                 .baseline("A", load)
                 .variant("B", load.setup("CREATE INDEX ON pgbench_accounts (abalance)"))
                 .warmup(ofSeconds(1))
-                .measure(ofSeconds(4));
-        report("by slices", pair.rounds(10).run());
-        report("by whole trials", pair.rounds(20).wholeTrials().run());
+                .measure(ofSeconds(3));
+        report("by slices", pair.rounds(8).run());
+        report("by whole trials", pair.rounds(12).wholeTrials().run());
     }
 }
