@@ -87,8 +87,16 @@ final class Views {
         IdentityHashMap<T, Comparison> known = new IdentityHashMap<>();
         Function<T, Comparison> once = record -> known.computeIfAbsent(record, compare);
         return rows.number("ratio", record -> once.apply(record).ratio())
-                .number("low", record -> once.apply(record).low())
-                .number("high", record -> once.apply(record).high())
+                .number(
+                        "low",
+                        record -> once.apply(record).verdict() == Verdict.NOT_RUN
+                                ? Double.NaN
+                                : once.apply(record).low())
+                .number(
+                        "high",
+                        record -> once.apply(record).verdict() == Verdict.NOT_RUN
+                                ? Double.NaN
+                                : once.apply(record).high())
                 .text("verdict", record -> once.apply(record).verdict().name())
                 .table();
     }

@@ -182,7 +182,8 @@ public final class Chart implements Displayable {
 
         String svg() throws IOException {
             String start = Units.format(
-                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$d\" height=\"%2$d\" viewBox=\"0 0 %1$d %2$d\">",
+                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$d\" height=\"%2$d\" viewBox=\"0 0 %1$d %2$d\""
+                            + " font-size=\"12\" font-family=\"DejaVu Sans,Verdana,sans-serif\">",
                     WIDTH, height);
             if (plots.values().stream().mapToLong(Plot::points).sum()
                     > Thinning.MANY) { // as shapes they would be megabytes

@@ -132,11 +132,11 @@ public final class Curves {
     /** A new line begins wherever time starts again. */
     private static List<int[]> runs(double[] times, int[] rows) {
         int[] starts = IntStream.rangeClosed(0, rows.length)
-                .filter(i -> i == 0 || i == rows.length || times[rows[i]] < times[rows[i - 1]])
+                .filter(i -> i == 0 || i == rows.length || times[rows[i]] <= times[rows[i - 1]])
                 .toArray();
         Require.that(
                 starts.length <= MOST_RESTARTS,
-                "Time goes backwards more than " + MOST_RESTARTS + " times. Sort the table by run and time.");
+                "Time starts again more than " + MOST_RESTARTS + " times. Sort the table by run and time.");
         return IntStream.range(1, starts.length)
                 .mapToObj(i -> Arrays.copyOfRange(rows, starts[i - 1], starts[i]))
                 .toList();

@@ -17,7 +17,7 @@ import org.apache.commons.statistics.descriptive.Quantile;
 final class Groups {
     private static final int MOST_BARS = 100;
     private static final int MOST_BINS = 400;
-    private static final double LABELS = 110;
+    private static final double LABELS = 150;
     private static final double CELL = 26;
 
     private Groups() {}

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.Styler;
@@ -54,11 +55,16 @@ final class Plot {
             style.setXAxisTickMarkSpacingHint((int)
                     Math.clamp(400 / Math.max(1, across.getMax() - across.getMin()), 60, 200));
         }
+        if (x.kind() != Ruler.Kind.PLAIN
+                && !isEmpty()
+                && across.getMax() - across.getMin() < 3) { // so that there are ticks
+            style.setXAxisMin(Math.floor(across.getMin())).setXAxisMax(Math.ceil(across.getMax() + 1e-9));
+        }
         if (y.kind() != Ruler.Kind.PLAIN && !isEmpty()) {
             style.setyAxisTickLabelsFormattingFunction(y::label);
             style.setYAxisMin(Math.floor(up.getMin())).setYAxisMax(Math.ceil(up.getMax() + 1e-9));
             style.setYAxisTickMarkSpacingHint((int)
-                    Math.clamp(130 / Math.ceil(up.getMax() - Math.floor(up.getMin()) + 1e-9), 20, 100));
+                    Math.clamp(170 / Math.ceil(up.getMax() - Math.floor(up.getMin()) + 1e-9), 20, 100));
         }
         if (!panel.rows().isEmpty()) {
             style.setYAxisMin(0.5 - panel.rows().size())
@@ -96,11 +102,14 @@ final class Plot {
         own.translate(left, 0);
         chart.paint(own, Chart.WIDTH - left - right, panel.height());
         own.dispose();
+        int spacing = chart.getStyler().getXAxisTickMarkSpacingHint();
+        chart.getStyler().setXAxisTickMarkSpacingHint(1); // or XChart puts every y of a low panel in its middle
         for (int row = 0; row < panel.rows().size(); row++) {
             double middle = chart.getScreenYFromChart(-row);
             Ink.write(graphics, panel.rows().get(row).left(), Ink.MARGIN, middle, left - Ink.MARGIN);
             Ink.write(graphics, panel.rows().get(row).right(), Chart.WIDTH - right, middle, right);
         }
+        chart.getStyler().setXAxisTickMarkSpacingHint(spacing);
     }
 
     private static void style(XYStyler style) {
@@ -137,7 +146,7 @@ final class Plot {
             across.accept(x[i]);
             up.accept(y[i]);
         });
-        String label = Ink.shortened(Ink.printable(mark.group()), 30);
+        String label = StringUtils.abbreviateMiddle(Ink.printable(mark.group()), "…", 34);
         boolean inLegend = panel.rows().isEmpty()
                 && !label.isEmpty()
                 && mark.shape() != Panel.Shape.BAND

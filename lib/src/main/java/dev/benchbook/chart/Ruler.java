@@ -1,6 +1,8 @@
 package dev.benchbook.chart;
 
 import dev.benchbook.model.Units;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.DoubleSummaryStatistics;
@@ -32,9 +34,10 @@ record Ruler(Kind kind) {
                                 .summaryStatistics();
                         boolean doublings = values.get()
                                 .allMatch(value -> value >= 1 && value == Math.scalb(1.0, Math.getExponent(value)));
-                        yield doublings
+                        double span = range.getMax() / range.getMin();
+                        yield doublings || (span >= 4 && span < 100 && range.getMin() < 16)
                                 ? Kind.DOUBLINGS
-                                : range.getMax() >= 10 * range.getMin() ? Kind.DECADES : Kind.PLAIN;
+                                : span >= 10 ? Kind.DECADES : Kind.PLAIN;
                     }
                 });
     }
@@ -49,15 +52,15 @@ record Ruler(Kind kind) {
         };
     }
 
-    /** Only whole places are labelled. XChart spaces the ticks out until no two labels are alike. */
+    /** A plain axis is labelled at whole places only. XChart spaces the ticks out until no two labels are alike. */
     String label(double place) {
-        if (Math.abs(place - Math.rint(place)) > 1e-6) {
+        if (kind == Kind.PLAIN && Math.abs(place - Math.rint(place)) > 1e-6) {
             return " ";
         }
         return switch (kind) {
             case PLAIN -> number(place);
-            case DECADES -> number(Math.pow(10, place));
-            case DOUBLINGS -> number(Math.pow(2, place));
+            case DECADES -> number(rounded(Math.pow(10, place), place));
+            case DOUBLINGS -> number(rounded(Math.pow(2, place), place));
             case BYTES -> Units.size(Math.round(Math.pow(2, place)));
             case NINES -> number(100 - 100 * Math.pow(10, -place)) + "%";
         };
@@ -65,5 +68,11 @@ record Ruler(Kind kind) {
 
     private static String number(double value) {
         return new DecimalFormat(Plot.PATTERN, DecimalFormatSymbols.getInstance(Locale.US)).format(value + 0.0);
+    }
+
+    private static double rounded(double value, double place) {
+        return place == Math.rint(place) || !Double.isFinite(value)
+                ? value
+                : new BigDecimal(value, new MathContext(2)).doubleValue();
     }
 }

@@ -115,8 +115,8 @@ public final class Csv {
             throw new BenchbookException(
                     "Line " + next + " has a quote that is not closed, or text after a closing quote. Correct it.", e);
         }
-        lines.removeIf(line -> line.filled() == 0
-                || (line.filled() == 1 && line.cells().getFirst().startsWith("#")));
+        lines.removeIf(line -> Numerals.MISSING.containsAll(line.cells())
+                || (line.filled() == 1 && line.cells().getFirst().matches("(?s)(#|```).*")));
         return lines;
     }
 
@@ -150,6 +150,17 @@ public final class Csv {
                         + " columns. Put each run on a line of its own.");
         int width = names.cells().size();
         for (Line row : rows) {
+            Require.that(
+                    !row.cells().getFirst().matches("(?i)(grand )?(totals?|sum|mean|average):?")
+                            || rows.stream()
+                                            .filter(other -> other.cells()
+                                                    .getFirst()
+                                                    .equals(row.cells().getFirst()))
+                                            .limit(2)
+                                            .count()
+                                    > 1,
+                    "Line " + row.number()
+                            + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
             Require.that(
                     row.cells().size() >= names.filled()
                             && row.cells().stream().skip(width).allMatch(String::isEmpty),

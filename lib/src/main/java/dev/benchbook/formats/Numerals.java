@@ -19,7 +19,7 @@ import tech.tablesaw.columns.Column;
 
 /** Decides whether a file's numbers have decimal points or decimal commas, and refuses to guess. */
 final class Numerals {
-    private static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "null", "NULL", "#N/A");
+    static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "null", "NULL", "#N/A");
     private static final Pattern NAME_OF_TEXT =
             Pattern.compile("(?i).*(version|release|commit|branch).*|pg|postgres(ql)?");
 
@@ -92,6 +92,22 @@ final class Numerals {
             throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + texts.get(row)
                     + " has a decimal comma, and other values of \"" + column.name()
                     + "\" have a decimal point. Write them all one way.");
+        }
+        long numeric = texts.stream().filter(Numerals::isNumber).count();
+        if (styles.isEmpty()
+                && !column.isText()
+                && 4 * numeric
+                        >= 3
+                                * texts.stream()
+                                        .filter(text -> !MISSING.contains(text))
+                                        .count()) {
+            int row = IntStream.range(0, texts.size())
+                    .filter(i -> !MISSING.contains(texts.get(i)) && !isNumber(texts.get(i)))
+                    .findFirst()
+                    .orElseThrow();
+            throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + Runs.quote(texts.get(row))
+                    + " is among the numbers of \"" + column.name()
+                    + "\". Correct it or leave the cell empty; the header must be one line.");
         }
         if (styles.isEmpty() || column.isText() || texts.stream().allMatch(MISSING::contains)) {
             return StringColumn.create(column.name(), texts);

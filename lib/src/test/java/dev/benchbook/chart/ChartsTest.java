@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
@@ -119,5 +121,21 @@ class ChartsTest {
                         .getFirst()
                         .text())
                 .contains("pie", "cannot be shown");
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1.1, 5, 900})
+    void aForestsLabelsEachHaveTheirRowWhateverTheScale(double most) {
+        Table table = Table.create(
+                StringColumn.create("l", "one", "two"),
+                DoubleColumn.create("ratio", 0.9, most),
+                DoubleColumn.create("low", 0.8, 1),
+                DoubleColumn.create("high", 1, 2 * most));
+        assertThat(Pattern.compile("y=\"([\\d.]+)\">(one|two)<")
+                        .matcher(svg(Charts.forest(table, "l")))
+                        .results()
+                        .map(label -> label.group(1)))
+                .hasSize(2)
+                .doesNotHaveDuplicates();
     }
 }

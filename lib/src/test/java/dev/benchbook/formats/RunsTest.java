@@ -134,6 +134,8 @@ class RunsTest {
                 "a,b/x,1/\"y,2|Line 3 has a quote",
                 "1,5/2,5|Line 1 has numbers",
                 "a;b/x;1.5/y;2,5|Line 3: 2,5",
+                "a,b/x,1/y,2/Total,3|Line 4 sums up",
+                "a,b/x,tps/y,1/z,2/w,3|Line 2: \"tps\" is among",
                 "Dear all/nothing here|Line 1 is \"Dear all\"",
                 "creating tables...|making its tables",
                 "` `|empty"

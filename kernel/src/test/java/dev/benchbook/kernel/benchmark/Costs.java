@@ -60,12 +60,9 @@ final class Costs {
         for (boolean sliced : new boolean[] {true, false}) {
             Experiment twins = Experiment.of("probes", Postgres.find())
                     .workload(Jdbc.selectOnly().clients(4))
-                    .baseline("A")
-                    .variant("B")
-                    .warmup(Duration.ZERO)
-                    .measure(ofSeconds(20))
-                    .rounds(1);
-            Thread run = Thread.ofPlatform().start(() -> (sliced ? twins : twins.wholeTrials()).run());
+                    .baseline("A").warmup(Duration.ZERO)
+                    .measure(ofSeconds(sliced ? 9 : 17)).rounds(1);
+            Thread run = Thread.ofPlatform().start(() -> (sliced ? twins.variant("B") : twins.wholeTrials()).run());
             Thread.sleep(ofSeconds(8));
             long worker =
                     ProcessHandle.current().children().findFirst().orElseThrow().pid();
@@ -74,10 +71,10 @@ final class Costs {
             LongSupplier nanos =
                     () -> Long.parseLong(Host.LOCAL.read(main).orElseThrow().split(" ")[0]);
             long before = nanos.getAsLong();
-            Thread.sleep(ofSeconds(12));
+            Thread.sleep(ofSeconds(10));
             Benchmarks.say(
                     "%s: the thread that reads the probes takes %.2f%% of a core",
-                    sliced ? "slices" : "whole trials", (nanos.getAsLong() - before) / 12e7);
+                    sliced ? "slices" : "whole trials", (nanos.getAsLong() - before) / 1e8);
             run.join();
         }
     }
@@ -93,7 +90,7 @@ final class Costs {
                 .attempt()
                 .orFail("compile the C loop");
         for (String size : List.of("16kB", "4MB", "256MB")) {
-            double[] inC = new double[10];
+            double[] inC = new double[5];
             double[] inJava = new double[inC.length];
             for (int round = 0; round < inC.length; round++) {
                 inC[round] = Double.parseDouble(Command.of(program, Units.parseSize(size), 0.3)

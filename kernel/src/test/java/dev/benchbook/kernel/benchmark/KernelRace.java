@@ -31,10 +31,10 @@ import org.zeromq.ZMQ;
 
 /** Times this kernel, and beside it the one whose kernel.json the variable OTHER_KERNEL names. */
 final class KernelRace implements AutoCloseable {
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 3;
     private static final String LOOP =
             "long spin(long n) { long x = 1; for (long i = 0; i < n; i++) { x += x >>> 3 ^ i; } return x; }"
-                    + " long timed() { long t = System.nanoTime(); long x = spin(1_000_000_000L); return x == 0 ? 0 : System.nanoTime() - t; }";
+                    + " long timed() { long t = System.nanoTime(); long x = spin(300_000_000L); return x == 0 ? 0 : System.nanoTime() - t; }";
 
     private final ZContext context = new ZContext();
     private final Process process;
@@ -171,7 +171,7 @@ final class KernelRace implements AutoCloseable {
                                     .orElseThrow()
                             / Units.MB);
             kernel.ask("execute", LOOP + " timed(); timed();");
-            figure.accept("tight loop, ns a turn", Double.parseDouble(kernel.ask("execute", "timed()")) / 1e9);
+            figure.accept("tight loop, ns a turn", Double.parseDouble(kernel.ask("execute", "timed()")) / 3e8);
             began = System.nanoTime();
             figure.accept("lines that arrive of 200,000", (double)
                     kernel.ask("execute", "for (int i = 0; i < 200000; i++) System.out.println(i);")

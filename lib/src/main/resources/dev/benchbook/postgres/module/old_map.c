@@ -19,6 +19,8 @@
 #include "storage/shmem.h"
 
 #define LOCK_NAME "OldFreeSpaceMap"
+#define WORN_BLOCKS 8192
+#define WEARING_CALLS_PER_BLOCK 10
 
 /* Six bytes, as in the original. */
 typedef struct Entry
@@ -30,6 +32,7 @@ typedef struct Entry
 typedef struct OldMap
 {
 	LWLock	   *lock;
+	int			count;			/* entries in use */
 	int			next;			/* where the next scan starts */
 	Entry		entries[FLEXIBLE_ARRAY_MEMBER];
 } OldMap;
@@ -56,35 +59,12 @@ benchbook_old_map_request(void)
 	RequestNamedLWLockTranche(LOCK_NAME, 1);
 }
 
-void
-benchbook_old_map_startup(void)
-{
-	bool		found;
-	pg_prng_state random;
-
-	if (benchbook_old_map_blocks == 0)
-		return;
-
-	map = ShmemInitStruct("Benchbook Old Free Space Map", map_bytes(), &found);
-	if (found)
-		return;
-
-	map->lock = &GetNamedLWLockTranche(LOCK_NAME)->lock;
-	map->next = 0;
-	pg_prng_seed(&random, BENCHBOOK_FILL_SEED);
-	for (int i = 0; i < benchbook_old_map_blocks; i++)
-	{
-		BlockIdSet(&map->entries[i].block, i);
-		map->entries[i].free = benchbook_draw_space(&random);
-	}
-}
-
 /* A block that the map does not have is forgotten. */
 static void
 record(BlockNumber block, Size free)
 {
 	int			low = 0;
-	int			high = benchbook_old_map_blocks;
+	int			high = map->count;
 
 	while (low < high)
 	{
@@ -106,7 +86,7 @@ record(BlockNumber block, Size free)
 static BlockNumber
 get(Size needed, uint64 *scanned)
 {
-	int			blocks = benchbook_old_map_blocks;
+	int			blocks = map->count;
 	int			at = map->next;
 
 	for (int seen = 0; seen < blocks; seen++)
@@ -125,6 +105,56 @@ get(Size needed, uint64 *scanned)
 	}
 	*scanned += blocks;
 	return InvalidBlockNumber;
+}
+
+/*
+ * Hits wear the entries down until a steady share of the requests misses.  A
+ * large map would take hours to get there, so its first blocks are worn down
+ * here, and the others are copies of those.
+ */
+static void
+fill(void)
+{
+	pg_prng_state random;
+	uint64		scanned = 0;
+	int			worn = Min(benchbook_old_map_blocks, WORN_BLOCKS);
+
+	pg_prng_seed(&random, BENCHBOOK_FILL_SEED);
+	for (int i = 0; i < benchbook_old_map_blocks; i++)
+		BlockIdSet(&map->entries[i].block, i);
+	for (int i = 0; i < worn; i++)
+		map->entries[i].free = benchbook_draw_space(&random);
+
+	map->count = worn;
+	map->next = 0;
+	for (int i = 0; i < WEARING_CALLS_PER_BLOCK * worn; i++)
+	{
+		BlockNumber block = pg_prng_uint64_range(&random, 0, worn - 1);
+
+		record(block, benchbook_draw_space(&random));
+		get(benchbook_draw_space(&random), &scanned);
+	}
+
+	for (int i = worn; i < benchbook_old_map_blocks; i++)
+		map->entries[i].free = map->entries[i - worn].free;
+	map->count = benchbook_old_map_blocks;
+	map->next = 0;
+}
+
+void
+benchbook_old_map_startup(void)
+{
+	bool		found;
+
+	if (benchbook_old_map_blocks == 0)
+		return;
+
+	map = ShmemInitStruct("Benchbook Old Free Space Map", map_bytes(), &found);
+	if (!found)
+	{
+		map->lock = &GetNamedLWLockTranche(LOCK_NAME)->lock;
+		fill();
+	}
 }
 
 /* The old RecordAndGetPageWithFreeSpace.  Adds the entries that it read to *scanned. */
