@@ -149,25 +149,7 @@ public final class Csv {
                 "Line " + names.number() + " has more than " + MOST_COLUMNS
                         + " columns. Put each run on a line of its own.");
         int width = names.cells().size();
-        for (Line row : rows) {
-            Require.that(
-                    !row.cells().getFirst().matches("(?i)(grand )?(totals?|sum|mean|average):?")
-                            || rows.stream()
-                                            .filter(other -> other.cells()
-                                                    .getFirst()
-                                                    .equals(row.cells().getFirst()))
-                                            .limit(2)
-                                            .count()
-                                    > 1,
-                    "Line " + row.number()
-                            + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
-            Require.that(
-                    row.cells().size() >= names.filled()
-                            && row.cells().stream().skip(width).allMatch(String::isEmpty),
-                    "Line " + row.number() + " has " + row.cells().size() + " cells, and the header on line "
-                            + names.number() + " has " + width
-                            + ". Correct it; a cell with a comma in it needs quotes.");
-        }
+        checkRows(names, rows);
         List<Numerals.Cells> columns = IntStream.range(0, width)
                 .mapToObj(i -> new Numerals.Cells(
                         names.cells().get(i).isEmpty()
@@ -191,6 +173,29 @@ public final class Csv {
         columns.forEach(
                 column -> table.addColumns(numerals.typed(column).setName(Rows.freeName(table, column.name()))));
         return table;
+    }
+
+    private static void checkRows(Line names, List<Line> rows) {
+        int width = names.cells().size();
+        for (Line row : rows) {
+            Require.that(
+                    !row.cells().getFirst().matches("(?i)(grand )?(totals?|sum|mean|average):?")
+                            || rows.stream()
+                                            .filter(other -> other.cells()
+                                                    .getFirst()
+                                                    .equals(row.cells().getFirst()))
+                                            .limit(2)
+                                            .count()
+                                    > 1,
+                    "Line " + row.number()
+                            + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
+            Require.that(
+                    row.cells().size() >= names.filled()
+                            && row.cells().stream().skip(width).allMatch(String::isEmpty),
+                    "Line " + row.number() + " has " + row.cells().size() + " cells, and the header on line "
+                            + names.number() + " has " + width
+                            + ". Correct it; a cell with a comma in it needs quotes.");
+        }
     }
 
     private static BenchbookException unrecognised(long number, String line) {

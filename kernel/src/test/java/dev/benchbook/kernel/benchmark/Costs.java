@@ -60,8 +60,10 @@ final class Costs {
         for (boolean sliced : new boolean[] {true, false}) {
             Experiment twins = Experiment.of("probes", Postgres.find())
                     .workload(Jdbc.selectOnly().clients(4))
-                    .baseline("A").warmup(Duration.ZERO)
-                    .measure(ofSeconds(sliced ? 9 : 17)).rounds(1);
+                    .baseline("A")
+                    .warmup(Duration.ZERO)
+                    .measure(ofSeconds(sliced ? 9 : 17))
+                    .rounds(1);
             Thread run = Thread.ofPlatform().start(() -> (sliced ? twins.variant("B") : twins.wholeTrials()).run());
             Thread.sleep(ofSeconds(8));
             long worker =
