@@ -26,6 +26,13 @@ class Conformance(jupyter_kernel_test.KernelTests):
     code_inspect_sample = "Experiment.of"
     code_clear_output = "clearOutput();"
 
+    def test_the_heartbeat_answers_libzmq(self):
+        with self.km.connect_hb() as socket:
+            for ping in b"ping", b"long" * 5000:
+                socket.send(ping)
+                self.assertTrue(socket.poll(30_000))
+                self.assertEqual(socket.recv(), ping)
+
 
 class Orphan(unittest.TestCase):
     def test_the_kernel_ends_with_its_server(self):

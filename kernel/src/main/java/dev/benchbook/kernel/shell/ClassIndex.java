@@ -86,10 +86,10 @@ final class ClassIndex {
             add(jar);
         } else {
             unread.add(jar);
-            paths.add(jar);
         }
     }
 
+    /** What completion indexes. Indexing the kernel's other jars would keep it busy for seconds when it should be idle. */
     List<Path> paths() {
         return List.copyOf(paths);
     }

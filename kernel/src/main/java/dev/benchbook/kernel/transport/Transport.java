@@ -6,6 +6,7 @@ import dev.benchbook.kernel.message.Codec;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.model.BenchbookException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -46,8 +47,11 @@ public final class Transport {
         shell = new Channel(bind(SocketType.ROUTER, "shell"), codec);
         control = new Channel(bind(SocketType.ROUTER, "control"), codec);
         stdin = new Channel(bind(SocketType.ROUTER, "stdin"), codec);
-        ZMQ.Socket heartbeat = bind(SocketType.ROUTER, "hb");
-        Thread.ofPlatform().name("heartbeat").daemon().start(() -> echo(heartbeat));
+        try {
+            Heartbeat.start(connection.address("hb"));
+        } catch (IOException e) {
+            throw cannotListen("hb", e);
+        }
     }
 
     private static ExecutorService owner(String name) {
@@ -77,21 +81,16 @@ public final class Transport {
         try {
             socket.bind(connection.address(channel));
         } catch (ZMQException e) {
-            throw new BenchbookException(
-                    "Cannot listen on " + connection.address(channel) + " (" + e
-                            + "). Restart the kernel, so that Jupyter picks other ports.",
-                    e);
+            throw cannotListen(channel, e);
         }
         return socket;
     }
 
-    private static void echo(ZMQ.Socket socket) {
-        while (true) {
-            byte[] frame = socket.recv();
-            if (frame != null) {
-                socket.send(frame, socket.hasReceiveMore() ? ZMQ.SNDMORE : 0);
-            }
-        }
+    private BenchbookException cannotListen(String channel, Exception cause) {
+        return new BenchbookException(
+                "Cannot listen on " + connection.address(channel) + " (" + cause
+                        + "). Restart the kernel, so that Jupyter picks other ports.",
+                cause);
     }
 
     public Codec codec() {
