@@ -45,16 +45,23 @@ public final class Pause implements AutoCloseable {
             background.forEach(child ->
                     known.computeIfAbsent(child, _ -> cluster.journal().adopt(child, Libc.SIGKILL)));
         }
-        background.forEach(child -> child.signal(Libc.SIGSTOP));
+        signalBackground(Libc.SIGSTOP);
         paused = true;
     }
 
     public void end() {
         if (paused) {
-            background.forEach(child -> child.signal(Libc.SIGCONT));
+            if (cluster.postmaster().alive()) {
+                signalBackground(Libc.SIGCONT);
+            }
             cluster.postmaster().signal(Libc.SIGCONT);
             paused = false;
         }
+    }
+
+    /** No number can have passed to another process: none has started since the listing, or a stopped parent holds it. */
+    private void signalBackground(int signal) {
+        background.forEach(child -> Libc.kill(child.number(), signal));
     }
 
     /** Lets go of the processes. Call it once the server has ended, as it ends any that are left. */

@@ -19,14 +19,14 @@ final class MachineProbe implements Probe {
     /** /proc counts CPU time in hundredths of a second on every Linux. */
     static final double TICKS = 100;
 
-    /** Short slices are sampled, so that reading /proc stays cheap. */
-    private static final long LEAST_GAP_NANOS = 190_000_000;
+    /** Short slices are sampled by the variant's own time, so that the cost does not grow with the variants. */
+    private static final long LEAST_GAP_NANOS = 95_000_000;
 
     private final Host host;
     private final SortedMap<Integer, Map<String, Long>> bySecond = new TreeMap<>();
     private Map<String, Long> last = Map.of();
-    private long lastEntry;
-
+    private long entered;
+    private long sinceLook;
     private boolean watching;
 
     MachineProbe(Host host) {
@@ -40,16 +40,19 @@ final class MachineProbe implements Probe {
 
     @Override
     public void enter() {
-        long now = System.nanoTime();
-        watching = last.isEmpty() || now - lastEntry >= LEAST_GAP_NANOS;
+        watching = last.isEmpty() || sinceLook >= LEAST_GAP_NANOS;
         if (watching) {
-            lastEntry = now;
+            sinceLook = 0;
             last = counters();
         }
+        entered = System.nanoTime();
     }
 
     @Override
     public void leave(int second) {
+        long left = System.nanoTime();
+        sinceLook += left - entered;
+        entered = left;
         if (!watching) {
             return;
         }

@@ -3,7 +3,15 @@ package dev.benchbook.kernel.benchmark;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Screen;
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Journal;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.Snapshots;
+import dev.benchbook.process.Placing;
+import dev.benchbook.workload.Needs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +42,7 @@ public final class Benchmarks {
                 "worker-memory",
                 Costs::workerMemory,
                 "probes",
-                Costs::probes,
+                ProbeCost::run,
                 "chase",
                 Costs::chase,
                 "analysis",
@@ -60,6 +68,16 @@ public final class Benchmarks {
             all.get(name).run();
         }
         System.exit(0);
+    }
+
+    /** A running server with the load's data, which ends with the journal. */
+    static Cluster serverFor(WorkloadSpec load, Journal journal) {
+        Installation installation = Installation.at(null);
+        Cluster cluster = new Cluster(journal, installation, Folders.scratch());
+        cluster.restore(new Snapshots(journal).of(installation, List.of(), Needs.dataset(load), () -> {}));
+        cluster.settle();
+        cluster.start(Map.of(), Placing.ANYWHERE);
+        return cluster;
     }
 
     static void say(String pattern, Object... values) {

@@ -16,11 +16,9 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.LongSupplier;
 
 /** What Benchbook's own parts cost. */
 final class Costs {
@@ -52,32 +50,6 @@ final class Costs {
             Benchmarks.say(
                     "96 clients on each of two servers, %d s each: the worker's peak is %d MB",
                     seconds, peak / Units.MB);
-        }
-    }
-
-    /** The worker's main thread reads the probes, and also pauses the servers and hands out the slices, so this is an upper bound. */
-    static void probes() throws InterruptedException {
-        for (boolean sliced : new boolean[] {true, false}) {
-            Experiment twins = Experiment.of("probes", Postgres.find())
-                    .workload(Jdbc.selectOnly().clients(4))
-                    .baseline("A")
-                    .warmup(Duration.ZERO)
-                    .measure(ofSeconds(sliced ? 9 : 17))
-                    .rounds(1);
-            Thread run = Thread.ofPlatform().start(() -> (sliced ? twins.variant("B") : twins.wholeTrials()).run());
-            Thread.sleep(ofSeconds(8));
-            long worker =
-                    ProcessHandle.current().children().findFirst().orElseThrow().pid();
-            String main = "/proc/" + worker + "/task/"
-                    + Host.LOCAL.list("/proc/" + worker + "/task", "\\d+").get(1) + "/schedstat";
-            LongSupplier nanos =
-                    () -> Long.parseLong(Host.LOCAL.read(main).orElseThrow().split(" ")[0]);
-            long before = nanos.getAsLong();
-            Thread.sleep(ofSeconds(10));
-            Benchmarks.say(
-                    "%s: the thread that reads the probes takes %.2f%% of a core",
-                    sliced ? "slices" : "whole trials", (nanos.getAsLong() - before) / 1e8);
-            run.join();
         }
     }
 

@@ -4,18 +4,14 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Compare;
-import dev.benchbook.host.Folders;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
-import dev.benchbook.postgres.Installation;
-import dev.benchbook.postgres.Snapshots;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Child;
 import dev.benchbook.process.Libc;
-import dev.benchbook.process.Placing;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.JdbcDriver;
 import dev.benchbook.workload.Needs;
@@ -23,7 +19,6 @@ import dev.benchbook.workload.Target;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
@@ -37,22 +32,18 @@ final class Duel implements Target {
     private long pgbenchNanos;
     private double tps;
 
-    private Duel(Cluster cluster, int clients) {
-        this.cluster = cluster;
+    private Duel(Journal journal, int clients) {
         load = Needs.transactions(Jdbc.selectOnly().scale(5).clients(clients).spec());
+        cluster = Benchmarks.serverFor(load, journal);
     }
 
     static void run() throws Exception {
-        Installation installation = Installation.at(null);
+
         for (int clients : new int[] {1, 4, 32}) {
             double[][] figures = new double[2][6];
             for (int round = 0; round < figures[0].length; round++) {
                 try (Journal journal = Journal.openAlone("driver", _ -> {})) {
-                    Duel duel = new Duel(new Cluster(journal, installation, Folders.scratch()), clients);
-                    duel.cluster.restore(
-                            new Snapshots(journal).of(installation, List.of(), Needs.dataset(duel.load), () -> {}));
-                    duel.cluster.settle();
-                    duel.cluster.start(Map.of(), Placing.ANYWHERE);
+                    Duel duel = new Duel(journal, clients);
                     figures[0][round] = duel.fight();
                     figures[1][round] = duel.tps;
                 }
