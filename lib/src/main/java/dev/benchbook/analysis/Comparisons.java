@@ -100,8 +100,7 @@ public record Comparisons(Run run) {
 
     Comparison.Terms terms(String name, Readings.Metric metric, int family, @Nullable String notRun) {
         boolean isHeadline = metric.name().equals(metric(null).name());
-        // Whoever interrupts a run may have looked at it, but only a run with a precision was shown intervals to stop
-        // on.
+        // Only a run with a precision shows intervals on the way, which one could stop on.
         return new Comparison.Terms(
                 name,
                 isHeadline && metric.higherIsBetter() ? "" : metric.name(),

@@ -53,12 +53,14 @@ final class Views {
                 .metrics().stream()
                         .filter(metric -> metric.source().equals(source))
                         .forEach(metric -> metrics.add(metric.name()));
-        if (!source.equals("workload")) {
-            metrics.forEach(metric -> rows.number(metric, trial -> trial.value(metric)));
+        boolean ofWorkload = source.equals("workload");
+        if (ofWorkload) {
+            metrics.add("tps");
+        }
+        metrics.forEach(metric -> rows.number(metric, trial -> trial.value(metric)));
+        if (!ofWorkload) {
             return rows.table();
         }
-        metrics.add("tps");
-        metrics.forEach(metric -> rows.number(metric, trial -> trial.value(metric)));
         for (Variant.Level first : run.definition().variants().getFirst().levels()) {
             Function<Trial, String> level = trial -> run.definition().variant(trial.variant()).levels().stream()
                     .filter(own -> own.factor().equals(first.factor()))

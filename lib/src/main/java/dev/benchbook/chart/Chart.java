@@ -196,8 +196,7 @@ public final class Chart implements Displayable {
             new SVGProcessor()
                     .getDocument(graphics.getCommands(), new PageSize(WIDTH, height))
                     .writeTo(out);
-            // The library sizes the page in millimetres, names Java's font, and writes far more digits than a screen
-            // has use for.
+            // The library sizes the page in millimetres, names Java's font, and writes needless digits.
             return Pattern.compile("<[^>]*>")
                     .matcher(out.toString(UTF_8).replaceFirst("(?s)^.*?<svg[^>]*>", start))
                     .replaceAll(tag -> Matcher.quoteReplacement(tag.group()

@@ -28,8 +28,7 @@ public record Host(Path root) {
 
     public Optional<String> read(String path) {
         try (InputStream in = new FileInputStream(file(path).toFile())) {
-            // Java's own ways of reading a whole file ask for its size or read one byte first, which /proc does not
-            // bear.
+            // Files.readAllBytes asks for the size or reads one byte first, which /proc does not bear.
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             in.transferTo(bytes);
             return Optional.of(bytes.toString(UTF_8).strip());

@@ -67,20 +67,8 @@ final class Merger {
         for (Run part : parts) {
             notRun.putAll(part.course().notRun());
             unsliced.putAll(part.course().unsliced());
-            for (Trial trial : part.trials()) {
-                Map<String, String> setup = new TreeMap<>(trial.setup());
-                setup.put("node", "node " + (nodes.indexOf(part.header().fingerprint()) + 1));
-                trials.add(new Trial(
-                        trial.round(),
-                        trial.variant(),
-                        trial.started(),
-                        trial.slice(),
-                        trial.failure(),
-                        setup,
-                        trial.settings(),
-                        trial.evidence(),
-                        trial.readings()));
-            }
+            String node = "node " + (nodes.indexOf(part.header().fingerprint()) + 1);
+            part.trials().forEach(trial -> trials.add(trial.noting("node", node)));
         }
         trials.sort(Comparator.comparingInt(Trial::round));
         List<Warning> warnings = new ArrayList<>(unlike(parts, nodes));

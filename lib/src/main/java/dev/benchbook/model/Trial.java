@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,25 @@ public record Trial(
         Map<String, String> settings,
         List<Evidence> evidence,
         Readings readings) {
+    /** The same trial with one more entry in its set-up. */
+    public Trial noting(String what, String value) {
+        Map<String, String> more = new TreeMap<>(setup);
+        more.put(what, value);
+        return new Trial(round, variant, started, slice, failure, more, settings, evidence, readings);
+    }
+
+    /** The same trial with no more than a verdict and the warnings need. */
+    public Trial abridged() {
+        Readings figures = new Readings(
+                readings.metrics().stream().limit(1).toList(),
+                readings.series("tps").stream().toList(),
+                List.of(),
+                null,
+                Map.of(),
+                readings.warnings());
+        return new Trial(round, variant, started, slice, failure, Map.of(), Map.of(), List.of(), figures);
+    }
+
     /** The value of a metric, or NaN if the trial failed or has none. */
     public double value(String metric) {
         return failure != null

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Account;
@@ -15,12 +14,7 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Placing;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +41,7 @@ public final class Cluster implements AutoCloseable {
     private final Journal journal;
     private final Installation installation;
     private final List<Journal.Scratch> folders = new ArrayList<>();
+    private final ServerFiles files;
     private final String password = UUID.randomUUID().toString();
     private volatile @Nullable Child postmaster;
     private int port;
@@ -59,14 +53,15 @@ public final class Cluster implements AutoCloseable {
         this.journal = journal;
         this.installation = installation;
         folders.add(journal.scratch(parent));
+        files = new ServerFiles(folders.getFirst().path(), installation, journal);
     }
 
     public Path folder() {
-        return folders.getFirst().path();
+        return files.folder();
     }
 
     public Path data() {
-        return folder().resolve("data");
+        return files.data();
     }
 
     public Installation installation() {
@@ -131,10 +126,10 @@ public final class Cluster implements AutoCloseable {
     }
 
     private void setPassword() {
-        configure(Map.of(
+        files.write(Map.of(
                 "shared_buffers", "2MB", "fsync", "off", "exit_on_error", "on", "log_min_error_statement", "panic"));
         tool("postgres")
-                .with("--single", whereabouts(), DATABASE)
+                .with("--single", files.options(), DATABASE)
                 .reading(Sql.text("set-password").formatted(password))
                 .run(journal)
                 .orFail("set the cluster's password. The servers' account must be able to reach "
@@ -145,71 +140,17 @@ public final class Cluster implements AutoCloseable {
         return Command.of(installation.program(name)).unprivileged();
     }
 
-    private List<Object> whereabouts() {
-        return List.of("-D", data(), "--config-file=" + folder().resolve("postgresql.conf"));
-    }
-
-    /** The two files are outside the data directory, where the server's account cannot swap them for links. */
-    private void configure(Map<String, String> settings) {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-            Path hba = Files.writeString(
-                    folder().resolve("pg_hba.conf"), "host all " + USER + " 127.0.0.1/32 scram-sha-256\n");
-            Path conf = Files.writeString(
-                    folder().resolve("postgresql.conf"),
-                    Configuration.file(provideFor(settings), port, hba) + "data_directory = '"
-                            + data().toString().replace("\\", "\\\\").replace("'", "''") + "'\n");
-            for (Path file : List.of(hba, conf)) {
-                Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
-            }
-        } catch (IOException e) {
-            throw new BenchbookException(
-                    "Cannot configure the server (" + e.getMessage() + "). Make room in " + folder().getParent() + ".",
-                    e);
-        }
-    }
-
-    /** Copies in the C code that these settings need, and gives those of them that go into the server's file. */
-    private Map<String, String> provideFor(Map<String, String> settings) {
-        Map<String, String> written = new TreeMap<>(settings);
-        if (ServerModule.isPreloaded(settings)) {
-            provideModule();
-        }
-        if (ServerModule.pageSizeToForce(installation, settings).isPresent()) {
-            provide(ServerModule.pageSizeHelper(installation, journal), "page_size.so");
-            written.remove("huge_page_size");
-        }
-        return written;
-    }
-
     /** Puts the server module where the server finds it. */
     public void provideModule() {
-        provide(ServerModule.module(installation, journal), "benchbook.so");
-    }
-
-    private void provide(Path library, String name) {
-        Command.of("install", "-m", "644", library, folder().resolve(name))
-                .attempt()
-                .orFail("copy the server module");
-    }
-
-    private Command server(Map<String, String> settings) {
-        return ServerModule.pageSizeToForce(installation, settings)
-                .map(bytes -> Command.of(
-                                "env",
-                                "LD_PRELOAD=./page_size.so",
-                                "BENCHBOOK_PAGE_SHIFT=" + Long.numberOfTrailingZeros(bytes),
-                                installation.program("postgres"))
-                        .in(folder())
-                        .unprivileged())
-                .orElseGet(() -> tool("postgres"));
+        files.provideModule();
     }
 
     /** The bytes of shared memory that the server would take with these settings. It refuses any that are not valid. */
     public long sharedMemory(Map<String, String> settings) {
-        configure(settings);
-        Command.Finished answer =
-                tool("postgres").with("-C", "shared_memory_size", whereabouts()).run(journal);
+        files.write(settings);
+        Command.Finished answer = tool("postgres")
+                .with("-C", "shared_memory_size", files.options())
+                .run(journal);
         Optional<String> megabytes =
                 answer.output().lines().filter(line -> line.matches("\\d+")).findFirst();
         Require.that(
@@ -222,11 +163,10 @@ public final class Cluster implements AutoCloseable {
     /** Starts the server and waits until it takes connections. */
     public void start(Map<String, String> settings, Placing placing) {
         for (int attempt = 1; ; attempt++) {
-            configure(settings);
+            port = files.write(settings);
             Path log = folder().resolve("log");
             log.toFile().delete();
-            Child started = server(settings)
-                    .with(whereabouts())
+            Child started = files.server(settings)
                     .placed(placing)
                     .logTo(log)
                     .endedBy(Libc.SIGQUIT)

@@ -61,9 +61,8 @@ public final class Configuration {
         }
     }
 
-    static String file(Map<String, String> settings, int port, Path hba) {
-        // Huge pages by default fall back silently. POSIX segments would outlive a killed server, where files go with
-        // its folder.
+    static String file(Map<String, String> settings, int port, Path hba, Path data) {
+        // By default, huge pages fall back silently and POSIX segments outlive a killed server.
         Map<String, String> all = new TreeMap<>(Map.of("huge_pages", "off", "dynamic_shared_memory_type", "mmap"));
         all.putAll(settings);
         all.putAll(Map.of(
@@ -74,7 +73,9 @@ public final class Configuration {
                 "unix_socket_directories",
                 "",
                 "hba_file",
-                hba.toString()));
+                hba.toString(),
+                "data_directory",
+                data.toString()));
         return all.entrySet().stream()
                 .map(setting -> setting.getKey() + " = '"
                         + setting.getValue()

@@ -1,19 +1,14 @@
 package dev.benchbook.store;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
 import dev.benchbook.model.Run;
-import dev.benchbook.model.TextFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -48,23 +43,11 @@ public final class Parcel {
     /** The runs that a notebook's cells show, from the top. */
     public static List<Run> inNotebook(Path notebook) {
         List<Run> runs = new ArrayList<>();
-        JsonNode cells;
-        try {
-            cells = Json.MAPPER.readTree(TextFiles.read(notebook)).path("cells");
-        } catch (IOException e) {
-            throw new BenchbookException(
-                    "Cannot read " + notebook + " as a notebook: "
-                            + (e instanceof NoSuchFileException ? "there is no such file" : "it is not whole JSON")
-                            + ". Name an .ipynb file.",
-                    e);
-        }
+        List<JsonNode> cells = NotebookFile.cells(notebook);
         for (int cell = 0; cell < cells.size(); cell++) {
-            for (JsonNode packed : cells.path(cell).findValues(MEDIA_TYPE)) {
-                String text = packed.isArray()
-                        ? packed.valueStream().map(JsonNode::asText).collect(joining())
-                        : packed.asText();
+            for (JsonNode packed : cells.get(cell).findValues(MEDIA_TYPE)) {
                 try (InputStream in = new GZIPInputStream(
-                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(text)))) {
+                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(NotebookFile.text(packed))))) {
                     runs.add(StoredFile.decode(
                             in.readNBytes(MOST_BYTES), Run.class, "A run in " + notebook.getFileName()));
                 } catch (IOException | IllegalArgumentException e) {

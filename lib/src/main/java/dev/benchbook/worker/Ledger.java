@@ -1,7 +1,6 @@
 package dev.benchbook.worker;
 
 import dev.benchbook.analysis.Diagnostics;
-import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
@@ -36,23 +35,7 @@ final class Ledger {
 
     /** Only the figures stay in memory, so that a long run does not grow. */
     private void remember(Trial trial) {
-        Readings all = trial.readings();
-        trials.add(new Trial(
-                trial.round(),
-                trial.variant(),
-                trial.started(),
-                trial.slice(),
-                trial.failure(),
-                Map.of(),
-                Map.of(),
-                List.of(),
-                new Readings(
-                        all.metrics().stream().limit(1).toList(),
-                        all.series("tps").stream().toList(),
-                        List.of(),
-                        null,
-                        Map.of(),
-                        all.warnings())));
+        trials.add(trial.abridged());
     }
 
     boolean has(int round, Subject subject) {

@@ -46,6 +46,7 @@ final class Subject {
     String refusal;
 
     private final @Nullable Installation installation;
+    private WorkloadSpec.@Nullable Transactions transactions;
 
     /** Without an installation, its trials are processes of their own. */
     Subject(Variant variant, Setup setup, @Nullable Installation installation) {
@@ -58,7 +59,8 @@ final class Subject {
             sharedBytes = exercise.bytes();
             return;
         }
-        int clients = Needs.transactions(variant.workload()).clients();
+        transactions = Needs.transactions(variant.workload());
+        int clients = transactions.clients();
         if (clients + 5 > 100) {
             settings.putIfAbsent("max_connections", Integer.toString(clients + 5));
         }
@@ -85,7 +87,7 @@ final class Subject {
     }
 
     WorkloadSpec.Transactions workload() {
-        return Needs.transactions(variant.workload());
+        return requireNonNull(transactions);
     }
 
     boolean writes() {

@@ -102,8 +102,7 @@ final class Client {
             try {
                 boolean isHeadline = terminal.transact(new SplittableRandom(seed));
                 long ended = stretch.own(System.nanoTime());
-                // Throughput goes by when a transaction ends, latency by when it began: otherwise long ones would be
-                // lost.
+                // Throughput goes by the end and latency by the beginning, or long transactions would be lost.
                 if (stretch.counts(ended)) {
                     done[Stretch.second(ended) - firstSecond]++;
                     latencyNanos[Stretch.second(ended) - firstSecond] += ended - scheduled;

@@ -42,8 +42,7 @@ record Region(long address, long length, boolean sysv) implements AutoCloseable 
                             checked("mmap", Libc.callWide("mmap", 0, bytes, READ_WRITE, flags, -1, 0)), bytes, false),
                     pages);
         }
-        // Closed memory on both sides keeps the mapping from merging with a neighbour, so the evidence is about it
-        // alone.
+        // Closed memory on both sides keeps it from merging with a neighbour, which would blur the evidence.
         long huge = Host.LOCAL
                 .number("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
                 .orElse(2 * Units.MB);

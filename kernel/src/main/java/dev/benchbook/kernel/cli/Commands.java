@@ -91,9 +91,11 @@ final class Commands {
                                 + known);
             }
         }
-        Path beside = notebook.resolveSibling(
-                String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", ".out.ipynb"));
-        return Jupyter.run(notebook, requireNonNullElse(output, beside), size, given);
+        return Jupyter.run(notebook, requireNonNullElse(output, beside(notebook, ".out.ipynb")), size, given);
+    }
+
+    private static Path beside(Path notebook, String ending) {
+        return notebook.resolveSibling(String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", ending));
     }
 
     @Command(description = "Make one self-contained page of a notebook's saved outputs.")
@@ -106,12 +108,7 @@ final class Commands {
                     @Nullable
                     Path output)
             throws IOException, InterruptedException {
-        return Jupyter.report(
-                notebook,
-                requireNonNullElse(
-                        output,
-                        notebook.resolveSibling(
-                                String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", ".html"))));
+        return Jupyter.report(notebook, requireNonNullElse(output, beside(notebook, ".html")));
     }
 
     @Command(description = "Print the runs in the output of pgbench, HammerDB or sysbench as CSV.")

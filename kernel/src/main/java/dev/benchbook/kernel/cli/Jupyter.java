@@ -1,19 +1,14 @@
 package dev.benchbook.kernel.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.benchbook.Size;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
-import dev.benchbook.model.TextFiles;
+import dev.benchbook.store.NotebookFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts Jupyter's programs so that they find this installation's kernel. */
@@ -57,7 +53,7 @@ final class Jupyter {
     }
 
     static int report(Path notebook, Path output) throws IOException, InterruptedException {
-        parametersOf(notebook); // refuses what is no notebook
+        NotebookFile.cells(notebook); // refuses what is no notebook
         requireWritable(output);
         Require.that(
                 !Files.exists(output) || !Files.isSameFile(notebook, output),
@@ -81,29 +77,12 @@ final class Jupyter {
 
     /** The names that the notebook passes to {@code param}. */
     static Set<String> parametersOf(Path notebook) {
-        Set<String> names = new TreeSet<>();
-        try {
-            JsonNode cells =
-                    new ObjectMapper().readTree(TextFiles.read(notebook)).path("cells");
-            if (!cells.isArray()) {
-                throw new IOException("it has no cells");
-            }
-            for (JsonNode cell : cells) {
-                String source = cell.path("source").asText()
-                        + cell.path("source")
-                                .valueStream()
-                                .map(JsonNode::asText)
-                                .collect(joining());
-                PARAMETER.matcher(source).results().forEach(found -> names.add(found.group(1)));
-            }
-        } catch (IOException e) {
-            String cause = e instanceof NoSuchFileException
-                    ? "there is no such file"
-                    : String.valueOf(e.getMessage()).split("\n")[0];
-            throw new BenchbookException(
-                    "Cannot read " + notebook + " as a notebook: " + cause + ". Name an .ipynb file.", e);
-        }
-        return names;
+        return NotebookFile.cells(notebook).stream()
+                .flatMap(cell -> PARAMETER
+                        .matcher(NotebookFile.text(cell.path("source")))
+                        .results())
+                .map(found -> found.group(1))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static ProcessBuilder python(List<String> arguments) {

@@ -1,0 +1,86 @@
+package dev.benchbook.postgres;
+
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.process.Command;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a server reads when it starts: its configuration, and the C code that its settings need. They are beside the data
+ * directory and not in it, where the server's account could swap them for links.
+ */
+record ServerFiles(Path folder, Installation installation, Journal journal) {
+    Path data() {
+        return folder.resolve("data");
+    }
+
+    /** The options that point the server at these files. */
+    List<Object> options() {
+        return List.of("-D", data(), "--config-file=" + folder.resolve("postgresql.conf"));
+    }
+
+    /** Writes the files for these settings, and returns the free port that is in them. */
+    int write(Map<String, String> settings) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Path hba = Files.writeString(
+                    folder.resolve("pg_hba.conf"), "host all " + Cluster.USER + " 127.0.0.1/32 scram-sha-256\n");
+            Path conf = Files.writeString(
+                    folder.resolve("postgresql.conf"),
+                    Configuration.file(provideFor(settings), free.getLocalPort(), hba, data()));
+            for (Path file : List.of(hba, conf)) {
+                Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+            }
+            return free.getLocalPort();
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot configure the server (" + e.getMessage() + "). Make room in " + folder.getParent() + ".",
+                    e);
+        }
+    }
+
+    /** Copies in the C code that these settings need, and gives those of them that go into the server's file. */
+    private Map<String, String> provideFor(Map<String, String> settings) {
+        Map<String, String> written = new TreeMap<>(settings);
+        if (ServerModule.isPreloaded(settings)) {
+            provideModule();
+        }
+        if (ServerModule.pageSizeToForce(installation, settings).isPresent()) {
+            provide(ServerModule.pageSizeHelper(installation, journal), "page_size.so");
+            written.remove("huge_page_size");
+        }
+        return written;
+    }
+
+    void provideModule() {
+        provide(ServerModule.module(installation, journal), "benchbook.so");
+    }
+
+    private void provide(Path library, String name) {
+        Command.of("install", "-m", "644", library, folder.resolve(name))
+                .attempt()
+                .orFail("copy the server module");
+    }
+
+    /** The command that starts a server on the files that were written for these settings. */
+    Command server(Map<String, String> settings) {
+        Path program = installation.program("postgres");
+        return ServerModule.pageSizeToForce(installation, settings)
+                .map(bytes -> Command.of(
+                                "env",
+                                "LD_PRELOAD=./page_size.so",
+                                "BENCHBOOK_PAGE_SHIFT=" + Long.numberOfTrailingZeros(bytes),
+                                program)
+                        .in(folder))
+                .orElseGet(() -> Command.of(program))
+                .unprivileged()
+                .with(options());
+    }
+}
