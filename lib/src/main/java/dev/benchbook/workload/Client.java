@@ -11,14 +11,13 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
-import org.HdrHistogram.IntCountsHistogram;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to one server, and what has been measured on it. One thread at a time uses it. */
 final class Client {
     private static final Set<String> RETRIABLE = Set.of("40001", "40P01");
 
-    final IntCountsHistogram latencies = new IntCountsHistogram(3);
+    final Latencies latencies;
     final long[] done;
     final long[] latencyNanos;
     final int firstSecond;
@@ -36,7 +35,8 @@ final class Client {
     private final long backend;
     private long due;
 
-    Client(Target target, int number, Schedule schedule, long seed) throws SQLException {
+    Client(Target target, int number, Schedule schedule, long seed, Latencies latencies) throws SQLException {
+        this.latencies = latencies;
         spec = target.workload();
         seeds = new SplittableRandom(seed);
         due = -schedule.warmup().toNanos() + gap();
@@ -109,7 +109,7 @@ final class Client {
                     headline += isHeadline && ended >= 0 ? 1 : 0;
                 }
                 if (measuring == 1) {
-                    latencies.recordValue(ended - scheduled);
+                    latencies.record(ended - scheduled);
                 }
                 slowNanos += ended - began > stretch.dropped() ? ended - began : 0;
                 return ended;

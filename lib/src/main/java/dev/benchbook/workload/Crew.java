@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Schedule;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -24,12 +26,17 @@ final class Crew {
 
     private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
     private final SortedMap<Integer, Long> countedNanos = new TreeMap<>();
+    private final Histogram latencies = new Histogram(3);
     private long measuredNanos;
     private long slowNanos;
     private int slowInARow;
 
     Crew(Target target) {
         this.target = target;
+    }
+
+    void connect(Schedule schedule, long seed) throws SQLException {
+        clients.add(new Client(target, clients.size(), schedule, seed, new Latencies(latencies)));
     }
 
     /** Ends this server's trial, for the first reason given. */
@@ -129,18 +136,17 @@ final class Crew {
     }
 
     private void addLatencies(Readings.Builder readings) {
-        Histogram all = new Histogram(3);
-        clients.forEach(client -> all.add(client.latencies));
-        if (all.getTotalCount() > 0) {
-            readings.cost("latency_mean", "ms", all.getMean() / 1e6);
+        clients.forEach(client -> client.latencies.flush());
+        if (latencies.getTotalCount() > 0) {
+            readings.cost("latency_mean", "ms", latencies.getMean() / 1e6);
             Stream.of("50", "95", "99", "99.9")
                     .forEach(percentile -> readings.cost(
                             "latency_p" + percentile.replace(".", ""),
                             "ms",
-                            all.getValueAtPercentile(Double.parseDouble(percentile)) / 1e6));
-            ByteBuffer buffer = ByteBuffer.allocate(all.getNeededByteBufferCapacity());
+                            latencies.getValueAtPercentile(Double.parseDouble(percentile)) / 1e6));
+            ByteBuffer buffer = ByteBuffer.allocate(latencies.getNeededByteBufferCapacity());
             readings.latencies(Base64.getEncoder()
-                    .encodeToString(Arrays.copyOf(buffer.array(), all.encodeIntoCompressedByteBuffer(buffer))));
+                    .encodeToString(Arrays.copyOf(buffer.array(), latencies.encodeIntoCompressedByteBuffer(buffer))));
         }
     }
 

@@ -87,7 +87,7 @@ public final class JdbcDriver implements AutoCloseable {
             for (Crew crew : shuffled()) {
                 try {
                     if (crew.working() && number < crew.target.workload().clients()) {
-                        crew.clients.add(new Client(crew.target, number, schedule, seed));
+                        crew.connect(schedule, seed);
                     }
                 } catch (SQLException | BenchbookException e) {
                     crew.fail(e);
