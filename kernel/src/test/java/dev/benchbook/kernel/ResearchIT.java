@@ -68,7 +68,7 @@ class ResearchIT extends SharedKernel {
                     kernel.run("%cell " + name).reply().path("payload").path(0);
             assertThat(payload.path("source").asText()).isEqualTo("set_next_input");
             Kernel.Outcome outcome = kernel.run(brief(payload.path("text").asText()));
-            if (!outcome.traceback().contains("probe profile was unavailable")) {
+            if (!outcome.traceback().contains("profile probe was unavailable")) {
                 assertThat(outcome.status())
                         .as(name + ": " + outcome.traceback())
                         .isEqualTo("ok");

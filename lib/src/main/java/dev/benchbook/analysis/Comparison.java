@@ -1,5 +1,6 @@
 package dev.benchbook.analysis;
 
+import dev.benchbook.chart.Forest;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.model.Require;
@@ -155,17 +156,26 @@ public final class Comparison implements Displayable {
         boolean speed = terms.metric().isEmpty() && terms.higherIsBetter();
         return switch (verdict()) {
             case NOT_RUN -> terms.variant() + " was not run. " + terms.notRun();
-            case FASTER, SLOWER ->
-                ratio() > 1
-                        ? name + " is " + percent(ratio() - 1) + (speed ? "% faster, " : "% higher, ")
-                                + interval(percent(low() - 1), percent(high() - 1))
-                        : name + " is " + percent(1 - ratio()) + (speed ? "% slower, " : "% lower, ")
-                                + interval(percent(1 - high()), percent(1 - low()));
+            case FASTER, SLOWER -> name + " is " + difference(speed);
             case EQUIVALENT ->
                 name + " is equivalent to within " + Units.figure(100 * terms.margin()) + "%: " + change();
             case INCONCLUSIVE ->
                 name + " is inconclusive: " + (Double.isFinite(high()) ? change() : "the figures give no interval");
         };
+    }
+
+    private String difference(boolean speed) {
+        if (ratio() > Forest.FAR) {
+            return Forest.times(ratio()) + (speed ? " times as fast" : " times as high") + ", 95% interval "
+                    + Forest.times(low()) + " to " + Forest.times(high());
+        }
+        return ratio() > 1
+                ? percent(ratio() - 1)
+                        + (speed ? "% faster, " : "% higher, ")
+                        + interval(percent(low() - 1), percent(high() - 1))
+                : percent(1 - ratio())
+                        + (speed ? "% slower, " : "% lower, ")
+                        + interval(percent(1 - high()), percent(1 - low()));
     }
 
     /** The difference and its interval, with signs. */

@@ -68,7 +68,9 @@ record Pictures(Run run) {
                                         .getFirst()
                                         .levels()
                                         .getFirst()
-                                        .level() + ": each round (faint), and the estimate with its 95% interval",
+                                        .label()
+                                + (run.definition().schedule().batched() ? ": the" : ": each round (faint), and the")
+                                + " estimate with its 95% interval",
                         "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
                                 + " is better",
                         lines));
@@ -146,7 +148,7 @@ record Pictures(Run run) {
         Variant.Level along = variant.levels().get(swept().orElseThrow());
         return variant.levels().stream()
                 .filter(level -> !level.equals(along))
-                .map(level -> (level.factor().equals("variant") ? "" : level.factor() + "=") + level.level())
+                .map(Variant.Level::label)
                 .collect(joining(", "));
     }
 
@@ -192,7 +194,7 @@ record Pictures(Run run) {
                 !profiled.isEmpty(),
                 "\"" + variant + "\" has no profile. "
                         + Views.unavailable(run).stream()
-                                .filter(reason -> reason.contains("probe profile"))
+                                .filter(reason -> reason.contains("profile probe"))
                                 .findFirst()
                                 .orElse(run.course()
                                         .notRun()

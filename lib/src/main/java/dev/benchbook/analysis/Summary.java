@@ -147,8 +147,10 @@ final class Summary {
                 .map(comparison -> Map.of(
                         "text",
                         comparison + (comparison.verdict() == Verdict.NOT_RUN ? "" : "."),
-                        "size",
-                        comparison.verdict() == Verdict.NOT_RUN || comparisons.size() > 4 ? "1em" : "1.25em",
+                        "font",
+                        comparison.verdict() == Verdict.NOT_RUN || comparisons.size() > 4
+                                ? ""
+                                : "font-size:1.25em;font-weight:bold;",
                         "colour",
                         switch (comparison.verdict()) {
                             case FASTER -> "#009E73";
@@ -183,7 +185,7 @@ final class Summary {
         int rounds = run.trials().stream().mapToInt(Trial::round).max().orElse(0);
         boolean counted = first.workload() instanceof WorkloadSpec.Transactions spec && spec.transactions() > 0;
         return "Baseline: "
-                + (oneBaseline ? first.name() : first.levels().getFirst().level() + ", at the same levels")
+                + (oneBaseline ? first.name() : first.levels().getFirst().label() + ", at the same levels")
                 + ". Workload: "
                 + first.workload().describe() + (oneWorkload ? "" : " (it varies)")
                 + run.header().builds().values().stream()
@@ -275,7 +277,9 @@ final class Summary {
                                 || Set.of("pages", "buffer descriptors").contains(shown.subject())) {
                             rows.add(List.of(
                                     variant.name(),
-                                    shown.subject(),
+                                    shown.subject()
+                                            .replaceFirst(
+                                                    "^/.*/(?!enabled$)", ""), // a whole path would squeeze the table
                                     shown.expected(),
                                     shown.found(),
                                     (held == checks.size() ? "✓ " : "✗ ") + held + " of " + checks.size()));

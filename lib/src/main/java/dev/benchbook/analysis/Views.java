@@ -216,7 +216,7 @@ final class Views {
     static List<String> unavailable(Run run) {
         return run.trials().stream()
                 .flatMap(trial -> trial.readings().unavailable().entrySet().stream())
-                .map(probe -> "The probe " + probe.getKey() + " was unavailable. " + probe.getValue())
+                .map(probe -> "The " + probe.getKey() + " probe was unavailable. " + probe.getValue())
                 .distinct()
                 .toList();
     }

@@ -12,35 +12,46 @@ import java.util.function.UnaryOperator;
 
 /** Internal. Ratios as differences in percent, each with its interval, against a rule at no difference. */
 public final class Forest {
+    /** Beyond this ratio, either way, percentages mislead. */
+    public static final int FAR = 4;
+
     private static final int MOST_LINES = 100;
 
     private Forest() {}
 
     /** One ratio. An interval with an end that is not finite is no interval; {@code rounds} are the ratios that it was made from. */
-    public record Line(String label, String group, double ratio, double low, double high, List<Double> rounds) {}
+    public record Line(String label, String group, double ratio, double low, double high, List<Double> rounds) {
+        boolean bounded() {
+            return Double.isFinite(high) && low > 0;
+        }
+    }
+
+    /** A finite ratio, to three digits. */
+    public static String times(double ratio) {
+        return Units.figure(new BigDecimal(ratio, new MathContext(3)).doubleValue());
+    }
 
     public static Chart of(String title, String axis, List<Line> lines) {
         Require.that(
                 lines.size() <= MOST_LINES, "A forest plot has room for " + MOST_LINES + " rows. Filter the table.");
-        // Percentages mislead once a ratio is far from 1.
-        boolean far = lines.stream().anyMatch(line -> line.ratio() > 4 || line.ratio() < 0.25);
+        boolean far = lines.stream()
+                .anyMatch(line -> (line.bounded() ? line.high() : line.ratio()) > FAR || line.ratio() < 1.0 / FAR);
         UnaryOperator<Double> place = ratio -> far ? ratio : 100 * (ratio - 1);
-        Function<Double, String> text = ratio -> far
-                ? Units.figure(new BigDecimal(ratio, new MathContext(3)).doubleValue())
-                : Units.format("%+.1f", place.apply(ratio)).replace('-', '−');
+        Function<Double, String> text = ratio ->
+                far ? times(ratio) : Units.format("%+.1f", place.apply(ratio)).replace('-', '−');
         List<Panel.Mark> marks = new ArrayList<>(List.of(new Panel.Mark(
                 "", Panel.Shape.RULE, List.of(place.apply(1.0), place.apply(1.0)), List.of(0.5, 0.5 - lines.size()))));
         List<Panel.RowLabel> rows = new ArrayList<>();
         for (Line line : lines) {
             double y = -rows.size();
-            boolean bounded = Double.isFinite(line.high()) && line.low() > 0;
+
             double middle = line.rounds().isEmpty() ? y : y + 0.14;
             marks.add(new Panel.Mark(
                     line.group(),
                     Panel.Shape.DOTS,
                     line.rounds().stream().map(place).toList(),
                     Collections.nCopies(line.rounds().size(), y - 0.22)));
-            if (bounded) {
+            if (line.bounded()) {
                 marks.add(new Panel.Mark(
                         line.group(),
                         Panel.Shape.INTERVAL,
@@ -55,7 +66,7 @@ public final class Forest {
                             ? "no figure"
                             : text.apply(line.ratio())
                                     + (far ? "×" : "%")
-                                    + (bounded
+                                    + (line.bounded()
                                             ? " (" + text.apply(line.low()) + " to " + text.apply(line.high()) + ")"
                                             : ", no interval")));
         }

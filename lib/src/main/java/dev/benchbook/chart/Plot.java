@@ -12,6 +12,7 @@ import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.AxesChartStyler;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.XYStyler;
 import org.knowm.xchart.style.lines.SeriesLines;
@@ -45,12 +46,14 @@ final class Plot {
         style(style);
         style.setLegendVisible(!named.isEmpty());
         style.setMarkerSize(points() > Thinning.MANY ? 3 : 7);
-        boolean fewWholes = across.getMax() - across.getMin() < 12
-                && panel.rows().isEmpty()
+        boolean wholes = panel.rows().isEmpty()
                 && panel.marks().stream()
                         .flatMap(mark -> mark.x().stream())
                         .allMatch(value -> value == Math.rint(value));
-        if (x.kind() != Ruler.Kind.PLAIN || fewWholes) {
+        if (!isEmpty()) {
+            askForRoundTicks(x.kind() == Ruler.Kind.PLAIN && !wholes, y.kind() == Ruler.Kind.PLAIN);
+        }
+        if (x.kind() != Ruler.Kind.PLAIN || (wholes && across.getMax() - across.getMin() < 12)) {
             style.setxAxisTickLabelsFormattingFunction(x::label);
             style.setXAxisTickMarkSpacingHint((int)
                     Math.clamp(400 / Math.max(1, across.getMax() - across.getMin()), 60, 200));
@@ -72,6 +75,17 @@ final class Plot {
                     .setYAxisTicksVisible(false)
                     .setPlotGridHorizontalLinesVisible(false);
         }
+    }
+
+    /** XChart puts the ticks on the values if they are evenly spaced, as any two are. An unseen point breaks the spacing. */
+    private void askForRoundTicks(boolean onX, boolean onY) {
+        chart.addSeries("unseen", uneven(across, onX), uneven(up, onY))
+                .setMarker(SeriesMarkers.NONE)
+                .setShowInLegend(false);
+    }
+
+    private static double[] uneven(DoubleSummaryStatistics range, boolean wanted) {
+        return new double[] {range.getMin() + (wanted ? (range.getMax() - range.getMin()) / Math.PI : 0)};
     }
 
     long points() {
@@ -132,6 +146,7 @@ final class Plot {
                 .setPlotGridLinesColor(new Color(0xEBEBEB))
                 .setPlotGridLinesStroke(new BasicStroke(1));
         style.setDecimalPattern(PATTERN);
+        style.setYAxisLabelAlignment(AxesChartStyler.TextAlignment.Right);
         style.setYAxisTickMarkSpacingHint(36);
     }
 
@@ -168,7 +183,11 @@ final class Plot {
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
                         .setMarkerColor(faint(colour, 130));
             case JOINED_DOTS -> series.setLineColor(faint(colour, 170));
-            case LINE, RULE -> series.setMarker(kept.length == 1 ? series.getMarker() : SeriesMarkers.NONE);
+            case RULE ->
+                series.setMarker(SeriesMarkers.NONE)
+                        .setLineStyle(new BasicStroke(
+                                1, BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL, 1, new float[] {3, 3}, 0));
+            case LINE -> series.setMarker(kept.length == 1 ? series.getMarker() : SeriesMarkers.NONE);
             case INTERVAL ->
                 series.setMarker(SeriesMarkers.NONE)
                         .setLineStyle(new BasicStroke(3.5f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_BEVEL));

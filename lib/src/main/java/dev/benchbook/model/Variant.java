@@ -16,7 +16,12 @@ public record Variant(
         List<TreatmentSpec> treatments,
         WorkloadSpec workload) {
     /** One level of one factor. */
-    public record Level(String factor, String level) {}
+    public record Level(String factor, String level) {
+        /** As it stands in a variant's name. */
+        public String label() {
+            return factor.equals("variant") ? level : factor + "=" + level;
+        }
+    }
 
     /** The name that a baseline shares with the variants compared with it. */
     public String block() {

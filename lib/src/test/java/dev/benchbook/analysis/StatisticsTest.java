@@ -3,6 +3,7 @@ package dev.benchbook.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.benchbook.Benchbook;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.ServerBuild;
@@ -73,6 +74,15 @@ class StatisticsTest {
         assertThat(comparison).hasToString("The variant is 3.0% faster, 95% interval 1.0 to 5.1%");
         assertThat(comparison.lowerIsBetter().verdict()).isEqualTo(Verdict.SLOWER);
         assertThat(comparison.margin(0.06).verdict()).isEqualTo(Verdict.EQUIVALENT);
+    }
+
+    @Test
+    void aLargeRatioIsToldInTimesAndAConclusionPointsToItsWarnings() {
+        // The ratios' logarithms are ln 20 and 0.1 to either side, so the radius is 4.303 * 0.1 / sqrt(3).
+        Comparison comparison =
+                Compare.paired(new double[] {1, 1, 1}, new double[] {20 * Math.exp(-0.1), 20, 20 * Math.exp(0.1)});
+        assertThat(Benchbook.conclusion(comparison).render().getFirst().data().get("text/plain"))
+                .isEqualTo("The variant is 20 times as fast, 95% interval 15.6 to 25.6 (mind its warning).");
     }
 
     static Stream<double[][]> degenerate() {

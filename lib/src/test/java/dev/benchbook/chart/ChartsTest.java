@@ -66,6 +66,13 @@ class ChartsTest {
     }
 
     @Test
+    void ticksAreRoundEvenIfThereAreOnlyTwoValues() {
+        Table two = Table.create(DoubleColumn.create("x", 0, 1.604562), DoubleColumn.create("y", 3.14159, 47.1234));
+        // Grid lines at 0, 0.2 and so on to 1.6, and at 10, 20, 30 and 40.
+        assertThat(svg(Charts.scatter(two, "x", "y")).split("rgb.235,235,235")).hasSize(9 + 4 + 1);
+    }
+
+    @Test
     void aWrongColumnIsNamed() {
         assertThatThrownBy(() -> Charts.line(TABLE, "x", "why"))
                 .hasMessageContaining("no column \"why\"")
