@@ -64,10 +64,12 @@ class NotebooksIT {
 
     @ParameterizedTest
     @MethodSource("notebooks")
-    void eachIsSmallAndNamesNoPathOfItsMachine(String name) throws IOException {
+    void eachHasSavedResultsIsSmallAndNamesNoPathOfItsMachine(String name) throws IOException {
         Path notebook = Kernel.CHECKOUT.resolve("notebooks").resolve(name);
         assertThat(Files.size(notebook)).isLessThan(1_500_000);
         assertThat(Terminal.outputs(notebook))
-                .doesNotContain("/home/", "/root/", "/var/", "/tmp/", "too short to conclude from");
+                .contains("95% interval")
+                .doesNotContain("too short to conclude from")
+                .doesNotContainPattern("/(home|root|var|tmp)/");
     }
 }
