@@ -179,9 +179,9 @@ final class Plot {
         series.setMarkerColor(colour)
                 .setMarker(MARKERS.get(mark.group().isEmpty() ? 0 : palette.number(mark.group()) % MARKERS.size()));
         switch (mark.shape()) {
-            case DOTS ->
+            case DOTS -> // Once dots are thinned, their overlap says nothing about density.
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
-                        .setMarkerColor(faint(colour, 130));
+                        .setMarkerColor(x.length > Thinning.MANY ? colour : faint(colour, 130));
             case JOINED_DOTS -> series.setLineColor(faint(colour, 170));
             case RULE ->
                 series.setMarker(SeriesMarkers.NONE)
