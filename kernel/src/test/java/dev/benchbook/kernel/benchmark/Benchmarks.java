@@ -24,10 +24,10 @@ public final class Benchmarks {
     private Benchmarks() {}
 
     interface Benchmark {
-        void run() throws Exception;
+        void run() throws Throwable;
     }
 
-    public static void main(String[] names) throws Exception {
+    public static void main(String[] names) throws Throwable {
         Map<String, Benchmark> all = new TreeMap<>(Map.of(
                 "noise",
                 Method::noise,
@@ -44,7 +44,7 @@ public final class Benchmarks {
                 "probes",
                 ProbeCost::run,
                 "chase",
-                Costs::chase,
+                Chase::run,
                 "analysis",
                 Costs::analysis,
                 "kernel",

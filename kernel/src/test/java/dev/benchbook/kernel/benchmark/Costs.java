@@ -3,20 +3,16 @@ package dev.benchbook.kernel.benchmark;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import dev.benchbook.analysis.Compare;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Command;
-import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Jdbc;
-import dev.benchbook.workload.Memory;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 
@@ -50,42 +46,6 @@ final class Costs {
             Benchmarks.say(
                     "96 clients on each of two servers, %d s each: the worker's peak is %d MB",
                     seconds, peak / Units.MB);
-        }
-    }
-
-    static void chase() {
-        Path program = Path.of("chase").toAbsolutePath();
-        Command.of(
-                        System.getenv("BENCHBOOK_CC"),
-                        "-O2",
-                        "-o",
-                        program,
-                        Benchmarks.CHECKOUT.resolve("benchmarks/chase.c"))
-                .attempt()
-                .orFail("compile the C loop");
-        for (String size : List.of("16kB", "4MB", "256MB")) {
-            double[] inC = new double[5];
-            double[] inJava = new double[inC.length];
-            for (int round = 0; round < inC.length; round++) {
-                inC[round] = Double.parseDouble(Command.of(program, Units.parseSize(size), 0.3)
-                        .attempt()
-                        .orFail("run the C loop"));
-                inJava[round] = Experiment.of("chase")
-                        .workload(Memory.pointerChase(size))
-                        .baseline("4 kB", HugePages.off())
-                        .warmup(ofMillis(300))
-                        .measure(ofMillis(300))
-                        .rounds(1)
-                        .run()
-                        .table()
-                        .doubleColumn("latency")
-                        .get(0);
-            }
-            Benchmarks.say(
-                    Units.format(
-                            "Java over C, %s (%.1f ns)",
-                            size, Arrays.stream(inC).average().orElseThrow()),
-                    Compare.paired(inC, inJava));
         }
     }
 
