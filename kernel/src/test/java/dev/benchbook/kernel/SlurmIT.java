@@ -104,7 +104,7 @@ class SlurmIT {
     }
 
     @Test
-    void theRoundsOfATaskThatWasEndedAreRedone() {
+    void theRoundsOfAPreEmptedTaskAreRedone() {
         List<String> before = Terminal.traces();
         Message request = kernel.start(
                 "var results = there.run(); results.table().intColumn(\"round\").asList() + \" \" + results.table().stringColumn(\"status\").asSet()");
@@ -115,12 +115,13 @@ class SlurmIT {
         String running =
                 slurm("squeue", "-h", "-t", "running", "-o", "%i %a %l").strip();
         assertThat(running).endsWith(" lab 5:00");
-        slurm("scancel", running.split(" ")[0]);
+        slurm("sbatch", "--partition=urgent", "--exclusive", "--output=/dev/null", "--wrap=true");
         Kernel.Outcome outcome = kernel.collect(request);
         assertThat(outcome.result("text/plain"))
                 .as(outcome.traceback())
                 .isEqualTo("[1, 1, 2, 2, 3, 3, 4, 4] [complete]");
         assertThat(outcome.published().toString()).contains("1 running", "1 pending");
+        assertThat(slurm("squeue", "-h", "-t", "all", "-o", "%i %T")).contains(running.split(" ")[0] + " PREEMPTED");
         assertThat(kernel.value("there.runOrLoad().id().equals(results.id())")).isEqualTo("true");
         assertThat(Terminal.traces()).isEqualTo(before);
     }
