@@ -65,7 +65,7 @@ public final class Plan implements Displayable {
         add.accept("Method", planned.method());
         add.accept("Duration", List.of("about " + Units.time(duration())));
         add.accept("Memory", List.of("about " + Units.size(memory())));
-        add.accept("Disk", List.of("about " + Units.size(disk())));
+        add.accept("Disk", List.of(disk() == 0 ? "none" : "about " + Units.size(disk())));
         add.accept("Host changes", hostChanges().isEmpty() ? List.of("none") : hostChanges());
         add.accept(
                 "Order",

@@ -26,7 +26,7 @@ public record Knobs(Host host) {
     /** What an administrator would do to make this change, or to allow it. */
     public static String remedy(String path, String value) {
         return "An administrator can run: echo " + value + " | sudo tee " + path
-                + " (or, to let you do such things: sudo benchbook grant \"$USER\")";
+                + " (or, to let you do such things: sudo benchbook grant \"$USER\"; in a checkout the command is install/benchbook)";
     }
 
     /** Makes sure that a change could be made. */

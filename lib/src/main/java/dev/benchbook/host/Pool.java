@@ -54,7 +54,7 @@ public record Pool(Host host, long pageSize, @Nullable Integer node) {
 
     /** Says why so many pages cannot be had, as far as can be told without trying. */
     public void check(long pages) {
-        String need = "It needs " + pages + " huge pages of " + Units.size(pageSize);
+        String need = "It needs " + describe(pages);
         if (!sizes(host).contains(pageSize)) {
             throw new Unavailable("This machine has no huge pages of " + Units.size(pageSize) + ". It has: "
                     + sizes(host).stream().map(Units::size).collect(joining(", ")) + ". Choose one of those.");
@@ -99,7 +99,7 @@ public record Pool(Host host, long pageSize, @Nullable Integer node) {
         if (got < pages) {
             lease.close();
             String size = Units.size(pageSize).replaceAll("[ B]", "").toUpperCase(Locale.ROOT);
-            throw new Unavailable("It needs " + pages + " huge pages of " + Units.size(pageSize) + ", and only " + got
+            throw new Unavailable("It needs " + describe(pages) + ", and only " + got
                     + " could be reserved: memory is too fragmented. The pool is back at " + size()
                     + ". Lower shared_buffers, or reserve the pages at boot: "
                     + (pageSize == defaultSize(host)
@@ -108,5 +108,10 @@ public record Pool(Host host, long pageSize, @Nullable Integer node) {
                     + "add hugepagesz=" + size + " hugepages=" + target + " to the kernel command line, and reboot.");
         }
         return lease;
+    }
+
+    /** So many of this pool's pages, in words. */
+    public String describe(long pages) {
+        return pages + (pages == 1 ? " huge page of " : " huge pages of ") + Units.size(pageSize);
     }
 }

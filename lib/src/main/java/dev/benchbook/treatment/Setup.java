@@ -230,15 +230,13 @@ public final class Setup {
         pool().ifPresent(pool -> leases.accept(pool.reserve(journal, pool.pagesFor(bytes))));
     }
 
-    /** What {@link #apply} would do. */
-    public List<String> changes(long bytes) {
+    /** What {@link #apply} would do, apart from the pool. */
+    public List<String> changes() {
         List<String> changes = new ArrayList<>();
         knobs.forEach((path, value) -> host.setting(path)
                 .filter(old -> !old.equals(value))
                 .ifPresent(old -> changes.add("set " + path + " from " + old + " to " + value)));
-        pool().filter(pool -> pool.pagesFor(bytes) > pool.usable())
-                .ifPresent(pool -> changes.add("add about " + (pool.pagesFor(bytes) - pool.usable()) + " huge pages of "
-                        + Units.size(pool.pageSize()) + " to the pool"));
+
         return changes;
     }
 

@@ -2,6 +2,7 @@ package dev.benchbook.worker;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.host.Pool;
 import dev.benchbook.model.Schedule;
 import java.time.Duration;
 import java.util.Collections;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Says what a run would do, from estimates, and touches nothing. */
 final class Planner {
@@ -57,9 +59,14 @@ final class Planner {
                 peak.applyAsLong(Subject::memory),
                 peak.applyAsLong(Subject::disk)
                         + datasets.values().stream().mapToLong(Long::longValue).sum(),
-                subjects.stream()
-                        .flatMap(subject -> subject.setup.changes(subject.sharedBytes).stream())
-                        .distinct()
+                Stream.concat(
+                                subjects.stream()
+                                        .flatMap(subject -> subject.setup.changes().stream())
+                                        .distinct(),
+                                subjects.stream()
+                                        .flatMap(subject -> subject.setup.pool().stream())
+                                        .distinct()
+                                        .flatMap(pool -> growth(pool, peak).stream()))
                         .toList(),
                 blocks.stream()
                         .map(block -> unsliced.get(block.getFirst().variant.block()))
@@ -69,5 +76,13 @@ final class Planner {
                         .distinct()
                         .toList(),
                 notRun);
+    }
+
+    /** The most that a pool grows by, for the variants that are up together. */
+    private static Optional<String> growth(Pool pool, ToLongFunction<ToLongFunction<Subject>> peak) {
+        long pages = peak.applyAsLong(subject ->
+                        subject.setup.pool().equals(Optional.of(pool)) ? pool.pagesFor(subject.sharedBytes) : 0)
+                - pool.usable();
+        return pages > 0 ? Optional.of("add about " + pool.describe(pages) + " to the pool") : Optional.empty();
     }
 }

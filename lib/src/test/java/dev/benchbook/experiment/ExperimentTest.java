@@ -16,6 +16,7 @@ import dev.benchbook.host.Pool;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Libc;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
@@ -96,6 +97,23 @@ class ExperimentTest extends Lab {
                         .distinct()
                         .count())
                 .isGreaterThan(3);
+    }
+
+    @Test
+    void aPlanNamesTheMostThatAPoolGrowsBy() {
+        assumeTrue(
+                Libc.userId() == 0 && new Pool(Host.LOCAL, 2 << 20, null).usable() == 0,
+                "needs root, and an empty pool of 2 MB pages");
+        assertThat(Experiment.of("growth")
+                        .workload(Memory.pointerChase("1MB"))
+                        .baseline("2 MB", HugePages.of("2MB"))
+                        .sweep("workingSet", "2MB", "32MB", "8MB")
+                        .warmup(Duration.ZERO)
+                        .measure(Duration.ofSeconds(1))
+                        .rounds(1)
+                        .plan()
+                        .hostChanges())
+                .containsExactly("add about 16 huge pages of 2 MB to the pool");
     }
 
     @Test
