@@ -25,6 +25,9 @@ public final class Diagnostics {
     private static final double UNLIKELY = 0.005;
     private static final double NOTABLE = 0.05;
 
+    /** In bytes of WAL. A load below this a transaction hardly writes. */
+    private static final double SMALLEST_COMMIT = 32;
+
     private Diagnostics() {}
 
     /** The warnings that were stored when the run ended, or for one that did not, those that its trials give. */
@@ -65,6 +68,7 @@ public final class Diagnostics {
                             run.definition().schedule(),
                             warn));
             withinTrials(trials, warn);
+            unevenWrites(slicedWal(trials), slicedWal(run.trialsOf(variant.block())), warn);
         }
         return warnings;
     }
@@ -116,6 +120,27 @@ public final class Diagnostics {
                 .collect(Collectors.groupingBy(Warning::kind, TreeMap::new, Collectors.toList()))
                 .forEach((kind, same) -> warn.accept(
                         kind, same.getFirst().message() + " (" + same.size() + " of " + trials.size() + " trials)"));
+    }
+
+    /** Bytes of WAL a transaction, or NaN if no trial was sliced. */
+    private static double slicedWal(List<Trial> trials) {
+        return trials.stream()
+                .filter(trial -> trial.slice() != null)
+                .mapToDouble(trial -> trial.value("wal"))
+                .filter(Double::isFinite)
+                .average()
+                .orElse(Double.NaN);
+    }
+
+    private static void unevenWrites(double own, double baseline, BiConsumer<String, String> warn) {
+        if (Math.max(own, baseline) > Math.max(SMALLEST_COMMIT, 1.25 * Math.min(own, baseline))) {
+            warn.accept(
+                    "uneven-writes",
+                    Units.format(
+                            "It wrote %.0f bytes of WAL a transaction, and its baseline %.0f. The disk works on during other servers' slices,"
+                                    + " which can flatter the one that writes more. Check with wholeTrials().",
+                            own, baseline));
+        }
     }
 
     private static void overRounds(double[] logs, Schedule schedule, BiConsumer<String, String> warn) {

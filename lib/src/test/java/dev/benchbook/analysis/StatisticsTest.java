@@ -7,9 +7,11 @@ import dev.benchbook.Benchbook;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -216,6 +218,36 @@ class StatisticsTest {
                                                 .mapToObj(second -> 800 + 50 * second + random.nextGaussian())
                                                 .toList())))
                 .containsExactly("no-steady-state");
+    }
+
+    @Test
+    void slicedVariantsThatWriteUnevenlyAreWarnedOf() {
+        Map<String, Double> wal = Map.of("A", 400.0, "alike", 440.0, "more", 900.0, "less", 100.0);
+        Run whole = MadeUp.run(
+                MadeUp.schedule(1),
+                List.of(
+                        MadeUp.variant("A", null),
+                        MadeUp.variant("alike", "A"),
+                        MadeUp.variant("more", "A"),
+                        MadeUp.variant("less", "A")),
+                5,
+                (variant, _) -> MadeUp.tps(1000).cost("wal", "", wal.get(variant.name())));
+        List<Trial> sliced = whole.trials().stream()
+                .map(trial -> new Trial(
+                        trial.round(),
+                        trial.variant(),
+                        trial.started(),
+                        Duration.ofMillis(100),
+                        null,
+                        Map.of(),
+                        Map.of(),
+                        List.of(),
+                        trial.readings()))
+                .toList();
+        assertThat(Diagnostics.of(whole)).isEmpty();
+        assertThat(Diagnostics.of(new Run(whole.header(), whole.course(), sliced, List.of())))
+                .map(warning -> warning.kind() + " " + warning.variant())
+                .containsExactly("uneven-writes more", "uneven-writes less");
     }
 
     @Test

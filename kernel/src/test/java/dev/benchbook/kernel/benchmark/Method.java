@@ -77,12 +77,12 @@ final class Method {
                         .run());
     }
 
-    /** An index on the updated column makes every update write more. */
+    /** Indexes on the updated column make every update write more. It takes many for whole trials to see that. */
     static void writePair() {
         Jdbc load = Jdbc.simpleUpdate().scale(10).clients(4);
         Experiment pair = Experiment.of("write-pair", SERVER.set("synchronous_commit", "off"))
                 .baseline("A", load)
-                .variant("B", load.setup("CREATE INDEX ON pgbench_accounts (abalance)"))
+                .variant("B", load.setup("CREATE INDEX ON pgbench_accounts (abalance);".repeat(12)))
                 .warmup(ofSeconds(1))
                 .measure(ofSeconds(3));
         report("by slices", pair.rounds(8).run());
