@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,8 @@ public record Trial(
     /** The same trial with no more than a verdict and the warnings need. */
     public Trial abridged() {
         Readings figures = new Readings(
-                readings.metrics().stream().limit(1).toList(),
+                Stream.concat(readings.metrics().stream().limit(1), readings.metric("wal").stream())
+                        .toList(),
                 readings.series("tps").stream().toList(),
                 List.of(),
                 null,

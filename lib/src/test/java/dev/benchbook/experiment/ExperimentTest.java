@@ -190,6 +190,16 @@ class ExperimentTest extends Lab {
     }
 
     @Test
+    void aSlicedVariantThatWritesMoreIsWarnedOf() {
+        Results results = brief("uneven")
+                .baseline("reads", Jdbc.selectOnly())
+                .variant("writes", Jdbc.simpleUpdate())
+                .slices(Duration.ofMillis(100))
+                .run();
+        assertThat(results.compare("writes").warnings()).anyMatch(text -> text.contains("bytes of WAL"));
+    }
+
+    @Test
     void slicesGiveWayWhereTheyWouldMislead() {
         Experiment writes = brief("method").workload(Jdbc.simpleUpdate()).baseline("A");
         assertThat(writes.variant("B", Setting.of("wal_compression", "on"))
