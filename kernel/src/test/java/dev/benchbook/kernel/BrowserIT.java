@@ -36,14 +36,17 @@ import org.openqa.selenium.firefox.GeckoDriverService;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** What a researcher sees, in a real browser. Screenshots go to target/screenshots. */
+@Tag("server")
 class BrowserIT {
     @TempDir
     Path folder;
 
     private RemoteWebDriver browser;
+    private List<ProcessHandle> earlierChildren;
 
     @BeforeEach
     void open() {
+        earlierChildren = ProcessHandle.current().descendants().toList();
         File driver = new File(Terminal.tool("BENCHBOOK_TEST_BROWSER"));
         if (driver.getName().startsWith("gecko")) {
             Path firefox = driver.toPath().resolveSibling("FirefoxApp/firefox");
@@ -70,12 +73,22 @@ class BrowserIT {
                     Libc.userId() == 0 ? options.addArguments("--no-sandbox") : options);
         }
         browser.manage().window().setSize(new Dimension(1200, 2400));
+        browser.manage().timeouts().pageLoadTimeout(ofMinutes(1));
     }
 
+    /** A driver that is stuck in a command does not pass the request to quit on to its browser. */
     @AfterEach
     void close() {
-        if (browser != null) {
-            browser.quit();
+        List<ProcessHandle> started = ProcessHandle.current()
+                .descendants()
+                .filter(process -> !earlierChildren.contains(process))
+                .toList();
+        try {
+            if (browser != null) {
+                browser.quit();
+            }
+        } finally {
+            started.forEach(ProcessHandle::destroyForcibly);
         }
     }
 
@@ -153,7 +166,11 @@ class BrowserIT {
         HttpServer listener =
                 HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", exchange -> {
                     requests.incrementAndGet();
-                    exchange.sendResponseHeaders(204, -1);
+                    // Firefox never finishes navigating to an answer with no content.
+                    exchange.getResponseHeaders().set("Content-Type", "text/plain");
+                    exchange.sendResponseHeaders(200, 1);
+                    exchange.getResponseBody().write('.');
+                    exchange.close();
                 });
         listener.start();
         try {
