@@ -167,10 +167,27 @@ That failed. Check the network and the space in $tools, or set BENCHBOOK_HOME to
   touch "$tools/$name/.complete"
 }
 
+# Prints the path of a tool. With BENCHBOOK_FETCH=all, only one that was fetched counts.
+locate() {
+  if [ "${BENCHBOOK_FETCH-}" != all ]; then
+    "find_$1"
+    return
+  fi
+  case $1 in
+    jdk) first is_jdk "$(own jdk lib/jvm)" ;;
+    mvn) first is_maven "$(own mvn bin/mvn)" ;;
+    python) first has_jupyter "$(own python bin/python)" ;;
+    postgres) first test_folder "$(own postgres bin)" ;;
+    cc) first is_program "$(own cc bin/cc)" ;;
+    browser) first is_program "$(own browser bin/geckodriver)" ;;
+    *) "find_$1" ;;
+  esac
+}
+
 need() {
   local name path missing=() conda what
   for name in "$@"; do
-    if path=$("find_$name"); then
+    if path=$(locate "$name"); then
       printf -v "$name" %s "$path"
     else
       missing+=("$name")
@@ -188,7 +205,7 @@ need() {
   fi
   for name in "${missing[@]}"; do
     fetch "$name" "$conda"
-    path=$("find_$name") || fail "What was installed in $tools/$name does not work. Delete that folder and run this again."
+    path=$(locate "$name") || fail "What was installed in $tools/$name does not work. Delete that folder and run this again."
     printf -v "$name" %s "$path"
   done
 }
