@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A line of the journal: how to take back one change. Taking it back twice does no harm. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(Undo.Knob.class),
-    @JsonSubTypes.Type(Undo.Started.class),
-    @JsonSubTypes.Type(Undo.Folder.class),
-    @JsonSubTypes.Type(Undo.Queued.class)
+    @JsonSubTypes.Type(value = Undo.Knob.class, name = "Knob"),
+    @JsonSubTypes.Type(value = Undo.Started.class, name = "Started"),
+    @JsonSubTypes.Type(value = Undo.Folder.class, name = "Folder"),
+    @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued")
 })
 sealed interface Undo {
     void apply();

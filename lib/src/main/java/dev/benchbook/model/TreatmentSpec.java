@@ -5,17 +5,17 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 
 /** Internal. What a variant changes. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(TreatmentSpec.Pages.class),
-    @JsonSubTypes.Type(TreatmentSpec.ServerSetting.class),
-    @JsonSubTypes.Type(TreatmentSpec.Binaries.class),
-    @JsonSubTypes.Type(TreatmentSpec.Pinning.class),
-    @JsonSubTypes.Type(TreatmentSpec.Placement.class),
-    @JsonSubTypes.Type(TreatmentSpec.InMemory.class),
-    @JsonSubTypes.Type(TreatmentSpec.QuietHost.class),
-    @JsonSubTypes.Type(TreatmentSpec.Descriptors.class),
-    @JsonSubTypes.Type(TreatmentSpec.OutsideGroup.class)
+    @JsonSubTypes.Type(value = TreatmentSpec.Pages.class, name = "Pages"),
+    @JsonSubTypes.Type(value = TreatmentSpec.ServerSetting.class, name = "ServerSetting"),
+    @JsonSubTypes.Type(value = TreatmentSpec.Binaries.class, name = "Binaries"),
+    @JsonSubTypes.Type(value = TreatmentSpec.Pinning.class, name = "Pinning"),
+    @JsonSubTypes.Type(value = TreatmentSpec.Placement.class, name = "Placement"),
+    @JsonSubTypes.Type(value = TreatmentSpec.InMemory.class, name = "InMemory"),
+    @JsonSubTypes.Type(value = TreatmentSpec.QuietHost.class, name = "QuietHost"),
+    @JsonSubTypes.Type(value = TreatmentSpec.Descriptors.class, name = "Descriptors"),
+    @JsonSubTypes.Type(value = TreatmentSpec.OutsideGroup.class, name = "OutsideGroup")
 })
 public sealed interface TreatmentSpec {
     /** What the treatment decides. A variant cannot have two that decide the same. */

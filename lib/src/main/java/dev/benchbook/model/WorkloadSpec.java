@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Internal. The load of a variant. A sweep varies a component by its name. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(WorkloadSpec.Transactions.class),
-    @JsonSubTypes.Type(WorkloadSpec.FreeSpace.class),
-    @JsonSubTypes.Type(WorkloadSpec.Chase.class),
-    @JsonSubTypes.Type(WorkloadSpec.Records.class),
-    @JsonSubTypes.Type(WorkloadSpec.Segment.class)
+    @JsonSubTypes.Type(value = WorkloadSpec.Transactions.class, name = "Transactions"),
+    @JsonSubTypes.Type(value = WorkloadSpec.FreeSpace.class, name = "FreeSpace"),
+    @JsonSubTypes.Type(value = WorkloadSpec.Chase.class, name = "Chase"),
+    @JsonSubTypes.Type(value = WorkloadSpec.Records.class, name = "Records"),
+    @JsonSubTypes.Type(value = WorkloadSpec.Segment.class, name = "Segment")
 })
 public sealed interface WorkloadSpec {
     /** A line for a reader. */

@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
@@ -78,7 +81,22 @@ public final class StoredFile {
                         .equals(envelope.path("checksum").asText())) {
             throw new IOException("its content does not match its checksum");
         }
-        return Json.MAPPER.treeToValue(envelope.path("content"), type);
+        try {
+            return Json.MAPPER.treeToValue(envelope.path("content"), type);
+        } catch (InvalidTypeIdException e) { // the checksum holds, so it was written like this
+            throw newer(name, "the kind \"" + e.getTypeId() + "\"", e);
+        } catch (UnrecognizedPropertyException e) {
+            throw newer(name, "the field \"" + e.getPropertyName() + "\"", e);
+        } catch (InvalidFormatException e) {
+            throw newer(name, "the value \"" + e.getValue() + "\"", e);
+        }
+    }
+
+    private static BenchbookException newer(String name, String unknown, IOException cause) {
+        return new BenchbookException(
+                name + " has " + unknown
+                        + ", which this Benchbook does not know. A newer Benchbook wrote it: upgrade to open it.",
+                cause);
     }
 
     private static String checksum(JsonNode content) {

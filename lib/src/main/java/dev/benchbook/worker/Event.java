@@ -11,14 +11,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. A line from a worker to whoever started it. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(Event.Progress.class),
-    @JsonSubTypes.Type(Event.Planned.class),
-    @JsonSubTypes.Type(Event.Done.class),
-    @JsonSubTypes.Type(Event.Failed.class),
-    @JsonSubTypes.Type(Event.Stored.class),
-    @JsonSubTypes.Type(Event.States.class)
+    @JsonSubTypes.Type(value = Event.Progress.class, name = "Progress"),
+    @JsonSubTypes.Type(value = Event.Planned.class, name = "Planned"),
+    @JsonSubTypes.Type(value = Event.Done.class, name = "Done"),
+    @JsonSubTypes.Type(value = Event.Failed.class, name = "Failed"),
+    @JsonSubTypes.Type(value = Event.Stored.class, name = "Stored"),
+    @JsonSubTypes.Type(value = Event.States.class, name = "States")
 })
 public sealed interface Event {
     /** What it is doing. {@code left} is absent while that cannot be told. */

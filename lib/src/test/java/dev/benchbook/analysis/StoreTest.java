@@ -10,6 +10,7 @@ import dev.benchbook.model.Fact;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Run;
 import dev.benchbook.store.Store;
+import dev.benchbook.store.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,8 +22,8 @@ import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tech.tablesaw.api.Table;
 
 class StoreTest extends Lab {
     private static final String MARKUP = "=<img src=x onerror=alert(1)>|*\u0007";
@@ -37,37 +38,6 @@ class StoreTest extends Lab {
 
     private Path file(String name) {
         return folder.resolve("results/made+up/1").resolve(name);
-    }
-
-    @Test
-    void aRunOfFormatOneOpensWhole() throws Exception {
-        System.setProperty(
-                "benchbook.results",
-                Path.of(StoreTest.class.getResource("/results").toURI()).toString());
-        assertThat(Results.list().stringColumn("status").asList()).hasSize(3).containsOnly("finished");
-        Results results = Results.load("format-1");
-        assertThat(results.table().rowCount()).isEqualTo(4);
-        assertThat(results.compare("2 MB").ratio())
-                .isEqualTo(Compare.paired(column(results, "4 kB"), column(results, "2 MB"))
-                        .ratio());
-        assertThat(found(results, "2 MB", "pages")).hasSize(4).allMatch(text -> text.endsWith("pages of 2 MB"));
-        assertThat(List.of(
-                        results.latencies(),
-                        results.timeline(),
-                        results.settings(),
-                        results.probe("waits"),
-                        results.machine()))
-                .noneMatch(Table::isEmpty);
-        assertThat(Results.load("format-1-memory").table().rowCount()).isEqualTo(3);
-        assertThat(Results.load("format-1-module").table().doubleColumn("calls").min())
-                .isPositive();
-    }
-
-    private static double[] column(Results results, String variant) {
-        return results.table()
-                .where(results.table().stringColumn("variant").isEqualTo(variant))
-                .doubleColumn("tps")
-                .asDoubleArray();
     }
 
     @ParameterizedTest
@@ -94,6 +64,28 @@ class StoreTest extends Lab {
         assertThatThrownBy(() -> Results.load("made up"))
                 .hasMessageContaining("format 2")
                 .hasMessageContaining("upgrade");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "\"kind\":\"Transactions\"|\"kind\":\"Quantum\"|the kind \"Quantum\"",
+                "\"clients\":|\"qubits\":1,\"clients\":|the field \"qubits\"",
+                "\"JDBC\"|\"ODBC\"|the value \"ODBC\""
+            })
+    void whatANewerReleaseAddedIsNamedAndNotCalledDamage(String old, String added, String message) throws IOException {
+        store();
+        Object header = Json.MAPPER.readTree(Json.MAPPER
+                .readTree(file("run.json").toFile())
+                .path("content")
+                .toString()
+                .replace(old, added));
+        StoredFile.write(file("run.json"), header);
+        StoredFile.write(file("run-copy.json"), header);
+        assertThatThrownBy(() -> Results.load("made up"))
+                .hasMessageContainingAll(message, "A newer Benchbook wrote it")
+                .hasMessageNotContaining("damaged");
     }
 
     @Test

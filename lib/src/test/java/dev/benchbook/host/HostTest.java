@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.Lab;
+import dev.benchbook.model.Json;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Libc;
@@ -159,5 +160,17 @@ class HostTest extends Lab {
             Recovery.restore();
             assertThat(scratch).exists();
         }
+    }
+
+    @Test
+    void aJournalOfFormatOneIsUnderstood() throws IOException {
+        String pending = """
+                [{"kind": "Knob", "root": "/", "path": "/p", "value": "1"}, {"kind": "Folder", "path": "/f"},
+                 {"kind": "Started", "pid": {"number": 7, "startTicks": 1}, "signal": 9, "since": 0},
+                 {"kind": "Queued", "name": "n"}]""";
+        assertThat(Json.MAPPER.readValue(pending, Undo[].class))
+                .extracting(Undo::toString)
+                .containsExactly(
+                        "set /p back to 1", "removed /f", "ended process 7", "cancelled the Slurm jobs named n");
     }
 }
