@@ -21,9 +21,10 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <!-- Tests tagged "host" change real host settings; -Phost adds them. -->
+    <!-- Tests tagged "host" change real host settings; -Phost adds them. -Pquick leaves out those tagged "server". -->
     <excludedGroups>host</excludedGroups>
-    <argLine>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true</argLine>
+    <allowed.skips/>
+    <argLine>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true "-Dallowed.skips=${allowed.skips}"</argLine>
     <javac.internals>jdk.compiler/com.sun.tools.javac</javac.internals>
   </properties>
 
@@ -170,6 +171,15 @@
       <id>host</id>
       <properties>
         <excludedGroups/>
+        <allowed.skips>${maven.multiModuleProjectDirectory}/.ci/allowed-skips</allowed.skips>
+      </properties>
+    </profile>
+    <profile>
+      <id>quick</id>
+      <properties>
+        <excludedGroups>host,server</excludedGroups>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>
     </profile>
     <profile>

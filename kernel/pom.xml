@@ -152,6 +152,15 @@
           <name>!maven.test.skip</name>
         </property>
       </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.benchbook</groupId>
+          <artifactId>benchbook-lib</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

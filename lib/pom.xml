@@ -113,6 +113,20 @@
       <build>
         <plugins>
           <plugin>
+            <!-- What the kernel's tests share with these. -->
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <includes>dev/benchbook/testing/**,META-INF/services/**,junit-platform.properties</includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>

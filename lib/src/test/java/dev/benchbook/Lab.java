@@ -54,12 +54,13 @@ public abstract class Lab {
         });
     }
 
-    /** A small server. The test is skipped if the machine has none. */
+    /** A small server. The test is skipped if none was named and the machine has none. */
     public static Postgres postgres() {
         try {
             Installation.at(null);
         } catch (BenchbookException e) {
-            assumeTrue(false, e.getMessage());
+            assumeTrue(System.getenv("BENCHBOOK_POSTGRES") != null, e.getMessage());
+            throw e;
         }
         return Postgres.find().set("shared_buffers", "32MB");
     }

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The cell library, the magics for PostgreSQL, and the examples in the docs. */
+@Tag("server")
 class ResearchIT extends SharedKernel {
     private static List<String> before;
 

@@ -134,7 +134,8 @@ record Terminal(Path folder, Map<String, String> environment, List<String> befor
         try {
             Installation.at(null);
         } catch (BenchbookException e) {
-            assumeTrue(false, e.getMessage());
+            assumeTrue(System.getenv("BENCHBOOK_POSTGRES") != null, e.getMessage());
+            throw e;
         }
     }
 

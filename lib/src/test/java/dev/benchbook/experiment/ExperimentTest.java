@@ -7,54 +7,31 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.Lab;
+import dev.benchbook.CleanLab;
 import dev.benchbook.analysis.Results;
-import dev.benchbook.analysis.Verdict;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Pool;
-import dev.benchbook.model.Units;
-import dev.benchbook.postgres.Server;
-import dev.benchbook.process.Command;
-import dev.benchbook.process.Libc;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Numa;
-import dev.benchbook.treatment.Quiet;
 import dev.benchbook.treatment.RamDrive;
-import dev.benchbook.treatment.Reservation;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
 import dev.benchbook.workload.Pgbench;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ExperimentTest extends Lab {
-    private List<String> before;
-
-    @BeforeEach
-    void look() {
-        before = traces();
-    }
-
-    @AfterEach
-    void nothingIsLeft() {
-        assertThat(traces()).isEqualTo(before);
-    }
-
+@Tag("server")
+class ExperimentTest extends CleanLab {
     @Test
     void aRunIsSlicedProvedStoredAndFoundAgain() {
         Experiment experiment = brief("whole path")
@@ -100,23 +77,6 @@ class ExperimentTest extends Lab {
     }
 
     @Test
-    void aPlanNamesTheMostThatAPoolGrowsBy() {
-        assumeTrue(
-                Libc.userId() == 0 && new Pool(Host.LOCAL, 2 << 20, null).usable() == 0,
-                "needs root, and an empty pool of 2 MB pages");
-        assertThat(Experiment.of("growth")
-                        .workload(Memory.pointerChase("1MB"))
-                        .baseline("2 MB", HugePages.of("2MB"))
-                        .sweep("workingSet", "2MB", "32MB", "8MB")
-                        .warmup(Duration.ZERO)
-                        .measure(Duration.ofSeconds(1))
-                        .rounds(1)
-                        .plan()
-                        .hostChanges())
-                .containsExactly("add about 16 huge pages of 2 MB to the pool");
-    }
-
-    @Test
     void anInterruptedRunIsFinishedByTheNext() throws InterruptedException {
         Experiment experiment = brief("resume").baseline("A").variant("B").rounds(3);
         FutureTask<Results> first = new FutureTask<>(experiment::run);
@@ -126,7 +86,7 @@ class ExperimentTest extends Lab {
                 .until(() -> shown.stream().anyMatch(line -> line.startsWith("Round 2")));
         thread.interrupt();
         thread.join();
-        assertThat(traces()).isEqualTo(before);
+        nothingIsLeft();
         Results cut = Results.load("resume");
         assertThat(cut.warnings()).anyMatch(text -> text.contains("has not finished"));
         Results finished = experiment.run();
@@ -248,26 +208,6 @@ class ExperimentTest extends Lab {
     }
 
     @Test
-    void aSweepCrossesItsFactorsAndAPrecisionEndsTheRun() {
-        Experiment chase = brief(Experiment.of("sweep"))
-                .workload(Memory.pointerChase("16kB"))
-                .warmup(Duration.ZERO)
-                .measure(ofMillis(20))
-                .baseline("A")
-                .variant("B");
-        Results swept = chase.sweep("workingSet", "16kB", "32kB", "64kB").run();
-        assertThat(swept.comparisons().stringColumn("baseline").asList())
-                .containsExactly("A, workingSet=16kB", "A, workingSet=32kB", "A, workingSet=64kB");
-        assertThat(swept.effects().stringColumn("kind").asList())
-                .containsExactly("main effect", "main effect", "main effect", "interaction", "interaction");
-        assertThat(swept.chart().toString()).contains("latency by workingSet");
-        assertThat(chase.rounds(50).untilPrecision(0.99, ofMinutes(5)).run().toString())
-                .contains("stopped at a precision");
-        assertThat(chase.rounds(50).untilPrecision(0.000001, ofMillis(1)).run().toString())
-                .contains("ran out of time");
-    }
-
-    @Test
     void aSecondExperimentWaitsAndSaysForWhom() throws Exception {
         FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A")::run);
         try (Journal _ = Journal.openAlone("first", _ -> {})) {
@@ -278,92 +218,5 @@ class ExperimentTest extends Lab {
             assertThat(folder).isEmptyDirectory();
         }
         assertThat(second.get().table().rowCount()).isEqualTo(1);
-    }
-
-    @Test
-    @Tag("host")
-    void everyKindOfPageIsProvedAndThePoolsAreAsBefore() {
-        assumeRoot();
-        Results results = brief("pages")
-                .baseline("off", HugePages.off())
-                .variant("2 MB", HugePages.of("2MB"))
-                .variant("1 GB", HugePages.of("1GB"))
-                .variant("transparent", HugePages.transparent(), Quiet.machine())
-                .wholeTrials()
-                .run();
-        assertThat(found(results, "2 MB", "pages")).hasSize(2).allMatch(text -> text.endsWith("on pages of 2 MB"));
-        assertThat(found(results, "transparent", "pages")).hasSize(2).allMatch(text -> text.contains("transparent"));
-        assertThat(results.table().stringColumn("status").asList()).containsOnly("complete");
-        assumeTrue(
-                results.compare("1 GB").verdict() != Verdict.NOT_RUN,
-                results.compare("1 GB").toString());
-        assertThat(found(results, "1 GB", "pages")).containsExactly("1 GB on pages of 1 GB", "1 GB on pages of 1 GB");
-    }
-
-    @Test
-    @Tag("host")
-    void pagesThatOthersHoldAreLeftAlone() {
-        assumeRoot();
-        try (Reservation _ = HugePages.reserve("2MB", 30);
-                Server other = postgres().set("huge_pages", "on").start()) {
-            long size = new Pool(Host.LOCAL, 2 * Units.MB, null).size();
-            assertThat(brief("beside")
-                            .baseline("2 MB", HugePages.of("2MB"))
-                            .run()
-                            .table()
-                            .stringColumn("status")
-                            .asList())
-                    .containsExactly("complete");
-            assertThat(new Pool(Host.LOCAL, 2 * Units.MB, null).size()).isEqualTo(size);
-            assertThat(other.query("SELECT count(*) FROM generate_series(1, 9)")
-                            .longColumn(0)
-                            .get(0))
-                    .isEqualTo(9);
-        }
-    }
-
-    @Test
-    @Tag("host")
-    void aSysvSegmentIsRoundedUpAndNeedsItsGroup() {
-        assumeRoot();
-        Results results = brief(Experiment.of("segment"))
-                .workload(Memory.shmget("5MB"))
-                .everywhere(HugePages.of("2MB"))
-                .baseline("inside")
-                .variant("outside", SharedMemory.outsideHugePageGroup())
-                .run();
-        assertThat(figure(results.table(), "inside", "mapped")).isEqualTo(6 * 1024);
-        assertThat(results.compare("outside").toString()).contains("not run", "hugetlb_shm_group");
-    }
-
-    @Test
-    @Tag("host")
-    void aFullDiskLosesOnlyTheRoundInProgress() throws IOException {
-        assumeRoot();
-        Path results = Files.createDirectory(folder.resolve("results"));
-        assumeTrue(
-                Command.of("mount", "-t", "tmpfs", "-o", "size=24k", "none", results)
-                                .attempt()
-                                .status()
-                        == 0,
-                "this container may not mount a file system");
-        try {
-            Experiment experiment = brief(Experiment.of("full"))
-                    .workload(Memory.pointerChase("8kB"))
-                    .measure(ofMillis(10))
-                    .baseline("A")
-                    .variant("B")
-                    .rounds(3);
-            assertThatThrownBy(experiment::run).hasMessageContaining("Finished rounds are kept");
-            Results cut = Results.load("full");
-            assertThat(cut.table().rowCount()).isBetween(2, 5);
-            Command.of("mount", "-o", "remount,size=1m", results).attempt().orFail("make room");
-            assertThat(experiment.run())
-                    .satisfies(all -> assertThat(all.id()).isEqualTo(cut.id()))
-                    .extracting(all -> all.table().rowCount())
-                    .isEqualTo(6);
-        } finally {
-            Command.of("umount", results).attempt().orFail("unmount");
-        }
     }
 }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tech.tablesaw.api.Table;
 
@@ -42,6 +43,7 @@ class JobTest extends Lab {
     }
 
     @Test
+    @Tag("server")
     void aJobIsNobodysChildAndIsListedWatchedAndLoadedFromAnotherFolder() {
         Job job = submit(brief("detached").baseline("A").variant("B"));
         assertThat(ProcessHandle.current()
@@ -57,6 +59,7 @@ class JobTest extends Lab {
     }
 
     @Test
+    @Tag("server")
     void aCancelledJobLeavesNothing() {
         List<String> before = traces();
         Job job = submit(brief("cancelled").baseline("A").measure(ofMinutes(10)));
@@ -68,6 +71,7 @@ class JobTest extends Lab {
     }
 
     @Test
+    @Tag("server")
     void aMistakeIsAnErrorAtOnce() {
         assertThatThrownBy(() -> submit(brief("wrong").baseline("A", Setting.of("work_men", 1))))
                 .hasMessageContaining("work_mem");

@@ -14,7 +14,6 @@ import dev.benchbook.Rig;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Libc;
 import dev.benchbook.treatment.Alignment;
@@ -24,11 +23,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,6 +35,7 @@ import tech.tablesaw.api.Row;
 import tech.tablesaw.api.Table;
 
 /** Runs on each installation that BENCHBOOK_TEST_SERVERS lists, or else on the machine's own. */
+@Tag("server")
 class ServerModuleTest extends Lab {
     static Stream<String> servers() {
         return Stream.of(
@@ -46,13 +46,9 @@ class ServerModuleTest extends Lab {
         Postgres postgres = (bin.isEmpty() ? postgres() : Postgres.at(bin))
                 .set("shared_buffers", "16MB")
                 .set("fsync", "off");
-        try {
-            ServerModule.check(
-                    Installation.at(postgres.spec().binaries()),
-                    Map.of("shared_preload_libraries", ServerModule.LIBRARY));
-        } catch (Unavailable e) {
-            assumeTrue(false, e.getMessage());
-        }
+        assumeTrue(
+                !bin.isEmpty() || System.getenv("BENCHBOOK_CC") != null,
+                "BENCHBOOK_CC is not set: install/benchbook test provides a compiler and the headers");
         return postgres;
     }
 

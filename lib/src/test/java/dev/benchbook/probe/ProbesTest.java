@@ -11,9 +11,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
-import dev.benchbook.host.Machine;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Child;
@@ -30,12 +28,15 @@ import org.junit.jupiter.api.Test;
 import tech.tablesaw.api.Table;
 
 class ProbesTest extends Lab {
-    private static void assumeProbe(String name, Path server) {
-        try {
-            Probe.check(name, server);
-        } catch (Unavailable e) {
-            assumeTrue(false, e.getMessage());
-        }
+    /** Asks the tool itself, so that a probe which wrongly calls it unavailable fails its test. */
+    private static void assumeTool(String... argv) {
+        Command.Finished tried = Command.of(List.of(argv)).attempt();
+        assumeTrue(
+                tried.status() == 0, argv[0] + " is not installed, or this account may not use it: " + tried.output());
+    }
+
+    private static void assumePerf() {
+        assumeTool("perf", "stat", "--event=page-faults", "true");
     }
 
     private static Experiment lockedAgainstFree(Postgres postgres) {
@@ -53,6 +54,7 @@ class ProbesTest extends Lab {
     }
 
     @Test
+    @Tag("server")
     void waitsAndWalBelongToTheVariantThatCausedThem() {
         Results results = lockedAgainstFree(postgres().set("synchronous_commit", "off"))
                 .variant("writing", Jdbc.simpleUpdate())
@@ -66,17 +68,25 @@ class ProbesTest extends Lab {
                 .containsExactly("locked");
         assertThat(figure(results.probe("server"), "writing", "wal")).isGreaterThan(100);
         assertThat(figure(results.probe("server"), "free", "wal")).isLessThan(100);
-        assumeTrue(!Machine.hasCounters(Host.LOCAL), "this machine has counters");
-        assertThat(results.probe("counters").getString(0, "unavailable")).contains("no hardware counters");
-        assertThatThrownBy(() -> results.compare("locked", "ipc")).hasMessageContaining("no hardware counters");
+        String tried = Command.of("perf", "stat", "-x;", "--event=instructions", "true")
+                .attempt()
+                .output();
+        if (tried.matches("(?s)(.*\n)?\\d+;.*")) {
+            assertThat(results.figures("free", "instructions")[0]).isGreaterThan(100_000);
+        } else {
+            assertThat(results.probe("counters").columnNames()).containsExactly("unavailable");
+            assertThatThrownBy(() -> results.compare("locked", "ipc"))
+                    .hasMessageContaining("counters probe was unavailable");
+        }
     }
 
     @Test
+    @Tag("server")
     void aProfileShowsEachVariantsOwnFunctions() {
-        assumeProbe("profile", null);
+        assumePerf();
         Results results = lockedAgainstFree(postgres()).probes(Probes.PROFILE).run();
         Table stacks = results.probe("profile");
-        assumeTrue(!stacks.containsColumn("unavailable"), results.warnings().toString());
+        assertThat(stacks.columnNames()).as(results.warnings().toString()).contains("label");
         assertThat(stacks.where(stacks.stringColumn("label").containsString("ExecMakeTableFunctionResult"))
                         .stringColumn("variant")
                         .asSet())
@@ -94,7 +104,8 @@ class ProbesTest extends Lab {
                 .filter(bin -> Files.exists(Path.of(bin, "postgres")))
                 .findFirst();
         assumeTrue(packaged.isPresent(), "Debian's PostgreSQL, which has trace probes, is not installed");
-        assumeProbe("locks", Path.of(packaged.get(), "postgres"));
+        assumeRoot();
+        assumeTool("bpftrace", "--version");
         Results results = lockedAgainstFree(Postgres.at(packaged.get()))
                 .probes(Probes.LOCKS)
                 .run();
@@ -108,7 +119,7 @@ class ProbesTest extends Lab {
 
     @Test
     void perfCountsTheEventsOfARealProcess() {
-        assumeProbe("profile", null);
+        assumePerf();
         try (Journal journal = Journal.open();
                 Child busy =
                         Command.of("sh", "-c", "while :; do sleep 0.01; done").start(journal)) {

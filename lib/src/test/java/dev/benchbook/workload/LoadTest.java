@@ -1,6 +1,5 @@
 package dev.benchbook.workload;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,22 +8,16 @@ import static org.assertj.core.api.Assertions.within;
 import dev.benchbook.Lab;
 import dev.benchbook.Rig;
 import dev.benchbook.analysis.Results;
-import dev.benchbook.experiment.Experiment;
-import dev.benchbook.host.Host;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Resources;
-import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Warning;
-import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.treatment.Cpus;
-import dev.benchbook.treatment.HugePages;
 import java.time.Duration;
-import java.util.SplittableRandom;
-import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("server")
 class LoadTest extends Lab {
     private static double metric(Readings readings, String name) {
         return readings.metric(name).orElseThrow().value();
@@ -113,37 +106,5 @@ class LoadTest extends Lab {
                 .anyMatch(text -> text.contains("division by zero"))
                 .anyMatch(text -> text.contains("Raise the scale to 2"));
         assertThat(results.method()).contains("pgbench cannot move");
-    }
-
-    @Test
-    void microbenchmarksRunWithoutAServerAndProveThemselves() {
-        Results results = brief(Experiment.of("memory"))
-                .everywhere(HugePages.off())
-                .baseline("chase", Memory.pointerChase("1MB"), Cpus.server(0))
-                .variant("records", Memory.adjacentRecords().offset(32).threads(1))
-                .variant("shmget", Memory.shmget("3MB"))
-                .variant("crowd", Memory.adjacentRecords().threads(9000))
-                .run();
-        assertThat(results.table().stringColumn("status").asList()).containsExactly("complete", "complete", "complete");
-        assertThat(found(results, "chase", "CPUs")).containsExactly("[0]", "[0]");
-        assertThat(found(results, "records", "first record")).contains("32 mod " + Host.LOCAL.cacheLine());
-        assertThat(found(results, "shmget", "segment")).contains("from shmget");
-        assertThat(figure(results.table(), "shmget", "mapped")).isEqualTo(3072);
-        assertThat(results.compare("crowd").toString()).contains("a CPU for each of 9000 threads");
-    }
-
-    @Test
-    void aChaseVisitsEveryLineOnce() {
-        long start = new PointerChase(
-                        new WorkloadSpec.Chase("64kB"),
-                        new TreatmentSpec.Pages(TreatmentSpec.Pages.Mode.OFF, 0),
-                        new SplittableRandom(1))
-                .address();
-        int lines = 65536 / Host.LOCAL.cacheLine();
-        assertThat(LongStream.iterate(start, at -> Region.ALL.get(JAVA_LONG, at))
-                        .limit(2L * lines)
-                        .distinct()
-                        .count())
-                .isEqualTo(lines);
     }
 }

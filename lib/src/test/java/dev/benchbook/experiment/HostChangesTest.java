@@ -1,0 +1,134 @@
+package dev.benchbook.experiment;
+
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.benchbook.CleanLab;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Pool;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Server;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Libc;
+import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.Quiet;
+import dev.benchbook.treatment.Reservation;
+import dev.benchbook.treatment.SharedMemory;
+import dev.benchbook.workload.Memory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Experiments that change real host settings. */
+@Tag("host")
+class HostChangesTest extends CleanLab {
+    @Test
+    void aPlanNamesTheMostThatAPoolGrowsBy() {
+        assumeTrue(
+                Libc.userId() == 0 && new Pool(Host.LOCAL, 2 << 20, null).usable() == 0,
+                "needs root, and an empty pool of 2 MB pages");
+        assertThat(Experiment.of("growth")
+                        .workload(Memory.pointerChase("1MB"))
+                        .baseline("2 MB", HugePages.of("2MB"))
+                        .sweep("workingSet", "2MB", "32MB", "8MB")
+                        .warmup(Duration.ZERO)
+                        .measure(Duration.ofSeconds(1))
+                        .rounds(1)
+                        .plan()
+                        .hostChanges())
+                .containsExactly("add about 16 huge pages of 2 MB to the pool");
+    }
+
+    @Test
+    void everyKindOfPageIsProvedAndThePoolsAreAsBefore() {
+        assumeRoot();
+        Results results = brief("pages")
+                .baseline("off", HugePages.off())
+                .variant("2 MB", HugePages.of("2MB"))
+                .variant("transparent", HugePages.transparent(), Quiet.machine())
+                .wholeTrials()
+                .run();
+        assertThat(found(results, "2 MB", "pages")).hasSize(2).allMatch(text -> text.endsWith("on pages of 2 MB"));
+        assertThat(found(results, "transparent", "pages")).hasSize(2).allMatch(text -> text.contains("transparent"));
+        assertThat(results.table().stringColumn("status").asList()).containsOnly("complete");
+    }
+
+    @Test
+    void pagesOfOneGigabyteAreProved() {
+        assumeRoot();
+        Results results =
+                brief("gigabyte").baseline("1 GB", HugePages.of("1GB")).run();
+        assumeTrue(!results.toString().contains("too fragmented"), results.toString());
+        assertThat(found(results, "1 GB", "pages")).containsExactly("1 GB on pages of 1 GB", "1 GB on pages of 1 GB");
+    }
+
+    @Test
+    void pagesThatOthersHoldAreLeftAlone() {
+        assumeRoot();
+        try (Reservation _ = HugePages.reserve("2MB", 30);
+                Server other = postgres().set("huge_pages", "on").start()) {
+            long size = new Pool(Host.LOCAL, 2 * Units.MB, null).size();
+            assertThat(brief("beside")
+                            .baseline("2 MB", HugePages.of("2MB"))
+                            .run()
+                            .table()
+                            .stringColumn("status")
+                            .asList())
+                    .containsExactly("complete");
+            assertThat(new Pool(Host.LOCAL, 2 * Units.MB, null).size()).isEqualTo(size);
+            assertThat(other.query("SELECT count(*) FROM generate_series(1, 9)")
+                            .longColumn(0)
+                            .get(0))
+                    .isEqualTo(9);
+        }
+    }
+
+    @Test
+    void aSysvSegmentIsRoundedUpAndNeedsItsGroup() {
+        assumeRoot();
+        Results results = brief(Experiment.of("segment"))
+                .workload(Memory.shmget("5MB"))
+                .everywhere(HugePages.of("2MB"))
+                .baseline("inside")
+                .variant("outside", SharedMemory.outsideHugePageGroup())
+                .run();
+        assertThat(figure(results.table(), "inside", "mapped")).isEqualTo(6 * 1024);
+        assertThat(results.compare("outside").toString()).contains("not run", "hugetlb_shm_group");
+    }
+
+    @Test
+    void aFullDiskLosesOnlyTheRoundInProgress() throws IOException {
+        assumeRoot();
+        Path results = Files.createDirectory(folder.resolve("results"));
+        assumeTrue(
+                Command.of("mount", "-t", "tmpfs", "-o", "size=24k", "none", results)
+                                .attempt()
+                                .status()
+                        == 0,
+                "this container may not mount a file system");
+        try {
+            Experiment experiment = brief(Experiment.of("full"))
+                    .workload(Memory.pointerChase("8kB"))
+                    .measure(ofMillis(10))
+                    .baseline("A")
+                    .variant("B")
+                    .rounds(3);
+            assertThatThrownBy(experiment::run).hasMessageContaining("Finished rounds are kept");
+            Results cut = Results.load("full");
+            assertThat(cut.table().rowCount()).isBetween(2, 5);
+            Command.of("mount", "-o", "remount,size=1m", results).attempt().orFail("make room");
+            assertThat(experiment.run())
+                    .satisfies(all -> assertThat(all.id()).isEqualTo(cut.id()))
+                    .extracting(all -> all.table().rowCount())
+                    .isEqualTo(6);
+        } finally {
+            Command.of("umount", results).attempt().orFail("unmount");
+        }
+    }
+}
