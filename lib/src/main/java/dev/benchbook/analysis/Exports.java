@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Grid;
-import dev.benchbook.formats.Csv;
+import dev.benchbook.formats.CsvWriter;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
@@ -37,7 +37,7 @@ final class Exports {
                     kind.equals("json")
                             ? Parcel.json(run)
                             : (kind.equals("csv")
-                                            ? Csv.write(Views.trials(run, "workload"))
+                                            ? CsvWriter.write(Views.trials(run, "workload"))
                                             : kind.equals("md") ? markdown(run) : text(run))
                                     .getBytes(UTF_8));
         } catch (IOException e) {

@@ -45,6 +45,13 @@ public final class Rows<T> {
         return add(DoubleColumn.create(freeName(table, name), records.stream().mapToDouble(value)));
     }
 
+    /** Numbers that a table can also be grouped by. */
+    public Rows<T> level(String name, ToDoubleFunction<T> value) {
+        LevelColumn column = new LevelColumn(freeName(table, name));
+        records.forEach(record -> column.append(value.applyAsDouble(record)));
+        return add(column);
+    }
+
     public Rows<T> flag(String name, Predicate<T> value) {
         return add(BooleanColumn.create(
                 freeName(table, name), records.stream().map(value::test).toList()));

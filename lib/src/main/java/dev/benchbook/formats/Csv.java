@@ -1,65 +1,40 @@
 package dev.benchbook.formats;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Rows;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import tech.tablesaw.api.DoubleColumn;
-import tech.tablesaw.api.NumericColumn;
+import org.apache.commons.lang3.StringUtils;
 import tech.tablesaw.api.Table;
 
-/** Internal. Tables as delimited text: read as people save them, and written so that a spreadsheet runs nothing. */
-public final class Csv {
+/** Reads a table from delimited text, as people save it. */
+final class Csv {
     private static final int MOST_COLUMNS = 2000;
+
+    private static final Pattern COMMENT = Pattern.compile("#(?!N/A$)|```");
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|mean|average):?");
 
     private Csv() {}
 
     private record Line(long number, List<String> cells) {
         long filled() {
-            return cells.stream().filter(cell -> !cell.isEmpty()).count();
+            return cells.size() - Collections.frequency(cells, "");
         }
-    }
-
-    public static String write(Table table) {
-        CSVFormat format = CSVFormat.DEFAULT;
-        Stream<Stream<String>> rows = IntStream.range(0, table.rowCount())
-                .mapToObj(row -> table.columns().stream()
-                        .map(column -> column.isMissing(row)
-                                ? ""
-                                : column instanceof NumericColumn<?> numbers
-                                        ? plain(
-                                                column instanceof DoubleColumn
-                                                        ? Double.toString(numbers.getDouble(row))
-                                                        : String.valueOf(column.get(row)))
-                                        : inert(column.getString(row))));
-        return Stream.concat(Stream.of(table.columnNames().stream().map(Csv::inert)), rows)
-                .map(cells -> format.format(cells.toArray()) + "\n")
-                .collect(joining());
-    }
-
-    private static String plain(String number) {
-        return number.endsWith("Infinity")
-                ? inert(number)
-                : new BigDecimal(number).stripTrailingZeros().toPlainString();
-    }
-
-    /** A spreadsheet takes text that starts like this for a formula. */
-    private static String inert(String text) {
-        return text.matches("(?s)[=+\\-@\t\r].*") ? "'" + text : text;
     }
 
     static Table read(String text) {
@@ -104,20 +79,22 @@ public final class Csv {
                         .setIgnoreSurroundingSpaces(delimiter != '\t')
                         .get())) {
             for (CSVRecord record : parser) {
-                lines.add(new Line(
-                        next,
-                        record.stream()
-                                .map(cell -> cell.replaceAll("^\\h+|(?<!\\h)\\h++$", ""))
-                                .toList()));
+                lines.add(new Line(next, record.stream().map(Csv::trimmed).toList()));
                 next = parser.getCurrentLineNumber() + 1;
             }
         } catch (IOException | UncheckedIOException e) {
             throw new BenchbookException(
                     "Line " + next + " has a quote that is not closed, or text after a closing quote. Correct it.", e);
         }
-        lines.removeIf(line -> Numerals.MISSING.containsAll(line.cells())
-                || (line.filled() == 1 && line.cells().getFirst().matches("(?s)(#|```).*")));
+        lines.removeIf(line -> line.filled() == 0
+                || (line.cells().size() > 1 && Set.of("", "-").containsAll(line.cells())) // a rule
+                || (line.filled() == 1
+                        && COMMENT.matcher(line.cells().getFirst()).lookingAt()));
         return lines;
+    }
+
+    private static String trimmed(String cell) {
+        return StringUtils.strip(cell, " \t\u00a0\u202f");
     }
 
     private static Table table(List<Line> lines, char delimiter) {
@@ -127,7 +104,9 @@ public final class Csv {
         // Titles have one cell. A table of one column has nothing else, and its header is the last line that is no
         // number.
         int header = IntStream.range(0, lines.size())
-                .filter(i -> lines.get(i).filled() > 1)
+                .filter(i -> lines.get(i).filled() > 1
+                        || (lines.get(i).cells().size() == 2 // beside an unnamed index
+                                && lines.get(i).cells().getFirst().isEmpty()))
                 .findFirst()
                 .orElseGet(() -> IntStream.range(1, lines.size())
                         .filter(i -> Numerals.isNumber(lines.get(i).cells().getFirst()))
@@ -141,9 +120,13 @@ public final class Csv {
             throw unrecognised(first.number(), String.join(Character.toString(delimiter), first.cells()));
         }
         Require.that(
-                !names.cells().stream().filter(cell -> !cell.isEmpty()).allMatch(Numerals::isNumber),
+                !looksLikeARow(names, rows),
                 "Line " + names.number()
-                        + " has numbers where the names of the columns should be. Add a header; if its commas are decimal commas, put semicolons between the columns.");
+                        + " has numbers where the names of the columns should be, so the header seems to be missing. Add one."
+                        + " If this is the header, add a word to a name, as in \"8 clients\"."
+                        + (delimiter == ','
+                                ? " If its commas are decimal commas, put semicolons between the columns."
+                                : ""));
         Require.that(
                 names.cells().size() <= MOST_COLUMNS,
                 "Line " + names.number() + " has more than " + MOST_COLUMNS
@@ -168,34 +151,58 @@ public final class Csv {
                                 .findFirst()
                                 .orElse("")
                         : "");
-        Numerals numerals =
-                new Numerals(columns, delimiter, row -> rows.get(row).number());
-        columns.forEach(
-                column -> table.addColumns(numerals.typed(column).setName(Rows.freeName(table, column.name()))));
+        new Numerals(columns, delimiter, row -> rows.get(row).number())
+                .typed()
+                .forEach(column -> table.addColumns(column.setName(Rows.freeName(table, column.name()))));
         return table;
+    }
+
+    /** A header has a word over at least one column of numbers. */
+    private static boolean looksLikeARow(Line first, List<Line> rows) {
+        List<String> overNumbers = IntStream.range(0, first.cells().size())
+                .filter(i -> rows.stream()
+                        .map(row -> i < row.cells().size() ? row.cells().get(i) : "")
+                        .filter(cell -> !Numerals.MISSING.contains(cell))
+                        .findFirst()
+                        .filter(Numerals::isNumber)
+                        .isPresent())
+                .mapToObj(first.cells()::get)
+                .filter(cell -> !Numerals.MISSING.contains(cell))
+                .toList();
+        return overNumbers.isEmpty()
+                ? first.cells().stream().anyMatch(Numerals::isNumber)
+                : overNumbers.stream().allMatch(Numerals::isNumber);
     }
 
     private static void checkRows(Line names, List<Line> rows) {
         int width = names.cells().size();
+        long least = names.filled();
+        Map<String, List<Line>> summaries = new LinkedHashMap<>();
         for (Line row : rows) {
-            Require.that(
-                    !row.cells().getFirst().matches("(?i)(grand )?(totals?|sum|mean|average):?")
-                            || rows.stream()
-                                            .filter(other -> other.cells()
-                                                    .getFirst()
-                                                    .equals(row.cells().getFirst()))
-                                            .limit(2)
-                                            .count()
-                                    > 1,
-                    "Line " + row.number()
-                            + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
-            Require.that(
-                    row.cells().size() >= names.filled()
-                            && row.cells().stream().skip(width).allMatch(String::isEmpty),
-                    "Line " + row.number() + " has " + row.cells().size() + " cells, and the header on line "
-                            + names.number() + " has " + width
-                            + ". Correct it; a cell with a comma in it needs quotes.");
+            List<String> cells = row.cells();
+            if (SUMMARY.matcher(cells.getFirst()).matches()) {
+                summaries
+                        .computeIfAbsent(cells.getFirst(), _ -> new ArrayList<>())
+                        .add(row);
+            }
+            if (cells.equals(names.cells())) {
+                throw new BenchbookException(
+                        "Line " + row.number() + " repeats the header, and would be taken for a run. Take it out.");
+            }
+            if (cells.size() < least
+                    || (cells.size() > width && !cells.stream().skip(width).allMatch(String::isEmpty))) {
+                throw new BenchbookException("Line " + row.number() + " has " + cells.size()
+                        + " cells, and the header on line " + names.number() + " has " + width
+                        + ". Correct it; a cell with a comma in it needs quotes.");
+            }
         }
+        summaries
+                .values()
+                .forEach(
+                        same -> Require.that(
+                                same.size() > 1,
+                                "Line " + same.getFirst().number()
+                                        + " sums up the others, and would be taken for a run. Take it out, or put # before it."));
     }
 
     private static BenchbookException unrecognised(long number, String line) {

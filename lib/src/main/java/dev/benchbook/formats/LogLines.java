@@ -2,11 +2,11 @@ package dev.benchbook.formats;
 
 import dev.benchbook.model.BenchbookException;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads lines of whole numbers straight from bytes, since logs have tens of millions. The third field may be a word. */
+/** Reads lines of whole numbers without making a string of each, since logs have tens of millions. The third field may be a word. */
 final class LogLines {
     private static final int MOST_FIELDS = 16;
     private static final int MOST_DIGITS = 18;
@@ -19,7 +19,7 @@ final class LogLines {
     private long number = 1;
 
     interface Opener {
-        InputStream open() throws IOException;
+        Reader open() throws IOException;
     }
 
     record Source(String name, Opener opener) {}
@@ -30,29 +30,29 @@ final class LogLines {
 
     static void each(List<Source> sources, Consumer<LogLines> action) {
         for (Source source : sources) {
-            try (InputStream in = source.opener().open()) {
+            try (Reader in = source.opener().open()) {
                 LogLines line = new LogLines(source.name());
-                byte[] buffer = new byte[1 << 16];
+                char[] buffer = new char[1 << 16];
                 for (int read; (read = in.read(buffer)) > 0; ) {
                     for (int i = 0; i < read; i++) {
                         line.accept(buffer[i], action);
                     }
                 }
-                line.accept((byte) '\n', action);
+                line.accept('\n', action);
             } catch (IOException e) {
                 throw Runs.unreadable(source.name(), e);
             }
         }
     }
 
-    private void accept(byte next, Consumer<LogLines> action) {
+    private void accept(char next, Consumer<LogLines> action) {
         if (next >= '0' && next <= '9' && count < MOST_FIELDS) {
             // Only sums of squares are longer, and nothing reads those.
             fields[count] =
                     length == 0 ? next - '0' : length < MOST_DIGITS ? fields[count] * 10 + next - '0' : Long.MAX_VALUE;
             length++;
         } else if (next >= 'a' && next <= 'z' && count == 2 && length < MOST_DIGITS) {
-            word.append((char) next);
+            word.append(next);
             length++;
         } else if (next == ' ' || next == '\n' || next == '\r' || next == '\t') {
             count += length > 0 ? 1 : 0;
@@ -60,7 +60,7 @@ final class LogLines {
             if (next == '\n') {
                 endLine(action);
             }
-        } else if (number > 1 || count > 0 || next >= 0) { // a byte-order mark is let through
+        } else {
             throw fault("is not a line of a pgbench log");
         }
     }

@@ -60,13 +60,13 @@ final class LogSummary {
         }
     }
 
-    /** Since version 15 there are always 15 columns, of which the last two are failures. Before, skipped ones came last. */
+    /** Since version 15 the failures follow column 13, in two columns, and since 19 in three. Before, skipped ones came last. */
     private void addInterval(LogLines line) {
         bin.done += line.field(1);
         bin.micros += line.field(2);
         bin.longest = Math.max(bin.longest, (double) line.field(5));
         bin.skipped += line.field(10);
-        bin.failed += line.field(13) + line.field(14);
+        bin.failed += line.field(13) + line.field(14) + line.field(15);
     }
 
     private void addTransaction(LogLines line, double at) {

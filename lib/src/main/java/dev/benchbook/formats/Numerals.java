@@ -4,13 +4,16 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.IntColumn;
 import tech.tablesaw.api.LongColumn;
@@ -20,42 +23,65 @@ import tech.tablesaw.columns.Column;
 /** Decides whether a file's numbers have decimal points or decimal commas, and refuses to guess. */
 final class Numerals {
     static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "null", "NULL", "#N/A");
-    private static final Pattern NAME_OF_TEXT =
-            Pattern.compile("(?i).*(version|release|commit|branch).*|pg|postgres(ql)?");
+    private static final Pattern VERSION_NAME = Pattern.compile(
+            "(?i)(.*(\\b|_)|pg|server)version|((pg|postgres(ql)?|kernel|os).?)?release|pg|postgres(ql)?");
+    private static final Pattern VERSION = Pattern.compile("\\d{1,3}(\\.\\d+)*|\\d{5,6}|.*[^\\d.].*");
+    private static final Pattern REVISION_NAME =
+            Pattern.compile("(?i)(git.?)?(commit|branch|revision|sha|hash)(.?(id|hash|sha|name))?");
+    private static final Pattern REVISION = Pattern.compile("\\p{XDigit}{7,}|.*\\p{L}.*");
+
+    private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#[A-Z/0]+[!?]");
 
     private enum Style {
-        POINT("\\.", ","),
-        COMMA(",", "\\.");
+        POINT('.', ','),
+        COMMA(',', '.');
 
-        private final String mark;
-        private final String grouping;
+        private final char mark;
         private final Pattern pattern;
 
-        Style(String mark, String separator) {
+        Style(char mark, char separator) {
             this.mark = mark;
-            grouping = "[" + separator + "\\h'’]";
-            pattern = Pattern.compile("[-+−]?(?:(?:0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(?:" + grouping + "\\d{3}){1,5})(?:"
-                    + mark + "\\d{1,40})?|" + mark + "\\d{1,40})(?:[eE][-+]?\\d{1,2})?");
+            String decimals = "[" + mark + "]\\d{1,40}";
+            pattern = Pattern.compile("[-+−]?(?:(?:0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(?:[" + separator
+                    + "\\h'’]\\d{3}){1,5})(?:" + decimals + ")?|" + decimals + ")(?:[eE][-+]?\\d{1,3})?");
         }
 
-        boolean fits(Cells column) {
-            return column.texts().stream()
-                    .allMatch(text ->
-                            MISSING.contains(text) || pattern.matcher(text).matches());
+        /** The first row that is neither missing nor a number in this style. */
+        OptionalInt misfit(List<String> texts) {
+            Matcher number = pattern.matcher("");
+            return IntStream.range(0, texts.size())
+                    .filter(row -> !isSmallWhole(texts.get(row))
+                            && !number.reset(texts.get(row)).matches()
+                            && !MISSING.contains(texts.get(row)))
+                    .findFirst();
         }
 
+        /** A number in this style, as Java reads it. */
         String plain(String text) {
-            return text.replaceAll(grouping, "").replaceAll(mark, ".").replace('−', '-');
+            StringBuilder plain = new StringBuilder();
+            for (char next : text.toCharArray()) {
+                if (next == mark || next == '−') {
+                    plain.append(next == mark ? '.' : '-');
+                } else if ("0123456789+-eE".indexOf(next) >= 0) {
+                    plain.append(next);
+                }
+            }
+            return plain.toString();
         }
     }
 
     record Cells(String name, List<String> texts, boolean unnamed) {
+        /** Versions and commits only look like numbers: 17.10 is not 17.1. It takes both the name and the values to tell. */
         boolean isText() {
-            return NAME_OF_TEXT.matcher(name).matches()
-                    && !name.toLowerCase(Locale.ROOT).contains("commits");
+            Stream<String> values = texts.stream().filter(text -> !MISSING.contains(text));
+            return VERSION_NAME.matcher(name).matches()
+                    ? values.allMatch(VERSION.asMatchPredicate())
+                    : REVISION_NAME.matcher(name).matches() && values.anyMatch(REVISION.asMatchPredicate());
         }
     }
 
+    private final IdentityHashMap<Cells, List<Style>> fitting = new IdentityHashMap<>();
+    private final List<Cells> columns;
     private final Set<Style> proven = EnumSet.noneOf(Style.class);
     private final char delimiter;
     private final IntToLongFunction lineOf;
@@ -63,64 +89,55 @@ final class Numerals {
     Numerals(List<Cells> columns, char delimiter, IntToLongFunction lineOf) {
         this.delimiter = delimiter;
         this.lineOf = lineOf;
-        columns.stream()
-                .filter(column -> !column.isText())
-                .map(Numerals::styles)
-                .filter(styles -> styles.size() == 1)
-                .forEach(proven::addAll);
+        this.columns = columns;
+        for (Cells column : columns) {
+            if (!column.isText()) {
+                List<Style> styles = Arrays.stream(Style.values())
+                        .filter(style -> style.misfit(column.texts()).isEmpty())
+                        .toList();
+                fitting.put(column, styles);
+                proven.addAll(styles.size() == 1 ? styles : List.of());
+            }
+        }
+    }
+
+    /** The commonest kind of cell, which is the same in every style. */
+    private static boolean isSmallWhole(String text) {
+        return text.length() < 10
+                && StringUtils.containsOnly(text, "0123456789")
+                && (text.length() == 1 || (text.length() > 1 && text.charAt(0) != '0'));
     }
 
     static boolean isNumber(String text) {
-        return Arrays.stream(Style.values())
-                .anyMatch(style -> style.pattern.matcher(text).matches());
+        return Style.POINT.pattern.matcher(text).matches()
+                || Style.COMMA.pattern.matcher(text).matches();
     }
 
-    private static List<Style> styles(Cells column) {
-        return Arrays.stream(Style.values()).filter(style -> style.fits(column)).toList();
+    List<Column<?>> typed() {
+        return columns.stream().<Column<?>>map(this::typed).toList();
     }
 
-    Column<?> typed(Cells column) {
+    private Column<?> typed(Cells column) {
         List<String> texts = column.texts();
-        List<Style> styles = styles(column);
-        if (styles.isEmpty()
-                && !column.isText()
-                && texts.stream().allMatch(text -> MISSING.contains(text) || isNumber(text))) {
-            int row = IntStream.range(0, texts.size())
-                    .filter(i -> !Style.POINT.fits(new Cells("", List.of(texts.get(i)), false)))
-                    .findFirst()
-                    .orElseThrow();
-            throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + texts.get(row)
-                    + " has a decimal comma, and other values of \"" + column.name()
-                    + "\" have a decimal point. Write them all one way.");
+        List<Style> styles = fitting.get(column);
+        if (styles != null && styles.isEmpty()) {
+            refuseIfMostlyNumbers(column);
         }
-        long numeric = texts.stream().filter(Numerals::isNumber).count();
-        if (styles.isEmpty()
-                && !column.isText()
-                && 4 * numeric
-                        >= 3
-                                * texts.stream()
-                                        .filter(text -> !MISSING.contains(text))
-                                        .count()) {
-            int row = IntStream.range(0, texts.size())
-                    .filter(i -> !MISSING.contains(texts.get(i)) && !isNumber(texts.get(i)))
-                    .findFirst()
-                    .orElseThrow();
-            throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + Runs.quote(texts.get(row))
-                    + " is among the numbers of \"" + column.name()
-                    + "\". Correct it or leave the cell empty; the header must be one line.");
-        }
-        if (styles.isEmpty() || column.isText() || texts.stream().allMatch(MISSING::contains)) {
+        if (styles == null || styles.isEmpty() || MISSING.containsAll(texts)) {
             return StringColumn.create(column.name(), texts);
         }
         Style style = styles.size() == 1 ? styles.getFirst() : decide(column);
         List<String> plain = texts.stream()
                 .map(text -> MISSING.contains(text) ? "" : style.plain(text))
                 .toList();
-        Column<?> typed = plain.stream().allMatch(text -> text.matches("([-+]?\\d{1,9})?"))
-                ? IntColumn.create(column.name())
-                : plain.stream().allMatch(text -> text.matches("([-+]?\\d{1,18})?"))
-                        ? LongColumn.create(column.name())
-                        : DoubleColumn.create(column.name());
+        boolean whole = plain.stream().allMatch(text -> StringUtils.containsNone(text, ".eE"));
+        int digits = plain.stream()
+                .mapToInt(text -> StringUtils.stripStart(text, "+-").length())
+                .max()
+                .orElseThrow();
+        Column<?> typed = !whole
+                ? DoubleColumn.create(column.name())
+                : digits <= 9 ? IntColumn.create(column.name()) : LongColumn.create(column.name());
         for (String text : plain) {
             switch (typed) {
                 case Column<?> any when text.isEmpty() -> any.appendMissing();
@@ -132,11 +149,33 @@ final class Numerals {
         return typed;
     }
 
+    private void refuseIfMostlyNumbers(Cells column) {
+        List<String> texts = column.texts();
+        long given = texts.stream().filter(text -> !MISSING.contains(text)).count();
+        long numbers = texts.stream().filter(Numerals::isNumber).count();
+        if (numbers == given) {
+            int row = Style.POINT.misfit(texts).orElseThrow();
+            throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + texts.get(row)
+                    + " has a decimal comma, and other values of \"" + column.name()
+                    + "\" have a decimal point. Write them all one way.");
+        }
+        if (4 * numbers >= 3 * given
+                || (numbers > 0 && texts.stream().anyMatch(SPREADSHEET_ERROR.asMatchPredicate()))) {
+            int row = IntStream.range(0, texts.size())
+                    .filter(i -> !MISSING.contains(texts.get(i)) && !isNumber(texts.get(i)))
+                    .findFirst()
+                    .orElseThrow();
+            throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + Runs.quote(texts.get(row))
+                    + " is among the numbers of \"" + column.name()
+                    + "\". Correct it or leave the cell empty; the header must be one line.");
+        }
+    }
+
     /** A column like 1,234 or 1.234 goes by the file's other columns. */
     private Style decide(Cells column) {
         List<String> texts = column.texts();
         OptionalInt row = IntStream.range(0, texts.size())
-                .filter(i -> texts.get(i).matches(".*[.,].*"))
+                .filter(i -> StringUtils.containsAny(texts.get(i), '.', ','))
                 .findFirst();
         if (row.isEmpty() || proven.size() == 1) {
             return proven.stream().findFirst().orElse(Style.POINT);

@@ -1,13 +1,13 @@
 package dev.benchbook.formats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.Require;
+import dev.benchbook.model.TextFiles;
 import dev.benchbook.model.Units;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class PgbenchLog {
     private static final int MOST_ROWS = 2_000_000;
 
     private static final Pattern LINE = Pattern.compile(
-            "\\s*+(?:\\d++ \\d++ (?:\\d++|[a-z]++) \\d++ \\d{9,10} \\d++(?: \\d++){0,2}|\\d{9,10}(?: \\d++){5,14})\\s*+");
+            "\\s*+(?:\\d++ \\d++ (?:\\d++|[a-z]++) \\d++ \\d{9,10} \\d++(?: \\d++){0,2}|\\d{9,10}(?: \\d++){5,15})\\s*+");
 
     private final List<LogLines.Source> sources;
     private final @Nullable String seventh;
@@ -48,14 +48,13 @@ public final class PgbenchLog {
                                         .takeWhile(Files::exists)))
                         .map(Path::normalize)
                         .distinct()
-                        .map(file -> new LogLines.Source(file.toString(), () -> Files.newInputStream(file)))
+                        .map(file -> new LogLines.Source(file.toString(), () -> TextFiles.open(file)))
                         .toList(),
                 null);
     }
 
     static PgbenchLog ofText(String text) {
-        return new PgbenchLog(
-                List.of(new LogLines.Source("the text", () -> new ByteArrayInputStream(text.getBytes(UTF_8)))), null);
+        return new PgbenchLog(List.of(new LogLines.Source("the text", () -> new StringReader(text))), null);
     }
 
     /** Internal. Whether a file starts like a log. */
@@ -63,9 +62,9 @@ public final class PgbenchLog {
         if (!Files.isRegularFile(file)) {
             return false;
         }
-        try (InputStream in = Files.newInputStream(file)) {
-            return isLog(
-                    new String(in.readNBytes(1000), UTF_8).replace("\uFEFF", "").lines());
+        try (Reader in = TextFiles.open(file)) {
+            char[] start = new char[1000];
+            return isLog(new String(start, 0, Math.max(0, in.read(start))).lines());
         } catch (IOException e) {
             throw Runs.unreadable(file, e);
         }

@@ -1,5 +1,7 @@
 package dev.benchbook.formats;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.TextFiles;
@@ -8,7 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import tech.tablesaw.api.Table;
 
 /**
@@ -17,6 +20,8 @@ import tech.tablesaw.api.Table;
  */
 public final class Runs {
     static final long MOST_BYTES = 32 * Units.MB;
+
+    private static final Pattern JSON = Pattern.compile("\\s*+(?:\\[\\s*+)*+\\{\\s*+\"");
 
     private Runs() {}
 
@@ -46,21 +51,29 @@ public final class Runs {
 
     /** Like {@link #read(Path)}, for text. */
     public static Table parse(String text) {
-        List<String> lines = lines(text);
-        Transcript transcript = new Transcript(lines);
+        String plain = plain(text);
+        Optional<Table> own = OwnCsv.read(plain);
+        if (own.isPresent()) {
+            return own.get();
+        }
+        Transcript transcript = new Transcript(plain);
         if (transcript.hasRuns()) {
             return transcript.table(Part.RUNS);
         }
-        if (PgbenchLog.isLog(lines.stream())) {
-            return PgbenchLog.ofText(String.join("\n", lines)).table();
+        if (PgbenchLog.isLog(plain.lines())) {
+            return PgbenchLog.ofText(plain).table();
         }
         transcript.refuseIfRecognised();
-        return Csv.read(String.join("\n", lines));
+        Require.that(
+                !JSON.matcher(plain).lookingAt(),
+                "Line 1 begins JSON, which Runs does not read. Have the tool write CSV, as hyperfine does with"
+                        + " --export-csv and JMH with -rf csv.");
+        return Csv.read(plain);
     }
 
     /** Another table of a tool's output. */
     public static Table parse(String text, Part part) {
-        Transcript transcript = new Transcript(lines(text));
+        Transcript transcript = new Transcript(plain(text));
         transcript.refuseIfRecognised();
         Require.that(
                 transcript.hasRuns(),
@@ -68,7 +81,7 @@ public final class Runs {
         return transcript.table(part);
     }
 
-    private static List<String> lines(String text) {
+    private static String plain(String text) {
         Require.that(
                 text.length() <= MOST_BYTES,
                 "The text is longer than the limit of " + Units.size(MOST_BYTES) + ". Split it.");
@@ -78,7 +91,8 @@ public final class Runs {
                 binary < 0,
                 "Line " + (text.substring(0, Math.max(0, binary)).lines().count() + (binary == 0 ? 1 : 0))
                         + " is not text. Unpack an archive, and save a spreadsheet as CSV.");
-        return text.replaceFirst("^\uFEFF", "").lines().toList();
+        // Pasted text may begin with invisible characters.
+        return text.replaceFirst("^\\p{Cf}+", "").lines().collect(joining("\n"));
     }
 
     private static String text(Path file) {

@@ -21,7 +21,27 @@ import tech.tablesaw.api.Table;
 final class Transcript {
     private static final int LONGEST_LINE = 2000;
     private static final String NUMBER = "(\\d{1,15}+(?:[.,]\\d++)?+)";
-    private static final Pattern QUOTING = Pattern.compile("\\e\\[[\\d;]*+m|^(?:[\\s\\h>|#]|(?:DEBUG|INFO|LOG): )++");
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+m");
+    private static final Pattern QUOTING = Pattern.compile("^(?:[\\s\\h>|#]|(?:DEBUG|INFO|LOG): )++");
+
+    /** A figure or an error comes with one of these. A large table has none, and is spared the rules. */
+    private static final List<String> SIGNS = List.of(
+            "tps =",
+            "tps\u00a0=",
+            "progress:",
+            "pgbench:",
+            " aborted",
+            " got an error",
+            " tuples",
+            "creating tables",
+            "NOPM",
+            " tpm",
+            "Vuser ",
+            "Virtual User",
+            "tps: ",
+            "eps: ",
+            "per sec",
+            "FATAL: ");
 
     /** The figures of pgbench's summary, by the words before them. */
     private static final Map<String, String> LABELS = Map.of(
@@ -46,7 +66,7 @@ final class Transcript {
             "number of processed transactions",
             "transactions");
 
-    private record Rule(Pattern pattern, Consumer<Matcher> action) {}
+    private record Rule(Matcher matcher, Consumer<Matcher> action) {}
 
     private final List<Posted> runs = new ArrayList<>();
     private final List<Rule> rules = new ArrayList<>();
@@ -55,33 +75,51 @@ final class Transcript {
     private int number;
     private int initialisation;
 
-    Transcript(List<String> lines) {
+    /** Reads text whose lines end in LF. */
+    Transcript(String text) {
         pgbench();
         others();
-        for (String line : lines) {
+        List<String> plain = SIGNS.stream().anyMatch(text::contains)
+                ? text.lines().map(Transcript::plain).toList()
+                : List.of();
+        LinePrefixes prefixes = new LinePrefixes(plain);
+        for (String line : plain) {
             number++;
-            String plain = line.length() > LONGEST_LINE
-                    ? ""
-                    : QUOTING.matcher(line)
-                            .replaceAll("")
-                            .replace('\u00a0', ' ')
-                            .strip();
-            if (!(inStatements && statement(plain))) {
-                for (Rule rule : rules) {
-                    Matcher match = rule.pattern().matcher(plain);
-                    if (match.lookingAt()) {
-                        inStatements = false;
-                        rule.action().accept(match);
-                        break;
-                    }
+            for (String candidate : prefixes.candidates(line)) {
+                if (read(QUOTING.matcher(candidate).replaceFirst(""))) {
+                    break;
                 }
             }
         }
         runs.removeIf(one -> !one.hasFigure() && !one.aborted);
     }
 
+    private static String plain(String line) {
+        return line.length() > LONGEST_LINE
+                ? ""
+                : (line.indexOf('\033') < 0 ? line : COLOUR.matcher(line).replaceAll(""))
+                        .replace('\u00a0', ' ')
+                        .strip();
+    }
+
+    /** Returns whether the line is a tool's. */
+    private boolean read(String line) {
+        if (inStatements && statement(line)) {
+            return true;
+        }
+
+        for (Rule rule : rules) {
+            if (rule.matcher().reset(line).lookingAt()) {
+                inStatements = false;
+                rule.action().accept(rule.matcher());
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void on(String pattern, Consumer<Matcher> action) {
-        rules.add(new Rule(Pattern.compile(pattern.replace("#", NUMBER)), action));
+        rules.add(new Rule(Pattern.compile(pattern.replace("#", NUMBER)).matcher(""), action));
     }
 
     /** The run that a line belongs to: a new one if it is another tool's, or if the present one has got past such a line. */
@@ -122,7 +160,7 @@ final class Transcript {
                 run.figures.put("planned", value(m.group(3)));
             }
         });
-        on("(?!-)(?:.*?[\\s:])??(?<!\\()tps = # *(?:\\((including|excluding|without)|$)", m -> {
+        on("tps = # *(?:\\((including|excluding|without)|$)", m -> {
             // With -C, "including reconnection times" is the only figure.
             String name = "including".equals(m.group(2)) ? "with_connection" : "throughput";
             of("pgbench", run.figures.containsKey(name) || run.figures.containsKey("throughput"))

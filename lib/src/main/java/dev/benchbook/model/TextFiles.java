@@ -1,30 +1,24 @@
 package dev.benchbook.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /** Internal. Reads text as editors save it. */
 public final class TextFiles {
     private TextFiles() {}
 
-    /** Reads UTF-8, UTF-16 with a byte-order mark, or else Windows-1252, with any line ends turned into LF. */
+    /** The file's text in whatever encoding it has, without a byte-order mark. */
+    public static BufferedReader open(Path file) throws IOException {
+        return ReaderFactory.createBufferedReader(file.toFile(), Charset.forName("windows-1252"));
+    }
+
+    /** All of that text, with any line ends turned into LF. */
     public static String read(Path file) throws IOException {
-        byte[] bytes = Files.readAllBytes(file);
-        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-        Charset charset = mark == 0xfeff || mark == 0xfffe ? StandardCharsets.UTF_16 : UTF_8;
-        String text;
-        try {
-            text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            text = new String(bytes, Charset.forName("windows-1252"));
+        try (BufferedReader reader = open(file)) {
+            return reader.readAllAsString().replaceAll("\r\n?", "\n");
         }
-        return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -63,10 +64,10 @@ class RunsTest {
 
     @Test
     void scriptsStatementsAndProgressAreTables() {
-        assertThat(Csv.write(Runs.parse(NEW, Runs.Part.SCRIPTS))).endsWith("1,cart.sql,3,5300,530.1,4.2,\n");
-        assertThat(Csv.write(Runs.parse(NEW, Runs.Part.STATEMENTS)))
+        assertThat(CsvWriter.write(Runs.parse(NEW, Runs.Part.SCRIPTS))).endsWith("1,cart.sql,3,5300,530.1,4.2,\n");
+        assertThat(CsvWriter.write(Runs.parse(NEW, Runs.Part.STATEMENTS)))
                 .endsWith("1,cart.sql,UPDATE cart SET n = 1;,0.25,12,\n");
-        assertThat(Csv.write(Runs.parse(NEW, Runs.Part.PROGRESS))).endsWith("1,5,700,5\n");
+        assertThat(CsvWriter.write(Runs.parse(NEW, Runs.Part.PROGRESS))).endsWith("1,5,700,5\n");
     }
 
     @Test
@@ -98,6 +99,113 @@ class RunsTest {
                 .hasMessageContaining("out of memory");
     }
 
+    /** In a prefix, # stands for the line's number, and words with | between them take turns. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2025-03-04T10:15:#.1234567Z ",
+                "[10:15:#] ",
+                "#.250 ",
+                "Mar  4 10:15:# db1 bash[77]: ",
+                "2025-03-04 10:15:#,120 - INFO|ERROR - ",
+                "[db-2.example.org] out|err: ",
+                "bench-1  | ",
+                "\033[36mjob\033[0m\tRun it\t10:15:#Z ",
+                "#: ",
+                "- ",
+                "host7:"
+            })
+    void aPrefixBeforeEveryLineChangesNothing(String prefix) {
+        String text = NEW + """
+                pgbench (16.1)
+                pgbench: error: client 1 script 0 aborted in command 3 query 0: ERROR:  out of memory
+                transaction type: <builtin: select only>
+                tps = 9.500000 (without initial connection time)
+                pgbench: error: Run was aborted; the above results are incomplete.
+                starting vacuum...end.
+                """ + OLD.replace("600/", "450/") + """
+                Vuser 1:Beginning rampup time of 1 minutes
+                Vuser 2:FINISHED FAILED
+                Vuser 1:TEST RESULT : System achieved 9100 NOPM from 21000 PostgreSQL TPM
+                sysbench 1.0.20 (using system LuaJIT)
+                [ 1s ] thds: 8 tps: 300.00 qps: 6000.00
+                    transactions:                        3120   (311.75 per sec.)
+                         avg:                                   25.50
+                FATAL: out of memory
+                """;
+        List<String> lines = text.lines().toList();
+        String prefixed = IntStream.range(0, lines.size())
+                .mapToObj(i -> prefix.replace("#", "" + i).replaceAll("(\\w+)\\|(\\w+)", i % 3 == 0 ? "$2" : "$1")
+                        + lines.get(i))
+                .collect(joining("\n"));
+        assertThat(Runs.parse(prefixed).stringColumn("status").asList())
+                .containsExactly("complete", "aborted", "aborted", "aborted", "aborted");
+        for (Runs.Part part : Runs.Part.values()) {
+            assertThat(CsvWriter.write(Runs.parse(prefixed, part))).isEqualTo(CsvWriter.write(Runs.parse(text, part)));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "branch_misses, 1200, 900, INTEGER",
+        "xact_commit, 12000000, 9000000, INTEGER",
+        "commit, 1200, 900, INTEGER",
+        "conversion, 1.50, 2.25, DOUBLE",
+        "lock_release, 12.5, 13.25, DOUBLE",
+        "commit_latency, 0.5, 0.25, DOUBLE",
+        "tiny, 1e-100, 2e-100, DOUBLE",
+        "version, 17.10, 17.2, STRING",
+        "pg_version, 16, 17, STRING",
+        "release, 9.6, 10, STRING",
+        "commit, 1234e56, 7654321, STRING"
+    })
+    void onlyVersionsAndCommitsStayText(String name, String first, String second, String type) {
+        assertThat(Runs.parse("n," + name + "\n1," + first + "\n2," + second)
+                        .column(name)
+                        .type()
+                        .name())
+                .isEqualTo(type);
+    }
+
+    @Test
+    void noRowIsDropped() {
+        assertThat(Runs.parse("tps\n10\nNA\n#N/A\n30").rowCount()).isEqualTo(4);
+        assertThat(Runs.parse(",tps\n0,10\n1,30").intColumn("tps").asList()).containsExactly(10, 30);
+        assertThat(Runs.parse("clients,16,17\n1,10,11\n2,20,21").rowCount()).isEqualTo(2);
+    }
+
+    @Test
+    void whatParsePrintsComesBackAsItWas() {
+        Table runs = Runs.parse(NEW + "pgbench: error: client 1 script 0 aborted in command 3, twice\n" + OLD);
+        Table again = Runs.parse(CsvWriter.write(runs));
+        assertThat(again.types()).isEqualTo(runs.types());
+        assertThat(again.printAll()).isEqualTo(runs.printAll());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "windows-1252", "UTF-16", "x-UTF-16LE-BOM"})
+    void lettersAndLogsSurviveEveryEncodingThatEditorsWrite(String encoding) throws IOException {
+        for (String name : List.of("Größe", "µs", "référence – 5 €")) {
+            Path file = Files.writeString(folder.resolve("t"), name + ";tps\nx;1\n", Charset.forName(encoding));
+            Table table = Runs.read(file);
+            assertThat(table.intColumn("tps").asList()).containsExactly(1);
+            // Two letters are too few to tell one legacy code page from another.
+            if (!(encoding.equals("windows-1252") && name.equals("Größe"))) {
+                assertThat(table.columnNames()).containsExactly(name, "tps");
+            }
+        }
+        Path log = Files.writeString(folder.resolve("l"), "0 1 2000 0 1700000000 5\r\n", Charset.forName(encoding));
+        assertThat(Runs.read(log).doubleColumn("latency_ms").asList()).containsExactly(2.0);
+    }
+
+    @Test
+    void theAggregateLogOfVersion19CountsAllItsFailures() {
+        assertThat(Runs.parse("1700000000 100 9 9 1 5 0 0 0 0 0 0 0 1 2 4\n")
+                        .doubleColumn("failed")
+                        .asList())
+                .containsExactly(7.0);
+    }
+
     @Test
     void hammerDbGivesNewOrdersAndSysbenchTransactions() {
         Table runs = Runs.parse("""
@@ -120,7 +228,7 @@ class RunsTest {
                 folder.resolve("r.csv"),
                 ("\uFEFFMy results;;\n\n" + CSV.replace("\npatch", "\n;;\npatch")).replace("\n", "\r\n"),
                 Charset.forName(encoding));
-        assertThat(Csv.write(Runs.read(file)))
+        assertThat(CsvWriter.write(Runs.read(file)))
                 .isEqualTo("variant,tps,version\nbase,1510.5,17.10\npatch,1620.25,17.2\n");
     }
 
@@ -133,6 +241,12 @@ class RunsTest {
                 "a,b/x,1/y,2,5|Line 3 has 3 cells",
                 "a,b/x,1/\"y,2|Line 3 has a quote",
                 "1,5/2,5|Line 1 has numbers",
+                "17;8;init;6.70/18;8;vacuum;0.04/19;8;init;30.8|the header seems to be missing",
+                "base,NA,5/patch,1,6|the header seems to be missing",
+                "a,b/x,1/y,#REF!|Line 3: \"#REF!\" is among",
+                "a,b/x,1/a,b/y,2|Line 3 repeats the header",
+                "{/  \"results\": [/    {\"mean\": 1.5, \"max\": 2}]}|Line 1 begins JSON",
+                "[{\"a\": 1, \"b\": 2},/{\"a\": 1, \"b\": 2}]|Line 1 begins JSON",
                 "a;b/x;1.5/y;2,5|Line 3: 2,5",
                 "a,b/x,1/y,2/Total,3|Line 4 sums up",
                 "a,b/x,tps/y,1/z,2/w,3|Line 2: \"tps\" is among",
@@ -162,7 +276,9 @@ class RunsTest {
         Files.writeString(folder.resolve("pgbench_log.77.1"), "1 1 4000 0 1700000000 250000 0\n");
         assertThat(PgbenchLog.of(log).timeline().doubleColumn("tps").asList()).containsExactly(2.0, 0.0, 0.0);
         assertThatThrownBy(() -> Runs.read(log)).hasMessageContaining("Is the seventh the lag");
-        assertThat(Csv.write(PgbenchLog.of(log).withRetries().table()).lines().skip(1))
+        assertThat(CsvWriter.write(PgbenchLog.of(log).withRetries().table())
+                        .lines()
+                        .skip(1))
                 .containsExactly("0.25,1,1,0,done,4,0", "0.5,0,1,0,done,2,3", "2.1,0,2,0,deadlock,,9");
         assertThat(PgbenchLog.of(log).summary().doubleColumn("failed").get(0)).isEqualTo(1);
         Files.writeString(folder.resolve("pgbench_log.77.2"), "1 1 4000 0 1700000000 250000 0\n1 2 40");
@@ -215,7 +331,7 @@ class RunsTest {
             text.replace(at, at + random.nextInt(4), pieces.get(random.nextInt(pieces.size())));
         }
         try {
-            assertThat(Csv.write(Runs.parse(text.toString()))).endsWith("\n");
+            assertThat(CsvWriter.write(Runs.parse(text.toString()))).endsWith("\n");
         } catch (BenchbookException e) {
             assertThat(e).hasMessageMatching("(?s).*([Ll]ine \\d|empty).*");
         }

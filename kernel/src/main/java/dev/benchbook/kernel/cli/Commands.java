@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.Size;
 import dev.benchbook.experiment.Doctor;
-import dev.benchbook.formats.Csv;
+import dev.benchbook.formats.CsvWriter;
 import dev.benchbook.formats.PgbenchLog;
 import dev.benchbook.formats.Runs;
 import dev.benchbook.host.Machine;
@@ -114,7 +114,7 @@ final class Commands {
     @Command(description = "Print the runs in the output of pgbench, HammerDB or sysbench as CSV.")
     void parse(@Parameters(paramLabel = "FILE") Path file) {
         System.out.writeBytes(
-                Csv.write(PgbenchLog.isLog(file) ? PgbenchLog.of(file).summary() : Runs.read(file))
+                CsvWriter.write(PgbenchLog.isLog(file) ? PgbenchLog.of(file).summary() : Runs.read(file))
                         .getBytes(UTF_8));
         System.out.flush();
     }
