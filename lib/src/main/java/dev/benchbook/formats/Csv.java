@@ -32,7 +32,7 @@ final class Csv {
     private Csv() {}
 
     private record Line(long number, List<String> cells) {
-        long filled() {
+        int filled() {
             return cells.size() - Collections.frequency(cells, "");
         }
     }
@@ -176,7 +176,7 @@ final class Csv {
 
     private static void checkRows(Line names, List<Line> rows) {
         int width = names.cells().size();
-        long least = names.filled();
+        int least = names.filled();
         Map<String, List<Line>> summaries = new LinkedHashMap<>();
         for (Line row : rows) {
             List<String> cells = row.cells();

@@ -59,7 +59,8 @@ final class Numerals {
         /** A number in this style, as Java reads it. */
         String plain(String text) {
             StringBuilder plain = new StringBuilder();
-            for (char next : text.toCharArray()) {
+            for (int i = 0; i < text.length(); i++) {
+                char next = text.charAt(i);
                 if (next == mark || next == '−') {
                     plain.append(next == mark ? '.' : '-');
                 } else if ("0123456789+-eE".indexOf(next) >= 0) {
