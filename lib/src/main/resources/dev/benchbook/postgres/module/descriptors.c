@@ -18,6 +18,7 @@
 #include "storage/ipc.h"
 #include "storage/shmem.h"
 #include "utils/builtins.h"
+#include "utils/tuplestore.h"
 
 #define DESCRIPTOR_BYTES 64
 #define FIELD(name) {#name, offsetof(BufferDesc, name), sizeof(((BufferDesc *) NULL)->name)}

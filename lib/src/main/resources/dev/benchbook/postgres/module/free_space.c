@@ -22,6 +22,7 @@
 #include "storage/smgr.h"
 #include "utils/builtins.h"
 #include "utils/rel.h"
+#include "utils/tuplestore.h"
 
 /* Reading the clock costs a tenth of a call, so it is read after so many calls, or one long scan. */
 #define CALLS_PER_LOOK 32
