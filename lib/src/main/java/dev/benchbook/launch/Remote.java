@@ -7,7 +7,9 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
+import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Watchdog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -21,6 +23,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -47,7 +51,9 @@ final class Remote {
             if (!answer.equals("benchbook-send")) {
                 break;
             }
-            send(classPath, ssh.getOutputStream());
+            try (Watchdog _ = Watchdog.after(Watchdog.STEP, ssh::destroy)) {
+                send(classPath, ssh.getOutputStream());
+            }
             awaitAnswer(ssh, printed);
         }
         throw new BenchbookException(
@@ -87,9 +93,15 @@ final class Remote {
                 .orElse(""));
         Thread.ofPlatform().daemon().start(answer);
         try {
-            return answer.get();
+            return answer.get(Watchdog.STEP.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             return "";
+        } catch (TimeoutException e) {
+            ssh.destroy();
+            throw new BenchbookException(
+                    "The other machine did not answer within " + Units.time(Watchdog.STEP)
+                            + ". Check that a login there runs no command that waits.",
+                    e);
         } catch (InterruptedException e) {
             ssh.destroy();
             throw e;

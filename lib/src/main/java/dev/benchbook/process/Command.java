@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Units;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,12 +27,16 @@ public final class Command {
     /** The child waits for a line, so that it does nothing before its owner knows of it. If the owner dies first, it ends. */
     private static final List<String> GATE = List.of("setsid", "sh", "-c", "read -r _ && exec \"$@\"", "sh");
 
+    /** The exit status that timeout(1) uses. */
+    private static final int TIMED_OUT = 124;
+
     private final List<String> words = new ArrayList<>();
     private final ProcessBuilder builder =
             new ProcessBuilder().redirectErrorStream(true).directory(new File("/"));
     private Placing placing = Placing.ANYWHERE;
     private String input = "";
     private int signal = Libc.SIGKILL;
+    private Duration limit = Watchdog.STEP;
 
     /** A program's exit status, and its output and errors together. */
     public record Finished(int status, String output) {
@@ -155,6 +161,12 @@ public final class Command {
         return this;
     }
 
+    /** The time after which {@link #run} and {@link #attempt} kill it; {@link Watchdog#STEP} unless set. */
+    public Command within(Duration time) {
+        limit = time;
+        return this;
+    }
+
     /** Starts it in a process session of its own. */
     public Child start(Owner owner) {
         Process process = launch(Stream.concat(GATE.stream(), words.stream()).toList());
@@ -166,9 +178,18 @@ public final class Command {
 
     /** Runs it to its end. */
     public Finished run(Owner owner) {
-        try (Child child = start(owner)) {
-            return child.await(_ -> {});
+        try (Child child = start(owner);
+                Watchdog watchdog = Watchdog.after(limit, child::close)) {
+            return noting(watchdog, child.await(_ -> {}));
         }
+    }
+
+    private Finished noting(Watchdog watchdog, Finished finished) {
+        return !watchdog.fired()
+                ? finished
+                : new Finished(
+                        TIMED_OUT,
+                        finished.output() + "It did not end within " + Units.time(limit) + ", and was killed.\n");
     }
 
     /** Runs a program that ends by itself at once, and so needs no owner. Status 127 means that there is none. */
@@ -176,8 +197,13 @@ public final class Command {
         try {
             Process process = builder.command(words).start();
             feed(process, input);
-            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            return new Finished(process.onExit().join().exitValue(), output);
+            try (Watchdog watchdog = Watchdog.after(limit, () -> {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.toHandle().destroyForcibly();
+            })) {
+                String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+                return noting(watchdog, new Finished(process.onExit().join().exitValue(), output));
+            }
         } catch (IOException e) {
             return new Finished(127, String.valueOf(e.getMessage()));
         }

@@ -1,0 +1,54 @@
+package dev.benchbook.process;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Internal. Runs an action on another thread if it is not closed in time, to end a wait that would otherwise go on for ever. */
+public final class Watchdog implements AutoCloseable {
+    /** The limit for a step that normally takes a moment. */
+    public static final Duration STEP = ofMinutes(10);
+
+    /** The limit for a step whose time grows with the data. */
+    public static final Duration BULK = ofHours(24);
+
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private volatile boolean fired;
+
+    private Watchdog() {}
+
+    public static Watchdog after(Duration limit, Runnable action) {
+        return when(limit, () -> true, action);
+    }
+
+    /** Tests the condition once in every period, and runs the action the first time that it holds. */
+    public static Watchdog when(Duration period, BooleanSupplier condition, Runnable action) {
+        Watchdog watchdog = new Watchdog();
+        Thread.ofVirtual().start(() -> {
+            try {
+                while (!watchdog.fired && !watchdog.closed.await(period.toMillis(), TimeUnit.MILLISECONDS)) {
+                    if (condition.getAsBoolean()) {
+                        watchdog.fired = true;
+                        action.run();
+                    }
+                }
+            } catch (InterruptedException e) {
+                // Whoever waits has been interrupted too.
+            }
+        });
+        return watchdog;
+    }
+
+    public boolean fired() {
+        return fired;
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+    }
+}
