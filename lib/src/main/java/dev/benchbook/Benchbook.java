@@ -2,8 +2,6 @@ package dev.benchbook;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.analysis.Comparison;
-import dev.benchbook.analysis.Verdict;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.Screen;
@@ -77,27 +75,17 @@ public final class Benchbook {
                         new BenchbookException("BENCHBOOK_SIZE is \"" + given + "\". Set it to smoke, quick or full."));
     }
 
-    /** A notebook's conclusion, a paragraph for each of these. Comparisons give their verdicts, and say if they have
+    /** A notebook's conclusion, a paragraph for each of these. Comparisons give their verdicts, and name their
      * warnings. A smoke run is marked as too short. */
     public static Displayable conclusion(Object... sentences) {
         List<String> all = Stream.concat(
                         size() == Size.SMOKE
                                 ? Stream.of("This is a smoke run, too short to conclude from")
                                 : Stream.empty(),
-                        Stream.of(sentences).map(Benchbook::sentence))
+                        Stream.of(sentences).map(String::valueOf))
                 .filter(sentence -> !sentence.isEmpty())
                 .map(sentence -> sentence.matches("(?s).*[.?!]") ? sentence : sentence + ".")
                 .toList();
         return Bundle.html(Template.fill("conclusion", Map.of("sentences", all)), String.join("\n", all));
-    }
-
-    private static String sentence(Object value) {
-        int warnings = value instanceof Comparison comparison && comparison.verdict() != Verdict.NOT_RUN
-                ? comparison.warnings().size()
-                : 0;
-        return value
-                + (warnings == 0
-                        ? ""
-                        : warnings == 1 ? " (mind its warning)" : " (mind its " + warnings + " warnings)");
     }
 }

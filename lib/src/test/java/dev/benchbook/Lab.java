@@ -18,9 +18,14 @@ import dev.benchbook.workload.Jdbc;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +70,14 @@ public abstract class Lab {
         return Postgres.find().set("shared_buffers", "32MB");
     }
 
+    /** Debian's build, which has a JIT and trace probes. */
+    protected static Optional<String> packagedPostgres() {
+        return Host.LOCAL.list("/usr/lib/postgresql", "1[5-9]").stream()
+                .map(major -> "/usr/lib/postgresql/" + major + "/bin")
+                .filter(bin -> Files.exists(Path.of(bin, "postgres")))
+                .findFirst();
+    }
+
     /** One very short round of a select-only load, with no variants yet. */
     protected static Experiment brief(String name) {
         return brief(Experiment.of(name, postgres())).workload(Jdbc.selectOnly().clients(2));
@@ -72,6 +85,20 @@ public abstract class Lab {
 
     protected static Experiment brief(Experiment experiment) {
         return experiment.warmup(ofMillis(100)).measure(ofMillis(300)).rounds(1);
+    }
+
+    protected static Map<String, String> statuses(Results results) {
+        return results.table().stream()
+                .collect(Collectors.toMap(
+                        row -> row.getString("variant"), row -> row.getString("status"), (first, _) -> first));
+    }
+
+    /** A folder that the servers' account can read too. The caller removes it. */
+    protected static Path openFolder() throws IOException {
+        return Files.createTempDirectory(
+                Folders.scratch(),
+                "open",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
     }
 
     protected static List<String> found(Results results, String variant, String subject) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
@@ -24,6 +25,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
@@ -39,7 +41,8 @@ public final class Rig implements Target, AutoCloseable {
         try {
             Installation installation = Installation.at(postgres.spec().binaries());
             cluster = new Cluster(journal, installation, Folders.scratch());
-            cluster.restore(new Snapshots(journal).of(installation, List.of(), Needs.dataset(spec), () -> {}));
+            cluster.restore(
+                    new Snapshots(journal).of(installation, List.of(), Map.of(), Needs.dataset(spec), () -> {}));
             cluster.start(
                     new Setup(
                                     Host.LOCAL,
@@ -55,10 +58,15 @@ public final class Rig implements Target, AutoCloseable {
     }
 
     public Readings drive(Duration time) throws Exception {
+        return drive(time, null);
+    }
+
+    /** In slices of this length, whether or not they suit the load. */
+    public Readings drive(Duration time, Duration slice) throws Exception {
         JdbcDriver.run(
                 List.of(this),
-                new Schedule(Duration.ZERO, time, 1, null, true, null, false, 1, false, null),
-                null,
+                new Schedule(Duration.ZERO, time, 1, null, slice == null, slice, false, 1, false, null, null),
+                slice,
                 false,
                 new SplittableRandom(1));
         return readings;
@@ -83,7 +91,7 @@ public final class Rig implements Target, AutoCloseable {
     }
 
     @Override
-    public void measured(Readings seen) {
+    public void measured(Readings seen, LoadTotals totals) {
         readings = seen;
     }
 

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -144,5 +145,36 @@ class SlurmIT {
     void slurmsRefusalIsPassedOn() {
         assertThat(kernel.run("there.on(Slurm.partition(\"none\")).run()").traceback())
                 .containsIgnoringCase("invalid partition");
+    }
+
+    /** Stand-ins for what one node with no database cannot be: another cluster, a hidden partition, a chatty squeue. */
+    @Test
+    void jobsOnAnotherClusterAreWaitedForAndARunOfFailuresIsNotLoaded() throws IOException {
+        Path bin = Files.createDirectory(folder.resolve("bin"));
+        Map<String, String> standIns = Map.of(
+                "sbatch", "echo \"$*\" >>\"$0.log\"; unset SLURM_CLUSTERS; exec /usr/bin/sbatch \"$@\"",
+                "scancel", "echo \"$*\" >>\"$0.log\"",
+                "squeue", """
+                        echo "squeue: warning: an option is deprecated" >&2; echo "CLUSTER: far"
+                        case "$*" in *--all*--clusters=far*) ;; *) exit 0 ;; esac
+                        for word; do shift; [ "$word" = --clusters=far ] || set -- "$@" "$word"; done
+                        exec /usr/bin/squeue "$@\"""");
+        for (Map.Entry<String, String> program : standIns.entrySet()) {
+            Files.writeString(bin.resolve(program.getKey()), "#!/bin/sh\n" + program.getValue() + "\n")
+                    .toFile()
+                    .setExecutable(true);
+        }
+        Map<String, String> far = new HashMap<>(environment);
+        far.putAll(Map.of("SLURM_CLUSTERS", "far", "PATH", bin + ":" + System.getenv("PATH")));
+        try (Kernel other = new Kernel(Files.createDirectory(folder.resolve("far")), far)) {
+            assertThat(other.value("""
+                    var failing = Experiment.of("far", Postgres.find()).workload(Jdbc.script("SELECT 1 / 0")).baseline("A")
+                        .warmup(Duration.ZERO).measure(ofMillis(50)).rounds(1).on(Slurm.partition("p"));
+                    failing.runOrLoad().id().equals(failing.runOrLoad().id())""")).isEqualTo("false");
+        }
+        assertThat(Files.readAllLines(bin.resolve("sbatch.log"))).hasSize(2).allMatch(line -> line.contains("--mem=0"));
+        assertThat(Files.readAllLines(bin.resolve("scancel.log")))
+                .hasSize(2)
+                .allMatch(line -> line.contains("--clusters=far"));
     }
 }

@@ -1,10 +1,12 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -45,19 +47,26 @@ public final class Compare {
 
     private static Comparison of(Estimate estimate, double[] baseline, double[] variant) {
         int count = Math.min(baseline.length, variant.length);
-        List<String> warnings = new ArrayList<>();
+        List<Warning> warnings = new ArrayList<>();
+        BiConsumer<String, String> warn = (kind, message) -> warnings.add(new Warning(kind, null, message));
         if (DoubleStream.concat(Arrays.stream(baseline), Arrays.stream(variant))
                 .map(Compare::log)
                 .anyMatch(Double::isNaN)) {
-            warnings.add(
+            warn.accept(
+                    "figures-without-a-ratio",
                     "Some figures are zero, negative or not numbers, and have no ratio. Find out why before you leave them out.");
         } else if (count < 2) {
-            warnings.add("Too few rounds: with " + count + " on a side the noise is unknown. Run " + FEW + " or more.");
+            warn.accept(
+                    Diagnostics.TOO_FEW,
+                    "Too few rounds: with " + count + " on a side the noise is unknown. Run " + FEW + " or more.");
         } else if (!estimate.hasInterval()) {
-            warnings.add(
+            warn.accept(
+                    "no-variance",
                     "The figures show no variance, so there is nothing to judge a difference by. Check that they come from separate runs and are not rounded.");
         } else if (count < FEW) {
-            warnings.add("Too few rounds: " + count + " say little about the noise. Run " + FEW + " or more.");
+            warn.accept(
+                    Diagnostics.TOO_FEW,
+                    "Too few rounds: " + count + " say little about the noise. Run " + FEW + " or more.");
         }
         return new Comparison(estimate, Comparison.Terms.PLAIN, warnings);
     }

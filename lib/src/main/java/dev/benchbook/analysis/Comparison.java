@@ -1,10 +1,13 @@
 package dev.benchbook.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.chart.Forest;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +19,7 @@ public final class Comparison implements Displayable {
 
     private final Estimate estimate;
     private final Terms terms;
-    private final List<String> warnings;
+    private final List<Warning> warnings;
 
     /**
      * What is compared, and how strictly.
@@ -32,17 +35,20 @@ public final class Comparison implements Displayable {
             double margin,
             int family,
             boolean anyTime,
-            @Nullable String notRun) {
+            @Nullable Absence absence) {
         static final Terms PLAIN = new Terms("The variant", "", true, 0.01, 1, false, null);
     }
 
-    Comparison(Estimate estimate, Terms terms, List<String> warnings) {
+    /** Why there is nothing to compare: a variant could not run, or was {@code tried} and every trial failed. */
+    record Absence(String reason, boolean tried) {}
+
+    Comparison(Estimate estimate, Terms terms, List<Warning> warnings) {
         this.estimate = estimate;
         this.terms = terms;
         this.warnings = List.copyOf(warnings);
     }
 
-    Comparison under(Terms other, List<String> moreWarnings) {
+    Comparison under(Terms other, List<Warning> moreWarnings) {
         return new Comparison(
                 estimate,
                 other,
@@ -59,7 +65,7 @@ public final class Comparison implements Displayable {
                         terms.margin(),
                         terms.family(),
                         terms.anyTime(),
-                        terms.notRun()),
+                        terms.absence()),
                 List.of());
     }
 
@@ -74,7 +80,7 @@ public final class Comparison implements Displayable {
                         fraction,
                         terms.family(),
                         terms.anyTime(),
-                        terms.notRun()),
+                        terms.absence()),
                 List.of());
     }
 
@@ -111,7 +117,7 @@ public final class Comparison implements Displayable {
 
     /** What the interval allows one to conclude. */
     public Verdict verdict() {
-        if (terms.notRun() != null) {
+        if (terms.absence() != null) {
             return Verdict.NOT_RUN;
         }
         if (low() >= 1 - terms.margin() && high() <= 1 + terms.margin()) {
@@ -140,22 +146,35 @@ public final class Comparison implements Displayable {
                 "The effect is " + effect + ". Give a fraction, such as 0.02 for 2%.");
         Require.that(
                 estimate.hasInterval(),
-                "The noise is unknown, so the rounds cannot be worked out. " + String.join(" ", warnings));
+                "The noise is unknown, so the rounds cannot be worked out. " + String.join(" ", warnings()));
         return estimate.roundsNeeded(Math.log1p(effect), ALPHA / terms.family());
     }
 
     /** The reasons to doubt this comparison, or for a variant that was not run, the reason and the remedy. */
     public List<String> warnings() {
-        return warnings;
+        return terms.absence() != null ? List.of(terms.absence().reason()) : Warnings.merged(warnings);
     }
 
-    /** The verdict as a sentence. */
+    /** A few words for each warning; empty if there is none. */
+    String caveat() {
+        return terms.absence() != null ? "" : Warnings.labels(warnings);
+    }
+
+    /** The verdict as a sentence, which ends in a few words for each warning. */
     @Override
     public String toString() {
+        return sentence() + (caveat().isEmpty() ? "" : " (warning: " + caveat() + ")");
+    }
+
+    /** The verdict alone, for where the warnings stand beside it. */
+    String sentence() {
         String name = terms.variant() + (terms.metric().isEmpty() ? "" : "'s " + terms.metric());
         boolean speed = terms.metric().isEmpty() && terms.higherIsBetter();
         return switch (verdict()) {
-            case NOT_RUN -> terms.variant() + " was not run. " + terms.notRun();
+            case NOT_RUN ->
+                terms.variant()
+                        + (requireNonNull(terms.absence()).tried() ? " has no result. " : " was not run. ")
+                        + terms.absence().reason();
             case FASTER, SLOWER -> name + " is " + difference(speed);
             case EQUIVALENT ->
                 name + " is equivalent to within " + Units.figure(100 * terms.margin()) + "%: " + change();
@@ -198,7 +217,7 @@ public final class Comparison implements Displayable {
 
     @Override
     public List<Bundle> render() {
-        return Summary.verdicts(List.of(this), "", terms.notRun() != null ? List.of() : warnings)
+        return Summary.verdicts(List.of(this), "", terms.absence() != null ? List.of() : warnings())
                 .render();
     }
 }

@@ -7,8 +7,8 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
+import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.HashSet;
 import java.util.List;
@@ -71,34 +71,63 @@ public record Comparisons(Run run) {
         String baseline = variant.block();
         Readings.Metric metric = metric(metricName);
         SortedMap<Integer, Double> theirs = byRound(baseline, metric.name());
-        SortedMap<Integer, Double> ours = byRound(name, metric.name());
+        SortedMap<Integer, Double> ours = byRound(variant.name(), metric.name());
         if (!run.definition().schedule().batched()) {
             theirs.keySet().retainAll(ours.keySet());
             ours.keySet().retainAll(theirs.keySet());
         }
-        String notRun = notRun(variant);
+        Comparison.Absence absence = absence(variant);
         Comparison.Terms terms = terms(
-                name,
+                variant.name(),
                 metric,
                 (int) compared().stream().filter(other -> notRun(other) == null).count(),
-                notRun);
-        if (notRun != null) {
-            return new Comparison(Estimate.of(new double[0]), terms, List.of(notRun));
+                absence);
+        if (absence != null) {
+            return new Comparison(Estimate.of(new double[0]), terms, List.of());
         }
         Comparison plain = run.definition().schedule().batched()
                 ? Compare.independent(array(theirs), array(ours))
                 : Compare.paired(array(theirs), array(ours));
         return plain.under(
                 terms,
-                Diagnostics.current(run).stream()
+                Diagnostics.current(run, List.of(run.definition().variant(baseline), variant)).stream()
                         .filter(warning -> !warning.kind().equals(Diagnostics.TOO_FEW))
-                        .filter(warning -> warning.variant() == null
-                                || List.of(name, baseline).contains(warning.variant()))
-                        .map(Warning::text)
                         .toList());
     }
 
-    Comparison.Terms terms(String name, Readings.Metric metric, int family, @Nullable String notRun) {
+    /** The first few comparisons that have an interval, without the warnings of a run that has yet to end. */
+    public List<String> soFar() {
+        return all().stream()
+                .filter(comparison -> Double.isFinite(comparison.high()))
+                .limit(3)
+                .map(Comparison::sentence)
+                .toList();
+    }
+
+    private Comparison.@Nullable Absence absence(Variant variant) {
+        String notRun = notRun(variant);
+        if (notRun != null) {
+            return new Comparison.Absence(notRun, false);
+        }
+        return failure(variant.name())
+                .map(first -> "Every trial failed. The first: " + first)
+                .or(() -> failure(variant.block())
+                        .map(first ->
+                                "Every trial of its baseline, " + variant.block() + ", failed. The first: " + first))
+                .map(reason -> new Comparison.Absence(reason, true))
+                .orElse(null);
+    }
+
+    /** The first failure of a variant that has nothing but failures. */
+    Optional<String> failure(String variant) {
+        List<Trial> trials = run.trialsOf(variant);
+        return trials.stream()
+                .filter(_ -> trials.stream().allMatch(trial -> trial.failure() != null))
+                .findFirst()
+                .map(Trial::failure);
+    }
+
+    Comparison.Terms terms(String name, Readings.Metric metric, int family, Comparison.@Nullable Absence absence) {
         boolean isHeadline = metric.name().equals(metric(null).name());
         // Only a run with a precision shows intervals on the way, which one could stop on.
         return new Comparison.Terms(
@@ -108,7 +137,7 @@ public record Comparisons(Run run) {
                 run.definition().margin(),
                 Math.max(1, family),
                 run.definition().schedule().precision() != null,
-                notRun);
+                absence);
     }
 
     private @Nullable String notRun(Variant variant) {

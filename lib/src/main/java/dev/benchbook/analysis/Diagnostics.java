@@ -10,8 +10,10 @@ import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Trend;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -30,8 +32,11 @@ public final class Diagnostics {
 
     private Diagnostics() {}
 
-    /** The warnings that were stored when the run ended, or for one that did not, those that its trials give. */
-    static List<Warning> current(Run run) {
+    /**
+     * The warnings about the whole run and about these variants: those that were stored when it ended, or for one that
+     * did not, those that its trials give.
+     */
+    static List<Warning> current(Run run, Collection<Variant> variants) {
         List<Warning> warnings = new ArrayList<>();
         run.damaged().forEach(file -> warnings.add(new Warning("damaged", null, file)));
         if (run.course().ending() == null) {
@@ -42,6 +47,9 @@ public final class Diagnostics {
             warnings.addAll(of(run));
         }
         warnings.addAll(run.course().warnings());
+        Set<String> names = variants.stream().map(Variant::name).collect(Collectors.toSet());
+        warnings.removeIf(warning -> warning.variant() != null && !names.contains(warning.variant()));
+        variants.forEach(variant -> Differences.warning(run, variant).ifPresent(warnings::add));
         return warnings;
     }
 
@@ -119,7 +127,9 @@ public final class Diagnostics {
                 .flatMap(trial -> trial.readings().warnings().stream())
                 .collect(Collectors.groupingBy(Warning::kind, TreeMap::new, Collectors.toList()))
                 .forEach((kind, same) -> warn.accept(
-                        kind, same.getFirst().message() + " (" + same.size() + " of " + trials.size() + " trials)"));
+                        kind,
+                        Warnings.spanning(same.stream().map(Warning::message).toList()) + " (" + same.size() + " of "
+                                + trials.size() + " trials)"));
     }
 
     /** Bytes of WAL a transaction, or NaN if no trial was sliced. */
@@ -149,9 +159,11 @@ public final class Diagnostics {
             warn.accept(
                     "drift",
                     Units.format(
-                            "The figures drift by %+.0f%% from the first round to the last. Something warms up or fills up."
-                                    + " Interleaved rounds cancel most of that, but the absolute figures are not steady.",
-                            100 * Math.expm1(line.size())));
+                            "The figures drift by %+.0f%% from the first round to the last. Something warms up or fills up. %s",
+                            100 * Math.expm1(line.size()),
+                            schedule.batched()
+                                    ? "In a batched order that goes straight into the comparison."
+                                    : "Interleaved rounds cancel most of that, but the absolute figures are not steady."));
         }
         (schedule.resetEvery() > 1 ? IntStream.of(schedule.resetEvery()) : IntStream.rangeClosed(2, 4))
                 .boxed()
@@ -164,8 +176,13 @@ public final class Diagnostics {
                                 "sawtooth",
                                 Units.format(
                                         "The figures follow a sawtooth of %.0f%% every %d trials, which is %.0f%% of their variance."
-                                                + " Trials inherit something, such as bloated tables. Reset the data before each.",
-                                        -100 * Math.expm1(-cycle.size()), period, 100 * cycle.share()));
+                                                + " %s",
+                                        -100 * Math.expm1(-cycle.size()),
+                                        period,
+                                        100 * cycle.share(),
+                                        schedule.resetEvery() == 1
+                                                ? "Something on the machine may recur at that pace."
+                                                : "Trials inherit something, such as bloated tables. Reset the data before each."));
                     }
                 });
     }
@@ -193,7 +210,7 @@ public final class Diagnostics {
                             100 * Math.expm1(rise.mean()),
                             rise.mean() > 0
                                     ? "Warm up for longer."
-                                    : "Tables may be bloating; the figure depends on how long you measure."));
+                                    : "The figure depends on how long you measure; under a load that writes, tables may be bloating."));
         }
     }
 }

@@ -47,20 +47,25 @@ final class Effects {
                                     .sum()
                             / repeats)
                     .toArray();
-            String notRun = cells.keySet().stream()
-                    .flatMap(cell -> Stream.ofNullable(run.course().notRun().get(cell.name())))
+            Comparison.Absence absence = cells.keySet().stream()
+                    .flatMap(cell -> Stream.concat(
+                            Stream.ofNullable(run.course().notRun().get(cell.name()))
+                                    .map(reason -> new Comparison.Absence(reason, false)),
+                            comparisons.failure(cell.name()).stream()
+                                    .map(reason -> new Comparison.Absence(reason, true))))
                     .findFirst()
                     .orElse(null);
             return new Comparison(
                     Estimate.of(perRound),
-                    comparisons.terms(contrast.name(), metric, contrasts.size(), notRun),
-                    List.of());
+                    comparisons.terms(contrast.name(), metric, contrasts.size(), absence),
+                    Diagnostics.current(run, cells.keySet()));
         };
         return Views.withComparison(
                 Rows.of("Effects on " + metric.name(), contrasts)
                         .text("kind", Contrast::kind)
                         .text("effect", Contrast::name),
-                compare);
+                compare,
+                rows -> rows);
     }
 
     private static List<Contrast> contrasts(List<Variant> cells) {

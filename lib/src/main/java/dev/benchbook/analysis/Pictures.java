@@ -36,7 +36,7 @@ record Pictures(Run run) {
     private static final int MOST_VARIANTS_BY_ROUND = 7;
 
     /** Every trial, by round or along a sweep, and under that each comparison's rounds and interval. */
-    Chart overview(@Nullable String metricName) {
+    Chart overview(@Nullable String metricName, boolean withWarnings) {
         Comparisons comparisons = new Comparisons(run);
         Readings.Metric metric = comparisons.metric(metricName);
         List<Forest.Line> lines = new ArrayList<>();
@@ -55,7 +55,8 @@ record Pictures(Run run) {
                                 : comparisons.byRound(variant.name(), metric.name()).entrySet().stream()
                                         .filter(round -> baseline.containsKey(round.getKey()))
                                         .map(round -> round.getValue() / requireNonNull(baseline.get(round.getKey())))
-                                        .toList()));
+                                        .toList(),
+                        withWarnings ? comparison.caveat() : ""));
             }
         }
         Chart trials = trials(metric);

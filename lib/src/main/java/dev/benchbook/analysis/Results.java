@@ -7,16 +7,20 @@ import dev.benchbook.display.Displayable;
 import dev.benchbook.display.Grid;
 import dev.benchbook.display.Rows;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
 import dev.benchbook.store.Parcel;
+import dev.benchbook.store.RunFolder;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
 /** One run of an experiment. As a cell's value it shows the verdicts, a chart, the evidence and the warnings. */
@@ -29,15 +33,38 @@ public final class Results implements Displayable {
 
     /** The latest run of this experiment, from {@code results/} in the working directory. It needs no PostgreSQL. */
     public static Results load(String name) {
-        return load(name, ids(name).getLast());
+        String stored = storedName(name);
+        List<String> ids = Store.current().ids(stored);
+        Run latest = load(stored, ids.getLast()).run;
+        return new Results(
+                latest.course().ending() != null
+                        ? latest
+                        : ids.reversed().stream()
+                                .filter(id -> isFinished(Store.current().run(stored, id)))
+                                .findFirst()
+                                .map(id -> latest.with(new Warning(
+                                        "unfinished",
+                                        null,
+                                        "An earlier run did finish. Results.load(\"" + stored + "\", \"" + id
+                                                + "\") opens it.")))
+                                .orElse(latest));
+    }
+
+    private static boolean isFinished(RunFolder folder) {
+        try {
+            return folder.read().gaveFigures();
+        } catch (BenchbookException e) {
+            return false;
+        }
     }
 
     /** The run with this id, as {@link #list} gives it. */
     public static Results load(String name, String id) {
+        String stored = storedName(name);
+        List<String> ids = Store.current().ids(stored);
         Require.that(
-                ids(name).contains(id),
-                "\"" + name + "\" has no run " + id + ". It has: " + String.join(", ", ids(name)) + ".");
-        return new Results(Store.current().run(name, id).read());
+                ids.contains(id), "\"" + name + "\" has no run " + id + ". It has: " + String.join(", ", ids) + ".");
+        return new Results(Store.current().run(stored, id).read());
     }
 
     /** The last run that a notebook shows. Its trials are saved with the output, so the notebook is all that it takes. */
@@ -54,21 +81,20 @@ public final class Results implements Displayable {
         List<Run> runs = Parcel.inNotebook(notebook);
         List<String> names = runs.stream().map(run -> run.definition().name()).toList();
         Require.that(
-                names.contains(name),
+                Privacy.find(name, names).isPresent(),
                 notebook + " shows no results of \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: "
                         + names + ".");
-        return new Results(runs.get(names.lastIndexOf(name)));
+        return new Results(runs.get(names.lastIndexOf(Privacy.find(name, names).orElseThrow())));
     }
 
-    private static List<String> ids(String name) {
+    private static String storedName(String name) {
         Store store = Store.current();
-        List<String> ids = store.ids(name);
-        Require.that(
-                !ids.isEmpty(),
-                "There are no results of \"" + name + "\" in the folder "
+        return Stream.of(Privacy.label(name), name)
+                .filter(stored -> !store.ids(stored).isEmpty())
+                .findFirst()
+                .orElseThrow(() -> new BenchbookException("There are no results of \"" + name + "\" in the folder "
                         + store.root().getFileName() + " here." + Spelling.suggestion(name, store.names())
-                        + " Results.list() shows what there is.");
-        return ids;
+                        + " Results.list() shows what there is."));
     }
 
     /** All stored runs, oldest first within each experiment, with the columns name, id, trials and status. */
@@ -130,13 +156,14 @@ public final class Results implements Displayable {
         return new Comparisons(run).of(variant, metric);
     }
 
-    /** Every variant against its baseline: variant, baseline, ratio, low, high and verdict. */
+    /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels and its warnings. */
     public Table comparisons() {
         return Views.withComparison(
                 Rows.of(name(), new Comparisons(run).compared())
                         .text("variant", Variant::name)
                         .text("baseline", Variant::block),
-                variant -> compare(variant.name()));
+                variant -> compare(variant.name()),
+                rows -> Views.withLevels(rows, run, Variant::name));
     }
 
     /** The main effects and two-way interactions of a sweep or a factorial design, as ratios with intervals. */
@@ -192,6 +219,11 @@ public final class Results implements Displayable {
         return Views.settings(run);
     }
 
+    /** The settings in which a variant's server differed from its baseline's although that was not asked for. */
+    public Table differences() {
+        return Differences.table(run);
+    }
+
     /** What a probe read, such as "machine" or "server". If it could not run, the table says why. */
     public Table probe(String name) {
         return Views.probe(run, name);
@@ -209,12 +241,12 @@ public final class Results implements Displayable {
 
     /** Every trial, and each comparison with its interval. */
     public Chart chart() {
-        return new Pictures(run).overview(null);
+        return new Pictures(run).overview(null, true);
     }
 
     /** Every trial, and each comparison with its interval, on another metric. */
     public Chart chart(String metric) {
-        return new Pictures(run).overview(metric);
+        return new Pictures(run).overview(metric, true);
     }
 
     /** Columns of {@link #timeline} in aligned panels. "cores" is the CPU of each core. With no names: throughput, latency and cores. */

@@ -39,7 +39,7 @@ public final class SideBySide implements Displayable {
 
     /** The same with a published ratio that has no interval, such as that of two single runs. */
     public SideBySide published(String label, double ratio) {
-        return with(new Forest.Line(label, "published", ratio, 0, Double.POSITIVE_INFINITY, List.of()));
+        return with(new Forest.Line(label, "published", ratio, 0, Double.POSITIVE_INFINITY, List.of(), ""));
     }
 
     /** The same with a comparison of published figures. */
@@ -62,7 +62,14 @@ public final class SideBySide implements Displayable {
     }
 
     private SideBySide with(String label, String source, Comparison comparison) {
-        return with(new Forest.Line(label, source, comparison.ratio(), comparison.low(), comparison.high(), List.of()));
+        return with(new Forest.Line(
+                label,
+                source,
+                comparison.ratio(),
+                comparison.low(),
+                comparison.high(),
+                List.of(),
+                comparison.caveat()));
     }
 
     private SideBySide with(Forest.Line line) {
@@ -118,7 +125,7 @@ public final class SideBySide implements Displayable {
         return facts;
     }
 
-    /** A row for each ratio: label, source, ratio, low and high. */
+    /** A row for each ratio: label, source, ratio, low, high and warnings. */
     public Table table() {
         return Rows.of(title, lines)
                 .text("label", Forest.Line::label)
@@ -126,6 +133,7 @@ public final class SideBySide implements Displayable {
                 .number("ratio", Forest.Line::ratio)
                 .number("low", line -> line.low() > 0 ? line.low() : Double.NaN)
                 .number("high", line -> Double.isFinite(line.high()) ? line.high() : Double.NaN)
+                .text("warnings", Forest.Line::warnings)
                 .table();
     }
 
@@ -141,7 +149,8 @@ public final class SideBySide implements Displayable {
                                 line.ratio(),
                                 line.low(),
                                 line.high(),
-                                List.of()))
+                                List.of(),
+                                line.warnings()))
                         .toList());
     }
 

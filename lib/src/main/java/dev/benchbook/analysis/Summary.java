@@ -17,7 +17,6 @@ import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.store.Parcel;
@@ -42,7 +41,7 @@ final class Summary {
     static List<Bundle> of(Run run) {
         List<Bundle> bundles = new ArrayList<>(List.of(top(run)));
         if (run.trials().stream().anyMatch(trial -> trial.failure() == null)) {
-            bundles.addAll(new Pictures(run).overview(null).render());
+            bundles.addAll(new Pictures(run).overview(null, false).render());
         }
         List<Grid> tables = tables(run);
         List<Grid> open = tables.stream()
@@ -116,28 +115,11 @@ final class Summary {
                 warnings(run));
     }
 
-    /** Each warning once, naming the variants that it is about. Warnings of one kind are told by the first of them. */
     static List<String> warnings(Run run) {
-        Map<String, List<Warning>> alike = new LinkedHashMap<>();
-        Diagnostics.current(run)
-                .forEach(warning -> alike.computeIfAbsent(
-                                warning.kind()
-                                        + warning.message().replaceAll(warning.variant() == null ? "^" : "[\\d.]", ""),
-                                _ -> new ArrayList<>())
-                        .add(warning));
         return Stream.concat(
-                        alike.values().stream()
-                                .map(same -> same.getFirst().text()
-                                        + (same.size() == 1
-                                                ? ""
-                                                : " Likewise "
-                                                        + (same.size() > 4
-                                                                ? same.size() - 1 + " other variants"
-                                                                : same.stream()
-                                                                        .skip(1)
-                                                                        .map(Warning::variant)
-                                                                        .collect(joining("; ")))
-                                                        + ".")),
+                        Warnings.merged(
+                                Diagnostics.current(run, run.definition().variants()))
+                                .stream(),
                         Views.unavailable(run).stream())
                 .toList();
     }
@@ -146,7 +128,7 @@ final class Summary {
         List<Map<String, String>> lines = comparisons.stream()
                 .map(comparison -> Map.of(
                         "text",
-                        comparison + (comparison.verdict() == Verdict.NOT_RUN ? "" : "."),
+                        comparison.sentence() + (comparison.verdict() == Verdict.NOT_RUN ? "" : "."),
                         "font",
                         comparison.verdict() == Verdict.NOT_RUN || comparisons.size() > 4
                                 ? ""

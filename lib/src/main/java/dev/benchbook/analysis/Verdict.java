@@ -10,6 +10,6 @@ public enum Verdict {
     EQUIVALENT,
     /** The figures allow none of the above. That is not evidence of no difference. */
     INCONCLUSIVE,
-    /** The variant or its baseline could not run on the machine. */
+    /** The variant or its baseline could not run on the machine, or has no trial that counts. */
     NOT_RUN
 }

@@ -1,5 +1,7 @@
 package dev.benchbook.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.display.Rows;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
@@ -10,13 +12,16 @@ import dev.benchbook.model.Variant;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
@@ -58,24 +63,9 @@ final class Views {
             metrics.add("tps");
         }
         metrics.forEach(metric -> rows.number(metric, trial -> trial.value(metric)));
+        withLevels(rows, run, Trial::variant);
         if (!ofWorkload) {
             return rows.table();
-        }
-        for (Variant.Level first : run.definition().variants().getFirst().levels()) {
-            Function<Trial, String> level = trial -> run.definition().variant(trial.variant()).levels().stream()
-                    .filter(own -> own.factor().equals(first.factor()))
-                    .findFirst()
-                    .orElseThrow()
-                    .level();
-            if (first.factor().equals("variant")) {
-                if (run.definition().variants().getFirst().levels().size() > 1) {
-                    rows.text("treatment", level);
-                }
-            } else if (run.trials().stream().map(level).allMatch(Views::isNumber)) {
-                rows.number(first.factor(), trial -> Double.parseDouble(level.apply(trial)));
-            } else {
-                rows.text(first.factor(), level);
-            }
         }
         if (run.trials().stream().anyMatch(trial -> trial.setup().containsKey("node"))) {
             rows.text("node", trial -> trial.setup().getOrDefault("node", ""));
@@ -85,10 +75,39 @@ final class Views {
                 .table();
     }
 
-    static <T> Table withComparison(Rows<T> rows, Function<T, Comparison> compare) {
+    /** Adds a column for each factor of the design, given each row's variant. */
+    static <T> Rows<T> withLevels(Rows<T> rows, Run run, Function<T, String> variant) {
+        List<Variant> variants = run.definition().variants();
+        List<Variant.Level> factors = variants.getFirst().levels();
+        for (int i = 0; i < factors.size(); i++) {
+            Map<String, String> levels = new HashMap<>();
+            for (Variant one : variants) {
+                levels.put(one.name(), one.levels().get(i).level());
+            }
+            Function<T, String> level = row -> requireNonNull(levels.get(variant.apply(row)));
+            String factor = factors.get(i).factor();
+            if (factor.equals("variant")) {
+                if (factors.size() > 1) {
+                    rows.text("treatment", level);
+                }
+            } else if (levels.values().stream().allMatch(Views::isNumber)) {
+                rows.level(factor, row -> Double.parseDouble(level.apply(row)));
+            } else {
+                rows.text(factor, level);
+            }
+        }
+        return rows;
+    }
+
+    private static <T> Table withLevels(Rows<Part<T>> rows, Run run) {
+        return withLevels(rows, run, part -> part.trial().variant()).table();
+    }
+
+    /** Adds the columns of a comparison, then those of {@code more}, and last its warnings. */
+    static <T> Table withComparison(Rows<T> rows, Function<T, Comparison> compare, UnaryOperator<Rows<T>> more) {
         IdentityHashMap<T, Comparison> known = new IdentityHashMap<>();
         Function<T, Comparison> once = record -> known.computeIfAbsent(record, compare);
-        return rows.number("ratio", record -> once.apply(record).ratio())
+        rows.number("ratio", record -> once.apply(record).ratio())
                 .number(
                         "low",
                         record -> once.apply(record).verdict() == Verdict.NOT_RUN
@@ -99,7 +118,9 @@ final class Views {
                         record -> once.apply(record).verdict() == Verdict.NOT_RUN
                                 ? Double.NaN
                                 : once.apply(record).high())
-                .text("verdict", record -> once.apply(record).verdict().name())
+                .text("verdict", record -> once.apply(record).verdict().name());
+        return more.apply(rows)
+                .text("warnings", record -> once.apply(record).caveat())
                 .table();
     }
 
@@ -151,7 +172,7 @@ final class Views {
                                                         + series.values().size())
                                 .map(series -> series.values().get(part.value() - series.firstSecond()))
                                 .orElse(Double.NaN)));
-        return rows.table();
+        return withLevels(rows, run);
     }
 
     /** Histograms are merged first, and percentiles taken last. */
@@ -170,11 +191,11 @@ final class Views {
                         points.add(new Point(variant.name(), percentile, all.getValueAtPercentile(percentile) / 1e6)));
             }
         }
-        return Rows.of("Latency over all rounds", points)
+        Rows<Point> rows = Rows.of("Latency over all rounds", points)
                 .text("variant", Point::variant)
                 .number("percentile", Point::percentile)
-                .number("ms", Point::millis)
-                .table();
+                .number("ms", Point::millis);
+        return withLevels(rows, run, Point::variant).table();
     }
 
     private static Histogram histogram(String encoded) {
@@ -190,10 +211,11 @@ final class Views {
         Function<Trial, Stream<Readings.Tally>> tallies = trial -> trial.readings().tallies().stream()
                 .filter(tally -> tally.probe().equals(name));
         if (run.trials().stream().flatMap(tallies).findAny().isPresent()) {
-            return parts(name, run, tallies)
-                    .text("label", part -> part.value().label())
-                    .number("value", part -> part.value().value())
-                    .table();
+            return withLevels(
+                    parts(name, run, tallies)
+                            .text("label", part -> part.value().label())
+                            .number("value", part -> part.value().value()),
+                    run);
         }
         List<String> known = new Comparisons(run)
                 .metrics().stream().map(Readings.Metric::source).distinct().toList();

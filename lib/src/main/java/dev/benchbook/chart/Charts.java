@@ -58,8 +58,14 @@ public final class Charts {
                 "Differences, with 95% intervals",
                 "difference (%)",
                 IntStream.range(0, ratio.length)
-                        .mapToObj(row ->
-                                new Forest.Line(data.text(label, row), "", ratio[row], low[row], high[row], List.of()))
+                        .mapToObj(row -> new Forest.Line(
+                                data.text(label, row),
+                                "",
+                                ratio[row],
+                                low[row],
+                                high[row],
+                                List.of(),
+                                table.containsColumn("warnings") ? data.text("warnings", row) : ""))
                         .toList());
     }
 

@@ -20,6 +20,9 @@ public final class Curves {
     private static final int PANEL_HEIGHT = 130;
     private static final int MOST_RESTARTS = 500;
 
+    /** As a logarithm. A band that reaches further says nothing, and would flatten the picture. */
+    private static final double WIDEST_BAND = Math.log(10);
+
     private Curves() {}
 
     static Chart plain(Data data, String x, String y, String by, Panel.Shape shape) {
@@ -48,6 +51,7 @@ public final class Curves {
         double[] xs = data.numbers(x);
         double[] ys = data.numbers(y);
         List<Panel.Mark> marks = new ArrayList<>();
+        List<Estimate> all = new ArrayList<>();
         data.groups(by).forEach((group, rows) -> {
             SortedMap<Double, Estimate> levels = new TreeMap<>();
             Arrays.stream(rows)
@@ -60,10 +64,10 @@ public final class Curves {
                                     .mapToDouble(row -> Math.log(ys[row]))
                                     .toArray())));
             List<Double> places = List.copyOf(levels.keySet());
-            // An interval that is wider than tenfold says nothing, and would flatten the picture.
+            all.addAll(levels.values());
             DoubleFunction<List<Double>> edge = side -> levels.values().stream()
                     .map(level -> Math.exp(level.mean()
-                            + side * (level.hasInterval() ? Math.min(Math.log(10), level.radius(0.05)) : 0)))
+                            + side * (level.hasInterval() ? Math.min(WIDEST_BAND, level.radius(0.05)) : 0)))
                     .toList();
             marks.add(new Panel.Mark(
                     group,
@@ -76,11 +80,24 @@ public final class Curves {
         Panel.Scale scale = data.hasSizes(x)
                 ? Panel.Scale.BYTES
                 : Arrays.stream(xs).anyMatch(value -> value <= 0) ? Panel.Scale.LINEAR : Panel.Scale.LOG;
-        return new Chart(List.of(Panel.Axes.of(
+        List<Panel> panels = new ArrayList<>(List.of(Panel.Axes.of(
                 y + " by " + x + ", with 95% bands",
                 new Panel.Axis(x, scale),
                 new Panel.Axis(y, Panel.Scale.LOG),
                 marks)));
+        long cut = all.stream()
+                .filter(level -> level.hasInterval() && level.radius(0.05) > WIDEST_BAND)
+                .count();
+        if (cut > 0) {
+            panels.add(Panel.Tiles.note("At " + cut + " of " + all.size()
+                    + " points the band is cut off at a factor of 10; the interval there is wider."));
+        }
+        long none = all.stream().filter(level -> !level.hasInterval()).count();
+        if (none > 0) {
+            panels.add(Panel.Tiles.note("At " + none + " of " + all.size()
+                    + " points there are too few figures for an interval, so there is no band."));
+        }
+        return new Chart(panels);
     }
 
     /** A timeline whose panels have the titles that a function gives them. */

@@ -19,8 +19,9 @@ public final class Forest {
 
     private Forest() {}
 
-    /** One ratio. An interval with an end that is not finite is no interval; {@code rounds} are the ratios that it was made from. */
-    public record Line(String label, String group, double ratio, double low, double high, List<Double> rounds) {
+    /** One ratio. An interval with an end that is not finite is no interval; {@code rounds} are the ratios that it was made from, and {@code warnings} a few words or none. */
+    public record Line(
+            String label, String group, double ratio, double low, double high, List<Double> rounds, String warnings) {
         boolean bounded() {
             return Double.isFinite(high) && low > 0;
         }
@@ -42,6 +43,12 @@ public final class Forest {
         List<Panel.Mark> marks = new ArrayList<>(List.of(new Panel.Mark(
                 "", Panel.Shape.RULE, List.of(place.apply(1.0), place.apply(1.0)), List.of(0.5, 0.5 - lines.size()))));
         List<Panel.RowLabel> rows = new ArrayList<>();
+        List<String> warnings = lines.stream()
+                .map(Line::warnings)
+                .filter(words -> !words.isEmpty())
+                .distinct()
+                .toList();
+        UnaryOperator<String> mark = words -> words.isEmpty() ? "" : "[" + (warnings.indexOf(words) + 1) + "] ";
         for (Line line : lines) {
             double y = -rows.size();
 
@@ -61,7 +68,7 @@ public final class Forest {
             marks.add(new Panel.Mark(
                     line.group(), Panel.Shape.ESTIMATE, List.of(place.apply(line.ratio())), List.of(middle)));
             rows.add(new Panel.RowLabel(
-                    line.label(),
+                    mark.apply(line.warnings()) + line.label(),
                     !Double.isFinite(line.ratio())
                             ? "no figure"
                             : text.apply(line.ratio())
@@ -70,12 +77,15 @@ public final class Forest {
                                             ? " (" + text.apply(line.low()) + " to " + text.apply(line.high()) + ")"
                                             : ", no interval")));
         }
-        return new Chart(List.of(Panel.Axes.ofRows(
+        Chart chart = new Chart(List.of(Panel.Axes.ofRows(
                 title,
                 far
                         ? new Panel.Axis(axis.replace("difference", "ratio").replace(" (%)", ""), Panel.Scale.LOG)
                         : Panel.Axis.of(axis),
                 rows,
                 marks)));
+        return chart.above(new Chart(warnings.stream()
+                .map(words -> Panel.Tiles.note(mark.apply(words) + "Warning: " + words + "."))
+                .toList()));
     }
 }

@@ -59,7 +59,7 @@ final class Ink {
         return (int) panel.tiles().stream()
                         .mapToDouble(tile -> tile.top() + tile.height())
                         .max()
-                        .orElse(0)
+                        .orElse(-12)
                 + 34;
     }
 

@@ -20,7 +20,12 @@ public sealed interface Panel {
     }
 
     /** Boxes with text in them, over a line of explanation. */
-    record Tiles(String title, String note, List<Tile> tiles) implements Panel {}
+    record Tiles(String title, String note, List<Tile> tiles) implements Panel {
+        /** The line alone. */
+        static Tiles note(String text) {
+            return new Tiles("", text, List.of());
+        }
+    }
 
     /** A box, in points of a chart that is 720 wide. */
     record Tile(double left, double top, double width, double height, int fill, String text) {}

@@ -3,6 +3,7 @@ package dev.benchbook.experiment;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
@@ -52,8 +53,8 @@ final class Design {
             List<TreatmentSpec> common,
             @Nullable WorkloadSpec workload) {
         String rest = cell.stream().skip(1).map(level -> ", " + level.label()).collect(joining());
-        String name = cell.getFirst().label() + rest;
-        String reference = factors.getFirst().levels.getFirst().label() + rest;
+        String name = Privacy.label(cell.getFirst().label() + rest);
+        String reference = Privacy.label(factors.getFirst().levels.getFirst().label() + rest);
         List<TreatmentSpec> treatments = Stream.concat(
                         common.stream(), cell.stream().flatMap(level -> level.treatments().stream()))
                 .toList();
@@ -76,7 +77,8 @@ final class Design {
                 name.equals(reference) ? null : reference,
                 IntStream.range(0, cell.size())
                         .mapToObj(i -> new Variant.Level(
-                                factors.get(i).name, cell.get(i).name()))
+                                Privacy.label(factors.get(i).name),
+                                Privacy.label(cell.get(i).name())))
                         .toList(),
                 // Pinning goes first, as NUMA placement picks the node of the pinned CPUs.
                 treatments.stream()

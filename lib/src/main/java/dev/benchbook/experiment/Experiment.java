@@ -10,10 +10,12 @@ import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.Place;
 import dev.benchbook.launch.Route;
 import dev.benchbook.model.Definition;
+import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.Probes;
@@ -21,6 +23,7 @@ import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Request;
+import dev.benchbook.workload.Needs;
 import dev.benchbook.workload.Workload;
 import java.time.Duration;
 import java.util.List;
@@ -59,13 +62,15 @@ public final class Experiment implements Cloneable {
     private int resetEvery = 1;
     private boolean prewarm = true;
     private double margin = 0.01;
+    private @Nullable Duration timeout;
+    private boolean rebuild;
     private Route route = Route.HERE;
 
     private Experiment(String name, @Nullable ServerSpec server) {
         Require.that(
                 !name.isBlank() && name.getBytes(UTF_8).length <= 80,
                 "An experiment needs a name of up to 80 bytes, under which its results are stored.");
-        this.name = name;
+        this.name = Privacy.label(name);
         this.server = server;
     }
 
@@ -244,6 +249,17 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.resetEvery = 0);
     }
 
+    /** The longest that one transaction may take before its trial fails. 10 minutes unless set. */
+    public Experiment timeout(Duration limit) {
+        Require.atLeast(1, limit.toSeconds(), "The timeout in seconds");
+        return with(copy -> copy.timeout = limit);
+    }
+
+    /** Builds the dataset again and measures afresh, for when the set-up reads something that Benchbook cannot see change. */
+    public Experiment rebuildDataset() {
+        return with(copy -> copy.rebuild = true);
+    }
+
     /** Runs it somewhere else, such as {@code Ssh.host("bigbox")} or {@code Slurm.partition("p")}. Results still come here. */
     public Experiment on(Place place) {
         return with(copy -> copy.route = Route.to(place));
@@ -259,7 +275,7 @@ public final class Experiment implements Cloneable {
         return Results.load(name, ((Event.Done) launch(Request.Mode.RUN)).id());
     }
 
-    /** The latest finished run of the same definition, server binaries and machine, if there is one; otherwise {@link #run}. */
+    /** The latest finished run of the same definition, builds, files and machine, if there is one; otherwise {@link #run}. */
     public Results runOrLoad() {
         return Results.load(name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
     }
@@ -279,7 +295,9 @@ public final class Experiment implements Cloneable {
                 definition(),
                 requireNonNullElse(seed, drawnSeed),
                 Store.current().root().toString(),
-                List.of());
+                List.of(),
+                rebuild,
+                null);
     }
 
     private Definition definition() {
@@ -295,10 +313,12 @@ public final class Experiment implements Cloneable {
         Require.that(
                 precision == null || all.getFirst().levels.size() > 1,
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
+        List<Variant> crossed = Design.cross(all, common, workload);
+        crossed.forEach(variant -> Needs.check(variant.workload()));
         return new Definition(
                 name,
                 server,
-                Design.cross(all, common, workload),
+                crossed,
                 new Schedule(
                         warmup,
                         measure,
@@ -309,7 +329,8 @@ public final class Experiment implements Cloneable {
                         batched,
                         resetEvery,
                         prewarm,
-                        precision),
+                        precision,
+                        timeout),
                 margin,
                 probes);
     }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. The changes that one process has made to the machine. Each is on disk before it is made, and a
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
 public final class Journal implements Owner, AutoCloseable {
     private final Path file;
     private final Pid owner = Pid.self();
-    private final List<Undo> pending = new ArrayList<>();
+    private final List<Entry> pending = new ArrayList<>();
     private final Watcher watcher;
     private boolean closed;
 
@@ -62,20 +63,48 @@ public final class Journal implements Owner, AutoCloseable {
         }
     }
 
-    /** Lists how to take a change back, and then makes it. Closing the lease takes it back. */
-    synchronized Lease record(Undo undo, Runnable change) {
+    /** One line of the journal. Closing it takes the change back. */
+    final class Entry implements Lease {
+        private Undo undo;
+
+        private Entry(Undo undo) {
+            this.undo = undo;
+        }
+
+        /** From now on the change is taken back in another way. */
+        void replace(Undo other) {
+            synchronized (Journal.this) {
+                undo = other;
+                saveIfPossible();
+            }
+        }
+
+        @Override
+        public void close() {
+            synchronized (Journal.this) {
+                if (pending.contains(this)) {
+                    undo.takeBack(this::replace);
+                    pending.remove(this);
+                    saveIfPossible();
+                }
+            }
+        }
+    }
+
+    /** Lists how to take a change back, and then makes it. */
+    synchronized Entry record(Undo undo, Runnable change) {
         requireOpen();
-        pending.add(undo);
-        Lease lease = () -> takeBack(undo);
+        Entry entry = new Entry(undo);
+        pending.add(entry);
         try {
             save();
             change.run();
         } catch (RuntimeException e) {
-            try (lease) {
+            try (entry) {
                 throw e;
             }
         }
-        return lease;
+        return entry;
     }
 
     /** Fails once the journal is closed, as it is by another thread when the process is told to end. */
@@ -89,8 +118,13 @@ public final class Journal implements Owner, AutoCloseable {
     }
 
     /** Lists Slurm jobs that are about to be submitted under this name. Closing the lease cancels what is left of them. */
-    public Lease queued(String name) {
-        return record(new Undo.Queued(name), () -> {});
+    public Lease queued(String name, @Nullable String clusters) {
+        return record(new Undo.Queued(name, clusters), () -> {});
+    }
+
+    /** Lists a folder that is about to be written to, so that a kill leaves no half-written file in it. */
+    public void writingTo(Path folder) {
+        record(new Undo.Drafts(folder.toString()), () -> {});
     }
 
     /** A folder that is removed when it is closed. */
@@ -119,21 +153,22 @@ public final class Journal implements Owner, AutoCloseable {
         }
     }
 
-    private synchronized void takeBack(Undo undo) {
-        if (pending.contains(undo)) {
-            undo.apply();
-            pending.remove(undo);
-            try {
-                save();
-            } catch (BenchbookException e) {
-                // The disk is full. The file lists a change too many, and taking it back again is harmless.
-            }
+    private void saveIfPossible() {
+        try {
+            save();
+        } catch (BenchbookException e) {
+            // The disk is full. That must not keep a change from being taken back, and closing removes the file.
         }
     }
 
     private void save() {
         try {
-            StoredFile.write(file, new Content(Recovery.boot(), owner, pending));
+            StoredFile.write(
+                    file,
+                    new Content(
+                            Recovery.boot(),
+                            owner,
+                            pending.stream().map(entry -> entry.undo).toList()));
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot write the undo journal " + file + " (" + e.getMessage()
@@ -148,7 +183,7 @@ public final class Journal implements Owner, AutoCloseable {
         if (!closed) {
             closed = true;
             try (watcher) {
-                List.copyOf(pending).reversed().forEach(this::takeBack);
+                List.copyOf(pending).reversed().forEach(Entry::close);
                 Files.deleteIfExists(file);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

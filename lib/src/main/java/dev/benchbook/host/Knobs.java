@@ -31,9 +31,23 @@ public record Knobs(Host host) {
 
     /** Makes sure that a change could be made. */
     public void check(String path, String value) {
-        if (!host.setting(path).equals(Optional.of(value)) && !mayWrite(path)) {
+        if (host.setting(path).equals(Optional.of(value))) {
+            return;
+        }
+        if (!mayWrite(path)) {
             throw new Unavailable("This account may not set " + path + " to " + value + ". " + remedy(path, value));
         }
+        Optional<String> affected = affectedBy(path).filter(other -> !mayWrite(other));
+        if (affected.isPresent()) {
+            throw new Unavailable(
+                    "This account could not put " + affected.get() + " back afterwards. " + remedy(path, value));
+        }
+    }
+
+    /** The performance governor overwrites a CPU's energy preference, and the old governor does not bring it back. */
+    private Optional<String> affectedBy(String path) {
+        return Optional.of(path.replaceFirst("/scaling_governor$", "/energy_performance_preference"))
+                .filter(other -> !other.equals(path) && host.read(other).isPresent());
     }
 
     /** Journals the present value, sets the new one and reads it back. Closing the lease puts the old one back. */
@@ -49,12 +63,23 @@ public record Knobs(Host host) {
         return lease;
     }
 
-    /** Like {@link #set}, for a setting that may take only part of the value. */
-    Owner.Lease change(Journal journal, String path, String value) {
-        String old = host.setting(path).orElseThrow(() -> new Unavailable("This kernel has no " + path + "."));
-        return old.equals(value)
-                ? () -> {}
-                : journal.record(new Undo.Knob(host.root().toString(), path, old), () -> write(path, value));
+    private Owner.Lease change(Journal journal, String path, String value) {
+        if (host.setting(path).equals(Optional.of(value))) {
+            return () -> {};
+        }
+        Optional<Owner.Lease> affected = affectedBy(path).map(other -> journal.record(present(other), () -> {}));
+        Owner.Lease changed = journal.record(present(path), () -> write(path, value));
+        return () -> {
+            changed.close();
+            affected.ifPresent(Owner.Lease::close);
+        };
+    }
+
+    private Undo present(String path) {
+        return new Undo.Knob(
+                host.root().toString(),
+                path,
+                host.setting(path).orElseThrow(() -> new Unavailable("This kernel has no " + path + ".")));
     }
 
     void write(String path, String value) {

@@ -106,7 +106,10 @@ public final class Machine implements Displayable {
                         : Pool.sizes(host).stream()
                                 .map(size -> new Pool(host, size, null))
                                 .map(pool -> Units.size(pool.pageSize()) + ": " + pool.size() + " pages, "
-                                        + pool.usable() + " usable")
+                                        + pool.usable() + " usable"
+                                        + (pool.obtainable() > pool.usable()
+                                                ? ", and " + (pool.obtainable() - pool.usable()) + " more on demand"
+                                                : ""))
                                 .collect(joining("; ")));
         passing(
                 "Transparent huge pages",

@@ -1,12 +1,16 @@
 package dev.benchbook.host;
 
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
+import dev.benchbook.process.Libc;
 import dev.benchbook.process.Owner;
+import java.lang.foreign.Arena;
 import java.util.List;
-import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pool(Host host, long pageSize, @Nullable Integer node) {
     private static final String POOLS = "/sys/kernel/mm/hugepages";
-    private static final int ATTEMPTS = 3;
+    private static final int READ_ONLY_CLOSE_ON_EXEC = 02000000;
+    private static final int EXCLUSIVE_NO_WAIT = 6;
 
     /** The sizes that this machine has. */
     public static List<Long> sizes(Host host) {
@@ -29,7 +34,7 @@ public record Pool(Host host, long pageSize, @Nullable Integer node) {
         return host.amount("/proc/meminfo", "Hugepagesize").orElse(2 * Units.MB);
     }
 
-    private String file(String name) {
+    String file(String name) {
         return (node == null ? POOLS : "/sys/devices/system/node/node" + node + "/hugepages") + "/hugepages-"
                 + pageSize / Units.KB + "kB/" + name;
     }
@@ -46,6 +51,12 @@ public record Pool(Host host, long pageSize, @Nullable Integer node) {
     /** The free pages that nobody has been promised. Promises are not counted by node, so any might be for this one. */
     public long usable() {
         return Math.max(0, count("free_hugepages") - new Pool(host, pageSize, null).count("resv_hugepages"));
+    }
+
+    /** The pages that a mapping can get with no change to the pool: the usable ones, and those that Linux may add on demand. */
+    public long obtainable() {
+        Pool all = new Pool(host, pageSize, null);
+        return usable() + Math.max(0, all.count("nr_overcommit_hugepages") - all.count("surplus_hugepages"));
     }
 
     public long pagesFor(long bytes) {
@@ -70,44 +81,50 @@ public record Pool(Host host, long pageSize, @Nullable Integer node) {
                     + Units.size(host.spareMemory())
                     + " of memory to spare. Lower shared_buffers, or free some memory.");
         }
-        if (missing > 0 && !new Knobs(host).mayWrite(file("nr_hugepages"))) {
-            throw new Unavailable(need + ". The pool has " + usable() + " free, and this account may not add to it. "
-                    + Knobs.remedy(file("nr_hugepages"), Long.toString(size() + missing)));
+        if (pages > obtainable()) {
+            checkMayGrow(pages);
         }
     }
 
-    /** Adds to the pool until so many pages are usable. Closing the lease gives it its old size again. */
-    public Owner.Lease reserve(Journal journal, long pages) {
+    void checkMayGrow(long pages) {
+        if (!new Knobs(host).mayWrite(file("nr_hugepages"))) {
+            throw new Unavailable("It needs " + describe(pages) + ". The pool has " + usable()
+                    + " free, and this account may not add to it. "
+                    + Knobs.remedy(file("nr_hugepages"), Long.toString(sizeFor(pages))));
+        }
+    }
+
+    /** The size at which so many pages would be usable. Growing makes surplus pages stay first, so they count. */
+    long sizeFor(long pages) {
+        return count("nr_hugepages") + pages - usable();
+    }
+
+    /** Sees to it that a mapping can get so many pages. Closing the lease gives back what was added. */
+    public Owner.Lease provide(Journal journal, long pages) {
         check(pages);
-        if (usable() >= pages) {
-            return () -> {};
+        return pages <= obtainable() ? () -> {} : AddedPages.until(pages, this, journal);
+    }
+
+    Undo resizeTo(long size) {
+        return new Undo.Knob(host.root().toString(), file("nr_hugepages"), Long.toString(size));
+    }
+
+    /**
+     * Keeps other Benchbook processes from resizing a pool between a read of its size and the write. Any user can take
+     * this lock, so it is waited for only briefly.
+     */
+    Owner.Lease lock() {
+        try (Arena arena = Arena.ofConfined()) {
+            int folder = Libc.call(
+                    "open", arena.allocateFrom(host.file(POOLS).toString()).address(), READ_ONLY_CLOSE_ON_EXEC);
+            long deadline = System.nanoTime() + ofSeconds(20).toNanos();
+            while (folder >= 0
+                    && Libc.call("flock", folder, EXCLUSIVE_NO_WAIT) < 0
+                    && System.nanoTime() - deadline < 0) {
+                LockSupport.parkNanos(ofMillis(10).toNanos());
+            }
+            return () -> Libc.call("close", folder);
         }
-        long before = size();
-        String target = Long.toString(before + pages - usable());
-        Knobs knobs = new Knobs(host);
-        Owner.Lease lease = journal.record(
-                new Undo.Knob(host.root().toString(), file("nr_hugepages"), Long.toString(before)), () -> {
-                    knobs.write(file("nr_hugepages"), target);
-                    for (int attempt = 1;
-                            attempt < ATTEMPTS && usable() < pages && knobs.mayWrite("/proc/sys/vm/compact_memory");
-                            attempt++) {
-                        knobs.write("/proc/sys/vm/compact_memory", "1");
-                        knobs.write(file("nr_hugepages"), target);
-                    }
-                });
-        long got = usable();
-        if (got < pages) {
-            lease.close();
-            String size = Units.size(pageSize).replaceAll("[ B]", "").toUpperCase(Locale.ROOT);
-            throw new Unavailable("It needs " + describe(pages) + ", and only " + got
-                    + " could be reserved: memory is too fragmented. The pool is back at " + size()
-                    + ". Lower shared_buffers, or reserve the pages at boot: "
-                    + (pageSize == defaultSize(host)
-                            ? "put vm.nr_hugepages = " + target + " in /etc/sysctl.conf, or "
-                            : "")
-                    + "add hugepagesz=" + size + " hugepages=" + target + " to the kernel command line, and reboot.");
-        }
-        return lease;
     }
 
     /** So many of this pool's pages, in words. */

@@ -1,5 +1,6 @@
 package dev.benchbook.host;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
@@ -70,23 +71,7 @@ public final class Recovery {
             if (sameBoot && !abandoned && content.owner().alive()) {
                 return done;
             }
-            List<Undo> failed = new ArrayList<>();
-            for (Undo undo : content.pending().reversed()) {
-                try {
-                    if (sameBoot || undo instanceof Undo.Folder || undo instanceof Undo.Queued) {
-                        undo.apply();
-                        done.add(undo.toString());
-                    }
-                } catch (BenchbookException e) {
-                    failed.addFirst(undo);
-                    done.add("FAILED: " + e.getMessage());
-                }
-            }
-            if (failed.isEmpty()) {
-                Files.delete(file);
-            } else {
-                StoredFile.write(file, new Journal.Content(content.boot(), content.owner(), failed));
-            }
+            takeBack(file, content, sameBoot, done);
         } catch (NoSuchFileException e) {
             return done; // its watcher was quicker
         } catch (IOException e) {
@@ -94,5 +79,39 @@ public final class Recovery {
                     + "). Take back what it lists by hand, and delete it.");
         }
         return done;
+    }
+
+    /** The file is rewritten after each step, so that a replay that is cut short can be replayed. */
+    private static void takeBack(Path file, Journal.Content content, boolean sameBoot, List<String> done)
+            throws IOException {
+        List<Undo> left = new ArrayList<>(content.pending());
+        Runnable save = () -> {
+            try {
+                StoredFile.write(file, new Journal.Content(content.boot(), content.owner(), left));
+            } catch (IOException e) {
+                // The disk is full, perhaps of the very folders that are about to be removed.
+            }
+        };
+        for (int i = left.size() - 1; i >= 0; i--) {
+            int at = i;
+            Undo undo = left.get(at);
+            try {
+                if (sameBoot || undo.outlastsBoot()) {
+                    undo.takeBack(exact -> {
+                        left.set(at, exact);
+                        save.run();
+                    });
+                    done.add(undo.toString());
+                }
+                left.remove(at);
+                save.run();
+            } catch (BenchbookException e) {
+                done.add("FAILED: " + e.getMessage());
+            }
+        }
+        if (left.isEmpty()) {
+            Files.delete(file);
+            StoredFile.removeDrafts(requireNonNull(file.getParent()), String.valueOf(file.getFileName()));
+        }
     }
 }

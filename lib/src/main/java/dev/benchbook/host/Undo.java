@@ -7,13 +7,18 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
+import dev.benchbook.process.Owner;
 import dev.benchbook.process.Pid;
+import dev.benchbook.process.Watchdog;
+import dev.benchbook.store.StoredFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A line of the journal: how to take back one change. Taking it back twice does no harm. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -21,16 +26,67 @@ import java.util.stream.Stream;
     @JsonSubTypes.Type(value = Undo.Knob.class, name = "Knob"),
     @JsonSubTypes.Type(value = Undo.Started.class, name = "Started"),
     @JsonSubTypes.Type(value = Undo.Folder.class, name = "Folder"),
-    @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued")
+    @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued"),
+    @JsonSubTypes.Type(value = Undo.AddedPages.class, name = "AddedPages"),
+    @JsonSubTypes.Type(value = Undo.Drafts.class, name = "Drafts")
 })
 sealed interface Undo {
     void apply();
+
+    /** Applies it. One that would do harm if applied twice first has the journal replace it with one that would not. */
+    default void takeBack(Consumer<Undo> replace) {
+        apply();
+    }
+
+    /** Whether it still means something after a reboot. */
+    default boolean outlastsBoot() {
+        return this instanceof Folder || this instanceof Drafts || this instanceof Queued;
+    }
+
+    /** Pages that were added to a pool. Others may have changed the pool since, so this many are taken off its size. */
+    record AddedPages(String root, long pageSize, @Nullable Integer node, long pages) implements Undo {
+        @Override
+        public void apply() {
+            takeBack(_ -> {});
+        }
+
+        @Override
+        public void takeBack(Consumer<Undo> replace) {
+            Pool pool = new Pool(new Host(Path.of(root)), pageSize, node);
+            try (Owner.Lease _ = pool.lock()) {
+                Undo exact = pool.resizeTo(Math.max(0, pool.size() - pages));
+                replace.accept(exact);
+                exact.apply();
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "gave back " + new Pool(Host.LOCAL, pageSize, node).describe(pages);
+        }
+    }
+
+    /** A folder in which a kill may have left a file half written. */
+    record Drafts(String path) implements Undo {
+        @Override
+        public void apply() {
+            StoredFile.removeDrafts(Path.of(path), "");
+        }
+
+        @Override
+        public String toString() {
+            return "removed half-written files from " + path;
+        }
+    }
 
     /** A host setting, and the value that was read from it. */
     record Knob(String root, String path, String value) implements Undo {
         @Override
         public void apply() {
-            new Knobs(new Host(Path.of(root))).write(path, value);
+            Host host = new Host(Path.of(root));
+            if (!host.setting(path).equals(Optional.of(value))) {
+                new Knobs(host).write(path, value);
+            }
         }
 
         @Override
@@ -85,7 +141,10 @@ sealed interface Undo {
                     .filter(this::isServerHere)
                     .flatMap(number -> Pid.of(number).stream())
                     .toList());
-            Command.of("rm", "-rf", "--one-file-system", "--", path).attempt().orFail("remove " + path);
+            Command.of("rm", "-rf", "--one-file-system", "--", path)
+                    .within(Watchdog.BULK)
+                    .attempt()
+                    .orFail("remove " + path);
         }
 
         private boolean isServerHere(long pid) {
@@ -103,12 +162,16 @@ sealed interface Undo {
         }
     }
 
-    /** The Slurm jobs that have this name. */
-    record Queued(String name) implements Undo {
+    /** The Slurm jobs that have this name, on these clusters or else on the local one. */
+    record Queued(String name, @Nullable String clusters) implements Undo {
         @Override
         public void apply() {
-            Command.Finished cancelled =
-                    Command.of("scancel", "--quiet", "--name=" + name).attempt();
+            Command.Finished cancelled = Command.of(
+                            "scancel",
+                            "--quiet",
+                            "--name=" + name,
+                            clusters == null ? List.of() : "--clusters=" + clusters)
+                    .attempt();
             if (cancelled.status() != 127) {
                 cancelled.orFail("cancel the Slurm jobs named " + name);
             } // without Slurm there are none

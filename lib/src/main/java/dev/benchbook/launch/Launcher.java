@@ -50,7 +50,9 @@ public final class Launcher {
                         request.definition(),
                         request.seed(),
                         Json.fingerprint(request.results()),
-                        request.share());
+                        request.share(),
+                        request.rebuild(),
+                        request.began());
     }
 
     static Event exchange(Route route, Order order, String experiment) {

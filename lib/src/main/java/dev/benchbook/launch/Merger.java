@@ -91,8 +91,13 @@ final class Merger {
                 notRun,
                 unsliced,
                 List.of("It ran on " + nodes.size() + " of Slurm's nodes, each round within one."),
-                "All rounds were run.",
-                warnings));
+                parts.stream()
+                        .flatMap(part -> Stream.ofNullable(part.course().ending()))
+                        .filter(ending -> !ending.equals(Run.Course.ALL_ROUNDS))
+                        .findFirst()
+                        .orElse(Run.Course.ALL_ROUNDS),
+                warnings,
+                trials.size()));
         folder.begin(header); // last, so that the run appears whole
         return header.id();
     }

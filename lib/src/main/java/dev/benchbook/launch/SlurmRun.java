@@ -2,7 +2,6 @@ package dev.benchbook.launch;
 
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Journal;
@@ -24,15 +23,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -42,12 +39,13 @@ import java.util.stream.Stream;
  */
 final class SlurmRun {
     private static final int MOST_FRUITLESS_SUBMISSIONS = 3;
-    private static final int MOST_SILENT_POLLS = 100;
+
     private static final Duration POLL = ofSeconds(3);
 
     private final Request request;
     private final Route.Queue queue;
     private final Path folder;
+    private final Instant began = Instant.now();
 
     private SlurmRun(Request request, Route.Queue queue, Path folder) {
         this.request = request;
@@ -67,11 +65,10 @@ final class SlurmRun {
                     Math.min(queue.nodes(), schedule.rounds()),
                     schedule.rounds());
         }
-        String fingerprint = Json.fingerprint(List.of(definition, Worker.check(definition), queue));
+        String fingerprint = Json.fingerprint(List.of(Worker.check(definition), queue));
         Optional<Run> finished = request.store()
                 .runs(definition.name(), fingerprint)
-                .filter(run -> request.mode() == Request.Mode.RUN_OR_LOAD
-                        && run.course().ending() != null)
+                .filter(run -> request.mayLoad() && run.gaveFigures())
                 .findFirst();
         if (finished.isPresent()) {
             return Event.Done.loaded(finished.get().header().id());
@@ -189,13 +186,15 @@ final class SlurmRun {
                                     IntStream.range(0, rounds.size())
                                             .filter(i -> i % nodes == own)
                                             .mapToObj(rounds::get)
-                                            .toList()),
+                                            .toList(),
+                                    request.rebuild(),
+                                    began),
                             null,
                             List.of()));
         }
         Path script = Files.writeString(folder.resolve(name).resolve("task.sh"), Detached.script());
         try (Journal journal = Journal.open();
-                Owner.Lease queued = journal.queued(name)) {
+                Owner.Lease queued = journal.queued(name, SlurmQueue.clusters())) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             Command.of(
                             "sbatch",
@@ -203,6 +202,7 @@ final class SlurmRun {
                             "--array=0-" + (nodes - 1),
                             "--nodes=1",
                             "--exclusive",
+                            "--mem=0", // an exclusive job gets all of a node's CPUs, but not all of its memory
                             "--no-requeue",
                             "--output=/dev/null",
                             "--export=ALL",
@@ -222,35 +222,13 @@ final class SlurmRun {
     }
 
     private void await(String name) throws IOException, InterruptedException {
-        for (int silent = 0; ; Thread.sleep(POLL)) {
-            Command.Finished answer = Command.of(
-                            "squeue", "--noheader", "--array", "--name=" + name, "--format=%T (%r)")
-                    .attempt();
-            silent = answer.status() == 0 ? 0 : silent + 1;
-            if (silent > MOST_SILENT_POLLS) {
-                answer.orFail("ask Slurm about the job");
-            }
-            if (silent == 0 && answer.output().isBlank()) {
-                return;
-            }
+        SlurmQueue queued = new SlurmQueue(name);
+        for (Optional<String> states = queued.poll(); states.isPresent(); states = queued.poll()) {
             int rounds = request.definition().schedule().rounds();
             Worker.send(new Event.Progress(
-                    "Slurm: "
-                            + (silent > 0
-                                    ? "no answer"
-                                    : answer
-                                            .output()
-                                            .lines()
-                                            .map(state ->
-                                                    state.replace(" (None)", "").toLowerCase(Locale.ROOT))
-                                            .collect(Collectors.groupingBy(
-                                                    state -> state, TreeMap::new, Collectors.counting()))
-                                            .entrySet()
-                                            .stream()
-                                            .map(state -> state.getValue() + " " + state.getKey())
-                                            .collect(joining(", ")))
-                            + "; " + (rounds - missing().size()) + " of " + rounds + " rounds done",
+                    "Slurm: " + states.get() + "; " + (rounds - missing().size()) + " of " + rounds + " rounds done",
                     null));
+            Thread.sleep(POLL);
         }
     }
 }

@@ -61,11 +61,10 @@ public final class WorkerMain {
                 "",
                 null,
                 List.of(variant),
-                new Schedule(SILENCE, SILENCE, 1, null, true, null, false, 1, true, null),
+                new Schedule(SILENCE, SILENCE, 1, null, true, null, false, 1, true, null, null),
                 0,
                 List.of());
-        Json.fingerprint(
-                Worker.check(Json.MAPPER.treeToValue(Json.MAPPER.readTree(Json.write(definition)), Definition.class)));
+        Worker.check(Json.MAPPER.treeToValue(Json.MAPPER.readTree(Json.write(definition)), Definition.class));
     }
 
     public static void main(String[] arguments) throws IOException {

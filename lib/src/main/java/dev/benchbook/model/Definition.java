@@ -19,10 +19,9 @@ public record Definition(
         List<String> probes) {
     public Variant variant(String variantName) {
         List<String> names = variants.stream().map(Variant::name).toList();
-        Require.that(
-                names.contains(variantName),
-                "There is no variant \"" + variantName + "\"." + Spelling.suggestion(variantName, names)
-                        + " The variants are: " + String.join("; ", names) + ".");
-        return variants.get(names.indexOf(variantName));
+        return variants.get(names.indexOf(Privacy.find(variantName, names)
+                .orElseThrow(() -> new BenchbookException("There is no variant \"" + variantName + "\"."
+                        + Spelling.suggestion(variantName, names) + " The variants are: " + String.join("; ", names)
+                        + "."))));
     }
 }

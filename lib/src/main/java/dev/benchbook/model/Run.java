@@ -3,6 +3,7 @@ package dev.benchbook.model;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +34,38 @@ public record Run(Header header, Course course, List<Trial> trials, List<String>
      * @param notRun for each variant that could not run, the reason and the remedy
      * @param unsliced for each block that ran as whole trials, the reason, under the name of its baseline
      * @param ending why it ended; absent while it runs, and if it was cut short
+     * @param trials how many were stored; absent until the end, and in format 1
      */
     public record Course(
             Map<String, String> notRun,
             Map<String, String> unsliced,
             List<String> notes,
             @Nullable String ending,
-            List<Warning> warnings) {
-        public static final Course UNKNOWN = new Course(Map.of(), Map.of(), List.of(), null, List.of());
+            List<Warning> warnings,
+            @Nullable Integer trials) {
+        public static final Course UNKNOWN = new Course(Map.of(), Map.of(), List.of(), null, List.of(), null);
+        public static final String ALL_ROUNDS = "All rounds were run.";
     }
 
     public Definition definition() {
         return header.definition();
+    }
+
+    /** The same run with one more warning. */
+    public Run with(Warning warning) {
+        List<Warning> warnings =
+                Stream.concat(course.warnings().stream(), Stream.of(warning)).toList();
+        return new Run(
+                header,
+                new Course(
+                        course.notRun(), course.unsliced(), course.notes(), course.ending(), warnings, course.trials()),
+                trials,
+                damaged);
+    }
+
+    /** Whether it has ended, and with a trial that counts. */
+    public boolean gaveFigures() {
+        return course.ending() != null && trials.stream().anyMatch(trial -> trial.failure() == null);
     }
 
     public List<Trial> trialsOf(String variant) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param slice the length of its slices; absent for a whole trial
  * @param failure why the trial does not count; absent if it does
  * @param setup what was drawn by chance for it
- * @param settings the server's settings that are not at their defaults, as it reported them
+ * @param settings the server's settings as it reported them; the defaults only if the run has several builds
  */
 public record Trial(
         int round,
@@ -27,6 +27,9 @@ public record Trial(
         Map<String, String> settings,
         List<Evidence> evidence,
         Readings readings) {
+    /** Among the settings: whether the process may get transparent huge pages. */
+    public static final String TRANSPARENT_PAGES = "transparent huge pages";
+
     /** The same trial with one more entry in its set-up. */
     public Trial noting(String what, String value) {
         Map<String, String> more = new TreeMap<>(setup);

@@ -1,9 +1,9 @@
 package dev.benchbook.postgres;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.host.Folders;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Require;
@@ -14,10 +14,10 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Placing;
+import dev.benchbook.process.Watchdog;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +35,8 @@ public final class Cluster implements AutoCloseable {
     public static final String USER = "benchbook";
     public static final String DATABASE = "postgres";
 
-    private static final Duration PATIENCE = ofMinutes(10);
     private static final int PORT_ATTEMPTS = 3;
+    private static final long FULL_DISK = 32 * Units.MB;
 
     private final Journal journal;
     private final Installation installation;
@@ -45,6 +45,7 @@ public final class Cluster implements AutoCloseable {
     private final String password = UUID.randomUUID().toString();
     private volatile @Nullable Child postmaster;
     private int port;
+    private @Nullable SessionSettings plainSession;
     private Runnable killed = () -> {};
     private volatile boolean ending;
 
@@ -76,35 +77,33 @@ public final class Cluster implements AutoCloseable {
         Command.of("mkdir", "-m", "700", data()).attempt().orFail("make a data directory");
         handOver(data());
         // initdb tries the server out with its default of huge_pages=try, and must not take pages from a pool.
-        tool("initdb")
-                .with(
-                        "-D",
-                        data(),
-                        "-U",
-                        USER,
-                        "--auth=reject",
-                        "--no-sync",
-                        "--encoding=UTF8",
-                        "--locale=C",
-                        installation.major() >= 16 ? List.of("-c", "huge_pages=off") : List.of(),
-                        options)
-                .run(journal)
-                .orFail("make a cluster with initdb");
+        run(
+                tool("initdb")
+                        .with(
+                                "-D",
+                                data(),
+                                "-U",
+                                USER,
+                                "--auth=reject",
+                                "--no-sync",
+                                "--encoding=UTF8",
+                                "--locale=C",
+                                installation.major() >= 16 ? List.of("-c", "huge_pages=off") : List.of(),
+                                options),
+                "make a cluster with initdb");
         setPassword();
     }
 
     /** Copies a snapshot in, by reflinks where the file system has them, and keeps sparse files sparse. */
     public void restore(Path snapshot) {
-        Command.of("cp", "-R", "--preserve=mode", "--reflink=auto", snapshot, data())
-                .run(journal)
-                .orFail("copy the dataset. BENCHBOOK_SCRATCH can name a folder with more room");
+        run(Command.of("cp", "-R", "--preserve=mode", "--reflink=auto", snapshot, data()), "copy the dataset");
         handOver(data());
         setPassword();
     }
 
     /** Writes the data to disk, which would otherwise happen in the middle of a measurement. */
     public void settle() {
-        Command.of("sync", "--file-system", data()).run(journal).orFail("sync the dataset");
+        run(Command.of("sync", "--file-system", data()), "sync the dataset");
     }
 
     /** Moves the write-ahead log to a scratch folder under another parent. */
@@ -128,12 +127,35 @@ public final class Cluster implements AutoCloseable {
     private void setPassword() {
         files.write(Map.of(
                 "shared_buffers", "2MB", "fsync", "off", "exit_on_error", "on", "log_min_error_statement", "panic"));
-        tool("postgres")
+        Command.Finished finished = tool("postgres")
                 .with("--single", files.options(), DATABASE)
                 .reading(Sql.text("set-password").formatted(password))
-                .run(journal)
-                .orFail("set the cluster's password. The servers' account must be able to reach "
-                        + folder().getParent());
+                .run(journal);
+        orFail(
+                finished,
+                finished.output().contains("Permission denied")
+                        ? "open the data. The servers' account must be able to reach " + folder().getParent()
+                        : "start the server on its data. If that is damaged, rebuildDataset() builds it again");
+    }
+
+    /** Runs a program that works on the data, and may take as long as that is large. */
+    String run(Command command, String task) {
+        return orFail(command.within(Watchdog.BULK).run(journal), task);
+    }
+
+    private String orFail(Command.Finished finished, String task) {
+        if (finished.status() != 0) {
+            requireRoom(finished.output());
+        }
+        return finished.orFail(task);
+    }
+
+    /** Fails, naming the cause, if a failure with this message came from a full disk. */
+    public void requireRoom(String message) {
+        Require.that(
+                !message.contains("No space left on device") && Folders.space(folder()) > FULL_DISK,
+                folder().getParent() + " is full. Finished rounds are kept. Make room there, or name another folder in"
+                        + " BENCHBOOK_SCRATCH; run() then finishes this run.");
     }
 
     Command tool(String name) {
@@ -164,6 +186,7 @@ public final class Cluster implements AutoCloseable {
     public void start(Map<String, String> settings, Placing placing) {
         for (int attempt = 1; ; attempt++) {
             port = files.write(settings);
+            plainSession = null;
             Path log = folder().resolve("log");
             log.toFile().delete();
             Child started = files.server(settings)
@@ -177,7 +200,7 @@ public final class Cluster implements AutoCloseable {
                 started.process().onExit().join();
                 checkNotKilled();
             });
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            long deadline = System.nanoTime() + Watchdog.STEP.toNanos();
             while (started.process().isAlive() && System.nanoTime() - deadline < 0) {
                 if (Host.LOCAL
                         .read(data().resolve("postmaster.pid").toString())
@@ -190,6 +213,7 @@ public final class Cluster implements AutoCloseable {
             checkNotKilled();
             ending = true;
             started.close();
+            requireRoom(log());
             Require.that(
                     attempt < PORT_ATTEMPTS && log().contains("Address already in use"),
                     "The server did not start: " + log());
@@ -226,11 +250,12 @@ public final class Cluster implements AutoCloseable {
         return port;
     }
 
+    /** A connection for Benchbook's own questions, none of which may wait for ever. */
     public Connection connect() throws SQLException {
-        return connect(Map.of());
+        return connect(Map.of("socketTimeout", Long.toString(Watchdog.STEP.toSeconds())));
     }
 
-    /** Connects with further properties of the JDBC driver. */
+    /** Connects with further properties of the JDBC driver. Its statements have no time limit unless those set one. */
     public Connection connect(Map<String, String> more) throws SQLException {
         Properties properties = new Properties();
         // A socket that ever had a timeout costs two more system calls for each answer from then on.
@@ -244,7 +269,9 @@ public final class Cluster implements AutoCloseable {
                 "gssEncMode",
                 "disable",
                 "connectTimeout",
-                "0"));
+                "0",
+                "loginTimeout",
+                Long.toString(Watchdog.STEP.toSeconds())));
         properties.putAll(more);
         return requireNonNull(new org.postgresql.Driver()
                 .connect("jdbc:postgresql://127.0.0.1:" + port + "/" + DATABASE, properties));
@@ -266,28 +293,27 @@ public final class Cluster implements AutoCloseable {
 
     /** Runs a script with psql, in which {@code :scale} stands for the scale. */
     public void runScript(String script, int scale, String task) {
-        client(installation.program("psql"))
-                .with(
-                        "--no-psqlrc",
-                        "--quiet",
-                        "-v",
-                        "ON_ERROR_STOP=1",
-                        "-v",
-                        "scale=" + scale,
-                        "-o",
-                        "/dev/null",
-                        "-f",
-                        "-")
-                .reading(script)
-                .run(journal)
-                .orFail(task);
+        run(psql().with("-v", "scale=" + scale, "-o", "/dev/null").reading(script), task);
+    }
+
+    /** psql, set to run its standard input. */
+    Command psql() {
+        return client(installation.program("psql")).with("--no-psqlrc", "--quiet", "-v", "ON_ERROR_STOP=1", "-f", "-");
+    }
+
+    /** The settings that a session of pgbench or psql started with, when this was first asked. */
+    public SessionSettings plainSession() {
+        if (plainSession == null) {
+            plainSession = SessionSettings.ofNewSession(this);
+        }
+        return plainSession;
     }
 
     /** Stops the server with a checkpoint, so that its data can be used again. */
     public void stop() {
         if (postmaster != null) {
             postmaster.pid().signal(Libc.SIGINT);
-            boolean stopped = Pid.awaitGone(List.of(postmaster.pid()), PATIENCE)
+            boolean stopped = Pid.awaitGone(List.of(postmaster.pid()), Watchdog.STEP)
                     && postmaster.process().onExit().join().exitValue() == 0;
             postmaster.close();
             postmaster = null;

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Internal. A server's settings: which ones users may choose, whether they are valid, and how they are written. */
 public final class Configuration {
@@ -76,7 +77,11 @@ public final class Configuration {
                 hba.toString(),
                 "data_directory",
                 data.toString()));
-        return all.entrySet().stream()
+        // initdb's own file has what follows from its options, such as the size of the WAL and the locale.
+        return Stream.concat(
+                        Stream.of(Map.entry(
+                                "include", data.resolve("postgresql.conf").toString())),
+                        all.entrySet().stream())
                 .map(setting -> setting.getKey() + " = '"
                         + setting.getValue()
                                 .replace("\\", "\\\\")

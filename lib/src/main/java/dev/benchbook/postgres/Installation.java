@@ -3,9 +3,10 @@ package dev.benchbook.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Folders;
+import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.process.Command;
@@ -15,8 +16,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,13 +34,14 @@ public final class Installation {
 
     private final Path folder;
     private final int major;
-    private final long built;
+    private final Path shared;
+    private final FileSet files;
     private final ServerBuild build;
     private final Set<String> settingNames;
 
     private Installation(Path folder) {
         this.folder = folder;
-        built = folder.resolve("postgres").toFile().lastModified();
+
         Matcher version = VERSION.matcher(
                 Command.of(program("postgres"), "--version").attempt().orFail("run " + program("postgres")));
         Require.that(
@@ -64,7 +64,13 @@ public final class Installation {
                 .map(line -> line.split("\t")[0].toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
         boolean assertions = ask("debug_assertions").output().strip().equals("on");
-        build = new ServerBuild("PostgreSQL " + version.group(1), hash(), assertions);
+        shared = Path.of(Command.of(program("initdb"), "--show", "-D", "/")
+                .unprivileged()
+                .attempt()
+                .orFail("ask initdb where the catalog files are")
+                .replaceFirst("(?s).*\\bshare_path=([^\\n]*).*", "$1"));
+        files = new FileSet(parts());
+        build = new ServerBuild("PostgreSQL " + version.group(1), files.fingerprint(), assertions);
     }
 
     /** The build in a folder, or without one the best that this machine has. */
@@ -108,24 +114,37 @@ public final class Installation {
                 .allMatch(Files::isExecutable);
     }
 
-    /** A patch may be in the server or in a library that it loads. */
-    private String hash() {
-        List<Path> files = new ArrayList<>(List.of(program("postgres")));
-        config("--pkglibdir")
-                .map(Path::of)
-                .map(libraries ->
-                        libraries.toFile().listFiles((_, name) -> name.endsWith(".so") && !name.startsWith("lib")))
-                .ifPresent(
-                        found -> Arrays.stream(found).sorted().map(File::toPath).forEach(files::add));
-        List<String> hashes = new ArrayList<>();
-        for (Path file : files) {
-            try {
-                hashes.add(Json.fingerprint(Files.readAllBytes(file)));
-            } catch (IOException e) {
-                hashes.add("unreadable");
-            }
-        }
-        return Json.fingerprint(hashes);
+    /** A patch may be in a program, a library, the catalog or an extension. */
+    private List<Path> parts() {
+        return Stream.of(
+                        within(folder, "postgres|initdb|pgbench"),
+                        config("--pkglibdir").stream()
+                                .flatMap(libraries ->
+                                        within(Path.of(libraries), "(?!lib).*\\.so|libpqwalreceiver\\.so")),
+                        within(shared, ".*\\.(bki|sql|sample|txt)"),
+                        within(shared.resolve("extension"), ".*"),
+                        within(shared.resolve("tsearch_data"), ".*"))
+                .flatMap(some -> some)
+                .toList();
+    }
+
+    private static Stream<Path> within(Path parent, String names) {
+        return Host.LOCAL.list(parent.toString(), names).stream().map(parent::resolve);
+    }
+
+    /** The C library and the others that the server is linked with, each with its size and time. */
+    public List<String> linkedLibraries() {
+        return Pattern.compile("=> (/.*) \\(0x")
+                .matcher(Command.of("ldd", program("postgres")).attempt().output())
+                .results()
+                .map(found -> new File(found.group(1)))
+                .map(library -> library.getName() + " " + library.length() + " " + library.lastModified())
+                .toList();
+    }
+
+    /** It is part of contrib, which a plain "make install" leaves out. */
+    public boolean canPrewarm() {
+        return Files.exists(shared.resolve("extension/pg_prewarm.control"));
     }
 
     /** What pg_config says, where there is one. */
@@ -159,10 +178,9 @@ public final class Installation {
                 .attempt();
     }
 
-    /** Whether a process with these mappings runs the program that was hashed, and not one built since. */
+    /** Whether a process with these mappings runs the build that was hashed, and not one built since. */
     public boolean isProgramOf(String maps) {
-        File program = program("postgres").toFile();
-        return program.lastModified() == built && maps.lines().anyMatch(line -> line.endsWith(" " + program));
+        return files.changed().isEmpty() && maps.lines().anyMatch(line -> line.endsWith(" " + program("postgres")));
     }
 
     Set<String> settingNames() {

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import tech.tablesaw.api.BooleanColumn;
@@ -55,7 +56,7 @@ public final class Server implements AutoCloseable {
     /** A new JDBC connection as the superuser. */
     public Connection connect() throws SQLException {
         Require.that(!closed, "This server has been stopped. Start another.");
-        return cluster.connect();
+        return cluster.connect(Map.of());
     }
 
     /**

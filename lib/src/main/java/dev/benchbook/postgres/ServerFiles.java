@@ -41,7 +41,8 @@ record ServerFiles(Path folder, Installation installation, Journal journal) {
             return free.getLocalPort();
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot configure the server (" + e.getMessage() + "). Make room in " + folder.getParent() + ".",
+                    folder.getParent() + " is full, or cannot be written (" + e.getMessage()
+                            + "). Make room there, or name another folder in BENCHBOOK_SCRATCH.",
                     e);
         }
     }

@@ -8,6 +8,7 @@ import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,16 +16,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /** The CPU's own counters, through perf stat. */
 final class CounterProbe extends ToolProbe {
     static final List<String> HARDWARE = List.of("instructions", "cycles", "dTLB-load-misses", "cache-misses");
 
     private final List<String> events;
+    private final String architecture;
 
-    CounterProbe(Journal journal, Supplier<List<Long>> processes, List<String> events) {
+    CounterProbe(Journal journal, Supplier<List<Long>> processes, List<String> events, String architecture) {
         super("counters", journal, processes);
         this.events = events;
+        this.architecture = architecture;
     }
 
     static void check() {
@@ -43,31 +47,64 @@ final class CounterProbe extends ToolProbe {
         return Command.of("perf", "stat", "-x", ";", "-I", 1000, "-e", commas(events), "-p", commas(pids));
     }
 
-    /** A line is time;count;unit;event;... A hybrid CPU has one for each kind of core, and the count may be words. */
+    /**
+     * A line of perf stat: time;count;unit;event;run time;percent. The count has been scaled up from the percent of the
+     * time for which the event was counted.
+     */
+    private record Line(String time, String event, double count, double percent, boolean userSpace) {
+        static Line of(String... fields) {
+            return new Line(
+                    fields[0],
+                    fields[3].replaceFirst("^\\w+/(?=[\\w-]{2})", "").replaceFirst("[:/].*", ""),
+                    Double.parseDouble(fields[1]),
+                    Double.parseDouble(fields[5]),
+                    fields[3].matches(".*[:/]u/?"));
+        }
+    }
+
+    /** A hybrid CPU has a line for each kind of core. Each is scaled to the whole time, so their sum would count it twice. */
+    private static double weighted(List<Line> lines) {
+        return lines.stream().mapToDouble(line -> line.count() * line.percent()).sum()
+                / lines.stream().mapToDouble(Line::percent).sum();
+    }
+
     @Override
     void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
-        Map<String, Double> counts = new HashMap<>();
-        Map<String, Double> bandwidth = new LinkedHashMap<>();
-        output.lines()
+        List<Line> lines = output.lines()
                 .map(line -> line.split(";"))
-                .filter(fields -> fields.length > 3 && fields[1].matches("[\\d.]+"))
-                .forEach(fields -> {
-                    String event = fields[3].replaceFirst("^\\w+/", "").replaceFirst("[:/].*", "");
-                    counts.merge(event, Double.valueOf(fields[1]), Double::sum);
-                    if (event.equals("cache-misses")) {
-                        bandwidth.merge(
-                                fields[0],
-                                Double.parseDouble(fields[1]) * Host.LOCAL.cacheLine() / Units.MB,
-                                Double::sum);
+                .filter(fields -> fields.length > 5 && fields[1].matches("[\\d.]+") && fields[5].matches("[\\d.]+"))
+                .map(Line::of)
+                .filter(line -> line.percent() > 0)
+                .toList();
+        // On Arm the event counts refills of the level 1 cache, most of which never reach memory.
+        double megabytesAMiss =
+                architecture.equals("aarch64") ? Double.NaN : (double) Host.LOCAL.cacheLine() / Units.MB;
+        Map<String, Double> counts = new HashMap<>();
+        List<Double> bandwidth = new ArrayList<>();
+        lines.stream()
+                .collect(Collectors.groupingBy(
+                        line -> List.of(line.time(), line.event()), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(same -> {
+                    counts.merge(same.getFirst().event(), weighted(same), Double::sum);
+                    if (same.getFirst().event().equals("cache-misses") && !Double.isNaN(megabytesAMiss)) {
+                        bandwidth.add(weighted(same) * megabytesAMiss);
                     }
                 });
+        if (lines.stream().anyMatch(Line::userSpace)) {
+            warnOfUserSpace(readings, "counters");
+        }
+        if (Double.isNaN(megabytesAMiss) && counts.containsKey("cache-misses")) {
+            readings.unavailable(
+                    "On Arm, cache_misses are those of the level 1 cache, so they give no memory bandwidth.");
+        }
         if (!bandwidth.isEmpty()
                 && bandwidth.size() < seconds + 2) { // under slices, perf's seconds are not the variant's
             readings.series(
                     "memory_bandwidth",
                     "MB/s",
                     0,
-                    bandwidth.values().stream().limit((long) seconds).toList());
+                    bandwidth.stream().limit((long) seconds).toList());
         }
         ToDoubleFunction<String> count = event -> counts.getOrDefault(event, Double.NaN);
         events.forEach(event -> readings.cost(
@@ -81,7 +118,7 @@ final class CounterProbe extends ToolProbe {
                 .cost(
                         "memory_bandwidth",
                         "MB/s, from cache misses",
-                        count.applyAsDouble("cache-misses") * Host.LOCAL.cacheLine() / Units.MB / seconds);
+                        count.applyAsDouble("cache-misses") * megabytesAMiss / seconds);
         List<String> missing =
                 events.stream().filter(event -> !counts.containsKey(event)).toList();
         if (!missing.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.benchbook.probe;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.postgres.Sql;
 import java.sql.Connection;
@@ -30,7 +31,7 @@ final class FreeSpaceProbe implements Probe {
     }
 
     @Override
-    public Readings end(Readings soFar) {
+    public Readings end(Readings soFar, LoadTotals load) {
         Map<String, String> after = Sql.pairs(connection, Sql.text("free-space-counters"));
         ToDoubleFunction<String> grown = name -> Double.parseDouble(requireNonNull(after.get(name)))
                 - Double.parseDouble(requireNonNull(before.get(name)));

@@ -1,7 +1,5 @@
 package dev.benchbook.probe;
 
-import dev.benchbook.model.Readings;
-
 /** The measured time for which the load has been on one variant, the dropped starts of slices included. */
 final class LoadClock {
     private long entered;
@@ -19,10 +17,5 @@ final class LoadClock {
 
     double seconds() {
         return nanos / 1e9;
-    }
-
-    /** The transactions of that time. */
-    double transactions(Readings soFar) {
-        return soFar.metric("tps").map(Readings.Metric::value).orElse(Double.NaN) * seconds();
     }
 }

@@ -24,6 +24,8 @@ import java.util.regex.Pattern;
 final class LockProbe extends ToolProbe {
     private static final Pattern LINE = Pattern.compile("(?m)^@(?:heavy_)?(waits|nanos)\\[(\\d+)(?:, (.*))?]: (\\d+)$");
 
+    private static final String INITIAL_NAMESPACE = "pid:[4026531836]";
+
     private final Path server;
     private final Set<Long> ours = new HashSet<>();
     private int lastLook = -1;
@@ -41,6 +43,21 @@ final class LockProbe extends ToolProbe {
         requireProgram("bpftrace", "Install it, or use Probes.WAITS.");
         if (Libc.userId() != 0) {
             throw new Unavailable("bpftrace needs root. Run as root, or use Probes.WAITS.");
+        }
+        try {
+            checkNamespace(
+                    Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
+                    Command.of("bpftrace", "--version").attempt().output());
+        } catch (IOException e) {
+            // A kernel without namespaces has only the one.
+        }
+    }
+
+    /** Before 0.23, bpftrace gives the PIDs of the initial namespace, so in another one no wait would seem to be ours. */
+    static void checkNamespace(String namespace, String version) {
+        if (!namespace.equals(INITIAL_NAMESPACE) && version.matches("(?s).*v0\\.(1?\\d|2[0-2])\\..*")) {
+            throw new Unavailable("In a container, " + version.strip()
+                    + " cannot tell one process from another. Use 0.23 or newer, or Probes.WAITS.");
         }
     }
 

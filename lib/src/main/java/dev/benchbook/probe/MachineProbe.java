@@ -1,6 +1,7 @@
 package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Pid;
@@ -28,6 +29,7 @@ final class MachineProbe implements Probe {
     private long entered;
     private long sinceLook;
     private boolean watching;
+    private final LoadClock clock = new LoadClock();
 
     MachineProbe(Host host) {
         this.host = host;
@@ -46,10 +48,12 @@ final class MachineProbe implements Probe {
             last = counters();
         }
         entered = System.nanoTime();
+        clock.enter();
     }
 
     @Override
     public void leave(int second) {
+        clock.leave(second);
         long left = System.nanoTime();
         sinceLook += left - entered;
         entered = left;
@@ -93,7 +97,7 @@ final class MachineProbe implements Probe {
     }
 
     @Override
-    public Readings end(Readings soFar) {
+    public Readings end(Readings soFar, LoadTotals load) {
         Readings.Builder readings = new Readings.Builder("machine");
         Map<String, Long> total = new HashMap<>();
         bySecond.tailMap(0)
@@ -102,9 +106,7 @@ final class MachineProbe implements Probe {
         if (!(ratio(total, "cpu", "all cpu") >= 0)) {
             return readings.unavailable("/proc/stat counted no CPU time.").build();
         }
-        double transactions = soFar.metric("tps")
-                .map(tps -> tps.value() * total.getOrDefault("nanos", 0L) / 1e9)
-                .orElse(Double.NaN);
+        double transactions = load.transactions() * total.getOrDefault("nanos", 0L) / 1e9 / clock.seconds();
         figure(readings, total, "cpu_busy", "%", sums -> 100 * ratio(sums, "cpu", "all cpu"));
         figure(readings, total, "cpu_steal", "%", sums -> 100 * ratio(sums, "steal", "all cpu"));
         figure(readings, total, "disk_read", "MB/s", sums -> 1e9 / Units.KB * ratio(sums, "pgpgin", "nanos"));

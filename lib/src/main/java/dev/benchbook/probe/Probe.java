@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.process.Pid;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. Watches one trial. Under slices it is told when the load is its variant's, and counts only that. */
 public interface Probe {
+    String NEEDS_A_SERVER = "It needs a server. Give the experiment one, or leave the probe out.";
+
     /** The probes of a trial on a server. */
     static List<Probe> forServer(
             Cluster cluster,
@@ -54,7 +58,11 @@ public interface Probe {
 
     /** Says what a probe lacks on this machine, as far as can be told without running it. */
     static void check(String name, @Nullable Path server) {
+        if (server == null && List.of("waits", "locks").contains(name)) {
+            throw new Unavailable(NEEDS_A_SERVER);
+        }
         switch (name) {
+            case "waits" -> {}
             case "locks" -> LockProbe.check(requireNonNull(server));
             case "counters" -> CounterProbe.check();
             default -> ToolProbe.requirePerf();
@@ -63,12 +71,11 @@ public interface Probe {
 
     private static Probe ofPerf(String name, Journal journal, Supplier<List<Long>> processes) {
         return switch (name) {
-            case "counters" -> new CounterProbe(journal, processes, CounterProbe.HARDWARE);
+            case "counters" ->
+                new CounterProbe(journal, processes, CounterProbe.HARDWARE, System.getProperty("os.arch"));
             case "profile" -> new ProfileProbe(journal, processes);
             default ->
-                _ -> new Readings.Builder(name)
-                        .unavailable("It needs a server. Give the experiment one, or leave the probe out.")
-                        .build();
+                (_, _) -> new Readings.Builder(name).unavailable(NEEDS_A_SERVER).build();
         };
     }
 
@@ -93,5 +100,5 @@ public interface Probe {
     default void close() {}
 
     /** Measuring is over. What the probes before this one have read is given. */
-    Readings end(Readings soFar);
+    Readings end(Readings soFar, LoadTotals load);
 }

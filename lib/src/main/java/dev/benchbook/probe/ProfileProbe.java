@@ -45,6 +45,13 @@ final class ProfileProbe extends ToolProbe {
         double all =
                 (double) stacks.values().stream().mapToLong(Long::longValue).sum();
         Require.that(all > 0, "perf took no sample.");
+        if (Command.of("perf", "evlist", "--input=data")
+                .in(folder)
+                .attempt()
+                .output()
+                .matches("(?s).*cpu-clock:u.*")) {
+            warnOfUserSpace(readings, "profile");
+        }
         readings.cost("sampled_cpu", "µs per transaction", 1e6 * all / HERTZ / transactions);
         // Rare stacks are cut short from the inside until few enough are left, so that no sample is lost.
         for (long rare = 1; stacks.size() > MOST_STACKS; rare++) {

@@ -1,6 +1,7 @@
 package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
@@ -23,10 +24,14 @@ final class ServerProbe implements Probe {
     private static final int MAJOR_FAULTS = 12;
     private static final int USER_TIME = 14;
     private static final int MOST_ATTEMPTS = 20;
+    private static final long SMALLEST_PAGE = 4 * Units.KB;
+
+    /** Less CPU time than this is mostly that of starting and connecting. */
+    private static final double LEAST_CLIENT_SECONDS = 0.1;
 
     private final Cluster cluster;
     private final Connection connection;
-    private final int clients;
+
     private final boolean steadyBackends;
     private Map<String, Double> before = Map.of();
     private final Supplier<List<Long>> processes;
@@ -42,7 +47,7 @@ final class ServerProbe implements Probe {
         this.processes = processes;
         this.cluster = cluster;
         this.connection = connection;
-        clients = workload.clients();
+
         // pgbench connects anew to measure, so no warm-up would spare its backends their first touches.
         steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
     }
@@ -108,12 +113,15 @@ final class ServerProbe implements Probe {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
             counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
             counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
+            Host.LOCAL
+                    .amount("/proc/" + stat.get(1) + "/status", "RssShmem")
+                    .ifPresent(bytes -> counters.merge("sharedPages", (double) bytes / SMALLEST_PAGE, Double::sum));
         });
         return counters;
     }
 
     @Override
-    public Readings end(Readings soFar) {
+    public Readings end(Readings soFar, LoadTotals load) {
         lookAtPageTables();
         Map<String, Double> after = counters();
         ToDoubleFunction<String> grown =
@@ -121,7 +129,7 @@ final class ServerProbe implements Probe {
         ToDoubleFunction<String> seen =
                 name -> soFar.metric(name).map(Readings.Metric::value).orElse(Double.NaN);
         double seconds = clock.seconds();
-        double transactions = clock.transactions(soFar);
+        double transactions = load.transactions();
         double cores = grown.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
         Readings.Builder readings = new Readings.Builder("server")
                 .cost("server_cpu", "µs per transaction", 1e6 * cores * seconds / transactions)
@@ -138,6 +146,8 @@ final class ServerProbe implements Probe {
                 .cost("checkpoints", "checkpoints", grown.applyAsDouble("checkpoints"));
         if (grown.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores)
                 && steadyBackends
+                && 2 * grown.applyAsDouble("sharedPages")
+                        > grown.applyAsDouble("minor") // or they are in private memory
                 && grown.applyAsDouble("wal") < transactions) {
             readings.warn(
                     "first-touch",
@@ -146,8 +156,8 @@ final class ServerProbe implements Probe {
                                     + " That passes with time and favours huge pages. Warm up for longer.",
                             grown.applyAsDouble("minor") / seconds));
         }
-        double client = seen.applyAsDouble("client_cpu");
-        double others = seen.applyAsDouble("task_cpu") - client - cores;
+        double client = load.clientSeconds() / seconds;
+        double others = seen.applyAsDouble("task_cpu") - seen.applyAsDouble("client_cpu") - cores;
         if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
             readings.warn(
                     "other-load",
@@ -155,7 +165,11 @@ final class ServerProbe implements Probe {
                             "Other processes used %.2f cores while this was measured. Stop them, or expect a wider interval.",
                             others));
         }
-        if (client > 0.8 * clients || (client > cores && seen.applyAsDouble("cpu_busy") > 90)) {
+        // Either its threads are always busy, or it has the larger part of a machine that the load fills.
+        if (load.clientSeconds() > LEAST_CLIENT_SECONDS
+                && (client > 0.8 * load.clientThreads()
+                        || (client > cores
+                                && client + cores > 0.85 * Host.LOCAL.cpus().size()))) {
             readings.warn(
                     "client-bound",
                     Units.format(

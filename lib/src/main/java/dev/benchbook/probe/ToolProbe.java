@@ -9,6 +9,7 @@ import dev.benchbook.host.Folders;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Unavailable;
@@ -100,6 +101,13 @@ abstract class ToolProbe implements Probe {
         }
     }
 
+    static void warnOfUserSpace(Readings.Builder readings, String probe) {
+        readings.warn(
+                probe + "-user-space",
+                "The " + probe + " probe saw user space only, so system calls and page faults are left out. "
+                        + ALLOW_PERF);
+    }
+
     static String commas(List<?> items) {
         return items.stream().map(String::valueOf).collect(joining(","));
     }
@@ -152,7 +160,7 @@ abstract class ToolProbe implements Probe {
     }
 
     @Override
-    public final Readings end(Readings soFar) {
+    public final Readings end(Readings soFar, LoadTotals load) {
         Readings.Builder readings = new Readings.Builder(name);
         if (obstacle != null) {
             return readings.unavailable(obstacle).build();
@@ -161,7 +169,7 @@ abstract class ToolProbe implements Probe {
         pid.signal(Libc.SIGINT);
         try {
             Require.that(Pid.awaitGone(List.of(pid), PATIENCE), "Its program did not finish.");
-            read(requireNonNull(folder), output(), readings, clock.transactions(soFar), clock.seconds());
+            read(requireNonNull(folder), output(), readings, load.transactions(), clock.seconds());
             return readings.build();
         } catch (BenchbookException | IOException e) {
             return new Readings.Builder(name)

@@ -3,6 +3,7 @@ package dev.benchbook.probe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.postgres.Sql;
 import java.sql.Connection;
@@ -73,7 +74,7 @@ final class WaitProbe implements Probe {
     }
 
     @Override
-    public Readings end(Readings soFar) {
+    public Readings end(Readings soFar, LoadTotals load) {
         close();
         Readings.Builder readings = new Readings.Builder("waits");
         Map<String, Long> seen = new TreeMap<>(samples);

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Require;
@@ -25,9 +26,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Internal. The files of one run. A trial has a file of its own, so that damage to one spares the rest. */
@@ -37,10 +40,25 @@ public final class RunFolder {
 
     private static final String COURSE = "course.json";
 
+    /** Fields that identify something. {@link Privacy#label} has dealt with them, and they must stay as it made them. */
+    private static final Set<String> NAMES = Set.of("name", "variant", "reference", "factor", "level");
+
     private final Path folder;
 
-    RunFolder(Path folder) {
+    public RunFolder(Path folder) {
         this.folder = folder;
+    }
+
+    public Path path() {
+        return folder;
+    }
+
+    /** Copies in the files that another folder of the same run has and this one lacks. Returns their number. */
+    public int fillFrom(RunFolder other) {
+        Set<String> missing = new LinkedHashSet<>(other.versions().keySet());
+        missing.removeAll(versions().keySet());
+        missing.forEach(file -> copy(file, other.content(file)));
+        return missing.size();
     }
 
     boolean exists() {
@@ -124,7 +142,9 @@ public final class RunFolder {
     private static JsonNode withoutHome(JsonNode node) {
 
         if (node instanceof ObjectNode object) {
-            object.properties().forEach(field -> field.setValue(withoutHome(field.getValue())));
+            object.properties().stream()
+                    .filter(field -> !NAMES.contains(field.getKey()))
+                    .forEach(field -> field.setValue(withoutHome(field.getValue())));
         } else if (node instanceof ArrayNode array) {
             IntStream.range(0, array.size()).forEach(i -> array.set(i, withoutHome(array.get(i))));
         } else if (node.isTextual()) {
@@ -154,13 +174,33 @@ public final class RunFolder {
         Run.Course course = Files.exists(folder.resolve(COURSE))
                 ? read(COURSE, Run.Course.class, damaged).orElse(Run.Course.UNKNOWN)
                 : Run.Course.UNKNOWN;
-        List<Trial> trials = Arrays.stream(requireNonNullElse(folder.toFile().list(), new String[0]))
+        List<String> files = versions().keySet().stream()
                 .filter(name -> name.matches("trial-\\d+-\\d+\\.json"))
-                .sorted()
+                .toList();
+        List<Trial> trials = files.stream()
                 .flatMap(name -> read(name, Trial.class, damaged).stream())
                 .sorted(Comparator.comparingInt(Trial::round))
                 .toList();
+        int stored = trialsStored(header.definition(), course);
+        if (files.size() < stored) {
+            damaged.add("The run " + folder.getFileName() + " stored " + stored + " trials, and only " + files.size()
+                    + " of their files are there. Put the others back from a backup; without them it may be biased.");
+        }
         return new Run(header, course, trials, damaged);
+    }
+
+    /** Format 1 has no count, but a run that went through all its rounds implies one. 0 if it is unknown. */
+    private static int trialsStored(Definition definition, Run.Course course) {
+        boolean complete = Run.Course.ALL_ROUNDS.equals(course.ending())
+                && course.warnings().stream()
+                        .noneMatch(warning -> warning.kind().equals("some-nodes"));
+        return requireNonNullElse(
+                course.trials(),
+                complete
+                        ? definition.schedule().rounds()
+                                * (definition.variants().size()
+                                        - course.notRun().size())
+                        : 0);
     }
 
     private <T> Optional<T> read(String name, Class<T> type, List<String> damaged) {

@@ -2,6 +2,7 @@ package dev.benchbook.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -12,6 +13,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -21,7 +23,9 @@ import java.nio.file.StandardOpenOption;
 
 /** Internal. One JSON file with a format version and a checksum, which is there whole or not at all. */
 public final class StoredFile {
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
+
+    private static final String DRAFT = ".part";
 
     private StoredFile() {}
 
@@ -41,7 +45,7 @@ public final class StoredFile {
     }
 
     static void writeBytes(Path file, byte[] bytes) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".part");
+        Path draft = file.resolveSibling(file.getFileName() + DRAFT);
         try {
             Files.write(
                     draft,
@@ -56,6 +60,14 @@ public final class StoredFile {
         try (FileChannel folder =
                 FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
             folder.force(true);
+        }
+    }
+
+    /** Removes what a killed writer left of the files whose names start like this. */
+    public static void removeDrafts(Path folder, String start) {
+        for (File draft : requireNonNullElse(
+                folder.toFile().listFiles((_, name) -> name.startsWith(start) && name.endsWith(DRAFT)), new File[0])) {
+            draft.delete();
         }
     }
 

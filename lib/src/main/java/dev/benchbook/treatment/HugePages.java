@@ -12,7 +12,7 @@ public final class HugePages {
         return new Treatment(new Pages(Pages.Mode.OFF, 0));
     }
 
-    /** Explicit huge pages of a size such as {@code "2MB"} or {@code "1GB"}. What the pool lacks is added for each trial. */
+    /** Explicit huge pages of a size such as {@code "2MB"} or {@code "1GB"}. What the pool lacks is added for each trial. Private memory is treated as in the baseline. */
     public static Treatment of(String size) {
         return new Treatment(new Pages(Pages.Mode.EXPLICIT, Units.parseSize(size)));
     }

@@ -15,10 +15,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,7 +27,7 @@ import java.util.regex.Pattern;
 public final class Proof {
     private Proof() {}
 
-    /** The evidence from a server, read by one of its own backends. */
+    /** The evidence from a server, read by one of its own backends. {@link SettingEvidence} has that on its settings. */
     public static List<Evidence> ofServer(Setup setup, Cluster cluster, Connection connection) {
         UnaryOperator<String> own = name ->
                 Sql.rows(connection, Sql.text("process-file"), name).getFirst().getFirst();
@@ -41,19 +39,6 @@ public final class Proof {
         if (setup.settings().containsKey("shared_memory_type")) {
             evidence.add(Evidence.of("kind of shared memory", kind, found, kind.equals(found)));
         }
-        Map<String, List<String>> sources = new HashMap<>();
-        Sql.rows(connection, Sql.text("setting-sources")).forEach(row -> sources.put(row.getFirst(), row));
-        Map<String, String> asked = new TreeMap<>(setup.settings());
-        asked.remove("huge_page_size"); // the mapping proves it, also where the server had help in choosing it
-        asked.forEach((name, value) -> {
-            List<String> row = sources.get(name);
-            boolean holds = row != null && row.get(2).equals("t");
-            evidence.add(Evidence.of(
-                    name,
-                    value,
-                    row == null ? "no such setting" : row.get(1) + (holds ? "" : ", set by " + row.get(3)),
-                    holds));
-        });
         Integer offset = setup.descriptorOffset();
         if (offset != null) {
             evidence.add(Descriptor.evidence(connection, offset, setup.host().cacheLine()));
@@ -71,7 +56,7 @@ public final class Proof {
                 build.version() + ", " + build.hash().substring(0, 8),
                 same
                         ? build.version() + ", " + build.hash().substring(0, 8)
-                        : "a program that has been replaced since the run began",
+                        : "a build that has changed since the run began",
                 same));
         return evidence;
     }

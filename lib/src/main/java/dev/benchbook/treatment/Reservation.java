@@ -1,42 +1,65 @@
 package dev.benchbook.treatment;
 
+import dev.benchbook.host.AddedPages;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Pool;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /** Huge pages that were added to the machine's pool from a cell. */
 public final class Reservation implements AutoCloseable {
+    private static final List<Reservation> HELD = new ArrayList<>();
+
     private final Journal journal;
     private final Pool pool;
+    private final AddedPages added;
 
-    private Reservation(Journal journal, Pool pool) {
+    /** The size that the pool must keep for this reservation, which may count on pages that others added. */
+    private final long neededSize;
+
+    private Reservation(Journal journal, Pool pool, long pages) {
         this.journal = journal;
         this.pool = pool;
+        added = AddedPages.until(pages, pool, journal);
+        neededSize = pool.size() - pool.usable() + pages;
     }
 
     static Reservation of(long pageSize, long pages) {
         Require.atLeast(1, pages, "The number of pages");
-        Reservation reservation = new Reservation(Journal.open(), new Pool(Host.LOCAL, pageSize, null));
-        try {
-            reservation.pool.reserve(reservation.journal, pages);
-            return reservation;
-        } catch (RuntimeException | Error e) {
-            reservation.close();
-            throw e;
+        Journal journal = Journal.open();
+        synchronized (HELD) {
+            try {
+                HELD.add(new Reservation(journal, new Pool(Host.LOCAL, pageSize, null), pages));
+                return HELD.getLast();
+            } catch (RuntimeException | Error e) {
+                journal.close();
+                throw e;
+            }
         }
     }
 
-    /** Gives the pool its old size again. The same as {@link #close}. */
+    /** Gives back the pages that no other reservation needs. The same as {@link #close}. */
     public void release() {
         close();
     }
 
-    /** Gives the pool its old size again. */
+    /** Gives back the pages that no other reservation needs. Reservations may be released in any order. */
     @Override
     public void close() {
-        journal.close();
+        synchronized (HELD) {
+            try (journal) {
+                if (HELD.remove(this)) {
+                    HELD.stream()
+                            .filter(other -> other.pool.equals(pool))
+                            .max(Comparator.comparingLong(other -> other.neededSize))
+                            .ifPresent(other -> added.leaveTo(other.added, other.neededSize));
+                }
+            }
+        }
     }
 
     @Override

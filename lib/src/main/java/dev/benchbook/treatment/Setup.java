@@ -56,6 +56,7 @@ public final class Setup {
     private final boolean shared;
     private @Nullable Integer descriptorOffset;
     private boolean outsideGroup;
+    private boolean noTransparentPages;
     private final Map<String, String> settings = new TreeMap<>();
     private final Map<String, String> knobs = new TreeMap<>();
     private final List<String> obstacles = new ArrayList<>();
@@ -227,7 +228,7 @@ public final class Setup {
     /** Makes the changes to the host, and hands over each one's lease as it is made. */
     public void apply(Journal journal, long bytes, Consumer<Owner.Lease> leases) {
         knobs.forEach((path, value) -> leases.accept(new Knobs(host).set(journal, path, value)));
-        pool().ifPresent(pool -> leases.accept(pool.reserve(journal, pool.pagesFor(bytes))));
+        pool().ifPresent(pool -> leases.accept(pool.provide(journal, pool.pagesFor(bytes))));
     }
 
     /** What {@link #apply} would do, apart from the pool. */
@@ -272,11 +273,29 @@ public final class Setup {
         return other.knobs.entrySet().stream()
                 .anyMatch(knob -> !knob.getValue().equals(knobs.get(knob.getKey()))
                         && !host.setting(knob.getKey()).equals(Optional.of(knob.getValue()))
-                        && !(knob.getKey().startsWith(TRANSPARENT) && placing().noTransparentPages()));
+                        && !(knob.getKey().startsWith(TRANSPARENT)
+                                && pages != null
+                                && pages.mode() != Pages.Mode.TRANSPARENT));
+    }
+
+    /**
+     * Explicit huge pages serve shared memory alone. So that nothing else differs, the rest of the process gets transparent
+     * ones unless it is compared with a variant that rules them out.
+     *
+     * @param block its baseline, and then the variants that are compared with that
+     */
+    public void alignWith(List<Setup> block) {
+        noTransparentPages = asks(Pages.Mode.EXPLICIT)
+                && (block.getFirst().asks(Pages.Mode.EXPLICIT) ? block : block.subList(0, 1))
+                        .stream().anyMatch(other -> other.asks(Pages.Mode.OFF));
+    }
+
+    private boolean asks(Pages.Mode mode) {
+        return pages != null && pages.mode() == mode;
     }
 
     public Placing placing() {
-        return new Placing(cpus, nodes, pages != null && pages.mode() != Pages.Mode.TRANSPARENT);
+        return new Placing(cpus, nodes, noTransparentPages || asks(Pages.Mode.OFF));
     }
 
     public Map<String, String> settings() {

@@ -13,8 +13,7 @@ import java.util.stream.Stream;
 record Archive(Store store, Survey survey) {
     /** The latest finished run, unless a variant that it could not run can run now. */
     Optional<String> finished() {
-        return runs().filter(run -> run.course().ending() != null
-                        && run.trials().stream().anyMatch(trial -> trial.failure() == null))
+        return runs().filter(Run::gaveFigures)
                 .filter(run -> survey.obstacles()
                         .keySet()
                         .containsAll(run.course().notRun().keySet()))

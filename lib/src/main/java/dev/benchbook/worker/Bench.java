@@ -4,27 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.workload.JdbcDriver;
 import dev.benchbook.workload.PgbenchDriver;
+import dev.benchbook.workload.UnfitForSlices;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** Runs steps. Each thing that is done to several servers is done in an order of its own, drawn by chance. */
 final class Bench {
-    private static final long FULL_DISK = 32 * Units.MB;
 
     private final Survey survey;
     private final Schedule schedule;
@@ -55,7 +54,7 @@ final class Bench {
     }
 
     /** Runs a step and leaves nothing of it. A first step gives up where a later one has a failed trial or a warning. */
-    List<Trial> run(Step step, boolean isFirst) throws InterruptedException, JdbcDriver.TooSlowForSlices, Refused {
+    List<Trial> run(Step step, boolean isFirst) throws InterruptedException, UnfitForSlices, Refused {
         long began = System.nanoTime();
         try {
             return step.subjects().getFirst().hasServer()
@@ -66,14 +65,13 @@ final class Bench {
         }
     }
 
-    private List<Trial> onServers(Step step, boolean isFirst)
-            throws InterruptedException, JdbcDriver.TooSlowForSlices, Refused {
+    private List<Trial> onServers(Step step, boolean isFirst) throws InterruptedException, UnfitForSlices, Refused {
         RandomGenerator random = new SplittableRandom(step.seed());
         List<Stand> stands = new ArrayList<>();
         boolean keep = false;
         try {
             for (Subject subject : Step.shuffled(step.subjects(), random)) {
-                stands.add(new Stand(subject, step, data(subject), survey.definition.probes()));
+                stands.add(new Stand(subject, step, data(subject), survey));
                 stands.getLast().note("restore order", stands.size());
             }
             stands.forEach(stand -> stand.cluster().settle());
@@ -82,9 +80,9 @@ final class Bench {
             stands.forEach(stand -> stand.prove("before"));
             drive(stands.stream().filter(Stand::working).toList(), step, isFirst, random);
             stands.forEach(stand -> stand.prove("after"));
-            Require.that(
-                    stands.stream().allMatch(Stand::working) || Folders.space(Folders.scratch()) > FULL_DISK,
-                    Folders.scratch() + " is full. Finished rounds are kept. Make room; run() then finishes this run.");
+            stands.stream()
+                    .filter(stand -> !stand.working())
+                    .forEach(stand -> stand.cluster().requireRoom(""));
             keep = schedule.resetEvery() == 0 || step.round() % schedule.resetEvery() != 0;
         } finally {
             for (Stand stand : stands.reversed()) {
@@ -134,7 +132,9 @@ final class Bench {
 
     /** A little of each server in turn, so that none gets a better stretch of physical memory than another. */
     private void prewarm(List<Stand> stands, RandomGenerator random) {
-        for (boolean more = schedule.prewarm(); more; ) {
+        Optional<String> obstacle = survey.againstPrewarming();
+        obstacle.ifPresent(reason -> stands.forEach(stand -> stand.warn("not-prewarmed", reason)));
+        for (boolean more = schedule.prewarm() && obstacle.isEmpty(); more; ) {
             more = false;
             for (Stand stand : Step.shuffled(stands, random)) {
                 more |= stand.prewarmSome();
@@ -143,7 +143,7 @@ final class Bench {
     }
 
     private void drive(List<Stand> stands, Step step, boolean isFirst, RandomGenerator random)
-            throws InterruptedException, JdbcDriver.TooSlowForSlices {
+            throws InterruptedException, UnfitForSlices {
         if (stands.isEmpty()) {
             return;
         }

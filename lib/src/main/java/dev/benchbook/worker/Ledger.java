@@ -1,27 +1,39 @@
 package dev.benchbook.worker;
 
 import dev.benchbook.analysis.Diagnostics;
+import dev.benchbook.host.Folders;
+import dev.benchbook.host.Journal;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
 import dev.benchbook.store.RunFolder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** The run in progress. Whatever is added to it is on disk before the call returns. */
 final class Ledger {
+    private static final String REWRITTEN = "Its files were deleted while it ran, and were written again.";
+
     final Run.Header header;
     final Map<String, String> notRun = new TreeMap<>();
     final Map<String, String> unsliced = new TreeMap<>();
     final List<String> notes = new ArrayList<>();
 
     private final RunFolder folder;
+    /** A second copy for as long as the run lasts, in case somebody deletes the first. */
+    private final RunFolder backup;
+
     private final List<Trial> trials = new ArrayList<>();
 
-    Ledger(Run run, RunFolder folder) {
+    Ledger(Run run, RunFolder folder, Journal journal) {
         this.folder = folder;
+        journal.writingTo(folder.path());
+        backup = new RunFolder(journal.scratch(Folders.own("backups")).path());
+        backup.fillFrom(folder);
         header = run.header();
         unsliced.putAll(run.course().unsliced());
         notes.addAll(run.course().notes());
@@ -29,8 +41,16 @@ final class Ledger {
     }
 
     void add(Trial trial) {
-        folder.put(trial, position(trial));
+        store(copy -> copy.put(trial, position(trial)));
         remember(trial);
+    }
+
+    private void store(Consumer<RunFolder> change) {
+        if (folder.fillFrom(backup) > 0 && !notes.contains(REWRITTEN)) {
+            notes.add(REWRITTEN);
+        }
+        change.accept(folder);
+        change.accept(backup);
     }
 
     /** Only the figures stay in memory, so that a long run does not grow. */
@@ -47,7 +67,7 @@ final class Ledger {
     void discard(int round) {
         trials.stream()
                 .filter(trial -> trial.round() == round)
-                .forEach(trial -> folder.supersede(trial, position(trial)));
+                .forEach(trial -> store(copy -> copy.supersede(trial, position(trial))));
         trials.removeIf(trial -> trial.round() == round);
     }
 
@@ -59,14 +79,15 @@ final class Ledger {
     }
 
     Run run() {
-        return new Run(header, new Run.Course(notRun, unsliced, notes, null, List.of()), trials, List.of());
+        return new Run(header, new Run.Course(notRun, unsliced, notes, null, List.of(), null), trials, List.of());
     }
 
     void saveCourse() {
-        folder.put(run().course());
+        store(copy -> copy.put(run().course()));
     }
 
     void end(String why) {
-        folder.put(new Run.Course(notRun, unsliced, notes, why, Diagnostics.of(run())));
+        List<Warning> warnings = Diagnostics.of(run());
+        store(copy -> copy.put(new Run.Course(notRun, unsliced, notes, why, warnings, trials.size())));
     }
 }

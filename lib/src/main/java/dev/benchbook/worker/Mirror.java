@@ -13,7 +13,9 @@ final class Mirror {
     private @Nullable RunFolder folder;
     private String id = "";
 
+    /** All files are sent afresh, in case the other side has lost some. */
     synchronized void follow(RunFolder run, String runId) {
+        sent.clear();
         folder = run;
         id = runId;
     }

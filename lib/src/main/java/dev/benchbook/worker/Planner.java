@@ -31,6 +31,7 @@ final class Planner {
                 round,
                 seed,
                 blocks,
+                schedule,
                 block -> unsliced.containsKey(block.getFirst().variant.block())
                         ? Optional.empty()
                         : Optional.of(Slicing.length(block, schedule)));
@@ -68,11 +69,12 @@ final class Planner {
                                         .distinct()
                                         .flatMap(pool -> growth(pool, peak).stream()))
                         .toList(),
-                blocks.stream()
-                        .map(block -> unsliced.get(block.getFirst().variant.block()))
-                        .map(reason -> reason == null
-                                ? "slices, unless transactions prove too long for them"
-                                : "whole trials, because " + reason)
+                Stream.of(
+                                blocks.stream().map(block -> method(block, unsliced)),
+                                survey.againstPrewarming().stream(),
+                                survey.unavailableProbes().entrySet().stream()
+                                        .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
+                        .flatMap(lines -> lines)
                         .distinct()
                         .toList(),
                 notRun);
@@ -83,6 +85,16 @@ final class Planner {
         long pages = peak.applyAsLong(subject ->
                         subject.setup.pool().equals(Optional.of(pool)) ? pool.pagesFor(subject.sharedBytes) : 0)
                 - pool.usable();
-        return pages > 0 ? Optional.of("add about " + pool.describe(pages) + " to the pool") : Optional.empty();
+        return pages > pool.obtainable() - pool.usable()
+                ? Optional.of("add about " + pool.describe(pages) + " to the pool")
+                : Optional.empty();
+    }
+
+    private static String method(List<Subject> block, Map<String, String> unsliced) {
+        String reason = unsliced.get(block.getFirst().variant.block());
+        return reason != null
+                ? "whole trials, because " + reason
+                : "slices, unless transactions prove too long for them"
+                        + (Slicing.storageDifference(block).isPresent() ? " or the load is seen to write" : "");
     }
 }

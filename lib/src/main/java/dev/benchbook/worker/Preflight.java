@@ -1,6 +1,7 @@
 package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Journal;
@@ -9,6 +10,7 @@ import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Snapshots;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +21,13 @@ final class Preflight {
     private Preflight() {}
 
     /** Returns the variants that cannot run, each with the reason and the remedy. */
-    static Map<String, String> prepare(Survey survey, Journal journal) {
+    static Map<String, String> prepare(Survey survey, Journal journal, Request request) {
         if (survey.definition.server() == null) {
             return survey.obstacles();
         }
         Worker.send(new Event.Progress("Checking the settings", null));
-        Snapshots snapshots = new Snapshots(journal);
+        Snapshots snapshots =
+                new Snapshots(journal).forRun(requireNonNullElse(request.began(), Instant.now()), request.rebuild());
         List<String> options = requireNonNull(survey.definition.server()).initdb();
         survey.subjects.stream()
                 .collect(Collectors.groupingBy(Subject::installation))
@@ -47,10 +50,13 @@ final class Preflight {
                 Path snapshot = snapshots.of(
                         subject.installation(),
                         options,
+                        subject.settings,
                         subject.dataset,
                         () -> Worker.send(new Event.Progress(
                                 "Building the dataset, about " + Units.size(subject.dataBytes)
-                                        + "; it is kept for later runs",
+                                        + (subject.dataset.repeatable()
+                                                ? "; it is kept for later runs"
+                                                : "; its set-up runs a program, so every run builds it"),
                                 null)));
                 subject.snapshot = snapshot;
                 subject.dataBytes = Snapshots.bytes(snapshot);

@@ -11,7 +11,7 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
-import dev.benchbook.workload.JdbcDriver;
+import dev.benchbook.workload.UnfitForSlices;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,7 +21,6 @@ import java.util.Optional;
 
 /** Takes a run from its first step, or from where it was cut short, to its end. */
 final class Runner {
-    private static final String ALL_ROUNDS = "All rounds were run.";
 
     private final Survey survey;
     private final Schedule schedule;
@@ -32,17 +31,21 @@ final class Runner {
     private final Map<String, Duration> slices = new HashMap<>();
     private final long began = System.nanoTime();
     private final int earlierTrials;
+    private final String missingProbes;
 
     Runner(Survey survey, Archive archive, Journal journal, Request request) {
         share = request.share();
         this.survey = survey;
         schedule = survey.definition.schedule();
-        Map<String, String> notRun = Preflight.prepare(survey, journal);
-        Optional<Run> cutShort = archive.cutShort();
+        Map<String, String> notRun = Preflight.prepare(survey, journal, request);
+        missingProbes = survey.unavailableProbes().entrySet().stream()
+                .map(probe -> " · without the " + probe.getKey() + " probe: " + probe.getValue())
+                .collect(joining());
+        Optional<Run> cutShort = request.rebuild() ? Optional.empty() : archive.cutShort();
         Run run = cutShort.orElseGet(() -> archive.begin(request.seed()));
         resumed = cutShort.isPresent();
         earlierTrials = run.trials().size();
-        ledger = new Ledger(run, archive.folder(run.header()));
+        ledger = new Ledger(run, archive.folder(run.header()), journal);
         ledger.notRun.putAll(notRun);
         ledger.unsliced.putAll(Slicing.reasons(blocks(), schedule));
         run.trials()
@@ -57,7 +60,7 @@ final class Runner {
     }
 
     Event.Done run() throws InterruptedException {
-        String ending = ALL_ROUNDS;
+        String ending = Run.Course.ALL_ROUNDS;
         if (schedule.batched()) {
             for (Step step : Step.batched(schedule.rounds(), ledger.header.seed(), blocks())) {
                 if (!ledger.has(step.round(), step.subjects().getFirst())) {
@@ -85,7 +88,7 @@ final class Runner {
             }
             while (!blocks().stream().flatMap(List::stream).allMatch(subject -> ledger.has(round, subject))) {
                 ledger.discard(round);
-                for (Step step : Step.ofRound(round, ledger.header.seed(), blocks(), this::slice)) {
+                for (Step step : Step.ofRound(round, ledger.header.seed(), blocks(), schedule, this::slice)) {
                     if (!take(step)) {
                         break;
                     }
@@ -96,7 +99,7 @@ final class Runner {
                 return ending.get();
             }
         }
-        return ALL_ROUNDS;
+        return blocks().isEmpty() ? "No variant could run." : Run.Course.ALL_ROUNDS;
     }
 
     private Optional<Duration> slice(List<Subject> block) {
@@ -114,14 +117,17 @@ final class Runner {
         }
         Worker.send(new Event.Progress(
                 "Round " + step.round() + (schedule.precision() == null ? " of " + schedule.rounds() : "") + ": "
-                        + step.describe() + soFar(),
+                        + step.describe() + soFar() + missingProbes,
                 left()));
         boolean isFirst = ledger.run().trialsOf(first.name()).isEmpty();
         try {
             bench.run(step, isFirst).forEach(ledger::add);
             return true;
-        } catch (JdbcDriver.TooSlowForSlices e) {
-            Slicing.longer(requireNonNull(step.slice()), schedule)
+        } catch (UnfitForSlices.Writes e) {
+            ledger.unsliced.putAll(Slicing.reasons(List.of(step.subjects()), schedule));
+            slices.remove(first.variant.block());
+        } catch (UnfitForSlices e) {
+            Slicing.longer(requireNonNull(step.slice()), ((UnfitForSlices.TooSlow) e).transaction(), schedule)
                     .ifPresentOrElse(
                             longer -> slices.put(first.variant.block(), longer),
                             () -> ledger.unsliced.put(first.variant.block(), Slicing.LONG_TRANSACTIONS));
@@ -143,13 +149,24 @@ final class Runner {
             return Optional.of("It stopped because every trial of two rounds failed.");
         }
         Schedule.Precision precision = schedule.precision();
-        if (precision == null || ledger.has(round + 1, blocks().getFirst().getFirst())) {
+        if (precision == null
+                || blocks().isEmpty()
+                || ledger.has(round + 1, blocks().getFirst().getFirst())) {
             return Optional.empty();
         }
         String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
-        if (comparisons().stream()
-                .allMatch(comparison -> comparison.high() / comparison.ratio() - 1 <= precision.halfWidth())) {
-            return Optional.of("It stopped at a precision of " + aim + ".");
+        List<Comparison> comparisons = comparisons();
+        if (comparisons.isEmpty()
+                && (round > 1 || ledger.run().trials().stream().allMatch(trial -> trial.failure() == null))) {
+            return Optional.of("It stopped because no variant could be compared with its baseline.");
+        }
+        if (!comparisons.isEmpty()
+                && comparisons.stream()
+                        .allMatch(comparison -> comparison.high() / comparison.ratio() - 1 <= precision.halfWidth())) {
+            return Optional.of("It stopped at a precision of " + aim
+                    + (comparisons.size() < new Comparisons(ledger.run()).all().size()
+                            ? " for the variants that have figures."
+                            : "."));
         }
         boolean spent = budgetLeft(precision).compareTo(trialTime().multipliedBy(variants())) < 0;
         return spent || round == schedule.rounds()
@@ -169,11 +186,10 @@ final class Runner {
     private String soFar() {
         return schedule.precision() == null
                 ? ""
-                : comparisons().stream()
-                        .filter(comparison -> Double.isFinite(comparison.high()))
-                        .limit(3)
-                        .map(comparison -> " · so far " + comparison)
-                        .collect(joining());
+                : new Comparisons(ledger.run())
+                        .soFar().stream()
+                                .map(comparison -> " · so far " + comparison)
+                                .collect(joining());
     }
 
     private List<List<Subject>> blocks() {

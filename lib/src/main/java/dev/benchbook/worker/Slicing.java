@@ -6,14 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.host.Folders;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.workload.Needs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Decides whether the variants of a block may share a round in slices. */
@@ -34,12 +32,41 @@ final class Slicing {
     /** The length to try first. */
     static Duration length(List<Subject> block, Schedule schedule) {
         return requireNonNullElse(
-                schedule.slice(), block.stream().anyMatch(subject -> Needs.writes(subject.workload())) ? LONG : SHORT);
+                schedule.slice(),
+                block.stream()
+                                .anyMatch(subject ->
+                                        subject.writes || subject.variant.workload() instanceof WorkloadSpec.FreeSpace)
+                        ? LONG
+                        : SHORT);
     }
 
-    /** The length to try after one that transactions were too long for. */
-    static Optional<Duration> longer(Duration tried, Schedule schedule) {
-        return Optional.of(LONG).filter(_ -> schedule.slice() == null && tried.equals(SHORT));
+    /** The length to try after one that transactions of this length were too long for. */
+    static Optional<Duration> longer(Duration tried, Duration transaction, Schedule schedule) {
+        return Optional.of(LONG)
+                .filter(_ -> schedule.slice() == null && tried.equals(SHORT) && transaction.compareTo(SHORT) < 0);
+    }
+
+    /** Whether these slices would be longer, or be given up, if the load turned out to write. */
+    static boolean assumesNoWrites(List<Subject> block, Duration slice, Schedule schedule) {
+        return block.stream().noneMatch(subject -> subject.writes)
+                && block.stream().anyMatch(Subject::mayWrite)
+                && (storageDifference(block).isPresent() || (schedule.slice() == null && slice.equals(SHORT)));
+    }
+
+    /** What the variants differ in that would spill into each other's slices under a load that writes. */
+    static Optional<String> storageDifference(List<Subject> block) {
+        return block.stream()
+                .flatMap(subject -> subject.settings.keySet().stream())
+                .filter(name -> STORAGE.matcher(name).matches()
+                        && differ(block, subject -> subject.settings.getOrDefault(name, "")))
+                .findFirst()
+                .or(() -> Optional.of("their storage")
+                        .filter(_ -> differ(
+                                block, subject -> List.of(subject.setup.walInMemory(), subject.setup.dataInMemory()))));
+    }
+
+    private static boolean differ(List<Subject> block, Function<Subject, Object> property) {
+        return block.stream().map(property).distinct().count() > 1;
     }
 
     /** For each block that must run as whole trials, the reason, under the name of its baseline. */
@@ -51,8 +78,7 @@ final class Slicing {
     }
 
     private static Optional<String> against(List<Subject> block, Schedule schedule) {
-        Predicate<Function<Subject, Object>> differ =
-                property -> block.stream().map(property).distinct().count() > 1;
+
         if (!block.getFirst().hasServer()) {
             return Optional.of("each trial is a process of its own");
         }
@@ -69,20 +95,13 @@ final class Slicing {
         if (block.stream().anyMatch(one -> block.stream().anyMatch(other -> one.setup.isAffectedBy(other.setup)))) {
             return Optional.of("the variants need different machine-wide settings");
         }
-        if (differ.test(subject -> subject.setup.clientCpus())) {
+        if (differ(block, subject -> subject.setup.clientCpus())) {
             return Optional.of("the variants pin the same clients differently");
         }
-        if (block.stream().anyMatch(Subject::writes)) {
-            Optional<String> setting = block.stream()
-                    .flatMap(subject -> subject.settings.keySet().stream())
-                    .filter(name -> STORAGE.matcher(name).matches()
-                            && differ.test(subject -> subject.settings.getOrDefault(name, "")))
-                    .findFirst();
-            if (setting.isPresent()
-                    || differ.test(subject -> List.of(subject.setup.walInMemory(), subject.setup.dataInMemory()))) {
-                return Optional.of("the load writes and the variants differ in " + setting.orElse("their storage")
-                        + ", whose effects would spill into each other's slices");
-            }
+        Optional<String> storage = storageDifference(block);
+        if (storage.isPresent() && block.stream().anyMatch(subject -> subject.writes)) {
+            return Optional.of("the load writes and the variants differ in " + storage.get()
+                    + ", whose effects would spill into each other's slices");
         }
         if (!Subject.fit(block)) {
             return Optional.of("memory does not hold all the servers at once");

@@ -10,19 +10,24 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Child;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Owner;
 import dev.benchbook.process.Pid;
+import dev.benchbook.process.Watchdog;
 import dev.benchbook.treatment.Proof;
 import dev.benchbook.workload.Microbenchmark;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -97,7 +102,9 @@ final class Solo {
                         schedule.warmup(),
                         schedule.measure(),
                         step.seed())));
-        try (Child child = command.start(journal)) {
+        Duration limit = schedule.warmup().plus(schedule.measure()).plus(schedule.transactionLimit());
+        try (Child child = command.start(journal);
+                Watchdog watchdog = Watchdog.after(limit, child::close)) {
             List<Probe> probes = Probe.forProcess(child.pid(), journal, definition.probes());
             try {
                 prove(child, next(child), "before");
@@ -108,7 +115,14 @@ final class Solo {
                 probes.forEach(probe -> probe.leave(0));
                 prove(child, report, "after");
                 readings = report.readings();
-                probes.forEach(probe -> readings = readings.and(probe.end(readings)));
+                probes.forEach(probe ->
+                        readings = readings.and(probe.end(readings, LoadTotals.withoutClient(report.operations()))));
+            } catch (BenchbookException e) {
+                Require.that(
+                        !watchdog.fired(),
+                        "The microbenchmark did not end within " + Units.time(limit)
+                                + ". If it needs longer, say so with timeout(...).");
+                throw e;
             } finally {
                 probes.forEach(Probe::close);
             }

@@ -3,18 +3,23 @@ package dev.benchbook.worker;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Evidence;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Pause;
+import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.postgres.WriteWatch;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Owner;
 import dev.benchbook.treatment.Proof;
+import dev.benchbook.treatment.SettingEvidence;
 import dev.benchbook.workload.Needs;
 import dev.benchbook.workload.Target;
 import java.sql.Connection;
@@ -24,12 +29,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One trial while it runs: its server, its changes to the host, and what has been read so far. */
@@ -40,30 +45,36 @@ final class Stand implements Target {
 
     private final Step step;
     private final Cluster cluster;
-    private final List<String> requestedProbes;
+    private final Survey survey;
     private final Pause pause;
     private final Instant started = Instant.now();
     private final Deque<Owner.Lease> changes = new ArrayDeque<>();
     private final Map<String, String> drawn = new TreeMap<>();
-    private final List<Evidence> evidence = new ArrayList<>();
+    private final Set<Evidence> evidence = new LinkedHashSet<>();
+    private final Readings.Builder warnings = new Readings.Builder("workload");
     private final Set<Evidence> clientEvidence = ConcurrentHashMap.newKeySet();
     private final List<Probe> probes = new ArrayList<>();
     private Map<String, String> settings = Map.of();
     private Readings readings = Readings.NONE;
     private @Nullable Connection connection;
     private @Nullable Iterator<List<String>> toPrewarm;
+    private @Nullable WriteWatch writes;
     private @Nullable String failure;
 
-    Stand(Subject subject, Step step, Cluster cluster, List<String> requestedProbes) {
+    Stand(Subject subject, Step step, Cluster cluster, Survey survey) {
         this.subject = subject;
         this.step = step;
         this.cluster = cluster;
-        this.requestedProbes = requestedProbes;
+        this.survey = survey;
         pause = new Pause(cluster);
     }
 
     void note(String what, Object value) {
         drawn.put(what, value.toString());
+    }
+
+    void warn(String kind, String message) {
+        warnings.warn(kind, message);
     }
 
     boolean working() {
@@ -100,10 +111,22 @@ final class Stand implements Target {
             clientConnected(Long.parseLong(Sql.rows(connection(), Sql.text("flush-statistics"))
                     .getFirst()
                     .get(1)));
-            settings = Sql.pairs(connection(), Sql.text("effective-settings"));
-            probes.addAll(
-                    Probe.forServer(cluster, connection(), subject.variant.workload(), workload(), requestedProbes));
+            readSettings();
+            probes.addAll(Probe.forServer(
+                    cluster, connection(), subject.variant.workload(), workload(), survey.definition.probes()));
         });
+    }
+
+    private void readSettings() {
+        SessionSettings session = cluster.plainSession();
+        settings = new TreeMap<>(session.shown(survey.hasSeveralBuilds()));
+        Host.LOCAL
+                .field("/proc/" + cluster.postmaster().number() + "/status", "THP_enabled")
+                .ifPresent(flag -> settings.put(Trial.TRANSPARENT_PAGES, flag.equals("0") ? "ruled out" : "allowed"));
+        List<String> idle = SettingEvidence.withoutEffect(subject.setup.settings(), session);
+        if (!idle.isEmpty()) {
+            warn("no-effect", String.join(" ", idle));
+        }
     }
 
     /** Loads the next blocks into shared buffers, and says whether there are more. */
@@ -119,12 +142,59 @@ final class Stand implements Target {
         return working() && requireNonNull(toPrewarm).hasNext();
     }
 
+    /** A JDBC load's own sessions add theirs as they open and close. pgbench's cannot be asked, so one like them is. */
     void prove(String when) {
         attempt(() -> {
-            Stream.concat(Proof.ofServer(subject.setup, cluster, connection()).stream(), clientEvidence.stream())
-                    .forEach(found -> evidence.add(found.at(when)));
-            Proof.refutation(evidence).ifPresent(this::failed);
+            List<Evidence> found = new ArrayList<>(Proof.ofServer(subject.setup, cluster, connection()));
+            found.addAll(clientEvidence);
+            subject.libraries
+                    .changed()
+                    .ifPresent(library -> found.add(Evidence.of(
+                            String.valueOf(library.getFileName()),
+                            "as it was when the run began",
+                            "it changed",
+                            false)));
+            if (writes == null) {
+                found.addAll(SettingEvidence.of(subject.setup.settings(), cluster.plainSession()));
+                writes = new WriteWatch(connection());
+            } else if (workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
+                found.addAll(SettingEvidence.of(subject.setup.settings(), SessionSettings.ofNewSession(cluster)));
+            }
+            if (workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
+                Needs.settingsIn(workload()).stream()
+                        .filter(subject.setup.settings()::containsKey)
+                        .forEach(name -> found.add(Evidence.of(
+                                name,
+                                subject.setup.settings().getOrDefault(name, ""),
+                                "that the script sets it",
+                                false)));
+            }
+            note(found, when);
         });
+    }
+
+    /** Fails the trial, by an exception, if something does not hold. */
+    private void note(List<Evidence> found, String when) {
+        found.forEach(one -> evidence.add(one.at(when)));
+        Proof.refutation(List.copyOf(evidence)).ifPresent(reason -> {
+            failed(reason);
+            throw new BenchbookException(reason);
+        });
+    }
+
+    @Override
+    public void checkSession(Connection session, String when) {
+        Map<String, String> asked = subject.setup.settings();
+        if (!asked.isEmpty()) {
+            note(SettingEvidence.of(asked, cluster.plainSession().asIn(session, asked.keySet())), when);
+        }
+    }
+
+    @Override
+    public boolean writesUnexpectedly() {
+        attempt(() -> subject.writes |=
+                step.assumesNoWrites() && requireNonNull(writes).sawWrites());
+        return step.assumesNoWrites() && subject.writes;
     }
 
     /** Ends the server and takes back the changes to the host. Says whether the data was kept, as wished. */
@@ -151,7 +221,15 @@ final class Stand implements Target {
 
     Trial trial() {
         return new Trial(
-                step.round(), subject.name(), started, step.slice(), failure, drawn, settings, evidence, readings);
+                step.round(),
+                subject.name(),
+                started,
+                step.slice(),
+                failure,
+                drawn,
+                settings,
+                List.copyOf(evidence),
+                readings);
     }
 
     @Override
@@ -214,13 +292,18 @@ final class Stand implements Target {
     }
 
     @Override
-    public void measured(Readings seen) {
+    public void measured(Readings seen, LoadTotals totals) {
         probes.forEach(Probe::exit);
-        Readings.Builder more = new Readings.Builder("workload");
-        Needs.contention(workload()).ifPresent(message -> more.warn("scale-below-clients", message));
-        readings = seen.and(more.build());
-        attempt(() -> probes.forEach(probe ->
-                readings = probe.leads() ? probe.end(readings).and(readings) : readings.and(probe.end(readings))));
+        Needs.contention(workload()).ifPresent(message -> warn("scale-below-clients", message));
+        if (writesUnexpectedly()) {
+            warn(
+                    "late-writes",
+                    "It began to write only after slices had been chosen for a load that does not."
+                            + " Writeback runs on in the other variants' slices. Check with wholeTrials().");
+        }
+        readings = seen.and(warnings.build());
+        attempt(() -> probes.forEach(probe -> readings =
+                probe.leads() ? probe.end(readings, totals).and(readings) : readings.and(probe.end(readings, totals))));
     }
 
     @Override

@@ -19,23 +19,34 @@ import org.jspecify.annotations.Nullable;
  * The trials that run at one time: a block in slices, or a single whole trial.
  *
  * @param seed for all that is drawn by chance within the step
+ * @param assumesNoWrites whether it would be arranged otherwise if its load were known to write
  */
-record Step(int round, List<Subject> subjects, @Nullable Duration slice, long seed) {
+record Step(int round, List<Subject> subjects, @Nullable Duration slice, long seed, boolean assumesNoWrites) {
     /** What a trial takes besides its load, until the first has been timed. */
     private static final Duration OVERHEAD = ofSeconds(3);
 
     /** A round's steps, in an order that follows from the run's seed and the round alone. */
     static List<Step> ofRound(
-            int round, long seed, List<List<Subject>> blocks, Function<List<Subject>, Optional<Duration>> slices) {
+            int round,
+            long seed,
+            List<List<Subject>> blocks,
+            Schedule schedule,
+            Function<List<Subject>, Optional<Duration>> slices) {
         RandomGenerator random = new SplittableRandom(new SplittableRandom(seed).nextLong() + round).split();
         List<Step> steps = new ArrayList<>();
         for (List<Subject> block : shuffled(blocks, random)) {
             Optional<Duration> slice = slices.apply(block);
             if (slice.isEmpty()) {
                 shuffled(block, random)
-                        .forEach(subject -> steps.add(new Step(round, List.of(subject), null, random.nextLong())));
+                        .forEach(subject ->
+                                steps.add(new Step(round, List.of(subject), null, random.nextLong(), false)));
             } else {
-                steps.add(new Step(round, block, slice.get(), random.nextLong()));
+                steps.add(new Step(
+                        round,
+                        block,
+                        slice.get(),
+                        random.nextLong(),
+                        Slicing.assumesNoWrites(block, slice.get(), schedule)));
             }
         }
         return steps;
@@ -47,7 +58,7 @@ record Step(int round, List<Subject> subjects, @Nullable Duration slice, long se
         return blocks.stream()
                 .flatMap(List::stream)
                 .flatMap(subject -> IntStream.rangeClosed(1, rounds)
-                        .mapToObj(round -> new Step(round, List.of(subject), null, random.nextLong())))
+                        .mapToObj(round -> new Step(round, List.of(subject), null, random.nextLong(), false)))
                 .toList();
     }
 

@@ -2,9 +2,11 @@ package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Folders;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Pool;
+import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
@@ -13,6 +15,7 @@ import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.treatment.Setup;
 import dev.benchbook.workload.Needs;
@@ -35,6 +38,12 @@ final class Subject {
     final Setup setup;
     final Dataset dataset;
     final Map<String, String> settings;
+    /** The libraries that its settings name by their paths. */
+    final FileSet libraries;
+
+    /** Whether its load is known to write, by its kind or because it was seen to. */
+    boolean writes;
+
     long sharedBytes;
     long dataBytes;
 
@@ -55,11 +64,17 @@ final class Subject {
         this.installation = installation;
         settings = new TreeMap<>(setup.settings());
         dataset = Needs.dataset(variant.workload());
+        libraries = NamedFiles.in(settings).files();
         if (variant.workload() instanceof WorkloadSpec.InProcess exercise) {
             sharedBytes = exercise.bytes();
             return;
         }
         transactions = Needs.transactions(variant.workload());
+        writes = Needs.surelyWrites(transactions);
+        if (transactions.driver() == WorkloadSpec.Transactions.Driver.JDBC
+                && settings.getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*")) {
+            refusal = "The JDBC driver works only with a datestyle of ISO. Use a Pgbench workload.";
+        }
         int clients = transactions.clients();
         if (clients + 5 > 100) {
             settings.putIfAbsent("max_connections", Integer.toString(clients + 5));
@@ -90,8 +105,21 @@ final class Subject {
         return requireNonNull(transactions);
     }
 
-    boolean writes() {
-        return variant.workload() instanceof WorkloadSpec.Transactions load && Needs.writes(load);
+    boolean mayWrite() {
+        return variant.workload() instanceof WorkloadSpec.Transactions load && Needs.mayWrite(load);
+    }
+
+    /** Equal while the files that its data, its scripts and its settings name are the same. */
+    String inputs() {
+        return Json.fingerprint(List.of(
+                dataset.recipe(),
+                libraries.fingerprint(),
+                transactions == null
+                        ? List.of()
+                        : transactions.scripts().stream()
+                                .map(script ->
+                                        NamedFiles.in(script.text()).files().fingerprint())
+                                .toList()));
     }
 
     /** The memory that a trial takes, all told. */
@@ -99,11 +127,11 @@ final class Subject {
         return sharedBytes
                 + (hasServer() ? workload().clients() * BYTES_PER_CLIENT : BYTES_PER_JVM)
                 + (setup.dataInMemory() ? dataBytes : 0)
-                + (setup.walInMemory() && writes() ? Units.GB : 0);
+                + (setup.walInMemory() && mayWrite() ? Units.GB : 0);
     }
 
     long disk() {
-        return setup.dataInMemory() ? 0 : dataBytes + (writes() && !setup.walInMemory() ? Units.GB : 0);
+        return setup.dataInMemory() ? 0 : dataBytes + (mayWrite() && !setup.walInMemory() ? Units.GB : 0);
     }
 
     /** Whether memory holds all of these at once. Free pages in a pool serve those that want them, once. */

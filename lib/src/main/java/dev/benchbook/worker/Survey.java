@@ -5,10 +5,14 @@ import dev.benchbook.host.Machine;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Resources;
 import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.ServerModule;
+import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Libc;
 import dev.benchbook.treatment.Setup;
 import java.util.ArrayList;
@@ -20,12 +24,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A definition held against this machine. It finds the mistakes that take no work to find, and changes nothing. */
 final class Survey {
     final Definition definition;
     final List<Subject> subjects = new ArrayList<>();
     final Machine machine;
+
+    /** Equal for the same definition on the same builds, files and version of Benchbook. */
+    final String inputs;
 
     Survey(Definition definition) {
         Libc.requireLinux();
@@ -47,6 +55,55 @@ final class Survey {
                             : installations.computeIfAbsent(
                                     Optional.ofNullable(setup.binaries()), _ -> Installation.at(setup.binaries()))));
         }
+        for (List<Subject> block : blocks(Set.of())) {
+            List<Setup> setups = block.stream().map(subject -> subject.setup).toList();
+            setups.forEach(setup -> setup.alignWith(setups));
+        }
+        inputs = Json.fingerprint(List.of(
+                definition,
+                builds(),
+                installations().map(Installation::linkedLibraries).toList(),
+                subjects.stream().map(Subject::inputs).toList(),
+                Resources.version(),
+                ServerModule.sourceHash()));
+    }
+
+    private Stream<Installation> installations() {
+        return subjects.stream()
+                .filter(Subject::hasServer)
+                .map(Subject::installation)
+                .distinct();
+    }
+
+    boolean hasSeveralBuilds() {
+        return installations().count() > 1;
+    }
+
+    /** Why no variant is prewarmed although that was wanted. To prewarm only some would favour those. */
+    Optional<String> againstPrewarming() {
+        return installations()
+                .filter(installation -> definition.schedule().prewarm() && !installation.canPrewarm())
+                .map(installation -> "No variant is prewarmed, because a build of "
+                        + installation.build().version()
+                        + " lacks pg_prewarm. In its source tree run make -C contrib/pg_prewarm install, or install"
+                        + " its contrib package; or warm up for longer and say prewarm(false).")
+                .findFirst();
+    }
+
+    /** The probes that were asked for and cannot run, each with the reason and the remedy. */
+    Map<String, String> unavailableProbes() {
+        Map<String, String> reasons = new TreeMap<>();
+        for (String probe : definition.probes()) {
+            try {
+                if (definition.server() == null) {
+                    Probe.check(probe, null);
+                }
+                installations().forEach(installation -> Probe.check(probe, installation.program("postgres")));
+            } catch (Unavailable e) {
+                reasons.put(probe, String.valueOf(e.getMessage()));
+            }
+        }
+        return reasons;
     }
 
     Map<String, ServerBuild> builds() {
@@ -57,7 +114,7 @@ final class Survey {
     }
 
     String fingerprint() {
-        return Json.fingerprint(List.of(definition, builds(), machine.identity()));
+        return Json.fingerprint(List.of(inputs, machine.identity()));
     }
 
     /** The variants that cannot run, each with the reason and the remedy. */

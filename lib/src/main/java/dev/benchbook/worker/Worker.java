@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
-import dev.benchbook.model.ServerBuild;
 import dev.benchbook.store.Store;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,29 +22,40 @@ public final class Worker {
         mirror = new Mirror();
     }
 
-    /** Finds the mistakes in a definition that take no work to find, and gives the builds that it would run. */
-    public static Map<String, ServerBuild> check(Definition definition) {
-        return new Survey(definition).builds();
+    /** Finds the mistakes in a definition that take no work to find, and gives a hash of all but the machine that its results depend on. */
+    public static String check(Definition definition) {
+        return new Survey(definition).inputs;
     }
 
     /** Returns the last word, and leaves it to the caller to send. */
     public static Event perform(Request request) throws InterruptedException {
-        Survey survey = new Survey(request.definition());
+        Definition definition = request.definition();
         if (request.mode() == Request.Mode.PLAN) {
-            return Planner.plan(survey, request.seed());
+            return Planner.plan(new Survey(definition), request.seed());
         }
-        Archive archive = new Archive(request.store(), survey);
-        Optional<String> finished = request.mode() == Request.Mode.RUN_OR_LOAD ? archive.finished() : Optional.empty();
-        if (finished.isPresent()) {
-            return Event.Done.loaded(finished.get());
+        Optional<Event> loaded = request.mayLoad() ? load(request, new Survey(definition)) : Optional.empty();
+        if (loaded.isPresent()) {
+            return loaded.get();
         }
-        try (Journal journal = Journal.openAlone(
-                request.definition().name(),
-                holder -> send(new Event.Progress(
-                        "Waiting for " + holder + " to finish: a machine runs one at a time", null)))) {
+        AtomicBoolean checked = new AtomicBoolean(request.mayLoad());
+        try (Journal journal = Journal.openAlone(definition.name(), holder -> {
+            if (!checked.getAndSet(true)) { // a mistake should not have to wait
+                check(definition);
+            }
+            send(new Event.Progress("Waiting for " + holder + " to finish: a machine runs one at a time", null));
+        })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
-            return new Runner(survey, archive, journal, request).run();
+            // Only now is the machine free of another run's changes. That run may also have been this very experiment.
+            Survey survey = new Survey(definition);
+            loaded = request.mayLoad() ? load(request, survey) : Optional.empty();
+            return loaded.isPresent()
+                    ? loaded.get()
+                    : new Runner(survey, new Archive(request.store(), survey), journal, request).run();
         }
+    }
+
+    private static Optional<Event> load(Request request, Survey survey) {
+        return new Archive(request.store(), survey).finished().map(Event.Done::loaded);
     }
 
     /** Names the run whose files go with the events, if they are mirrored. */

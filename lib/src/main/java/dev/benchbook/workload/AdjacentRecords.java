@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,6 +32,7 @@ final class AdjacentRecords implements Exercise {
     private final WorkloadSpec.Records spec;
     private final long first;
     private final int[] fields;
+    private final AtomicLong total = new AtomicLong();
     private final Set<Evidence> pinned = new ConcurrentSkipListSet<>(Comparator.comparing(Evidence::subject));
 
     AdjacentRecords(WorkloadSpec.Records spec, Pages pages) {
@@ -42,6 +44,11 @@ final class AdjacentRecords implements Exercise {
         for (int i = 0; i < 100_000; i++) {
             update(first, 16);
         } // so that it is fully compiled, however short the warm-up
+    }
+
+    @Override
+    public long operations() {
+        return total.get();
     }
 
     @Override
@@ -59,6 +66,7 @@ final class AdjacentRecords implements Exercise {
 
     @Override
     public Readings run(Duration time) throws InterruptedException {
+        total.set(0);
         List<Integer> cpus = Host.LOCAL.cpus();
         CyclicBarrier together = new CyclicBarrier(spec.threads());
         List<Callable<Double>> threads = IntStream.range(0, spec.threads())
@@ -74,7 +82,9 @@ final class AdjacentRecords implements Exercise {
                         update(first + (long) number * spec.stride(), UPDATES_PER_LOOK);
                         updates += UPDATES_PER_LOOK;
                     } while (System.nanoTime() - began < time.toNanos());
-                    return 1e9 * updates / (System.nanoTime() - began);
+                    double rate = 1e9 * updates / (System.nanoTime() - began);
+                    total.addAndGet(updates);
+                    return rate;
                 })
                 .toList();
         try (ExecutorService pool =

@@ -2,13 +2,19 @@ package dev.benchbook.workload;
 
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Watchdog;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -16,48 +22,77 @@ import org.jspecify.annotations.Nullable;
 /** One connection to one server, and what has been measured on it. One thread at a time uses it. */
 final class Client {
     private static final Set<String> RETRIABLE = Set.of("40001", "40P01");
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final long IDLE = Long.MIN_VALUE;
 
+    final int number;
+    final long backend;
     final Latencies latencies;
-    final long[] done;
-    final long[] latencyNanos;
-    final int firstSecond;
+    final Timeline timeline;
+
+    /** Of the measured transactions that count: those that succeeded, and the time that all of them took. */
+    long done;
+
+    long nanos;
     long headline;
     long failed;
     long retries;
 
-    /** In the last stretch, the time in transactions that were longer than the part of it that is dropped. */
+    /** While measuring: all transactions that succeeded, whether they count or not, and this thread's CPU time. */
+    long executed;
+
+    long cpuNanos;
+
+    /** In the last stretch: its transactions, their time, and that of those longer than the part that is dropped. */
+    long lastCount;
+
+    long lastNanos;
     long slowNanos;
 
+    private final Target target;
     private final Connection connection;
     private final Terminal terminal;
     private final WorkloadSpec.Transactions spec;
     private final RandomGenerator seeds;
-    private final long backend;
+    private final AtomicLong busySince = new AtomicLong(IDLE);
+
+    /** At a fixed rate: when the next transaction is due, on the variant's own clock. */
     private long due;
 
     Client(Target target, int number, Schedule schedule, long seed, Latencies latencies) throws SQLException {
+        this.target = target;
+        this.number = number;
         this.latencies = latencies;
         spec = target.workload();
         seeds = new SplittableRandom(seed);
         due = -schedule.warmup().toNanos() + gap();
-        firstSecond = Stretch.second(-schedule.warmup().toNanos());
-        done = new long[Stretch.second(schedule.measure().toNanos() - 1) + 1 - firstSecond];
-        latencyNanos = new long[done.length];
-        connection = target.cluster()
-                .connect(Map.of(
-                        "stringtype",
-                        "unspecified",
-                        "maxSendBufferSize",
-                        "8192",
-                        "prepareThreshold",
-                        spec.protocol().equals("prepared") ? "1" : "0",
-                        "preferQueryMode",
-                        spec.protocol().equals("simple") ? "simple" : "extended"));
-        terminal = spec.scripts().isEmpty()
-                ? new TpccTerminal(connection, spec.scale(), number)
-                : new ScriptTerminal(connection, spec, number);
-        backend = flushStatistics();
+        timeline = new Timeline(schedule);
+        connection = connect(target.cluster(), spec);
+        try (Watchdog _ = Watchdog.after(Watchdog.STEP, this::close)) {
+            terminal = spec.scripts().isEmpty()
+                    ? new TpccTerminal(connection, spec.scale(), number, spec.clients())
+                    : new ScriptTerminal(connection, spec, number);
+            target.checkSession(connection, "before");
+            backend = flushStatistics();
+        }
         target.clientConnected(backend);
+    }
+
+    /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */
+    static Connection connect(Cluster cluster, WorkloadSpec.Transactions spec) throws SQLException {
+        Connection connection = cluster.connect(Map.of(
+                "stringtype",
+                "unspecified",
+                "binaryTransfer",
+                Boolean.toString(spec.scripts().isEmpty()),
+                "maxSendBufferSize",
+                "8192",
+                "prepareThreshold",
+                spec.protocol().equals("prepared") ? "1" : "0",
+                "preferQueryMode",
+                spec.protocol().equals("simple") ? "simple" : "extended"));
+        cluster.plainSession().applyTo(connection);
+        return connection;
     }
 
     /** Makes the backend publish its counters now, and returns its process number. */
@@ -66,67 +101,139 @@ final class Client {
                 Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
     }
 
+    void checkSessionAfterwards() {
+        target.checkSession(connection, "after");
+    }
+
+    /** When the transaction under way began. Any thread may ask. */
+    OptionalLong busySince() {
+        long since = busySince.get();
+        return since == IDLE ? OptionalLong.empty() : OptionalLong.of(since);
+    }
+
     /** Runs transactions until the stretch is over. The one under way is finished. */
     void run(Stretch stretch, @Nullable Seat seat) throws SQLException {
-        long end = stretch.ownStart() + stretch.length();
-        boolean paced = spec.rate() > 0;
+        lastCount = 0;
+        lastNanos = 0;
         slowNanos = 0;
-        if (seat != null && !paced) {
+        long cpuBefore = THREADS.getCurrentThreadCpuTime();
+        if (spec.rate() > 0) {
+            runPaced(stretch);
+        } else {
+            runInClosedLoop(stretch, seat);
+        }
+        busySince.set(IDLE);
+        cpuNanos += stretch.isMeasured() ? THREADS.getCurrentThreadCpuTime() - cpuBefore : 0;
+    }
+
+    private void runInClosedLoop(Stretch stretch, @Nullable Seat seat) throws SQLException {
+        if (seat != null) {
             seat.take(backend);
             try {
-                long now = stretch.own(System.nanoTime());
-                transact(stretch, now, now);
+                uncounted(stretch, System.nanoTime());
             } finally {
                 seat.leave(backend);
             }
+        } else if (stretch.waitsForAll()) {
+            uncounted(stretch, System.nanoTime());
         }
-        for (long now = stretch.own(System.nanoTime()); now < end && !(paced && due >= end); ) {
-            if (paced && now < due) {
-                LockSupport.parkNanos(due - now);
-                now = stretch.own(System.nanoTime());
+        long now = System.nanoTime();
+        stretch.started(now);
+        while (!stretch.hasOpened(now)) {
+            now = uncounted(stretch, now);
+        }
+        long from = now;
+        do {
+            now = transact(stretch, now, now, true);
+        } while (now - stretch.closes() < 0);
+        addTime(stretch, from, now);
+        stretch.counted();
+        while (stretch.needsLoad()) {
+            now = uncounted(stretch, now);
+        }
+    }
+
+    /** The time is the window's, except where the client is behind at one of its ends: there it is its transactions'. */
+    private void runPaced(Stretch stretch) throws SQLException {
+        long from = stretch.opens();
+        long now = System.nanoTime();
+        boolean counted = false;
+        while (now - stretch.closes() < 0 && stretch.nanoTime(due) - stretch.closes() < 0) {
+            long scheduled = stretch.nanoTime(due);
+            if (now - scheduled < 0) {
+                busySince.set(IDLE);
+                LockSupport.parkNanos(scheduled - now);
+                now = System.nanoTime();
             } else {
-                now = transact(stretch, now, paced ? due : now);
+                boolean counts = stretch.hasOpened(now);
+                from = counts && !counted && scheduled - from < 0 ? now : from;
+                counted |= counts;
+                now = transact(stretch, now, scheduled, counts);
                 due += gap();
             }
         }
+        boolean behind = stretch.nanoTime(due) - stretch.closes() < 0;
+        if (counted || !behind) {
+            addTime(stretch, from, behind ? now : stretch.closes());
+        }
+    }
+
+    private void addTime(Stretch stretch, long from, long to) {
+        timeline.addTime(stretch, from, to);
+        nanos += stretch.isMeasured() ? to - from : 0;
     }
 
     private long gap() {
         return spec.rate() > 0 ? (long) (seeds.nextExponential() * spec.clients() / spec.rate() * Stretch.SECOND) : 0;
     }
 
-    private long transact(Stretch stretch, long began, long scheduled) throws SQLException {
+    private long uncounted(Stretch stretch, long now) throws SQLException {
+        return transact(stretch, now, now, false);
+    }
+
+    /** Returns when it ended. */
+    private long transact(Stretch stretch, long began, long scheduled, boolean counts) throws SQLException {
+        busySince.lazySet(began);
         long seed = seeds.nextLong();
-        int measuring = began >= 0 && stretch.counts(began) ? 1 : 0;
+        int measured = counts && stretch.isMeasured() ? 1 : 0;
         for (int tries = 1; ; tries++) {
             try {
                 boolean isHeadline = terminal.transact(new SplittableRandom(seed));
-                long ended = stretch.own(System.nanoTime());
-                // Throughput goes by the end and latency by the beginning, or long transactions would be lost.
-                if (stretch.counts(ended)) {
-                    done[Stretch.second(ended) - firstSecond]++;
-                    latencyNanos[Stretch.second(ended) - firstSecond] += ended - scheduled;
-                    headline += isHeadline && ended >= 0 ? 1 : 0;
+                long ended = end(stretch, began);
+                executed += stretch.isMeasured() ? 1 : 0;
+                if (counts) {
+                    timeline.addTransaction(stretch, began, ended, ended - scheduled);
                 }
-                if (measuring == 1) {
+                if (measured == 1) {
+                    done++;
+                    headline += isHeadline ? 1 : 0;
                     latencies.record(ended - scheduled);
                 }
-                slowNanos += ended - began > stretch.dropped() ? ended - began : 0;
                 return ended;
             } catch (SQLException e) {
                 if (e.getSQLState() == null || !RETRIABLE.contains(e.getSQLState())) {
                     throw e;
                 }
-                try (Statement statement = connection.createStatement()) {
-                    statement.execute("ROLLBACK");
+                if (ScriptTerminal.inTransaction(connection)) {
+                    try (Statement statement = connection.createStatement()) {
+                        statement.execute("ROLLBACK");
+                    }
                 }
                 if (tries == spec.maxTries()) {
-                    failed += measuring;
-                    return stretch.own(System.nanoTime());
+                    failed += measured;
+                    return end(stretch, began);
                 }
-                retries += measuring;
+                retries += measured;
             }
         }
+    }
+
+    private long end(Stretch stretch, long began) {
+        long ended = System.nanoTime();
+        lastCount++;
+        lastNanos += ended - began;
+        slowNanos += ended - began > stretch.dropped ? ended - began : 0;
+        return ended;
     }
 
     /** Drops the connection, and with it any locks that other clients wait for. Any thread may do this. */

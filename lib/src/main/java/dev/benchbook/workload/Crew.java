@@ -1,20 +1,25 @@
 package dev.benchbook.workload;
 
+import static java.time.Duration.ofNanos;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.Watchdog;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +30,13 @@ final class Crew {
     final List<Client> clients = new ArrayList<>();
 
     private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
-    private final SortedMap<Integer, Long> countedNanos = new TreeMap<>();
+
     private final Histogram latencies = new Histogram(3);
     private long measuredNanos;
     private long slowNanos;
     private int slowInARow;
+    private long quickestMean = Long.MAX_VALUE;
+    private boolean longerThanSlices;
 
     Crew(Target target) {
         this.target = target;
@@ -52,24 +59,30 @@ final class Crew {
 
     /** Books a stretch that the clients have finished. */
     void account(Stretch stretch) {
-        long end = stretch.ownStart() + stretch.length();
-        for (long from = stretch.ownStart() + stretch.dropped(), to; from < end; from = to) {
-            to = Math.min(end, (Stretch.second(from) + 1) * Stretch.SECOND);
-            countedNanos.merge(Stretch.second(from), to - from, Long::sum);
+        if (stretch.dropped == 0 || !working()) {
+            return;
         }
-        long slow = stretch.dropped() == 0
-                ? 0
-                : clients.stream().mapToLong(client -> client.slowNanos).sum() / clients.size();
-        slowInARow = 2 * slow > stretch.length() ? slowInARow + 1 : 0;
-        if (stretch.ownStart() >= 0) {
-            measuredNanos += stretch.length();
+        long slow = (long) sum(client -> client.slowNanos) / clients.size();
+        long spent = Math.max(stretch.length, (long) sum(client -> client.lastNanos) / clients.size());
+        slowInARow = 2 * slow > spent ? slowInARow + 1 : 0;
+        if (sum(client -> client.lastCount) > 0) {
+            quickestMean =
+                    Math.min(quickestMean, (long) (sum(client -> client.lastNanos) / sum(client -> client.lastCount)));
+        }
+        longerThanSlices = quickestMean > stretch.length;
+        if (stretch.isMeasured()) {
+            measuredNanos += spent;
             slowNanos += slow;
         }
     }
 
     /** Whether it is already plain that transactions are too long for slices. */
     boolean hopelesslySlow() {
-        return slowInARow >= 15;
+        return slowInARow >= (longerThanSlices ? 2 : 15);
+    }
+
+    UnfitForSlices tooSlow() {
+        return new UnfitForSlices.TooSlow(ofNanos(quickestMean));
     }
 
     /** Whether a third of the measured time went to transactions longer than a tenth of a slice. */
@@ -79,8 +92,19 @@ final class Crew {
 
     /** Makes the server's counters of what the clients did up to date. */
     void flushStatistics() {
-        try {
-            clients.forEach(Client::flushStatistics);
+        ask(Client::flushStatistics);
+    }
+
+    void checkSessions() {
+        ask(Client::checkSessionAfterwards);
+    }
+
+    private void ask(Consumer<Client> question) {
+        try (Watchdog _ = Watchdog.after(
+                Watchdog.STEP,
+                () -> fail(new BenchbookException(
+                        "The server did not answer within " + Units.time(Watchdog.STEP) + ".")))) {
+            clients.forEach(question);
         } catch (BenchbookException e) {
             fail(e);
         }
@@ -92,47 +116,60 @@ final class Crew {
             target.failed(reason);
             return;
         }
-        int first = clients.getFirst().firstSecond;
-        List<Double> tps = new ArrayList<>();
-        List<Double> latency = new ArrayList<>();
-        double done = 0;
-        for (int i = 0; i < clients.getFirst().done.length; i++) {
-            int bin = i;
-            double count = sum(client -> client.done[bin]);
-            tps.add(count * Stretch.SECOND / countedNanos.getOrDefault(first + i, 0L));
-            latency.add(sum(client -> client.latencyNanos[bin]) / 1e6 / count);
-            done += first + i >= 0 ? count : 0;
-        }
+        double done = sum(client -> client.done);
         if (done == 0) {
             target.failed("No transaction succeeded while measuring; " + (long) sum(client -> client.failed)
                     + " failed. Measure for longer, or check the script.");
             return;
         }
-        double seconds = countedNanos.tailMap(0).values().stream()
-                        .mapToLong(Long::longValue)
-                        .sum()
-                / 1e9;
         Readings.Builder readings = new Readings.Builder("workload");
         if (target.workload().scripts().isEmpty()) {
-            readings.gain("nopm", "new orders/min", 60 * sum(client -> client.headline) / seconds);
+            readings.gain(
+                    "nopm",
+                    "new orders/min",
+                    60 * perSecond(client -> (double) client.headline, client -> (double) client.nanos));
         }
-        readings.gain("tps", "transactions/s", done / seconds)
-                .series("tps", "transactions/s", first, tps)
-                .series("latency_mean", "ms", first, latency);
+        double tps = perSecond(client -> (double) client.done, client -> (double) client.nanos);
+        readings.gain("tps", "transactions/s", tps);
+        addTimeline(readings);
         addLatencies(readings);
         Outcomes.add(
-                readings,
-                target.workload(),
-                done / seconds,
-                done,
-                sum(client -> client.failed),
-                sum(client -> client.retries));
+                readings, target.workload(), tps, done, sum(client -> client.failed), sum(client -> client.retries));
         if (slow()) {
             readings.warn(
                     "long-transactions",
-                    "Much of the time went to transactions longer than a tenth of a slice, which slices measure badly. Ask for longer slices or whole trials.");
+                    "Much of the time went to transactions longer than a tenth of a slice, so slices cancel little of the noise. Ask for longer slices or whole trials.");
         }
-        target.measured(readings.build());
+        target.measured(
+                readings.build(),
+                new LoadTotals(sum(client -> client.executed), sum(client -> client.cpuNanos) / 1e9, clients.size()));
+    }
+
+    /** The sum of the clients' rates, each over its own time. One that has no time is taken to be like the others. */
+    private double perSecond(ToDoubleFunction<Client> count, ToDoubleFunction<Client> nanos) {
+        return clients.size()
+                * clients.stream()
+                        .filter(client -> nanos.applyAsDouble(client) > 0)
+                        .mapToDouble(client -> 1e9 * count.applyAsDouble(client) / nanos.applyAsDouble(client))
+                        .average()
+                        .orElse(Double.NaN);
+    }
+
+    private void addTimeline(Readings.Builder readings) {
+        Timeline first = clients.getFirst().timeline;
+        List<Double> tps = new ArrayList<>();
+        List<Double> latency = new ArrayList<>();
+        IntStream.range(0, first.nanos.length).forEach(bin -> {
+            ToDoubleFunction<Client> count = client -> client.timeline.transactions[bin];
+            tps.add(perSecond(count, client -> client.timeline.nanos[bin]));
+            latency.add(clients.stream()
+                            .mapToDouble(client -> client.timeline.latencyNanos[bin])
+                            .sum()
+                    / 1e6
+                    / clients.stream().mapToDouble(count).sum());
+        });
+        readings.series("tps", "transactions/s", first.firstSecond, tps)
+                .series("latency_mean", "ms", first.firstSecond, latency);
     }
 
     private void addLatencies(Readings.Builder readings) {

@@ -29,9 +29,9 @@ final class Draw {
 
     /** The k-th value of the range comes with a probability in proportion to k to the power of minus the parameter. */
     static long zipfian(RandomGenerator random, long low, long high, double parameter) {
-        if (!(parameter > 1 && parameter <= 1000) || span(low, high) > Integer.MAX_VALUE) {
+        if (!(parameter >= 1.001 && parameter <= 1000) || span(low, high) > Integer.MAX_VALUE) {
             throw new ArithmeticException(
-                    "random_zipfian needs a parameter above 1 and up to 1000, and at most 2^31 values");
+                    "random_zipfian needs a parameter from 1.001 to 1000, and at most 2^31 values");
         }
         return low
                 - 1

@@ -13,6 +13,9 @@ interface Exercise {
     /** Runs for about this long. */
     Readings run(Duration time) throws InterruptedException;
 
+    /** How many loads, updates or segments the last run came to. */
+    long operations();
+
     /** What it can prove beyond what its process shows. */
     default List<Evidence> evidence() {
         return List.of();

@@ -19,6 +19,7 @@ final class FirstTouch implements Exercise {
     private final WorkloadSpec.Segment spec;
     private final Pages pages;
     private Region region;
+    private long segments;
 
     FirstTouch(WorkloadSpec.Segment spec, Pages pages) {
         this.spec = spec;
@@ -36,6 +37,11 @@ final class FirstTouch implements Exercise {
     }
 
     @Override
+    public long operations() {
+        return segments;
+    }
+
+    @Override
     public long address() {
         return region.address();
     }
@@ -43,7 +49,7 @@ final class FirstTouch implements Exercise {
     @Override
     public Readings run(Duration time) {
         long nanos = 0;
-        long segments = 0;
+        segments = 0;
         do {
             region.close();
             long began = System.nanoTime();

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * with a connection to all of them, so nothing about a thread can be mistaken for a difference between variants.
  */
 public final class JdbcDriver implements AutoCloseable {
+    /** After so many turns a load has shown whether it writes. */
+    private static final int EARLY_TURN = 5;
+
     private final List<Crew> crews;
     private final Schedule schedule;
     private final RandomGenerator random;
@@ -30,11 +33,6 @@ public final class JdbcDriver implements AutoCloseable {
     private final Semaphore finished = new Semaphore(0);
     private final List<BlockingQueue<Stretch>> orders = new ArrayList<>();
     private final List<Thread> started = new ArrayList<>();
-
-    /** The slices of a first round showed that transactions are too long for them. */
-    public static final class TooSlowForSlices extends Exception {
-        private static final long serialVersionUID = 1;
-    }
 
     private JdbcDriver(List<? extends Target> targets, Schedule schedule, RandomGenerator random) {
         crews = targets.stream().map(Crew::new).toList();
@@ -50,7 +48,7 @@ public final class JdbcDriver implements AutoCloseable {
      * Runs the load and tells each target the outcome.
      *
      * @param slice absent for a whole trial
-     * @param trying whether to give up, and not just warn, if transactions prove too long for slices
+     * @param trying whether to give up, and not just warn, if the load proves unfit for these slices
      */
     public static void run(
             List<? extends Target> targets,
@@ -58,7 +56,7 @@ public final class JdbcDriver implements AutoCloseable {
             @Nullable Duration slice,
             boolean trying,
             RandomGenerator random)
-            throws InterruptedException, TooSlowForSlices {
+            throws InterruptedException, UnfitForSlices {
         try (JdbcDriver driver = new JdbcDriver(targets, schedule, random)) {
             driver.connect();
             driver.phase(-schedule.warmup().toNanos(), 0, slice, trying);
@@ -69,12 +67,18 @@ public final class JdbcDriver implements AutoCloseable {
                     },
                     slice != null);
             driver.phase(0, schedule.measure().toNanos(), slice, trying);
-            if (trying && driver.crews.stream().anyMatch(Crew::slow)) {
-                throw new TooSlowForSlices();
+            if (trying) {
+                driver.checkWrites();
+                for (Crew crew : driver.crews) {
+                    if (crew.slow()) {
+                        throw crew.tooSlow();
+                    }
+                }
             }
             driver.eachAwake(
                     crew -> {
                         crew.flushStatistics();
+                        crew.checkSessions();
                         crew.report();
                     },
                     false);
@@ -123,7 +127,7 @@ public final class JdbcDriver implements AutoCloseable {
             while (true) {
                 finished.release();
                 Stretch stretch = queue.take();
-                Crew crew = crews.get(stretch.target());
+                Crew crew = crews.get(stretch.target);
                 try {
                     crew.clients.get(number).run(stretch, seat);
                 } catch (SQLException | RuntimeException | OutOfMemoryError e) {
@@ -137,7 +141,7 @@ public final class JdbcDriver implements AutoCloseable {
 
     /** Takes every server from one time on its own clock to another: in turns, in a new random order each time. */
     private void phase(long from, long to, @Nullable Duration slice, boolean trying)
-            throws InterruptedException, TooSlowForSlices {
+            throws InterruptedException, UnfitForSlices {
         long turns = slice == null ? 1 : Math.ceilDiv(to - from, slice.toNanos());
         if (slice != null) {
             crews.forEach(crew -> crew.target.awake(false));
@@ -151,25 +155,46 @@ public final class JdbcDriver implements AutoCloseable {
                     crew.target.awake(slice == null);
                 }
                 if (trying && crew.hopelesslySlow()) {
-                    throw new TooSlowForSlices();
+                    throw crew.tooSlow();
                 }
             }
+            if (trying && turn == EARLY_TURN) {
+                checkWrites();
+            }
+        }
+    }
+
+    private void checkWrites() throws UnfitForSlices {
+        List<Boolean> writes = new ArrayList<>();
+        eachAwake(crew -> writes.add(crew.target.writesUnexpectedly()), true);
+        if (writes.contains(true)) {
+            throw new UnfitForSlices.Writes();
         }
     }
 
     private void load(Crew crew, long ownStart, long length, long dropped) throws InterruptedException {
         int clients = crew.clients.size();
         crew.target.stretchBegins();
-        Stretch stretch = new Stretch(crews.indexOf(crew), System.nanoTime(), ownStart, length, dropped);
+        boolean competing = ownStart >= 0 && crew.target.workload().rate() == 0;
+        Stretch stretch = new Stretch(crews.indexOf(crew), ownStart, length, dropped, competing ? clients : 0);
         orders.subList(0, clients).forEach(queue -> queue.add(stretch));
+        Stalls stalls = new Stalls(crew, schedule.transactionLimit());
         int second = Stretch.second(ownStart);
-        for (int last = Stretch.second(ownStart + length - 1); second < last && crew.working(); second++) {
-            TimeUnit.NANOSECONDS.sleep((second + 1) * Stretch.SECOND - stretch.own(System.nanoTime()));
-            crew.target.stretchEnds(second);
-        }
-        finished.acquire(clients);
-        if (crew.working()) { // clients at a fixed rate are done early, but the time is still this server's
-            TimeUnit.NANOSECONDS.sleep(ownStart + length - stretch.own(System.nanoTime()));
+        // Clients at a fixed rate are done early, but the time is still this server's.
+        for (boolean running = true; running || (crew.working() && System.nanoTime() - stretch.closes() < 0); ) {
+            long now = System.nanoTime();
+            boolean ticking = second < stretch.lastSecond();
+            long untilTick = ticking ? stretch.nanoTime((second + 1) * Stretch.SECOND) - now : Stretch.SECOND;
+            if (untilTick <= 0 && stretch.hasOpened(now)) {
+                crew.target.stretchEnds(second++);
+            } else if (!running) {
+                TimeUnit.NANOSECONDS.sleep(Math.min(untilTick, stretch.closes() - now));
+            } else if (finished.tryAcquire(
+                    clients, untilTick > 0 ? untilTick : Stretch.SECOND / 10, TimeUnit.NANOSECONDS)) {
+                running = false;
+            } else if (crew.working()) {
+                stalls.find().map(BenchbookException::new).ifPresent(crew::fail);
+            }
         }
         crew.target.stretchEnds(second);
         crew.account(stretch);

@@ -29,6 +29,7 @@ public final class Microbenchmark {
             long address,
             List<Evidence> evidence,
             Readings readings,
+            double operations,
             @Nullable String refusal) {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -45,10 +46,11 @@ public final class Microbenchmark {
                     };
             for (Duration time : List.of(job.warmup(), job.measure())) {
                 Readings readings = exercise.run(time);
-                report(new Report(exercise.address(), exercise.evidence(), readings, null));
+                report(new Report(
+                        exercise.address(), exercise.evidence(), readings, (double) exercise.operations(), null));
             }
         } catch (Unavailable e) {
-            report(new Report(0, List.of(), Readings.NONE, e.getMessage()));
+            report(new Report(0, List.of(), Readings.NONE, 0, e.getMessage()));
         }
     }
 

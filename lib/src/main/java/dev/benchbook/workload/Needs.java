@@ -1,22 +1,40 @@
 package dev.benchbook.workload;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.host.FileSet;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.model.WorkloadSpec.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
+import dev.benchbook.process.Watchdog;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Internal. What a workload of transactions needs of a server, and what it does to it. */
 public final class Needs {
-    private static final Pattern MAY_WRITE =
-            Pattern.compile("(?i)\\b(insert|update|delete|merge|copy|call|do|truncate|create|share|into)\\b|\\w\\(");
+    private static final Pattern SET = Pattern.compile(
+            "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
+    private static final Pattern UPDATES_BRANCH = Pattern.compile("(?i)\\bupdate\\s+pgbench_branches\\b");
 
     private Needs() {}
+
+    /** Refuses a workload whose parts do not go together. */
+    public static void check(WorkloadSpec workload) {
+        if (workload instanceof Transactions spec && spec.driver() == Transactions.Driver.JDBC) {
+            spec.scripts().forEach(script -> Script.parse(script.text()).checkFor(spec.protocol()));
+        }
+    }
 
     /** The transactions that a workload on a server comes to. */
     public static Transactions transactions(WorkloadSpec workload) {
@@ -38,6 +56,7 @@ public final class Needs {
                 new Dataset(
                         List.of("free space", Integer.toString(map.blocks()), ServerModule.sourceHash()),
                         Dataset.EMPTY.bytes() + 3L * map.blocks(),
+                        true,
                         Cluster::provideModule,
                         cluster -> cluster.runScript(
                                 Resources.text(Needs.class, "free-space-setup.sql"),
@@ -53,9 +72,17 @@ public final class Needs {
             return Dataset.EMPTY;
         }
         long perUnit = ((tpcc ? 110 : 0) + (pgbench ? 15 : 0)) * Units.MB;
+        NamedFiles named = NamedFiles.in(spec.setup());
+        FileSet files = named.files();
         return new Dataset(
-                List.of(tpcc ? "tpcc" : "", pgbench ? "pgbench" : "", Integer.toString(spec.scale()), spec.setup()),
+                List.of(
+                        tpcc ? "tpcc" : "",
+                        pgbench ? "pgbench" : "",
+                        Integer.toString(spec.scale()),
+                        spec.setup(),
+                        files.fingerprint()),
                 Dataset.EMPTY.bytes() + perUnit * spec.scale(),
+                !named.runsPrograms(),
                 cluster -> {
                     if (tpcc) {
                         TpccData.load(cluster, spec.scale());
@@ -63,28 +90,47 @@ public final class Needs {
                     if (pgbench) {
                         cluster.client(cluster.installation().program("pgbench"))
                                 .with("--initialize", "--quiet", "--scale=" + spec.scale())
+                                .within(Watchdog.BULK)
                                 .run(cluster.journal())
                                 .orFail("make pgbench's tables");
                     }
-                    cluster.runScript(spec.setup(), spec.scale(), "run the set-up SQL");
+                    // Each build makes its own dataset, and with one seed they all get the same rows.
+                    cluster.runScript("SELECT setseed(0); " + spec.setup(), spec.scale(), "run the set-up SQL");
+                    Optional<Path> changed = files.changed();
+                    Require.that(
+                            changed.isEmpty(),
+                            changed.orElse(null) + " changed while the dataset was built from it. Run this again.");
                 },
                 _ -> {});
     }
 
-    /** Whether it may write. A call of any function counts, as nothing here can tell what one does. */
-    public static boolean writes(Transactions spec) {
+    /** Whether it is known to write. Of a script of one's own, only running it can tell. */
+    public static boolean surelyWrites(Transactions spec) {
         return spec.scripts().isEmpty()
                 || spec.scripts().stream()
-                        .anyMatch(script -> MAY_WRITE
-                                .matcher(script.text().replaceAll("(?m)^\\s*\\\\.*", ""))
-                                .find());
+                        .anyMatch(script ->
+                                List.of(Scripts.SIMPLE_UPDATE, Scripts.TPCB).contains(script.name()));
+    }
+
+    public static boolean mayWrite(Transactions spec) {
+        return surelyWrites(spec)
+                || spec.scripts().stream().anyMatch(script -> script.name().equals(Scripts.CUSTOM));
+    }
+
+    /** The settings that a script sets for itself. pgbench's sessions cannot be asked, so for those the text must do. */
+    public static Set<String> settingsIn(Transactions spec) {
+        return spec.scripts().stream()
+                .flatMap(script -> SET.matcher(script.text()).results())
+                .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
     }
 
     /** A warning if clients would queue for the same few rows. */
     public static Optional<String> contention(Transactions spec) {
         boolean hotRows = spec.scripts().isEmpty()
                 || spec.scripts().stream()
-                        .anyMatch(script -> writes(spec) && script.text().contains("pgbench_branches"));
+                        .anyMatch(
+                                script -> UPDATES_BRANCH.matcher(script.text()).find());
         return !hotRows || spec.scale() >= spec.clients()
                 ? Optional.empty()
                 : Optional.of("The scale is " + spec.scale() + " and there are " + spec.clients()

@@ -1,21 +1,28 @@
 package dev.benchbook.workload;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Backend;
 import dev.benchbook.process.Child;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Pid;
 import dev.benchbook.process.Placing;
+import dev.benchbook.process.Watchdog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
 import java.util.regex.Matcher;
@@ -29,10 +36,14 @@ public final class PgbenchDriver {
     private final WorkloadSpec.Transactions spec;
     private final Path program;
     private final RandomGenerator random;
+    private final Duration limit;
+    private final AtomicLong progressedAt = new AtomicLong();
+    private volatile List<Backend> stalled = List.of();
     private final List<Double> tps = new ArrayList<>();
     private final List<Double> latency = new ArrayList<>();
 
-    private PgbenchDriver(Target target, Path program, RandomGenerator random) {
+    private PgbenchDriver(Target target, Path program, Duration limit, RandomGenerator random) {
+        this.limit = limit;
         this.target = target;
         this.program = program;
         this.random = random;
@@ -41,7 +52,7 @@ public final class PgbenchDriver {
 
     public static void run(Target target, Path program, Schedule schedule, RandomGenerator random) {
         try {
-            new PgbenchDriver(target, program, random).run(schedule);
+            new PgbenchDriver(target, program, schedule.transactionLimit(), random).run(schedule);
         } catch (BenchbookException | IOException e) {
             target.failed(String.valueOf(e.getMessage()));
         }
@@ -57,6 +68,7 @@ public final class PgbenchDriver {
             latency.add(Double.NaN);
         }
         target.measuringBegins();
+        double cpuBefore = childrenSeconds();
         String output = spec.transactions() > 0
                 ? once("--transactions=" + spec.transactions(), 0, Integer.MAX_VALUE)
                 : once("--time=" + wholeSeconds(schedule.measure()), 0, wholeSeconds(schedule.measure()) - 1);
@@ -67,14 +79,53 @@ public final class PgbenchDriver {
                 .cost("latency_mean", "ms", figure(output, "latency average ="))
                 .series("tps", "transactions/s", -warmup, tps)
                 .series("latency_mean", "ms", -warmup, latency);
+        double done = figure(output, "number of transactions actually processed:");
         Outcomes.add(
                 readings,
                 spec,
                 throughput,
-                figure(output, "number of transactions actually processed:"),
+                done,
                 figure(output, "number of failed transactions:"),
                 spec.maxTries() == 1 ? 0 : figure(output, "total number of retries:"));
-        target.measured(readings.build());
+        target.measured(readings.build(), new LoadTotals(done, childrenSeconds() - cpuBefore, threads()));
+    }
+
+    /** The CPU time of this process's children that have ended: cutime and cstime, in hundredths of a second. */
+    private static double childrenSeconds() {
+        return Pid.stat(ProcessHandle.current().pid()).orElseThrow().subList(16, 18).stream()
+                        .mapToLong(Long::parseLong)
+                        .sum()
+                / 100.0;
+    }
+
+    private int threads() {
+        int cpus = target.clientCpus().isEmpty()
+                ? Runtime.getRuntime().availableProcessors()
+                : target.clientCpus().size();
+        return Math.min(spec.clients(), spec.threads() > 0 ? spec.threads() : cpus);
+    }
+
+    /** Only pgbench's first thread prints progress, and it may be done before the others, so the server is asked too. */
+    private boolean hasStalled() {
+        if (System.nanoTime() - progressedAt.get() < limit.toNanos()) {
+            return false;
+        }
+        stalled = Backend.all(target.cluster()).stream()
+                .filter(backend -> backend.application().equals("pgbench"))
+                .toList();
+        return stalled.stream().allMatch(backend -> backend.inState().compareTo(limit) > 0);
+    }
+
+    private String stall() {
+        return "No transaction of pgbench ended within " + Units.time(limit) + ". "
+                + (stalled.isEmpty()
+                        ? "The server does not answer."
+                        : stalled.stream()
+                                .map(Backend::describe)
+                                .distinct()
+                                .limit(3)
+                                .collect(joining("; ", "Its backends are ", ".")))
+                + Stalls.remedy();
     }
 
     private static int wholeSeconds(Duration duration) {
@@ -82,11 +133,6 @@ public final class PgbenchDriver {
     }
 
     private String once(String length, int firstSecond, int lastSecond) throws IOException {
-        int threads = spec.threads() > 0
-                ? spec.threads()
-                : target.clientCpus().isEmpty()
-                        ? Runtime.getRuntime().availableProcessors()
-                        : target.clientCpus().size();
         Command command = target.cluster()
                 .client(program)
                 .placed(new Placing(target.clientCpus(), List.of(), false))
@@ -96,7 +142,7 @@ public final class PgbenchDriver {
                         length,
                         "--scale=" + spec.scale(),
                         "--client=" + spec.clients(),
-                        "--jobs=" + Math.min(threads, spec.clients()),
+                        "--jobs=" + threads(),
                         "--protocol=" + spec.protocol(),
                         "--max-tries=" + spec.maxTries(),
                         "--random-seed=" + random.nextInt(Integer.MAX_VALUE),
@@ -113,10 +159,15 @@ public final class PgbenchDriver {
         int before = tps.size();
         IntSupplier second = () -> Math.min(lastSecond, firstSecond + tps.size() - before);
         target.stretchBegins();
-        try (Child child = command.start(target.cluster().journal())) {
+        progressedAt.set(System.nanoTime());
+        try (Child child = command.start(target.cluster().journal());
+                Watchdog watchdog = Watchdog.when(limit.dividedBy(4), this::hasStalled, child::close)) {
             Host.LOCAL.read("/proc/" + child.pid().number() + "/status").ifPresent(target::clientStarted);
             Command.Finished finished = child.await(line -> {
                 Matcher progress = PROGRESS.matcher(line);
+                if (progress.matches() && Double.parseDouble(progress.group(1)) > 0) {
+                    progressedAt.set(System.nanoTime());
+                }
                 if (progress.matches() && firstSecond + tps.size() - before <= lastSecond) {
                     target.stretchEnds(second.getAsInt());
                     tps.add(Double.valueOf(progress.group(1)));
@@ -124,6 +175,7 @@ public final class PgbenchDriver {
                 }
             });
             target.stretchEnds(second.getAsInt());
+            Require.that(!watchdog.fired(), stall());
             // After an abort pgbench still prints a figure, for the part that ran.
             List<String> errors = finished.output()
                     .lines()

@@ -14,6 +14,7 @@ final class PointerChase implements Exercise {
     private static final ValueLayout.OfLong POINTER = ValueLayout.JAVA_LONG_UNALIGNED;
 
     private long position;
+    private long loads;
 
     PointerChase(WorkloadSpec.Chase spec, Pages pages, RandomGenerator random) {
         long line = Host.LOCAL.cacheLine();
@@ -35,13 +36,18 @@ final class PointerChase implements Exercise {
     }
 
     @Override
+    public long operations() {
+        return loads;
+    }
+
+    @Override
     public long address() {
         return position;
     }
 
-    private static long follow(long from, int loads) {
+    private static long follow(long from, int steps) {
         long at = from;
-        for (int i = 0; i < loads; i++) {
+        for (int i = 0; i < steps; i++) {
             at = Region.ALL.get(POINTER, at);
         }
         return at;
@@ -50,7 +56,7 @@ final class PointerChase implements Exercise {
     @Override
     public Readings run(Duration time) {
         long began = System.nanoTime();
-        long loads = 0;
+        loads = 0;
         long nanos;
         do {
             position = follow(position, LOADS_PER_LOOK);

@@ -1,63 +1,84 @@
 package dev.benchbook.workload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.model.WorkloadSpec;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.random.RandomGenerator;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 
-/** Runs scripts, chosen at random by their weights. */
+/** Runs scripts, chosen at random by their weights. As in pgbench, variables last from one script to the next. */
 final class ScriptTerminal implements Terminal {
-    private final Action[][] scripts;
+    private final Connection connection;
+    private final List<List<Action>> scripts = new ArrayList<>();
     private final int[] weights;
     private final int totalWeight;
-    private final Number[] variables;
-    private final long scale;
-    private final long client;
+    private final Map<String, Number> variables = new HashMap<>();
 
     private interface Action {
         void run(RandomGenerator random) throws SQLException;
     }
 
     ScriptTerminal(Connection connection, WorkloadSpec.Transactions spec, int client) throws SQLException {
-        List<Script> parsed = spec.scripts().stream()
-                .map(script -> Script.parse(script.text()))
-                .toList();
+        this.connection = connection;
         weights = spec.scripts().stream()
                 .mapToInt(WorkloadSpec.Transactions.Script::weight)
                 .toArray();
         totalWeight = Arrays.stream(weights).sum();
-        variables = new Number[parsed.stream().mapToInt(Script::variables).max().orElseThrow()];
-        scale = spec.scale();
-        this.client = client;
-        scripts = new Action[parsed.size()][];
-        for (int i = 0; i < scripts.length; i++) {
+        variables.put("scale", (long) spec.scale());
+        variables.put("client_id", (long) client);
+        for (WorkloadSpec.Transactions.Script script : spec.scripts()) {
             List<Action> actions = new ArrayList<>();
-            for (Script.Step step : parsed.get(i).steps()) {
-                actions.add(prepare(connection, step));
+            for (Script.Step step : Script.parse(script.text()).steps()) {
+                actions.add(
+                        switch (step) {
+                            case Script.Assignment(String name, Expression value) ->
+                                random -> variables.put(name, value.value(variables, random));
+                            case Script.Query query ->
+                                spec.protocol().equals("simple") ? asText(query) : withParameters(query);
+                        });
             }
-            scripts[i] = actions.toArray(Action[]::new);
+            scripts.add(actions);
         }
     }
 
-    private Action prepare(Connection connection, Script.Step step) throws SQLException {
-        return switch (step) {
-            case Script.Assignment(int slot, Expression value) ->
-                random -> variables[slot] = value.value(variables, random);
-            case Script.Query query -> {
-                PreparedStatement statement = connection.prepareStatement(query.sql());
-                int[] slots = query.slots().stream().mapToInt(Integer::intValue).toArray();
-                yield _ -> {
-                    for (int i = 0; i < slots.length; i++) {
-                        statement.setString(i + 1, variables[slots[i]].toString()); // untyped text, as pgbench sends it
-                    }
-                    statement.execute();
-                };
+    /** A name that is no variable stays as it is. */
+    private Action asText(Script.Query query) throws SQLException {
+        Statement statement = connection.createStatement();
+        statement.setEscapeProcessing(false);
+        return _ -> {
+            StringBuilder sql = new StringBuilder();
+            for (int i = 0; i < query.variables().size(); i++) {
+                String name = query.variables().get(i);
+                Number value = variables.get(name);
+                sql.append(query.texts().get(i)).append(value == null ? ":" + name : Expression.text(value));
             }
+            statement.execute(sql.append(query.texts().getLast()).toString());
         };
+    }
+
+    private Action withParameters(Script.Query query) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(query.withMarks());
+        String[] names = query.variables().toArray(String[]::new);
+        return _ -> {
+            for (int i = 0; i < names.length; i++) {
+                statement.setString(i + 1, Expression.text(requireNonNull(variables.get(names[i]))));
+            }
+            statement.execute();
+        };
+    }
+
+    static boolean inTransaction(Connection connection) {
+        return ((BaseConnection) connection).getTransactionState() != TransactionState.IDLE;
     }
 
     @Override
@@ -66,10 +87,11 @@ final class ScriptTerminal implements Terminal {
         for (int ticket = random.nextInt(totalWeight); ticket >= weights[chosen]; chosen++) {
             ticket -= weights[chosen];
         }
-        variables[0] = scale;
-        variables[1] = client;
-        for (Action action : scripts[chosen]) {
+        for (Action action : scripts.get(chosen)) {
             action.run(random);
+        }
+        if (inTransaction(connection)) {
+            throw new SQLException("The script ends inside a transaction. End that with COMMIT or ROLLBACK.");
         }
         return true;
     }

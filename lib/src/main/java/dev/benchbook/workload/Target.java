@@ -1,8 +1,10 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
+import java.sql.Connection;
 import java.util.List;
 
 /** Internal. One variant's running server, as a driver sees it. The driver tells it what the load is doing. */
@@ -24,6 +26,14 @@ public interface Target {
     /** A thread or process of the load has started, and this is its status file from /proc. */
     default void clientStarted(String status) {}
 
+    /** A session of the load is idle, "before" or "after" measuring. An exception fails the trial. */
+    default void checkSession(Connection session, String when) {}
+
+    /** Whether the load has written, in slices that were chosen for one that does not. The server is awake. */
+    default boolean writesUnexpectedly() {
+        return false;
+    }
+
     /** This backend serves the load, and is idle whenever the load is elsewhere. */
     default void clientConnected(long backend) {}
 
@@ -40,7 +50,7 @@ public interface Target {
     default void stretchEnds(int second) {}
 
     /** Measuring is over, and this is what the driver saw. The server is awake and has no load. */
-    void measured(Readings readings);
+    void measured(Readings readings, LoadTotals totals);
 
     /** The load could not go on. */
     void failed(String reason);

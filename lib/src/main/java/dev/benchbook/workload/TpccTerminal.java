@@ -13,8 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
-/** The five transactions of TPC-C. A client keeps to one warehouse, and there is no keying or think time. */
+/** The five transactions of TPC-C. The warehouses are shared out among the clients, and there is no keying or think time. */
 final class TpccTerminal implements Terminal {
     /** The specification wants the constant for last names to differ from the loader's by 65 to 119. */
     private static final int NAME_CONSTANT = 223;
@@ -24,14 +25,18 @@ final class TpccTerminal implements Terminal {
 
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private final int warehouses;
-    private final int home;
+    private final int[] homes;
     private final int homeDistrict;
+
+    /** The warehouse of the transaction under way. */
+    private int home;
 
     private record Line(int item, int supplier, int quantity) {}
 
-    TpccTerminal(Connection connection, int warehouses, int client) throws SQLException {
+    TpccTerminal(Connection connection, int warehouses, int client, int clients) throws SQLException {
         this.warehouses = warehouses;
-        home = client % warehouses + 1;
+        homes = IntStream.iterate(client % warehouses + 1, own -> own <= warehouses, own -> own + clients)
+                .toArray();
         homeDistrict = client / warehouses % TpccData.DISTRICTS + 1;
         for (String named : Resources.text(TpccTerminal.class, "tpcc-statements.sql")
                 .substring(3)
@@ -44,6 +49,7 @@ final class TpccTerminal implements Terminal {
 
     @Override
     public boolean transact(RandomGenerator random) throws SQLException {
+        home = homes[random.nextInt(homes.length)];
         int ticket = random.nextInt(100);
         int district = Draw.between(random, 1, TpccData.DISTRICTS);
         boolean commit = true;

@@ -11,5 +11,5 @@ fi
 # What politely ends a whole session or job must leave the watcher time to do its work.
 trap '' HUP INT TERM
 # shellcheck disable=SC2016
-setsid --fork sh -c 'read -r _; shift; [ ! -e "$1" ] || { journal=$1; shift; exec "$@" "$journal"; }' \
+setsid --fork sh -c 'read -r _; shift; rm -f -- "$1.part"; [ ! -e "$1" ] || { journal=$1; shift; exec "$@" "$journal"; }' \
   "$role" "$purpose" "$journal" "$@" >/dev/null 2>&1

@@ -1,6 +1,6 @@
-CREATE TABLE warehouse (w_id int, w_ytd numeric(12, 2), w_tax numeric(4, 4), w_name varchar(10), w_street_1 varchar(20),
+CREATE TABLE warehouse (w_id int, w_ytd numeric(16, 2), w_tax numeric(4, 4), w_name varchar(10), w_street_1 varchar(20),
     w_street_2 varchar(20), w_city varchar(20), w_state char(2), w_zip char(9));
-CREATE TABLE district (d_w_id int, d_id int, d_ytd numeric(12, 2), d_tax numeric(4, 4), d_next_o_id int, d_name varchar(10),
+CREATE TABLE district (d_w_id int, d_id int, d_ytd numeric(16, 2), d_tax numeric(4, 4), d_next_o_id int, d_name varchar(10),
     d_street_1 varchar(20), d_street_2 varchar(20), d_city varchar(20), d_state char(2), d_zip char(9));
 CREATE TABLE customer (c_w_id int, c_d_id int, c_id int, c_discount numeric(4, 4), c_credit char(2), c_last varchar(16),
     c_first varchar(16), c_middle char(2), c_credit_lim numeric(12, 2), c_balance numeric(12, 2), c_ytd_payment numeric(12, 2),

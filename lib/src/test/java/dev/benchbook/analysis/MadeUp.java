@@ -23,7 +23,7 @@ final class MadeUp {
     private MadeUp() {}
 
     static Schedule schedule(int resetEvery) {
-        return new Schedule(ofSeconds(1), ofSeconds(1), 8, null, false, null, false, resetEvery, true, null);
+        return new Schedule(ofSeconds(1), ofSeconds(1), 8, null, false, null, false, resetEvery, true, null, null);
     }
 
     static Variant variant(String name, String reference, Variant.Level... levels) {
@@ -63,7 +63,11 @@ final class MadeUp {
                 1,
                 List.of(new Fact("CPUs", "2", true)),
                 Map.of());
-        return new Run(header, new Run.Course(Map.of(), Map.of(), List.of(), "ended", List.of()), trials, List.of());
+        return new Run(
+                header,
+                new Run.Course(Map.of(), Map.of(), List.of(), "ended", List.of(), trials.size()),
+                trials,
+                List.of());
     }
 
     static Readings.Builder tps(double value) {

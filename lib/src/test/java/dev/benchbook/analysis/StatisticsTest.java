@@ -84,7 +84,7 @@ class StatisticsTest {
         Comparison comparison =
                 Compare.paired(new double[] {1, 1, 1}, new double[] {20 * Math.exp(-0.1), 20, 20 * Math.exp(0.1)});
         assertThat(Benchbook.conclusion(comparison).render().getFirst().data().get("text/plain"))
-                .isEqualTo("The variant is 20 times as fast, 95% interval 15.6 to 25.6 (mind its warning).");
+                .isEqualTo("The variant is 20 times as fast, 95% interval 15.6 to 25.6 (warning: too few rounds).");
     }
 
     static Stream<double[][]> degenerate() {

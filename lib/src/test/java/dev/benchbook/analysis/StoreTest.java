@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.Lab;
 import dev.benchbook.display.Bundle;
+import dev.benchbook.formats.Runs;
 import dev.benchbook.model.Fact;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Run;
+import dev.benchbook.model.Variant;
+import dev.benchbook.process.Command;
 import dev.benchbook.store.Store;
 import dev.benchbook.store.StoredFile;
 import java.io.ByteArrayInputStream;
@@ -16,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,6 +28,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tech.tablesaw.aggregate.AggregateFunctions;
+import tech.tablesaw.api.Table;
 
 class StoreTest extends Lab {
     private static final String MARKUP = "=<img src=x onerror=alert(1)>|*\u0007";
@@ -60,9 +66,9 @@ class StoreTest extends Lab {
     void aNewerFormatIsRefused() throws IOException {
         store();
         Files.writeString(
-                file("run.json"), Files.readString(file("run.json")).replace("\"format\" : 1", "\"format\" : 2"));
+                file("run.json"), Files.readString(file("run.json")).replace("\"format\" : 2", "\"format\" : 3"));
         assertThatThrownBy(() -> Results.load("made up"))
-                .hasMessageContaining("format 2")
+                .hasMessageContaining("is in format 3")
                 .hasMessageContaining("upgrade");
     }
 
@@ -157,7 +163,91 @@ class StoreTest extends Lab {
         Store.current()
                 .run("made up", "1")
                 .put(new Run.Course(
-                        Map.of("A", home + "/pg/bin and /home/someone/pg"), Map.of(), List.of(), null, List.of()));
+                        Map.of("A", home + "/pg/bin and /home/someone/pg"),
+                        Map.of(),
+                        List.of(),
+                        null,
+                        List.of(),
+                        null));
         assertThat(Files.readString(file("course.json"))).contains("~/pg/bin and ~/pg");
+    }
+
+    @Test
+    void aDeletedTrialIsMissed() throws IOException {
+        Path fixture = Path.of("src/test/resources/results/format-1");
+        Command.of("cp", "-R", fixture.toAbsolutePath(), Files.createDirectories(folder.resolve("results")))
+                .attempt()
+                .orFail("copy");
+        Files.delete(folder.resolve("results/format-1/20261225-101524-427/trial-0002-001.json"));
+        store();
+        Files.delete(file("trial-0006-000.json"));
+        assertThat(Results.load("format-1").warnings()).anyMatch(text -> text.contains("stored 4 trials, and only 3"));
+        assertThat(Results.load("made up").warnings()).anyMatch(text -> text.contains("stored 12 trials, and only 11"));
+    }
+
+    @Test
+    void anUnfinishedRunPointsToTheFinishedOne() {
+        store();
+        Store.current()
+                .run("made up", "2")
+                .begin(Store.current().run("made up", "1").header());
+        assertThat(Results.load("made up").warnings())
+                .anyMatch(text -> text.contains("Results.load(\"made up\", \"1\")"));
+    }
+
+    private static Results swept() {
+        List<Variant> cells = new ArrayList<>();
+        for (String rate : List.of("0.5", "2")) {
+            for (String name : List.of("17.10", "'=NA")) {
+                cells.add(MadeUp.variant(
+                        name + rate,
+                        name.equals("17.10") ? null : "17.10" + rate,
+                        new Variant.Level("variant", name),
+                        new Variant.Level("rate", rate)));
+            }
+        }
+        return MadeUp.stored(MadeUp.run(
+                MadeUp.schedule(1),
+                cells,
+                2,
+                (cell, round) -> MadeUp.tps(
+                                100 * Double.parseDouble(cell.levels().get(1).level()) + round)
+                        .series("tps", "", 0, List.of(1.0))));
+    }
+
+    @Test
+    void tablesCanBeGroupedAndPivotedBySweptLevels() {
+        Results results = swept();
+        Table table = results.table();
+        assertThat(table.doubleColumn("rate").max())
+                .as("still a column of doubles")
+                .isEqualTo(2);
+        for (Table derived : List.of(
+                table,
+                table.copy(),
+                table.sortOn("rate"),
+                table.where(table.intColumn("round").isPositive()))) {
+            assertThat(derived.summarize("tps", AggregateFunctions.mean)
+                            .by("rate")
+                            .doubleColumn(1)
+                            .asList())
+                    .containsExactly(51.5, 201.5);
+        }
+        assertThat(table.pivot("treatment", "rate", "tps", AggregateFunctions.mean)
+                        .doubleColumn("2.0")
+                        .asList())
+                .containsExactly(201.5, 201.5);
+        assertThat(List.of(results.comparisons(), results.timeline(), results.latencies(), results.probe("workload")))
+                .allSatisfy(other -> assertThat(other.columnNames()).contains("treatment", "rate"));
+    }
+
+    @Test
+    void savedTrialsComeBackAsTheyWere() {
+        Results results = swept();
+        results.save(folder.resolve("r.csv"));
+        Table again = Runs.read(folder.resolve("r.csv"));
+        assertThat(again.types()).isEqualTo(results.table().types());
+        assertThat(again.setName("").printAll())
+                .isEqualTo(results.table().setName("").printAll());
     }
 }

@@ -1,13 +1,18 @@
 package dev.benchbook.experiment;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.CleanLab;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.host.Knobs;
+import dev.benchbook.host.Machine;
 import dev.benchbook.host.Pool;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Server;
@@ -22,8 +27,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Experiments that change real host settings. */
 @Tag("host")
@@ -130,5 +141,57 @@ class HostChangesTest extends CleanLab {
         } finally {
             Command.of("umount", results).attempt().orFail("unmount");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"012", "021", "102", "120", "201", "210"})
+    void reservationsAreReleasedInAnyOrderAndTheOthersKeepTheirPages(String order) {
+        assumeRoot();
+        Pool pool = new Pool(Host.LOCAL, 2 * Units.MB, null);
+        long free = pool.usable();
+        List<Integer> asked = new ArrayList<>(List.of(10, 20, 5));
+        List<Reservation> held =
+                asked.stream().map(pages -> HugePages.reserve("2MB", pages)).toList();
+        for (char which : order.toCharArray()) {
+            held.get(which - '0').release();
+            asked.set(which - '0', 0);
+            assertThat(pool.usable()).isEqualTo(Math.max(free, Collections.max(asked)));
+        }
+    }
+
+    @Test
+    void twoOwnersGiveBackTheirOwnPagesInTheOrderOfAdding() {
+        assumeRoot();
+        Pool pool = new Pool(Host.LOCAL, 2 * Units.MB, null);
+        long size = pool.size();
+        try (Journal first = Journal.open();
+                Journal second = Journal.open()) {
+            pool.provide(first, pool.obtainable() + 10);
+            pool.provide(second, pool.obtainable() + 3);
+            long both = pool.size();
+            first.close();
+            assertThat(pool.size()).isBetween(size + 3, both - 10);
+        }
+    }
+
+    @Test
+    void aRunThatWaitedReadsTheMachineAfterTheOtherHasPutItBack() throws Exception {
+        assumeRoot();
+        String pools = Machine.local()
+                .toString()
+                .lines()
+                .filter(line -> line.startsWith("Huge page pools"))
+                .findFirst()
+                .orElseThrow();
+        FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A", HugePages.transparent())::run);
+        try (Journal first = Journal.openAlone("first", _ -> {})) {
+            new Knobs(Host.LOCAL).set(first, "/sys/kernel/mm/transparent_hugepage/shmem_enabled", "always");
+            new Pool(Host.LOCAL, 2 * Units.MB, null).provide(first, 77);
+            Thread.ofPlatform().start(second);
+            await().atMost(ofMinutes(1)).until(() -> shown.stream().anyMatch(line -> line.startsWith("Waiting for")));
+        }
+        assertThat(statuses(second.get())).containsValue("complete");
+        assertThat(second.get().machine().stringColumn("value").asList())
+                .contains(pools.substring("Huge page pools".length()).strip());
     }
 }

@@ -12,6 +12,7 @@ import dev.benchbook.process.Pid;
 import dev.benchbook.process.Placing;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Numa;
 import dev.benchbook.treatment.Proof;
 import dev.benchbook.treatment.Quiet;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Machines that we lack, as files under a root of their own. */
@@ -74,7 +76,7 @@ class HostTest extends Lab {
     void aPoolThatDoesNotGrowIsPutBackWithTheLinesForBoot() {
         Pool pool = new Pool(host, 2 * Units.MB, null);
         try (Journal journal = Journal.open()) {
-            assertThatThrownBy(() -> pool.reserve(journal, 30))
+            assertThatThrownBy(() -> pool.provide(journal, 30))
                     .hasMessageContainingAll(
                             "only 10 could be reserved", "vm.nr_hugepages = 120", "hugepagesz=2M hugepages=120");
             assertThat(pool.size()).isEqualTo(100);
@@ -116,12 +118,50 @@ class HostTest extends Lab {
     }
 
     @Test
-    void theQuietPresetRestoresWhatItRead() {
+    void theQuietPresetRestoresWhatItReadAndWhatTheGovernorOverwrote() throws IOException {
+        String preference = GOVERNOR.replace("scaling_governor", "energy_performance_preference");
+        put(preference, "balance_power");
         try (Journal journal = Journal.open()) {
             setup(Quiet.machine()).apply(journal, 1, _ -> {});
             assertThat(host.setting(GOVERNOR)).contains("performance");
+            put(preference, "performance"); // as the driver does
         }
         assertThat(host.setting(GOVERNOR)).contains("powersave");
+        assertThat(host.setting(preference)).contains("balance_power");
+    }
+
+    @Test
+    void pagesThatLinuxAddsOnDemandNeedNoChange() throws IOException {
+        put(POOL + "nr_overcommit_hugepages", 25);
+        put(POOL + "surplus_hugepages", 5);
+        Pool pool = new Pool(host, 2 * Units.MB, null);
+        try (Journal journal = Journal.open()) {
+            pool.provide(journal, 30);
+            assertThat(host.number(POOL + "nr_hugepages")).contains(100L);
+            assertThatThrownBy(() -> pool.provide(journal, 31)).hasMessageContaining("only 10 could be reserved");
+        }
+    }
+
+    @Test
+    void aDeadOwnersPagesComeOffThePoolsPresentSizeAndItsDraftsGo() throws IOException {
+        Path journal = Recovery.newJournalFile();
+        List<Path> drafts = List.of(Path.of(journal + ".part"), folder.resolve("trial-0001-000.json.part"));
+        StoredFile.write(
+                journal,
+                new Journal.Content(
+                        Recovery.boot(),
+                        new Pid(1, -1),
+                        List.of(
+                                new Undo.Drafts(folder.toString()),
+                                new Undo.AddedPages(folder.toString(), 2 * Units.MB, null, 7),
+                                new Undo.AddedPages(folder.toString(), 2 * Units.MB, null, 7))));
+        for (Path draft : drafts) {
+            Files.writeString(draft, "{");
+        }
+        Recovery.restore();
+        Recovery.restore();
+        assertThat(host.number(POOL + "nr_hugepages")).contains(86L);
+        assertThat(drafts).noneMatch(Files::exists);
     }
 
     @ParameterizedTest
@@ -172,5 +212,25 @@ class HostTest extends Lab {
                 .extracting(Undo::toString)
                 .containsExactly(
                         "set /p back to 1", "removed /f", "ended process 7", "cancelled the Slurm jobs named n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "untreated 2MB, no no",
+        "off 2MB, yes yes",
+        "2MB off, yes yes",
+        "untreated off 2MB, no yes no",
+        "2MB 2MB, no no"
+    })
+    void explicitPagesRuleOutTransparentOnesOnlyAsTheBaselineDoes(String variants, String ruledOut) {
+        List<Setup> block = Stream.of(variants.split(" "))
+                .map(pages -> pages.equals("untreated")
+                        ? setup()
+                        : setup(pages.equals("off") ? HugePages.off() : HugePages.of(pages)))
+                .toList();
+        block.forEach(setup -> setup.alignWith(block));
+        assertThat(block)
+                .map(setup -> setup.placing().noTransparentPages() ? "yes" : "no")
+                .containsExactly(ruledOut.split(" "));
     }
 }

@@ -89,7 +89,7 @@ class JobTest extends Lab {
                 "merged",
                 null,
                 List.of(only),
-                new Schedule(ofSeconds(1), ofSeconds(1), 2, null, true, null, false, 1, true, null),
+                new Schedule(ofSeconds(1), ofSeconds(1), 2, null, true, null, false, 1, true, null, null),
                 0.01,
                 List.of());
         List<Run> parts = IntStream.of(2, 1)

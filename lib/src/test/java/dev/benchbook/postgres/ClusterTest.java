@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.Lab;
 import dev.benchbook.Rig;
-import dev.benchbook.host.Folders;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Placing;
 import dev.benchbook.workload.Jdbc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
 @Tag("server")
@@ -77,18 +79,25 @@ class ClusterTest extends Lab {
     }
 
     @Test
-    void aDatasetIsBuiltOnceAndDroppedPastTheLimit() {
+    void aDatasetIsBuiltOnceRebuiltIfDamagedAndDroppedPastTheLimit() throws IOException {
         postgres();
         Installation installation = Installation.at(null);
         AtomicInteger built = new AtomicInteger();
-        Function<String, Dataset> named = name -> new Dataset(List.of(name), 0, _ -> built.incrementAndGet(), _ -> {});
+        Function<String, Dataset> named =
+                name -> new Dataset(List.of(name), 0, true, _ -> built.incrementAndGet(), _ -> {});
         try (Journal journal = Journal.open()) {
-            Path first =
-                    new Snapshots(journal, folder, Units.GB).of(installation, List.of(), named.apply("a"), () -> {});
-            assertThat(new Snapshots(journal, folder, Units.GB).of(installation, List.of(), named.apply("a"), () -> {}))
+            Path first = new Snapshots(journal, folder, Units.GB)
+                    .of(installation, List.of(), Map.of(), named.apply("a"), () -> {});
+            assertThat(new Snapshots(journal, folder, Units.GB)
+                            .of(installation, List.of(), Map.of(), named.apply("a"), () -> {}))
                     .isEqualTo(first);
             assertThat(built).hasValue(1);
-            assertThat(new Snapshots(journal, folder, Units.MB).of(installation, List.of(), named.apply("b"), () -> {}))
+            Files.writeString(first.resolve("global/pg_control"), "damaged");
+            new Snapshots(journal, folder, Units.GB).of(installation, List.of(), Map.of(), named.apply("a"), () -> {});
+            assertThat(built).hasValue(2);
+            assertThat(first.resolve("global/pg_control")).hasSize(8192);
+            assertThat(new Snapshots(journal, folder, Units.MB)
+                            .of(installation, List.of(), Map.of(), named.apply("b"), () -> {}))
                     .exists();
             assertThat(first).doesNotExist();
         }
@@ -98,10 +107,7 @@ class ClusterTest extends Lab {
     void aRebuiltServerIsAnotherBuild() throws IOException {
         postgres();
         Installation real = Installation.at(null);
-        Path bin = Files.createTempDirectory(
-                Folders.scratch(),
-                "build",
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
+        Path bin = openFolder();
         try {
             for (String name : List.of("postgres", "initdb", "psql", "pgbench")) {
                 Files.setPosixFilePermissions(
@@ -116,6 +122,56 @@ class ClusterTest extends Lab {
                     .hasMessageContaining("Install postgresql-server-dev-");
         } finally {
             Command.of("rm", "-r", bin).attempt();
+        }
+    }
+
+    @Test
+    void whatInitdbChoseForItsOptionsIsKept() {
+        try (Server server = postgres().initdb("--wal-segsize=64").start()) {
+            assertThat(server.query(
+                                    "SELECT concat_ws(' ', current_setting('wal_segment_size'), current_setting('min_wal_size'),"
+                                            + " current_setting('default_text_search_config'))")
+                            .getString(0, 0))
+                    .isEqualTo("64MB 320MB pg_catalog.english");
+        }
+    }
+
+    /** With 1 MB the copy fails, and with just its size the first start. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Tag("host")
+    void aFullScratchDiskIsNamed(boolean copyFits) throws IOException {
+        assumeRoot();
+        Installation installation = Installation.at(postgres().spec().binaries());
+        Path small = openFolder();
+        try (Journal journal = Journal.open()) {
+            Path base = new Snapshots(journal).base(installation, List.of());
+            Command.of(
+                            "mount",
+                            "-t",
+                            "tmpfs",
+                            "-o",
+                            "size=" + (copyFits ? Snapshots.bytes(base) : Units.MB),
+                            "none",
+                            small)
+                    .attempt()
+                    .orFail("mount a small file system");
+            try (Cluster cluster = new Cluster(journal, installation, small)) {
+                assertThatThrownBy(() -> {
+                            cluster.restore(base);
+                            Command.of(
+                                            "dd",
+                                            "if=/dev/zero",
+                                            "of=" + cluster.folder().resolve("filler"))
+                                    .attempt();
+                            cluster.start(Map.of(), Placing.ANYWHERE);
+                        })
+                        .hasMessageContainingAll(small + " is full", "BENCHBOOK_SCRATCH");
+            } finally {
+                Command.of("umount", small).attempt().orFail("unmount");
+            }
+        } finally {
+            Files.delete(small);
         }
     }
 }

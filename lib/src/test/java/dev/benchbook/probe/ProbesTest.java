@@ -11,12 +11,15 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Child;
 import dev.benchbook.process.Command;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Memory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +28,8 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
 class ProbesTest extends Lab {
@@ -99,10 +104,7 @@ class ProbesTest extends Lab {
     @Test
     @Tag("host")
     void tracedLockWaitsBelongToTheVariantThatWaited() {
-        Optional<String> packaged = Host.LOCAL.list("/usr/lib/postgresql", "1[5-9]").stream()
-                .map(major -> "/usr/lib/postgresql/" + major + "/bin")
-                .filter(bin -> Files.exists(Path.of(bin, "postgres")))
-                .findFirst();
+        Optional<String> packaged = packagedPostgres();
         assumeTrue(packaged.isPresent(), "Debian's PostgreSQL, which has trace probes, is not installed");
         assumeRoot();
         assumeTool("bpftrace", "--version");
@@ -123,14 +125,13 @@ class ProbesTest extends Lab {
         try (Journal journal = Journal.open();
                 Child busy =
                         Command.of("sh", "-c", "while :; do sleep 0.01; done").start(journal)) {
-            Probe probe = new CounterProbe(journal, () -> List.of(busy.pid().number()), List.of("page-faults"));
+            Probe probe =
+                    new CounterProbe(journal, () -> List.of(busy.pid().number()), List.of("page-faults"), "amd64");
             probe.begin();
             probe.enter();
             LockSupport.parkNanos(ofMillis(300).toNanos());
             probe.leave(0);
-            assertThat(probe.end(new Readings.Builder("workload")
-                                    .gain("tps", "", 1)
-                                    .build())
+            assertThat(probe.end(Readings.NONE, LoadTotals.withoutClient(1))
                             .metric("page_faults")
                             .orElseThrow()
                             .value())
@@ -138,20 +139,58 @@ class ProbesTest extends Lab {
         }
     }
 
-    @Test
-    void anEventThatWasNotCountedIsMissingAndNotZero() {
+    private Readings counted(String architecture, String output) {
         Readings.Builder builder = new Readings.Builder("counters");
-        new CounterProbe(null, List::of, CounterProbe.HARDWARE).read(folder, """
-    1.0;500;;cpu_core/instructions/;1;100.00;;
-    1.0;100;;cpu_atom/instructions/;1;100.00;;
-    1.0;400;;cycles:u;1;100.00;;
-    1.0;<not supported>;;dTLB-load-misses;0;100.00;;
-    1.0;20;;cache-misses;1;100.00;;
-    """, builder, 10, 1);
-        Readings readings = builder.build();
-        assertThat(readings.metric("ipc").orElseThrow().value()).isEqualTo(1.5);
+        new CounterProbe(null, List::of, CounterProbe.HARDWARE, architecture).read(folder, output, builder, 10, 1);
+        return builder.build();
+    }
+
+    /** The big cores ran 600 instructions in three quarters of the time, and the small ones 100 in the rest. */
+    @Test
+    void aHybridCpusCountsAreWeightedAndWhatWasNotCountedIsMissing() {
+        Readings readings = counted("amd64", """
+                1.0;800;;cpu_core/instructions/;750;75.00;;
+                1.0;400;;cpu_atom/instructions/;250;25.00;;
+                1.0;350;;cpu_core/cycles/;1000;100.00;;
+                1.0;<not counted>;;cpu_atom/cycles/;0;0.00;;
+                1.0;<not supported>;;dTLB-load-misses;0;100.00;;
+                1.0;20;;cache-misses;1;100.00;;
+                """);
+        assertThat(readings.metric("instructions").orElseThrow().value()).isEqualTo(70);
+        assertThat(readings.metric("ipc").orElseThrow().value()).isEqualTo(2);
+        assertThat(readings.metric("memory_bandwidth")).isPresent();
         assertThat(readings.metric("dtlb_load_misses")).isEmpty();
         assertThat(readings.unavailable().get("counters")).contains("dTLB-load-misses");
+        assertThat(readings.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cache-misses:u", "armv8_pmuv3_0/cache-misses/u", "cpu_core/cache-misses:u/"})
+    void userSpaceCountsAreNamedAndArmsMissesAreNoBandwidth(String event) {
+        Readings readings = counted("aarch64", "1.0;20;;" + event + ";1;100.00;;");
+        assertThat(readings.metric("cache_misses").orElseThrow().value()).isEqualTo(2);
+        assertThat(readings.metric("memory_bandwidth")).isEmpty();
+        assertThat(readings.series("memory_bandwidth")).isEmpty();
+        assertThat(readings.unavailable().get("counters")).contains("level 1 cache");
+        assertThat(readings.warnings()).singleElement().asString().contains("user space only");
+    }
+
+    @Test
+    void anOldBpftraceInAContainerIsUnavailable() {
+        assertThatThrownBy(() -> LockProbe.checkNamespace("pid:[4026532999]", "bpftrace v0.17.0\n"))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("0.23 or newer");
+        LockProbe.checkNamespace("pid:[4026532999]", "bpftrace v0.23.5\n");
+        LockProbe.checkNamespace("pid:[4026531836]", "bpftrace v0.17.0\n");
+    }
+
+    @Test
+    void aProbeThatCannotRunIsNamedBeforeAnythingIsMeasured() {
+        Experiment experiment = brief(Experiment.of("no server"))
+                .workload(Memory.pointerChase("8kB"))
+                .baseline("A")
+                .probes(Probes.WAITS);
+        assertThat(experiment.plan().toString()).contains("without the waits probe. It needs a server");
     }
 
     @Test
@@ -162,7 +201,7 @@ class ProbesTest extends Lab {
         probe.enter();
         Files.writeString(stat, "cpu  60 0 10 20 0 0 0 10\n");
         probe.leave(0);
-        Readings readings = probe.end(Readings.NONE);
+        Readings readings = probe.end(Readings.NONE, LoadTotals.withoutClient(1));
         assertThat(readings.metric("cpu_busy").orElseThrow().value()).isEqualTo(70);
         assertThat(readings.warnings())
                 .extracting(Warning::message)

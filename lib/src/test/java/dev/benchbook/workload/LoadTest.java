@@ -107,4 +107,16 @@ class LoadTest extends Lab {
                 .anyMatch(text -> text.contains("Raise the scale to 2"));
         assertThat(results.method()).contains("pgbench cannot move");
     }
+
+    @Test
+    void oneClientDrivesEveryWarehouseHoweverMuchItHasEarned() throws Exception {
+        try (Rig rig = new Rig(postgres().set("fsync", "off"), Jdbc.tpcc().scale(2))) {
+            rig.ask("UPDATE warehouse SET w_ytd = 9999999999.99; UPDATE district SET d_ytd = 9999999999.99");
+            rig.drive(ofSeconds(1));
+            assertThat(
+                            rig.ask(
+                                    "SELECT count(DISTINCT o_w_id), min(w_ytd) > 1e10 FROM orders, warehouse WHERE o_id > 3000"))
+                    .isEqualTo("2|t");
+        }
+    }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.benchbook.experiment.Experiment;
 import dev.benchbook.model.BenchbookException;
-import java.util.List;
+import dev.benchbook.postgres.Postgres;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
@@ -17,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ScriptTest {
     private static Number value(String expression) {
-        return Expression.Parser.parse(expression, _ -> 0).value(new Number[] {7L}, new SplittableRandom(1));
+        return Expression.Parser.parse(expression, _ -> {}).value(Map.of("scale", 7L), new SplittableRandom(1));
     }
 
     @ParameterizedTest
@@ -28,21 +30,23 @@ class ScriptTest {
         ":scale / 2.0, 3.5",
         "10 - 3 - 2, 5",
         "-7 % 4, -3",
+        "100000 * 0.5, 50000",
+        "1e15, 1e+15",
+        "1 / 3.0, 0.333333333333333",
+        "'random(0.29 * 100, 29)', 29",
         "'random(5, 5)', 5"
     })
     void arithmeticIsPgbenchs(String expression, String expected) {
-        assertThat(value(expression)).hasToString(expected);
+        assertThat(Expression.text(value(expression))).isEqualTo(expected);
     }
 
     @Test
-    void variablesAreParametersOnlyOutsideQuotesAndComments() {
-        assertThat(Script.parse(
-                                "\\set id 1\nSELECT ':id', $q$;:id$q$, :id::text, j ? 'k' -- :nothing\nFROM t; SELECT :client_id")
-                        .steps()
-                        .subList(1, 3))
-                .containsExactly(
-                        new Script.Query("SELECT ':id', $q$;:id$q$, ?::text, j ?? 'k'  \nFROM t", List.of(2)),
-                        new Script.Query("SELECT ?", List.of(1)));
+    void whatPgbenchCannotPrepareIsRefusedWithTheExperiment() {
+        Experiment experiment = Experiment.of("x", Postgres.find()).baseline("A");
+        assertThatThrownBy(() -> experiment
+                        .workload(Jdbc.script("\\set id 1\nSELECT 'user:id'"))
+                        .plan())
+                .hasMessageContainingAll(":id in quotes", "Pgbench", "protocol(\"simple\")");
     }
 
     @ParameterizedTest

@@ -74,7 +74,7 @@ public final class Benchmarks {
     static Cluster serverFor(WorkloadSpec load, Journal journal) {
         Installation installation = Installation.at(null);
         Cluster cluster = new Cluster(journal, installation, Folders.scratch());
-        cluster.restore(new Snapshots(journal).of(installation, List.of(), Needs.dataset(load), () -> {}));
+        cluster.restore(new Snapshots(journal).of(installation, List.of(), Map.of(), Needs.dataset(load), () -> {}));
         cluster.settle();
         cluster.start(Map.of(), Placing.ANYWHERE);
         return cluster;

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Compare;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
@@ -56,7 +57,7 @@ final class Duel implements Target {
     private double fight() throws Exception {
         JdbcDriver.run(
                 List.of(this),
-                new Schedule(Duration.ZERO, ofSeconds(1), 1, null, true, null, false, 1, false, null),
+                new Schedule(Duration.ZERO, ofSeconds(1), 1, null, true, null, false, 1, false, null, null),
                 null,
                 false,
                 new SplittableRandom());
@@ -86,7 +87,7 @@ final class Duel implements Target {
         pgbenchNanos = System.nanoTime() - began;
         JdbcDriver.run(
                 List.of(this),
-                new Schedule(Duration.ZERO, ofSeconds(3), 1, null, false, TURN, false, 1, false, null),
+                new Schedule(Duration.ZERO, ofSeconds(3), 1, null, false, TURN, false, 1, false, null, null),
                 TURN,
                 false,
                 new SplittableRandom());
@@ -120,7 +121,7 @@ final class Duel implements Target {
     }
 
     @Override
-    public void measured(Readings readings) {
+    public void measured(Readings readings, LoadTotals totals) {
         tps = readings.metric("tps").orElseThrow().value();
     }
 

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
@@ -51,7 +52,18 @@ final class ProbeCost implements Target {
                 long began = System.nanoTime();
                 JdbcDriver.run(
                         all,
-                        new Schedule(ofSeconds(3), ofSeconds(20), 1, null, slice == null, slice, false, 1, false, null),
+                        new Schedule(
+                                ofSeconds(3),
+                                ofSeconds(20),
+                                1,
+                                null,
+                                slice == null,
+                                slice,
+                                false,
+                                1,
+                                false,
+                                null,
+                                null),
                         slice,
                         false,
                         new SplittableRandom());
@@ -101,8 +113,8 @@ final class ProbeCost implements Target {
     }
 
     @Override
-    public void measured(Readings readings) {
-        tell(probe -> probe.end(readings));
+    public void measured(Readings readings, LoadTotals totals) {
+        tell(probe -> probe.end(readings, totals));
     }
 
     @Override

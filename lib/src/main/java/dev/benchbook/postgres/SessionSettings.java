@@ -1,0 +1,100 @@
+package dev.benchbook.postgres;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Internal. The settings that a session of pgbench or psql starts with. */
+public final class SessionSettings {
+    /** Not a setting: whether the server can and may compile expressions. */
+    public static final String JIT = "jit compilation";
+
+    /** The JDBC driver chooses these by itself, the time zone by the JVM's. */
+    private static final List<String> DRIVERS_OWN = List.of("timezone", "datestyle", "extra_float_digits");
+
+    /** They say where a throw-away server or its client is, and nothing of how it works. */
+    private static final Pattern INCIDENTAL = Pattern.compile(
+            "port|listen_addresses|unix_socket_directories|data_directory|(hba|ident|config)_file|krb_server_keyfile|application_name");
+
+    private final Map<String, SettingValue> values = new TreeMap<>();
+
+    private SessionSettings() {}
+
+    public static SessionSettings ofNewSession(Cluster cluster) {
+        String printed = cluster.psql()
+                .with("--no-align", "--tuples-only")
+                .reading(Sql.text("session-settings"))
+                .run(cluster.journal())
+                .orFail("read the server's settings");
+        SessionSettings session = new SessionSettings();
+        try {
+            // Notices may come before it.
+            for (SettingValue value :
+                    Json.MAPPER.readValue(printed.substring(printed.indexOf("[{\"name\"")), SettingValue[].class)) {
+                session.values.put(value.name(), value);
+            }
+        } catch (JsonProcessingException e) {
+            throw new BenchbookException("Could not read the server's settings: " + e.getOriginalMessage(), e);
+        }
+        return session;
+    }
+
+    public Optional<SettingValue> get(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    /** Whether a setting that is on or off is off. */
+    public boolean isOff(String name) {
+        return get(name).filter(setting -> setting.value().equals("off")).isPresent();
+    }
+
+    /** As SHOW gives them. Between servers of one build, those at their defaults can be left out. */
+    public Map<String, String> shown(boolean withDefaults) {
+        Map<String, String> shown = new TreeMap<>();
+        values.values().stream()
+                .filter(setting -> !INCIDENTAL.matcher(setting.name()).matches())
+                .filter(setting -> withDefaults
+                        || setting.source().equals("configuration file")
+                        || !setting.value().equals(setting.builtIn())
+                        || List.of("data_checksums", "debug_assertions").contains(setting.name()))
+                .forEach(setting -> shown.put(setting.name(), setting.shown()));
+        return shown;
+    }
+
+    /** Gives a JDBC session the same settings. */
+    public void applyTo(Connection connection) {
+        DRIVERS_OWN.forEach(name -> get(name)
+                .ifPresent(setting ->
+                        Sql.rows(connection, "SELECT pg_catalog.set_config(?, ?, false)", name, setting.value())));
+    }
+
+    /** These settings as another session has them now. Those that it has changed are no longer ours. */
+    public SessionSettings asIn(Connection connection, Set<String> names) {
+        SessionSettings session = new SessionSettings();
+        session.values.putAll(values);
+        for (List<String> row :
+                Sql.rows(connection, Sql.text("current-settings"), (Object) names.toArray(String[]::new))) {
+            session.values.computeIfPresent(
+                    row.get(0),
+                    (name, plain) -> plain.value().equals(row.get(1))
+                            ? plain
+                            : new SettingValue(
+                                    name,
+                                    row.get(1),
+                                    row.get(2),
+                                    plain.type(),
+                                    plain.unit(),
+                                    plain.builtIn(),
+                                    row.get(3),
+                                    false));
+        }
+        return session;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.benchbook.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchbook.Benchbook;
+import dev.benchbook.Lab;
+import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.Charts;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tech.tablesaw.api.DoubleColumn;
+import tech.tablesaw.api.IntColumn;
+import tech.tablesaw.api.Table;
+
+class WarningsTest extends Lab {
+    /** Five rounds, in which each variant but A has lost so many percent to other guests. */
+    private static Results stolen(Map<String, List<Integer>> percents) {
+        List<Variant> variants = Stream.concat(
+                        Stream.of(MadeUp.variant("A", null)),
+                        percents.keySet().stream()
+                                .sorted()
+                                .filter(name -> !name.equals("A"))
+                                .map(name -> MadeUp.variant(name, "A")))
+                .toList();
+        Run run = MadeUp.run(MadeUp.schedule(1), variants, 5, (variant, round) -> {
+            Readings.Builder readings = MadeUp.tps(variant.reference() == null ? 1000 : 1100 + round % 3);
+            List<Integer> own = percents.getOrDefault(variant.name(), List.of());
+            return round > own.size()
+                    ? readings
+                    : readings.warn("steal", "It took " + own.get(round - 1) + ".0% for others. Move.");
+        });
+        for (Warning warning : Diagnostics.of(run)) {
+            run = run.with(warning);
+        }
+        return MadeUp.stored(run);
+    }
+
+    @Test
+    void eachVariantGetsItsOwnFigure() {
+        assertThat(stolen(Map.of("A", List.of(37, 12), "B", List.of(9))).warnings())
+                .containsExactly(
+                        "A (2 of 5 trials): It took 12.0 to 37.0% for others. B (1 of 5 trials): It took 9.0% for others. Move.");
+    }
+
+    @Test
+    void manyVariantsGetARangeAndEachComparisonItsOwn() {
+        Results results = stolen(Map.of(
+                "B", List.of(9), "C", List.of(3), "D", List.of(37), "E", List.of(4), "F", List.of(5), "G", List.of()));
+        assertThat(results.warnings())
+                .singleElement()
+                .asString()
+                .startsWith("5 variants: It took 3.0 to 37.0% for others.");
+        assertThat(results.compare("B").warnings())
+                .containsExactly("B: It took 9.0% for others. Move. (1 of 5 trials)");
+        assertThat(results.compare("G").toString()).doesNotContain("warning");
+    }
+
+    @Test
+    void aWarningGoesWhereverItsComparisonGoes() {
+        Results results = stolen(Map.of("A", List.of(37), "B", List.of(9)));
+        Comparison comparison = results.compare("B");
+        SideBySide beside = SideBySide.of("x").measured("B", comparison);
+        assertThat(comparison.warnings()).isEqualTo(results.warnings());
+        assertThat(List.of(
+                        "So " + comparison,
+                        Benchbook.conclusion(comparison).render().getFirst().text(),
+                        results.comparisons().printAll(),
+                        results.effects().printAll(),
+                        beside.toString(),
+                        results.beside(results).toString(),
+                        svg(beside.chart()),
+                        svg(results.chart()),
+                        svg(Charts.forest(results.comparisons(), "variant"))))
+                .allMatch(text -> text.contains("CPU steal"));
+    }
+
+    private static String svg(Chart chart) {
+        return chart.render().getFirst().data().get("image/svg+xml");
+    }
+
+    @Test
+    void aBandThatIsCutOffSaysSo() {
+        Table table = Table.create(IntColumn.create("x", 1, 1, 2, 2), DoubleColumn.create("y", 100, 101, 100, 900));
+        assertThat(svg(Charts.sweep(table, "x", "y", "").title("Mine")))
+                .contains("At 1 of 2 points the band is cut off");
+        assertThat(svg(Charts.sweep(table.first(2), "x", "y", ""))).doesNotContain("cut off");
+    }
+}
