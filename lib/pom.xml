@@ -64,9 +64,15 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
-      <groupId>com.github.albfernandez</groupId>
-      <artifactId>juniversalchardet</artifactId>
-      <version>2.5.2</version>
+      <!-- It goes by rules. The statistical detectors take short files of German for Greek, or UTF-8 for Latin-1. -->
+      <groupId>org.codehaus.guessencoding</groupId>
+      <artifactId>guessencoding</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>org.knowm.xchart</groupId>

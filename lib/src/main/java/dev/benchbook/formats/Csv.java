@@ -109,7 +109,9 @@ final class Csv {
                                 && lines.get(i).cells().getFirst().isEmpty()))
                 .findFirst()
                 .orElseGet(() -> IntStream.range(1, lines.size())
-                        .filter(i -> Numerals.isNumber(lines.get(i).cells().getFirst()))
+                        .filter(i -> Numerals.isNumber(lines.get(i).cells().getFirst())
+                                || Numerals.MISSING.contains(
+                                        lines.get(i).cells().getFirst()))
                         .map(i -> i - 1)
                         .findFirst()
                         .orElse(0));

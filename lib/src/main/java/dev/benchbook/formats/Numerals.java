@@ -24,11 +24,11 @@ import tech.tablesaw.columns.Column;
 final class Numerals {
     static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "null", "NULL", "#N/A");
     private static final Pattern VERSION_NAME = Pattern.compile(
-            "(?i)(.*(\\b|_)|pg|server)version|((pg|postgres(ql)?|kernel|os).?)?release|pg|postgres(ql)?");
-    private static final Pattern VERSION = Pattern.compile("\\d{1,3}(\\.\\d+)*|\\d{5,6}|.*[^\\d.].*");
+            "(?i).*(?<!con)version(.?(number|num))?|((pg|postgres(ql)?|kernel|os).?)?release|pg|postgres(ql)?");
+    private static final Pattern VERSION = Pattern.compile("\\d{1,3}|\\d+(\\.\\d+)+|\\d{5,6}|.*[^\\d.].*");
     private static final Pattern REVISION_NAME =
             Pattern.compile("(?i)(git.?)?(commit|branch|revision|sha|hash)(.?(id|hash|sha|name))?");
-    private static final Pattern REVISION = Pattern.compile("\\p{XDigit}{7,}|.*\\p{L}.*");
+    private static final Pattern REVISION = Pattern.compile("\\p{XDigit}{7,}|\\d+(\\.\\d+)+|.*\\p{L}.*");
 
     private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#[A-Z/0]+[!?]");
 

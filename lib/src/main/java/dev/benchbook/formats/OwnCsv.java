@@ -47,14 +47,17 @@ final class OwnCsv {
         Rows<List<String>> table = Rows.of("", body);
         for (int i = 0; i < names.size(); i++) {
             int at = i;
+            List<String> cells = body.stream().map(row -> row.get(at)).toList();
             if (at == 1) {
                 table.whole(names.get(at), row -> Integer.parseInt(row.get(at)));
-            } else if (TEXT.contains(names.get(at))
-                    || !body.stream()
-                            .allMatch(row -> NUMBER.matcher(row.get(at)).matches())) {
+            } else if (TEXT.contains(names.get(at))) {
                 table.text(names.get(at), row -> row.get(at));
-            } else {
+            } else if (cells.stream().allMatch(NUMBER.asMatchPredicate())) {
                 table.level(names.get(at), row -> row.get(at).isEmpty() ? Double.NaN : Double.parseDouble(row.get(at)));
+            } else if (cells.stream().allMatch(cell -> Numerals.isNumber(cell) || Numerals.MISSING.contains(cell))) {
+                return Optional.empty();
+            } else {
+                table.text(names.get(at), row -> row.get(at));
             }
         }
         return Optional.of(table.table());

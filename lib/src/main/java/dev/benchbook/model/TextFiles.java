@@ -1,24 +1,36 @@
 package dev.benchbook.model;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.nio.charset.Charset;
-import java.nio.file.Path;
-import org.mozilla.universalchardet.ReaderFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Internal. Reads text as editors save it. */
+import com.glaforge.i18n.io.SmartEncodingInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** Internal. Reads text as editors save it, without its byte-order mark. */
 public final class TextFiles {
+    /** The library does not look at the last few bytes of its buffer. */
+    private static final int UNSEEN = 8;
+
     private TextFiles() {}
 
-    /** The file's text in whatever encoding it has, without a byte-order mark. */
-    public static BufferedReader open(Path file) throws IOException {
-        return ReaderFactory.createBufferedReader(file.toFile(), Charset.forName("windows-1252"));
+    /** Reads UTF-8, UTF-16 with a byte-order mark, or else Windows-1252, with any line ends turned into LF. */
+    public static String read(Path file) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        return new SmartEncodingInputStream(
+                        new ByteArrayInputStream(bytes), bytes.length + UNSEEN, Charset.forName("windows-1252"))
+                .getReader()
+                .readAllAsString()
+                .replaceAll("\r\n?", "\n");
     }
 
-    /** All of that text, with any line ends turned into LF. */
-    public static String read(Path file) throws IOException {
-        try (BufferedReader reader = open(file)) {
-            return reader.readAllAsString().replaceAll("\r\n?", "\n");
-        }
+    /** Opens UTF-8 that may be too long to hold. */
+    public static Reader open(Path file) throws IOException {
+        return new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8);
     }
 }

@@ -157,6 +157,9 @@ class RunsTest {
         "version, 17.10, 17.2, STRING",
         "pg_version, 16, 17, STRING",
         "release, 9.6, 10, STRING",
+        "release, 2024.10, 2024.1, STRING",
+        "branch, 17.10, 17.1, STRING",
+        "kernelVersion, 6.10, 6.1, STRING",
         "commit, 1234e56, 7654321, STRING"
     })
     void onlyVersionsAndCommitsStayText(String name, String first, String second, String type) {
@@ -170,6 +173,12 @@ class RunsTest {
     @Test
     void noRowIsDropped() {
         assertThat(Runs.parse("tps\n10\nNA\n#N/A\n30").rowCount()).isEqualTo(4);
+        assertThat(Runs.parse("tps\nNA\n100\n200").column("tps").size()).isEqualTo(3);
+        assertThat(Runs.parse("tool,run,throughput,unit,status,failed\nx,1,5,tps,complete,NA\nx,2,5,tps,complete,1e-05")
+                        .doubleColumn("failed")
+                        .get(1))
+                .as("as R saves it again")
+                .isEqualTo(0.00001);
         assertThat(Runs.parse(",tps\n0,10\n1,30").intColumn("tps").asList()).containsExactly(10, 30);
         assertThat(Runs.parse("clients,16,17\n1,10,11\n2,20,21").rowCount()).isEqualTo(2);
     }
@@ -185,16 +194,16 @@ class RunsTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "windows-1252", "UTF-16", "x-UTF-16LE-BOM"})
     void lettersAndLogsSurviveEveryEncodingThatEditorsWrite(String encoding) throws IOException {
-        for (String name : List.of("Größe", "µs", "référence – 5 €")) {
+        for (String name : List.of("Größe", "µs", "ação", "Ñandú", "référence – 5 €")) {
             Path file = Files.writeString(folder.resolve("t"), name + ";tps\nx;1\n", Charset.forName(encoding));
             Table table = Runs.read(file);
             assertThat(table.intColumn("tps").asList()).containsExactly(1);
-            // Two letters are too few to tell one legacy code page from another.
-            if (!(encoding.equals("windows-1252") && name.equals("Größe"))) {
-                assertThat(table.columnNames()).containsExactly(name, "tps");
-            }
+            assertThat(table.columnNames()).containsExactly(name, "tps");
         }
-        Path log = Files.writeString(folder.resolve("l"), "0 1 2000 0 1700000000 5\r\n", Charset.forName(encoding));
+        Path log = Files.writeString(
+                folder.resolve("l"),
+                (encoding.equals("UTF-8") ? "\uFEFF" : "") + "0 1 2000 0 1700000000 5\r\n",
+                Charset.forName(encoding));
         assertThat(Runs.read(log).doubleColumn("latency_ms").asList()).containsExactly(2.0);
     }
 
