@@ -3,6 +3,7 @@ package dev.benchbook.analysis;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.display.Rows;
+import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
@@ -79,7 +80,8 @@ final class Differences {
         Set<String> asked = new HashSet<>();
         trial.evidence().stream()
                 .filter(evidence -> !evidence.expected().endsWith("benchbook.so"))
-                .forEach(evidence -> asked.add(evidence.subject()));
+                .map(Evidence::subject)
+                .forEach(name -> asked.addAll(List.of(name, name.replaceFirst("^default_(?=transaction_)", ""))));
         for (TreatmentSpec treatment : variant.treatments()) {
             asked.add(
                     treatment instanceof TreatmentSpec.Pages pages && pages.mode() != TreatmentSpec.Pages.Mode.EXPLICIT
@@ -94,7 +96,7 @@ final class Differences {
         List<String> named = all.stream()
                 .filter(one -> one.own() != null && one.baseline() != null)
                 .sorted(Comparator.comparing(
-                        one -> !List.of("data_checksums", "debug_assertions", "jit compilation", "block_size")
+                        one -> !List.of("data_checksums", "debug_assertions", "jit compiler", "block_size")
                                 .contains(one.setting())))
                 .limit(MOST_NAMED)
                 .map(one -> one.setting() + " (" + one.own() + " against " + one.baseline() + ")")

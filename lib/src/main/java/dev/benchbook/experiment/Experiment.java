@@ -255,7 +255,7 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.timeout = limit);
     }
 
-    /** Builds the dataset again and measures afresh, for when the set-up reads something that Benchbook cannot see change. */
+    /** Builds the dataset again and measures afresh, for when the set-up reads something that Benchbook cannot see change. To finish such a run after an interrupt, leave this out. */
     public Experiment rebuildDataset() {
         return with(copy -> copy.rebuild = true);
     }

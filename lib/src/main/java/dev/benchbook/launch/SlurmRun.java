@@ -80,6 +80,9 @@ final class SlurmRun {
             Require.that(
                     guard.tryLock() != null,
                     "This experiment is on Slurm already. Job.list() shows it if it was submitted; otherwise another kernel is running it.");
+            if (request.rebuild()) { // the rounds of an attempt that was cut short were measured on the old data
+                Command.of("find", folder, "-mindepth", 1, "-delete").attempt().orFail("remove the tasks' files");
+            }
             return new SlurmRun(request, queue, folder).run(fingerprint);
         }
     }

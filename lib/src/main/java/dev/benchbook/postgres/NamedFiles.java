@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +35,7 @@ public final class NamedFiles {
     private static final int LONGEST_PATH = 4096;
 
     private final Set<Path> files = new LinkedHashSet<>();
+    private final Set<Path> written = new HashSet<>();
     private final List<Path> folders = new ArrayList<>();
     private boolean runsPrograms;
 
@@ -76,8 +78,13 @@ public final class NamedFiles {
                 folders.addAll(paths(text));
             } else if (command.startsWith("\\i")) {
                 add(text).forEach(this::include);
-            } else if (command.isEmpty()) { // after the others comes a file that is written
+            } else if (!command.isEmpty()) {
+                written.addAll(paths(text));
+            } else {
                 add(text);
+                if (runsPrograms) { // it may be a command line
+                    Stream.of(text.split("[\\s<|;\"']+")).forEach(this::add);
+                }
             }
         }
     }
@@ -99,7 +106,7 @@ public final class NamedFiles {
         return Stream.of(text, text + ".so")
                 .flatMap(name -> paths(name).stream())
                 .filter(path -> Stream.of("/proc", "/sys").noneMatch(path::startsWith) && Files.isRegularFile(path))
-                .filter(files::add)
+                .filter(path -> !written.contains(path) && files.add(path))
                 .toList();
     }
 
@@ -107,6 +114,9 @@ public final class NamedFiles {
     private List<Path> paths(String text) {
         if (text.isEmpty() || text.length() > LONGEST_PATH || text.indexOf('\0') >= 0) {
             return List.of();
+        }
+        if (text.startsWith("~/")) {
+            return List.of(Path.of(System.getProperty("user.home") + text.substring(1)));
         }
         return text.startsWith("/")
                 ? List.of(Path.of(text).normalize())

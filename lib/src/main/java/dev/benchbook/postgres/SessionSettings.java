@@ -13,8 +13,6 @@ import java.util.regex.Pattern;
 
 /** Internal. The settings that a session of pgbench or psql starts with. */
 public final class SessionSettings {
-    /** Not a setting: whether the server can and may compile expressions. */
-    public static final String JIT = "jit compilation";
 
     /** The JDBC driver chooses these by itself, the time zone by the JVM's. */
     private static final List<String> DRIVERS_OWN = List.of("timezone", "datestyle", "extra_float_digits");
@@ -53,6 +51,12 @@ public final class SessionSettings {
     /** Whether a setting that is on or off is off. */
     public boolean isOff(String name) {
         return get(name).filter(setting -> setting.value().equals("off")).isPresent();
+    }
+
+    public boolean hasJit() {
+        return get("jit compiler")
+                .filter(state -> state.value().equals("available"))
+                .isPresent();
     }
 
     /** As SHOW gives them. Between servers of one build, those at their defaults can be left out. */

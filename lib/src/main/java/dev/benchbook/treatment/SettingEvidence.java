@@ -48,7 +48,7 @@ public final class SettingEvidence {
 
     /** Why a setting that has its value still cannot work. */
     private static String lack(String name, SessionSettings session) {
-        if (name.matches("jit(_.*)?") && !session.isOff("jit") && session.isOff(SessionSettings.JIT)) {
+        if (name.matches("jit(_.*)?") && !session.isOff("jit") && !session.hasJit()) {
             return ", but this build has no JIT. Use one built with LLVM";
         }
         return name.equals("ssl") ? ", but Benchbook's clients do not use SSL" : "";
@@ -56,6 +56,9 @@ public final class SettingEvidence {
 
     /** A sentence for each setting that was asked for, and that another one switches off. */
     public static List<String> withoutEffect(Map<String, String> asked, SessionSettings session) {
+        if (!session.hasJit() && asked.keySet().stream().anyMatch(name -> name.matches("jit(_.*)?"))) {
+            return List.of("This build has no JIT, so it runs the same whatever its jit settings are.");
+        }
         return asked.keySet().stream()
                 .filter(name -> !session.isOff(name))
                 .flatMap(name -> PREREQUISITES.entrySet().stream()

@@ -8,6 +8,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
@@ -160,14 +161,11 @@ final class Stand implements Target {
             } else if (workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
                 found.addAll(SettingEvidence.of(subject.setup.settings(), SessionSettings.ofNewSession(cluster)));
             }
-            if (workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
-                Needs.settingsIn(workload()).stream()
-                        .filter(subject.setup.settings()::containsKey)
-                        .forEach(name -> found.add(Evidence.of(
-                                name,
-                                subject.setup.settings().getOrDefault(name, ""),
-                                "that the script sets it",
-                                false)));
+            for (TreatmentSpec treatment : subject.variant.treatments()) {
+                if (treatment instanceof TreatmentSpec.ServerSetting(String name, String value)
+                        && Needs.settingsIn(workload()).contains(name)) {
+                    found.add(Evidence.of(name, value, "that the script sets it", false));
+                }
             }
             note(found, when);
         });

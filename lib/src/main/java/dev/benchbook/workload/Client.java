@@ -4,6 +4,8 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Libc;
+import dev.benchbook.process.Pid;
 import dev.benchbook.process.Watchdog;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -11,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -50,6 +53,7 @@ final class Client {
     long slowNanos;
 
     private final Target target;
+    private final Optional<Pid> process;
     private final Connection connection;
     private final Terminal terminal;
     private final WorkloadSpec.Transactions spec;
@@ -75,6 +79,7 @@ final class Client {
             target.checkSession(connection, "before");
             backend = flushStatistics();
         }
+        process = Pid.of(backend);
         target.clientConnected(backend);
     }
 
@@ -243,5 +248,11 @@ final class Client {
         } catch (SQLException e) {
             // It is gone already.
         }
+    }
+
+    /** Also ends the backend, which would otherwise go on with its statement through the other variants' slices. */
+    void terminate() {
+        close();
+        process.ifPresent(pid -> pid.signal(Libc.SIGTERM));
     }
 }

@@ -50,7 +50,7 @@ final class Crew {
     void fail(Throwable cause) {
         failure.compareAndSet(
                 null, "The workload was aborted: " + requireNonNullElse(cause.getMessage(), cause.toString()));
-        clients.forEach(Client::close);
+        clients.forEach(Client::terminate);
     }
 
     boolean working() {

@@ -98,7 +98,7 @@ public final class Needs {
                     cluster.runScript("SELECT setseed(0); " + spec.setup(), spec.scale(), "run the set-up SQL");
                     Optional<Path> changed = files.changed();
                     Require.that(
-                            changed.isEmpty(),
+                            changed.isEmpty() || named.runsPrograms(),
                             changed.orElse(null) + " changed while the dataset was built from it. Run this again.");
                 },
                 _ -> {});
@@ -117,7 +117,7 @@ public final class Needs {
                 || spec.scripts().stream().anyMatch(script -> script.name().equals(Scripts.CUSTOM));
     }
 
-    /** The settings that a script sets for itself. pgbench's sessions cannot be asked, so for those the text must do. */
+    /** The settings that a script sets for itself. No session shows one that it sets only for a while, and pgbench's cannot be asked. */
     public static Set<String> settingsIn(Transactions spec) {
         return spec.scripts().stream()
                 .flatMap(script -> SET.matcher(script.text()).results())

@@ -52,7 +52,14 @@ class EvidenceTest extends CleanLab {
                         Setting.of("random_page_cost", "1.1"))
                 .variant("ignored", Setting.of("transaction_isolation", "serializable"))
                 .variant("raised", Setting.of("wal_buffers", "16kB"))
-                .variant("reset", Jdbc.script("SET work_mem = '1MB'"), Setting.of("work_mem", "9MB"))
+                .variant(
+                        "reset",
+                        Jdbc.script("SELECT set_config(lower('WORK_MEM'), '1MB', false)"),
+                        Setting.of("work_mem", "9MB"))
+                .variant(
+                        "for a while",
+                        Jdbc.script("BEGIN; SET LOCAL work_mem = '1MB'; END"),
+                        Setting.of("work_mem", "9MB"))
                 .variant("reset by pgbench", Pgbench.script("SET work_mem = '1MB'"), Setting.of("work_mem", "9MB"))
                 .variant("German", Setting.of("datestyle", "German"))
                 .variant(
@@ -74,6 +81,8 @@ class EvidenceTest extends CleanLab {
                         "raised",
                         "failed",
                         "reset",
+                        "failed",
+                        "for a while",
                         "failed",
                         "reset by pgbench",
                         "failed",
@@ -112,6 +121,9 @@ class EvidenceTest extends CleanLab {
                     .variant("on", Setting.of("jit", "on"))
                     .run();
             assertThat(statuses(results)).isEqualTo(Map.of("off", "complete", "on", available ? "complete" : "failed"));
+            assertThat(results.differences().isEmpty()).isTrue();
+            assertThat(results.warnings().stream().anyMatch(text -> text.startsWith("off: This build has no JIT")))
+                    .isEqualTo(!available);
         }
     }
 
@@ -125,7 +137,7 @@ class EvidenceTest extends CleanLab {
                 .baseline("18")
                 .variant("15", Build.at(builds[0]))
                 .variant("buffers", Setting.of("shared_buffers", "64MB"))
-                .variant("as asked", Setting.of("work_mem", "9MB"), HugePages.off())
+                .variant("as asked", Setting.of("default_transaction_isolation", "serializable"), HugePages.off())
                 .run();
         assertThat(results.compare("15").warnings()).anyMatch(text -> text.contains("data_checksums (off against on)"));
         assertThat(results.compare("15").toString()).contains("other settings differ too");

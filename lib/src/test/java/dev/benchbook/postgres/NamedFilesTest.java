@@ -2,12 +2,14 @@ package dev.benchbook.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchbook.host.FileSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +25,8 @@ class NamedFilesTest {
             CREATE FUNCTION f() AS '@/f' LANGUAGE C      | true
             \\i @/outer.sql                              | true
             \\copy t to '@/f.so'                         | false
+            COPY t FROM PROGRAM 'zcat @/f.so'            | true
+            COPY t TO '@/f.so'; COPY u FROM '@/f.so'     | false
             SELECT '@', 'f.so'                           | false
             """)
     void aScriptDependsOnTheFilesThatItReads(String script, boolean depends, @TempDir Path folder) throws IOException {
@@ -35,5 +39,15 @@ class NamedFilesTest {
                     .fingerprint());
         }
         assertThat(fingerprints).hasSize(depends ? 2 : 1);
+    }
+
+    @Test
+    void aTildeIsTheHomeFolderAsInPsql(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("rows"), "1");
+        FileSet files = NamedFiles.in("\\copy t from '~/"
+                        + Path.of(System.getProperty("user.home")).relativize(file) + "'")
+                .files();
+        Files.writeString(file, "22");
+        assertThat(files.changed()).isPresent();
     }
 }

@@ -1,8 +1,11 @@
 package dev.benchbook.workload;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.benchbook.CleanLab;
 import dev.benchbook.Rig;
@@ -45,5 +48,18 @@ class StallsTest extends CleanLab {
                 .filteredOn(text ->
                         text.contains("within 1 s") && text.contains("Timeout:PgSleep") && text.contains("timeout("))
                 .hasSize(2);
+    }
+
+    @Test
+    void aFailedLoadsStatementsDoNotRunOn() throws Exception {
+        try (Rig rig = new Rig(
+                postgres(),
+                Jdbc.script("SELECT pg_sleep(9999 * :client_id + 0.2); SELECT 1 / 0")
+                        .clients(2))) {
+            assertThatThrownBy(() -> rig.drive(ofMillis(100))).hasMessageContaining("division by zero");
+            await().atMost(ofMinutes(1))
+                    .until(() -> rig.ask("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
+                            .equals("0"));
+        }
     }
 }
