@@ -24,7 +24,9 @@
     <!-- Tests tagged "host" change real host settings; -Phost adds them. -Pquick leaves out those tagged "server". -->
     <excludedGroups>host</excludedGroups>
     <allowed.skips/>
-    <argLine>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true "-Dallowed.skips=${allowed.skips}"</argLine>
+    <argLine>${test.jit} --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true "-Dallowed.skips=${allowed.skips}"</argLine>
+    <type.checker>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.benchbook -XepOpt:NullAway:JSpecifyMode=true -Xep:StringSplitter:OFF</type.checker>
+    <test.jit>-XX:+TieredCompilation</test.jit>
     <javac.internals>jdk.compiler/com.sun.tools.javac</javac.internals>
   </properties>
 
@@ -133,7 +135,7 @@
                 <arg>-parameters</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.benchbook -XepOpt:NullAway:JSpecifyMode=true -Xep:StringSplitter:OFF</arg>
+                <arg>${type.checker}</arg>
                 <arg>-J--add-exports=${javac.internals}.api=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=${javac.internals}.file=ALL-UNNAMED</arg>
                 <arg>-J--add-exports=${javac.internals}.main=ALL-UNNAMED</arg>
@@ -178,6 +180,10 @@
       <id>quick</id>
       <properties>
         <excludedGroups>host,server</excludedGroups>
+        <type.checker>-proc:none</type.checker>
+        <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
+        <checkstyle.skip>true</checkstyle.skip>
+        <spotless.check.skip>true</spotless.check.skip>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>

@@ -97,8 +97,19 @@
     </dependency>
   </dependencies>
 
+  <properties>
+    <!-- "benchbook test" with its quick option runs these tests in one Maven, while another runs the kernel's. -->
+    <skipLibraryTests>false</skipLibraryTests>
+  </properties>
+
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipExec>${skipLibraryTests}</skipExec>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <executions>

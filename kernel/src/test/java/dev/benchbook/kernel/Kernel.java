@@ -12,6 +12,7 @@ import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.transport.Channel;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -89,6 +90,13 @@ final class Kernel implements AutoCloseable {
         }
         Path file = Files.writeString(Files.createTempFile(folder, "connection", ".json"), fields.toString());
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+        command.addAll(List.of( // as the launcher has them
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:CompilerDirectivesFile=" + CHECKOUT.resolve("install/jit.json"),
+                "-XX:-DisplayVMOutput"));
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-XX:TieredStopAtLevel")) // in a quick run
+                .forEach(command::add);
         command.addAll(List.of(javaOptions));
         command.addAll(List.of(
                 "-jar",

@@ -122,7 +122,7 @@ final class Commands {
     @Command(description = "Run all checks, in a checkout.")
     int test(
             @Option(names = "--host", description = "also those that change real host settings") boolean host,
-            @Option(names = "--quick", description = "only those that need no server or browser") boolean quick) {
+            @Option(names = "--quick", description = "only the tests that need no server or browser") boolean quick) {
         return needsCheckout("test" + (host ? " --host" : "") + (quick ? " --quick" : ""));
     }
 
