@@ -138,7 +138,8 @@ class BrowserIT {
             assertThat(text()).doesNotContain("smoke run");
             screenshot("untrusted");
             click("//div[@class='lm-MenuBar-itemLabel' and text()='Run']");
-            click("//li[@data-command='runmenu:run-all']");
+            // Firefox cannot click the item itself, which is laid out as a table's row.
+            click("//li[@data-command='runmenu:run-all']/div[@class='lm-Menu-itemLabel']");
             await().atMost(ofMinutes(3))
                     .until(() -> text().contains("2 rounds of")
                             && text().contains("pages of 2 MB")
