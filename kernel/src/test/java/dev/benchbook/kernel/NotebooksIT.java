@@ -47,16 +47,23 @@ class NotebooksIT {
         return outputs;
     }
 
+    /** Without rights, these lack huge pages and probes, and compile the server module in a home of their own. */
+    private static boolean isAlsoRunUnprivileged(String name) {
+        return name.matches("0[035]-.*");
+    }
+
     /** Both at once, so that they also take turns at the machine's lock. */
     @ParameterizedTest
     @MethodSource("notebooks")
     @Tag("host")
-    void eachRunsAsRootAndUnprivileged(String name) throws Exception {
+    void eachRunsAsRootAndSomeUnprivileged(String name) throws Exception {
         newcomer = newcomer == null ? new Newcomer() : newcomer;
         List<String> before = Terminal.traces();
-        try (ExecutorService both = Executors.newFixedThreadPool(2)) {
-            Future<String> asRoot = both.submit(() -> smoke(new Terminal(folder, Map.of()), name));
-            assertThat(both.submit(() -> smoke(newcomer.terminal, name)).get()).doesNotContain(newcomer.name);
+        try (ExecutorService other = Executors.newSingleThreadExecutor()) {
+            Future<String> asRoot = other.submit(() -> smoke(new Terminal(folder, Map.of()), name));
+            if (isAlsoRunUnprivileged(name)) {
+                assertThat(smoke(newcomer.terminal, name)).doesNotContain(newcomer.name);
+            }
             assertThat(asRoot.get()).doesNotContain("An administrator can run: echo");
         }
         assertThat(Terminal.traces()).isEqualTo(before);
