@@ -114,6 +114,8 @@ public record Comparisons(Run run) {
                 .or(() -> failure(variant.block())
                         .map(first ->
                                 "Every trial of its baseline, " + variant.block() + ", failed. The first: " + first))
+                .or(() -> Optional.of("The run has no trial of it.")
+                        .filter(_ -> run.trialsOf(variant.name()).isEmpty()))
                 .map(reason -> new Comparison.Absence(reason, true))
                 .orElse(null);
     }

@@ -191,6 +191,7 @@ class StoreTest extends Lab {
         Store.current()
                 .run("made up", "2")
                 .begin(Store.current().run("made up", "1").header());
+        assertThat(Results.load("made up").compare(MARKUP).verdict()).isEqualTo(Verdict.NOT_RUN);
         assertThat(Results.load("made up").warnings())
                 .anyMatch(text -> text.contains("Results.load(\"made up\", \"1\")"));
     }
