@@ -19,7 +19,7 @@ place() {
     rm -f "$home"/*.jar "$home/stamp" "$home/kernel.aot" "$home/worker.jsa"
     cp "$jars"/* "$root"/install/{jit.json,grant,benchbook-set} "$home"
     write_kernelspec "$prefix"
-    "$prefix/bin/benchbook" rehearse || say "The kernel will start more slowly: its AOT cache could not be made."
+    "$prefix/bin/benchbook" train || say "The kernel will start more slowly: its AOT cache could not be made."
     printf '%s\n' "$stamp" >"$home/stamp"
   fi
   if [ "$prefix" != "$root/target/prefix" ]; then

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.Cell;
+import dev.benchbook.kernel.shell.CellExecution;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -62,7 +62,7 @@ class OutputIT extends SharedKernel {
     @Test
     void endlessOutputIsCutWithANotice() {
         Kernel.Outcome outcome = kernel.run("for (int i = 0; i < 40000; i++) System.out.print(\"x\".repeat(1000)); 1");
-        assertThat(outcome.stream("stdout")).hasSize(Cell.OUTPUT_LIMIT);
+        assertThat(outcome.stream("stdout")).hasSize(CellExecution.OUTPUT_LIMIT);
         assertThat(outcome.stream("stderr")).contains("limit of 16 MB");
         assertThat(outcome.result("text/plain")).isEqualTo("1");
     }

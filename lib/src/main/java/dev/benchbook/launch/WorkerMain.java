@@ -45,7 +45,7 @@ public final class WorkerMain {
     }
 
     /** Loads the classes that every worker needs, for the archive that an installation makes of them. */
-    private static void rehearse() throws IOException {
+    private static void train() throws IOException {
         for (Class<?> type :
                 List.of(Order.class, Event.class, Run.class, Microbenchmark.Job.class, Microbenchmark.Report.class)) {
             Json.MAPPER.readerFor(type);
@@ -68,8 +68,8 @@ public final class WorkerMain {
     }
 
     public static void main(String[] arguments) throws IOException {
-        if (arguments[0].equals("rehearse")) {
-            rehearse();
+        if (arguments[0].equals("train")) {
+            train();
             return;
         }
         try {

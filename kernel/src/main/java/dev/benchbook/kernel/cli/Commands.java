@@ -56,7 +56,7 @@ final class Commands {
     @Command(description = "Open JupyterLab on the notebooks.")
     int lab(@Parameters(paramLabel = "OPTION", description = "passed on to JupyterLab") @Nullable List<String> options)
             throws IOException, InterruptedException {
-        return Jupyter.lab(requireNonNullElse(options, List.of()));
+        return JupyterLauncher.lab(requireNonNullElse(options, List.of()));
     }
 
     @Command(description = "Run a notebook without a browser.")
@@ -82,7 +82,7 @@ final class Commands {
                     Map<String, String> parameters)
             throws IOException, InterruptedException {
         Map<String, String> given = requireNonNullElse(parameters, Map.of());
-        Set<String> known = Jupyter.parametersOf(notebook);
+        Set<String> known = JupyterLauncher.parametersOf(notebook);
         for (String name : given.keySet()) {
             if (!known.contains(name)) {
                 throw new CommandLine.ParameterException(
@@ -91,7 +91,7 @@ final class Commands {
                                 + known);
             }
         }
-        return Jupyter.run(notebook, requireNonNullElse(output, beside(notebook, ".out.ipynb")), size, given);
+        return JupyterLauncher.run(notebook, requireNonNullElse(output, beside(notebook, ".out.ipynb")), size, given);
     }
 
     private static Path beside(Path notebook, String ending) {
@@ -108,7 +108,7 @@ final class Commands {
                     @Nullable
                     Path output)
             throws IOException, InterruptedException {
-        return Jupyter.report(notebook, requireNonNullElse(output, beside(notebook, ".html")));
+        return JupyterLauncher.report(notebook, requireNonNullElse(output, beside(notebook, ".html")));
     }
 
     @Command(description = "Print the runs in the output of pgbench, HammerDB or sysbench as CSV.")
@@ -168,8 +168,10 @@ final class Commands {
             throws IOException {
         Path from = prefix != null
                 ? prefix
-                : Prefix.checkout().isPresent() ? Path.of(System.getProperty("user.home"), ".local") : Prefix.path();
-        Prefix.uninstall(from);
+                : InstallPrefix.checkout().isPresent()
+                        ? Path.of(System.getProperty("user.home"), ".local")
+                        : InstallPrefix.path();
+        InstallPrefix.uninstall(from);
         System.out.println("Removed Benchbook from " + from + ".");
     }
 }

@@ -15,8 +15,8 @@ public final class Main {
     public static void main(String[] arguments) throws InterruptedException, IOException {
         if (arguments.length == 2 && arguments[0].equals("kernel")) {
             kernel(Path.of(arguments[1]));
-        } else if (arguments.length == 1 && arguments[0].equals("rehearse")) {
-            Rehearsal.perform();
+        } else if (arguments.length == 1 && arguments[0].equals("train")) {
+            AotTraining.perform();
             ExitGuard.halt();
         } else {
             System.exit(Commands.execute(arguments));

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.display.Bundle;
-import dev.benchbook.kernel.shell.Assistant;
-import dev.benchbook.kernel.shell.Cell;
+import dev.benchbook.kernel.shell.CellExecution;
 import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.CodeAnalysis;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.model.Spelling;
 import java.io.File;
@@ -39,7 +39,7 @@ public final class Interpreter {
     /** Made on first use, as most cells have no magic and a kernel should start fast. */
     private SortedMap<String, Magic> known() {
         if (magics.isEmpty()) {
-            Stream.of(new Magics(shell, this).all(), new Research(shell).all(), ReadyCells.magics())
+            Stream.of(new JavaMagics(shell, this).all(), new PostgresMagics(shell).all(), ReadyCells.magics())
                     .flatMap(List::stream)
                     .forEach(magic -> magics.put(magic.name(), magic));
         }
@@ -54,7 +54,7 @@ public final class Interpreter {
     }
 
     /** Runs a cell and returns the outputs of the value that it ends in. */
-    public List<Bundle> run(Cell cell, String code, int firstLine) throws CellFailure {
+    public List<Bundle> run(CellExecution cell, String code, int firstLine) throws CellFailure {
         List<Part> parts = split(code.replace("\r\n", "\n"), firstLine);
         for (Part part : parts) {
             if (!part.magic().isEmpty() && !known().containsKey(part.magic())) {
@@ -119,52 +119,52 @@ public final class Interpreter {
                 };
     }
 
-    public Assistant.Readiness readiness(String code) {
+    public CodeAnalysis.Readiness readiness(String code) {
         List<Part> parts = split(code, 1);
         if (parts.isEmpty()) {
-            return Assistant.Readiness.COMPLETE;
+            return CodeAnalysis.Readiness.COMPLETE;
         }
         if (parts.getLast().magic().isEmpty()) {
             return shell.assistant().readiness(parts.getLast().body());
         }
         // In a console, an empty line ends the body of a cell magic.
         boolean open = parts.getLast().magic().startsWith("%%") && !code.matches("(?s).*\\n\\s*");
-        return open ? Assistant.Readiness.INCOMPLETE : Assistant.Readiness.COMPLETE;
+        return open ? CodeAnalysis.Readiness.INCOMPLETE : CodeAnalysis.Readiness.COMPLETE;
     }
 
-    public Assistant.Completions complete(String code, int cursor) {
+    public CodeAnalysis.Completions complete(String code, int cursor) {
         String before = code.substring(0, cursor);
         Matcher name = MAGIC_START.matcher(before);
         if (name.find()) {
-            return new Assistant.Completions(
+            return new CodeAnalysis.Completions(
                     name.start(1),
                     known().keySet().stream()
                             .filter(magic -> magic.startsWith(name.group(1)) || magic.startsWith("%" + name.group(1)))
-                            .map(magic -> new Assistant.Match(magic, "magic"))
+                            .map(magic -> new CodeAnalysis.Match(magic, "magic"))
                             .toList());
         }
         Matcher line = MAGIC_LINE.matcher(before.substring(before.lastIndexOf('\n') + 1));
         if (line.matches() && Set.of("%load", "%classpath").contains(line.group(1))) {
-            return new Assistant.Completions(cursor - line.group(2).length(), files(line.group(2)));
+            return new CodeAnalysis.Completions(cursor - line.group(2).length(), files(line.group(2)));
         }
         if (line.matches() && line.group(1).equals("%cell")) {
-            return new Assistant.Completions(
+            return new CodeAnalysis.Completions(
                     cursor - line.group(2).length(),
                     ReadyCells.names().stream()
                             .filter(cell -> cell.startsWith(line.group(2)))
-                            .map(cell -> new Assistant.Match(cell, "magic"))
+                            .map(cell -> new CodeAnalysis.Match(cell, "magic"))
                             .toList());
         }
         return shell.assistant().complete(withoutMagics(before), cursor);
     }
 
-    private static List<Assistant.Match> files(String typed) {
+    private static List<CodeAnalysis.Match> files(String typed) {
         String folder = typed.substring(0, typed.lastIndexOf('/') + 1);
         return Arrays.stream(requireNonNullElse(new File(folder.isEmpty() ? "." : folder).listFiles(), new File[0]))
                 .map(file -> folder + file.getName() + (file.isDirectory() ? "/" : ""))
                 .filter(path -> path.startsWith(typed))
                 .sorted()
-                .map(path -> new Assistant.Match(path, "path"))
+                .map(path -> new CodeAnalysis.Match(path, "path"))
                 .toList();
     }
 

@@ -1,7 +1,7 @@
 package dev.benchbook.kernel.magic;
 
 import dev.benchbook.display.Bundle;
-import dev.benchbook.kernel.shell.Cell;
+import dev.benchbook.kernel.shell.CellExecution;
 import dev.benchbook.kernel.shell.CellFailure;
 import java.util.List;
 
@@ -16,7 +16,7 @@ record Magic(String name, String arguments, String summary, Action action) {
      *
      * @param bodyLine the line of the cell on which the body starts
      */
-    record Call(Cell cell, String argument, String body, int bodyLine) {}
+    record Call(CellExecution cell, String argument, String body, int bodyLine) {}
 
     interface Action {
         /** Returns the outputs of the magic's result, if it has one. */

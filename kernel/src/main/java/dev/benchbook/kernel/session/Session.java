@@ -46,10 +46,10 @@ public final class Session {
                 .start(() -> shell.completeAsync(Shell::new, Runnable::run).join());
         transport = new Transport(connection.get());
         CompletableFuture<Interpreter> interpreter = shell.thenApply(Interpreter::new);
-        Executions executions = new Executions(transport, shell::join, interpreter::join);
-        Questions questions = new Questions(interpreter::join);
+        ExecuteHandler executions = new ExecuteHandler(transport, shell::join, interpreter::join);
+        IntrospectionHandlers questions = new IntrospectionHandlers(interpreter::join);
         onControl = Map.of(
-                "kernel_info_request", _ -> Questions.kernelInfo(),
+                "kernel_info_request", _ -> IntrospectionHandlers.kernelInfo(),
                 "interrupt_request", _ -> interrupt(),
                 "shutdown_request", request -> Map.of("status", "ok", "restart", request.flag("restart", false)));
         onShell = new HashMap<>(onControl);
@@ -119,10 +119,10 @@ public final class Session {
         try {
             reply = handler.reply(request);
         } catch (RuntimeException | Error e) {
-            reply = Executions.error(new CellFailure(e.getClass().getName(), "The kernel could not answer: " + e));
+            reply = ExecuteHandler.error(new CellFailure(e.getClass().getName(), "The kernel could not answer: " + e));
         }
         // Read ahead before replying: what the client sends once it has seen the error is not to be aborted.
-        List<Message> queued = Executions.abortsQueue(request, reply) ? queued(channel) : List.of();
+        List<Message> queued = ExecuteHandler.abortsQueue(request, reply) ? queued(channel) : List.of();
         channel.send(transport.codec().answer(request, request.type().replace("_request", "_reply"), reply));
         transport.publish(request, "status", Map.of("execution_state", "idle"));
         if (request.type().equals("shutdown_request")) {

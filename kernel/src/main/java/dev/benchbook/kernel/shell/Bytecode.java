@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 
 /** Reads and rewrites the classes that JShell compiles. */
 final class Bytecode {
-    private static final ClassDesc CHECKPOINT = ClassDesc.of(Checkpoint.class.getName());
+    private static final ClassDesc CHECKPOINT = ClassDesc.of(InterruptCheck.class.getName());
     private static final MethodTypeDesc WATCH =
             MethodTypeDesc.of(ConstantDescs.CD_void, ClassDesc.of("java.sql.Statement"));
     private static final Pattern RETURNS_STATEMENT = Pattern.compile(".*\\)Ljava/sql/(Prepared|Callable)?Statement;");
@@ -36,7 +36,7 @@ final class Bytecode {
 
     private Bytecode() {}
 
-    /** The class with calls to {@link Checkpoint} in it. */
+    /** The class with calls to {@link InterruptCheck} in it. */
     static byte[] interruptible(byte[] original, ClassHierarchyResolver hierarchy) {
         ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy));
         try {

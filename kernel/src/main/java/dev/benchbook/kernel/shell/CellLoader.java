@@ -52,7 +52,7 @@ final class CellLoader extends URLClassLoader {
                 definitions.add(new ClassDefinition(loaded, interruptible(bytes)));
             }
         });
-        boolean swapped = Agent.redefine(definitions);
+        boolean swapped = InstrumentationAgent.redefine(definitions);
         if (swapped) {
             compiled.putAll(classes);
         }

@@ -34,7 +34,7 @@ final class CellThread {
     private final ThreadGroup group = new ThreadGroup("cells") {
         @Override
         public void uncaughtException(Thread thread, Throwable thrown) {
-            if (!(thrown instanceof Checkpoint.Interrupt)) {
+            if (!(thrown instanceof InterruptCheck.Interrupt)) {
                 super.uncaughtException(thread, thrown);
             }
         }
@@ -48,7 +48,7 @@ final class CellThread {
     private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     /** A cell, and what tells its threads and child processes from older ones. */
-    private record Running(Cell cell, long firstThreadId, Set<ProcessHandle> olderChildren) {}
+    private record Running(CellExecution cell, long firstThreadId, Set<ProcessHandle> olderChildren) {}
 
     CellThread(ClassLoader loader) {
         this.loader = loader;
@@ -65,7 +65,7 @@ final class CellThread {
                     while (true) {
                         try {
                             queue.take().run();
-                        } catch (InterruptedException | Checkpoint.Interrupt e) {
+                        } catch (InterruptedException | InterruptCheck.Interrupt e) {
                             // It came too late for the task that it was meant for.
                         }
                     }
@@ -75,7 +75,7 @@ final class CellThread {
         return started;
     }
 
-    void begin(Cell cell) {
+    void begin(CellExecution cell) {
         running = new Running(cell, Thread.ofPlatform().unstarted(() -> {}).threadId(), children());
         Runtime heap = Runtime.getRuntime();
         if (reserve == null && heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > 4L * RESERVE_BYTES) {
@@ -105,8 +105,8 @@ final class CellThread {
         Running now = requireNonNull(running);
         FutureTask<T> task =
                 new FutureTask<>(() -> {
-                    Streams.enter(now.cell());
-                    Checkpoint.stop();
+                    StreamRouter.enter(now.cell());
+                    InterruptCheck.stop();
                     return code.call();
                 }) {
                     @Override
@@ -130,7 +130,7 @@ final class CellThread {
             if (now.cell().isInterrupted()) {
                 stop(now, task);
                 throw new ExecutionException(
-                        task.state() == Future.State.FAILED ? task.exceptionNow() : new Checkpoint.Interrupt());
+                        task.state() == Future.State.FAILED ? task.exceptionNow() : new InterruptCheck.Interrupt());
             }
             return task.get();
         } catch (InterruptedException e) {
@@ -148,11 +148,11 @@ final class CellThread {
         List<Thread> helpers = Arrays.stream(all, 0, group.enumerate(all))
                 .filter(helper -> helper.threadId() > now.firstThreadId())
                 .toList();
-        Checkpoint.arm();
+        InterruptCheck.arm();
         thread.interrupt();
         helpers.forEach(Thread::interrupt);
         processes.forEach(ProcessHandle::destroy);
-        Thread.ofPlatform().daemon().start(Checkpoint::cancelStatements);
+        Thread.ofPlatform().daemon().start(InterruptCheck::cancelStatements);
         for (int step = 1; step <= STEPS_BEFORE_GIVING_UP; step++) {
             Thread.sleep(STEP);
             List<Thread> busy = Stream.concat(helpers.stream(), task.isDone() ? Stream.empty() : Stream.of(thread))
@@ -170,7 +170,7 @@ final class CellThread {
             }
         }
         processes.forEach(ProcessHandle::destroyForcibly);
-        Checkpoint.disarm();
+        InterruptCheck.disarm();
         if (!task.isDone()) {
             now.cell()
                     .print(

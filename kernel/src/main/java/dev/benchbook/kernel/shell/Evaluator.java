@@ -25,33 +25,34 @@ final class Evaluator {
     private static final String RESULT = "$result";
 
     private final JShell jshell;
-    private final Engine engine;
-    private final Values values;
-    private final Failures failures;
-    private final Prelude prelude;
+    private final InProcessExecutor engine;
+    private final VariableValues values;
+    private final ErrorMessages failures;
+    private final DefaultImports prelude;
 
     /** Whether a declaration has made JShell recompile others since variables were last looked after. */
     private boolean disturbed;
 
     private int results;
 
-    Evaluator(JShell jshell, Engine engine, Values values, Failures failures) {
+    Evaluator(JShell jshell, InProcessExecutor engine, VariableValues values, ErrorMessages failures) {
         this.jshell = jshell;
         this.engine = engine;
         this.values = values;
         this.failures = failures;
-        prelude = new Prelude(jshell);
+        prelude = new DefaultImports(jshell);
     }
 
     /** The value that a cell ends in, which may be null. */
     record Value(@Nullable Object object) {}
 
-    Optional<Value> evaluate(Cell cell, String code, int firstLine) throws CellFailure {
+    Optional<Value> evaluate(CellExecution cell, String code, int firstLine) throws CellFailure {
         ExitGuard.installFor(code);
-        Map<DeclarationSnippet, Piece> declared = new LinkedHashMap<>();
+        Map<DeclarationSnippet, CellSnippet> declared = new LinkedHashMap<>();
         Optional<Value> value = Optional.empty();
         try {
-            for (Piece piece : TypeHeader.withPermits(Piece.split(jshell.sourceCodeAnalysis(), code, firstLine))) {
+            for (CellSnippet piece :
+                    TypeHeader.withPermits(CellSnippet.split(jshell.sourceCodeAnalysis(), code, firstLine))) {
                 value = evaluate(cell, piece, declared);
             }
             reportIncomplete(cell, declared);
@@ -68,10 +69,10 @@ final class Evaluator {
         }
     }
 
-    private Optional<Value> evaluate(Cell cell, Piece piece, Map<DeclarationSnippet, Piece> declared)
-            throws CellFailure {
+    private Optional<Value> evaluate(
+            CellExecution cell, CellSnippet piece, Map<DeclarationSnippet, CellSnippet> declared) throws CellFailure {
         if (cell.isInterrupted()) {
-            throw failures.exception(cell, new Checkpoint.Interrupt(), null);
+            throw failures.exception(cell, new InterruptCheck.Interrupt(), null);
         }
         if (TypeHeader.of(piece.source()).isEmpty()) {
             reviveVariables();
@@ -113,7 +114,7 @@ final class Evaluator {
     }
 
     /** JShell compiles an expression one more time to learn its type. Given a type, it does not. */
-    private List<SnippetEvent> eval(Piece piece) {
+    private List<SnippetEvent> eval(CellSnippet piece) {
         if (piece.isLikelyValue()) {
             List<SnippetEvent> events = jshell.eval("Object " + RESULT + ++results + " = " + piece.source() + "\n;");
             if (events.getFirst().status() == Snippet.Status.VALID) {
@@ -131,11 +132,11 @@ final class Evaluator {
     private static boolean readsItself(VarSnippet variable) {
         String name = "(?<![\\w.$])" + Pattern.quote(variable.name()) + "(?![\\w$(])";
         return Pattern.compile(name + "\\s*=.*" + name, Pattern.DOTALL)
-                .matcher(Lexical.blank(variable.source()))
+                .matcher(SourceMask.blank(variable.source()))
                 .find();
     }
 
-    private void throwIfFailed(Cell cell, SnippetEvent event) throws CellFailure {
+    private void throwIfFailed(CellExecution cell, SnippetEvent event) throws CellFailure {
         if (event.exception() instanceof UnresolvedReferenceException unresolved) {
             DeclarationSnippet used = unresolved.getSnippet();
             throw new CellFailure(
@@ -144,7 +145,7 @@ final class Evaluator {
                             + Stream.concat(
                                             jshell.unresolvedDependencies(used),
                                             jshell.diagnostics(used)
-                                                    .map(error -> Failures.plain(error.getMessage(Locale.ROOT))))
+                                                    .map(error -> ErrorMessages.plain(error.getMessage(Locale.ROOT))))
                                     .collect(joining(", ")));
         }
         if (event.exception() != null) {
@@ -152,16 +153,16 @@ final class Evaluator {
         }
     }
 
-    private CellFailure rejection(Snippet snippet, Piece piece) {
+    private CellFailure rejection(Snippet snippet, CellSnippet piece) {
         List<Diag> errors = jshell.diagnostics(snippet).filter(Diag::isError).toList();
         if (errors.isEmpty() && snippet instanceof DeclarationSnippet declaration) {
             List<String> missing = jshell.unresolvedDependencies(declaration).toList();
             if (!missing.isEmpty()) {
-                List<String> lines = Failures.undeclared(piece, declaration.name(), missing);
+                List<String> lines = ErrorMessages.undeclared(piece, declaration.name(), missing);
                 return new CellFailure("CompileError", lines.getFirst(), lines);
             }
         }
-        return Failures.compileError(piece, errors);
+        return ErrorMessages.compileError(piece, errors);
     }
 
     /** JShell discards a declaration even if its replacement does not compile. This brings it back. */
@@ -207,8 +208,9 @@ final class Evaluator {
     }
 
     /** A declaration may use what a later cell declares, so that is a notice; any other fault in it is an error. */
-    private void reportIncomplete(Cell cell, Map<DeclarationSnippet, Piece> declared) throws CellFailure {
-        for (Map.Entry<DeclarationSnippet, Piece> entry : declared.entrySet()) {
+    private void reportIncomplete(CellExecution cell, Map<DeclarationSnippet, CellSnippet> declared)
+            throws CellFailure {
+        for (Map.Entry<DeclarationSnippet, CellSnippet> entry : declared.entrySet()) {
             DeclarationSnippet snippet = entry.getKey();
             if (!jshell.status(snippet).isActive() || jshell.status(snippet) == Snippet.Status.VALID) {
                 continue;
@@ -218,7 +220,8 @@ final class Evaluator {
                 throw rejection(snippet, entry.getValue());
             }
             cell.print(
-                    "stderr", String.join("\n", Failures.undeclared(entry.getValue(), snippet.name(), missing)) + "\n");
+                    "stderr",
+                    String.join("\n", ErrorMessages.undeclared(entry.getValue(), snippet.name(), missing)) + "\n");
         }
     }
 }

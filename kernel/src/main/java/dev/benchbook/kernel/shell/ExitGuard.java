@@ -55,7 +55,7 @@ public final class ExitGuard {
                                                     method.methodName().stringValue())
                                             .matches(),
                                     new Refusal()));
-            Agent.redefine(List.of(new ClassDefinition(Runtime.class, guarded)));
+            InstrumentationAgent.redefine(List.of(new ClassDefinition(Runtime.class, guarded)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -40,7 +40,7 @@ final class ForcedStop extends Thread {
     private static final int CAN_SIGNAL_THREAD = 1 << 10;
 
     final Object victim;
-    final Object error = new Checkpoint.Interrupt();
+    final Object error = new InterruptCheck.Interrupt();
 
     private final List<Object> references = new ArrayList<>();
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A notebook's Java session. One thread uses it, but any may call {@link #interrupt}. */
 public final class Shell {
-    private final Values values = new Values();
-    private final Failures failures = new Failures();
+    private final VariableValues values = new VariableValues();
+    private final ErrorMessages failures = new ErrorMessages();
     private final CellLoader loader = new CellLoader();
     private final CellThread thread = new CellThread(loader);
     private final ClassIndex classes = new ClassIndex();
@@ -26,20 +26,20 @@ public final class Shell {
     private final JShell jshell;
     private final CompletableFuture<Boolean> completing = new CompletableFuture<>();
     private final Evaluator evaluator;
-    private final Assistant assistant;
+    private final CodeAnalysis assistant;
 
     /** Takes over the standard streams of this JVM. */
     public Shell() {
-        Streams.install();
+        StreamRouter.install();
         loader.setDefaultAssertionStatus(true);
-        Engine engine = new Engine(loader, thread, values);
+        InProcessExecutor engine = new InProcessExecutor(loader, thread, values);
         jshell = JShell.builder()
                 .executionEngine(engine, Map.of())
                 .compilerOptions("-proc:none", "-parameters")
                 .fileManager(standard -> new IndexedFileManager(standard, classes, completing))
                 .build();
         evaluator = new Evaluator(jshell, engine, values, failures);
-        assistant = new Assistant(jshell, values, () -> completing.complete(true));
+        assistant = new CodeAnalysis(jshell, values, () -> completing.complete(true));
     }
 
     /** The work of one cell. */
@@ -48,7 +48,7 @@ public final class Shell {
     }
 
     /** Does the work as this cell, which is the one that an interrupt meanwhile stops. */
-    public void inCell(Cell cell, Work work) throws CellFailure {
+    public void inCell(CellExecution cell, Work work) throws CellFailure {
         thread.begin(cell);
         try {
             work.run();
@@ -59,7 +59,7 @@ public final class Shell {
     }
 
     /** Runs Java code, and renders the value of its last expression if that has no semicolon. */
-    public List<Bundle> evaluate(Cell cell, String code, int firstLine) throws CellFailure {
+    public List<Bundle> evaluate(CellExecution cell, String code, int firstLine) throws CellFailure {
         Optional<Evaluator.Value> value = evaluator.evaluate(cell, code, firstLine);
         return value.isEmpty()
                 ? List.of()
@@ -67,7 +67,7 @@ public final class Shell {
     }
 
     /** Runs a task as if it were code in the cell: it can print, and it can be interrupted. */
-    public <T> T call(Cell cell, Callable<T> task) throws CellFailure {
+    public <T> T call(CellExecution cell, Callable<T> task) throws CellFailure {
         try {
             return thread.call(task);
         } catch (ExecutionException e) {
@@ -79,7 +79,7 @@ public final class Shell {
         thread.interrupt();
     }
 
-    public Assistant assistant() {
+    public CodeAnalysis assistant() {
         return assistant;
     }
 

@@ -18,7 +18,7 @@ record TypeHeader(String name, boolean sealed, String rest, int body) {
     private static final Pattern BRACKETS = Pattern.compile("<[^<>]*>|\\([^()]*\\)");
 
     static Optional<TypeHeader> of(String source) {
-        String code = Lexical.blank(source);
+        String code = SourceMask.blank(source);
         for (String flat = ""; !flat.equals(code); ) {
             flat = code;
             code = BRACKETS.matcher(flat)
@@ -42,7 +42,7 @@ record TypeHeader(String name, boolean sealed, String rest, int body) {
      * In a file, a sealed type permits the subtypes beside it. JShell compiles each type as a file of its own, so the
      * subtypes of the same cell are written out.
      */
-    static List<Piece> withPermits(List<Piece> pieces) {
+    static List<CellSnippet> withPermits(List<CellSnippet> pieces) {
         if (pieces.stream().noneMatch(piece -> piece.source().contains("sealed"))) {
             return pieces;
         }
@@ -56,13 +56,13 @@ record TypeHeader(String name, boolean sealed, String rest, int body) {
                 .toList();
     }
 
-    private Piece permitting(Piece piece, List<TypeHeader> all) {
+    private CellSnippet permitting(CellSnippet piece, List<TypeHeader> all) {
         List<String> subtypes = new ArrayList<>();
         all.stream().filter(type -> type.mentions(name)).forEach(type -> subtypes.add(type.name()));
         if (subtypes.isEmpty()) {
             return piece;
         }
-        Matcher nested = HEAD.matcher(Lexical.blank(piece.source()))
+        Matcher nested = HEAD.matcher(SourceMask.blank(piece.source()))
                 .region(body + 1, piece.source().length());
         while (nested.find()) {
             of(nested.group())

@@ -20,10 +20,10 @@ import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
 
 /** Plays a short session against a kernel in this JVM, so that the AOT cache learns which classes a kernel needs. */
-final class Rehearsal {
+final class AotTraining {
     private static final int PATIENCE_MILLIS = 60_000;
 
-    private Rehearsal() {}
+    private AotTraining() {}
 
     static void perform() throws IOException {
         ObjectNode fields = new ObjectMapper()
@@ -49,7 +49,7 @@ final class Rehearsal {
         Codec codec = connection.codec();
         Channel shell = new Channel(socket, codec);
         for (String line :
-                Resources.text(Rehearsal.class, "rehearsal.txt").lines().toList()) {
+                Resources.text(AotTraining.class, "aot-training.txt").lines().toList()) {
             String[] request = line.split(" ", 2);
             shell.send(codec.answer(null, request[0] + "_request", Map.of("code", request[1], "stop_on_error", false)));
             if (shell.receive(PATIENCE_MILLIS).isEmpty()) {

@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Receives the JVM's means of redefining classes. The jar's manifest names it. */
-public final class Agent {
+public final class InstrumentationAgent {
     private static volatile @Nullable Instrumentation instrumentation;
 
-    private Agent() {}
+    private InstrumentationAgent() {}
 
     public static void agentmain(String arguments, Instrumentation given) {
         instrumentation = given;

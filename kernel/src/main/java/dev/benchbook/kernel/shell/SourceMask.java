@@ -3,13 +3,13 @@ package dev.benchbook.kernel.shell;
 import java.util.regex.Pattern;
 
 /** Lets a regular expression look at Java code without being misled by comments and literals. */
-final class Lexical {
+final class SourceMask {
     private static final Pattern NOT_CODE = Pattern.compile(
             "\"\"\"(?:[^\"\\\\]++|\\\\.|\"(?!\"\"))*+\"\"\"|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.){1,6}?'"
                     + "|//[^\\n]*+|/\\*.*?\\*/",
             Pattern.DOTALL);
 
-    private Lexical() {}
+    private SourceMask() {}
 
     /** The code at the same offsets, with comments turned into spaces and literals into zeros. */
     static String blank(String code) {

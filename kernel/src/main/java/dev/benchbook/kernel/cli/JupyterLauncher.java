@@ -20,10 +20,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts Jupyter's programs so that they find this installation's kernel. */
-final class Jupyter {
+final class JupyterLauncher {
     private static final Pattern PARAMETER = Pattern.compile("\\bparam\\(\\s*\"([^\"]+)\"");
 
-    private Jupyter() {}
+    private JupyterLauncher() {}
 
     static int lab(List<String> options) throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>(List.of("-m", "jupyterlab", "--allow-root"));
@@ -39,14 +39,17 @@ final class Jupyter {
             }
         });
         arguments.addAll(options);
-        return await(python(arguments).directory(Prefix.notebooks().toFile()));
+        return await(python(arguments).directory(InstallPrefix.notebooks().toFile()));
     }
 
     static int run(Path notebook, Path output, Size size, Map<String, String> parameters)
             throws IOException, InterruptedException {
         requireWritable(output);
         ProcessBuilder python = python(List.of(
-                "-c", Resources.text(Jupyter.class, "run_notebook.py"), notebook.toString(), output.toString()));
+                "-c",
+                Resources.text(JupyterLauncher.class, "run_notebook.py"),
+                notebook.toString(),
+                output.toString()));
         python.environment().put("BENCHBOOK_SIZE", size.toString());
         parameters.forEach((name, value) -> python.environment().put("BENCHBOOK_PARAM_" + name, value));
         return await(python);
@@ -60,8 +63,8 @@ final class Jupyter {
                 "The report would overwrite the notebook. Name an .html file with -o.");
         return await(python(List.of(
                 "-c",
-                Resources.text(Jupyter.class, "report.py"),
-                Resources.text(Jupyter.class, "report.html.j2"),
+                Resources.text(JupyterLauncher.class, "report.py"),
+                Resources.text(JupyterLauncher.class, "report.html.j2"),
                 notebook.toString(),
                 output.toString(),
                 Resources.version())));
@@ -86,13 +89,13 @@ final class Jupyter {
     }
 
     private static ProcessBuilder python(List<String> arguments) {
-        Path python = Path.of(Prefix.setting("BENCHBOOK_PYTHON"));
+        Path python = Path.of(InstallPrefix.setting("BENCHBOOK_PYTHON"));
         ProcessBuilder builder = new ProcessBuilder(
                 Stream.concat(Stream.of(python.toString()), arguments.stream()).toList());
         builder.environment()
                 .merge(
                         "JUPYTER_PATH",
-                        Prefix.path().resolve("share/jupyter").toString(),
+                        InstallPrefix.path().resolve("share/jupyter").toString(),
                         (old, own) -> own + File.pathSeparator + old);
         builder.environment().remove("BENCHBOOK_CHECKOUT");
         return builder.inheritIO();

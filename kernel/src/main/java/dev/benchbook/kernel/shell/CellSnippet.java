@@ -15,7 +15,7 @@ import jdk.jshell.SourceCodeAnalysis;
  * @param after the text behind it on its last line
  * @param terminated whether the user ended it with a semicolon or a brace
  */
-record Piece(String source, int line, String before, String after, boolean terminated) {
+record CellSnippet(String source, int line, String before, String after, boolean terminated) {
     /** Added where the user left it out; on a line of its own, in case the last line ends in a comment. */
     private static final String SEMICOLON = "\n;";
 
@@ -24,8 +24,8 @@ record Piece(String source, int line, String before, String after, boolean termi
     private static final Pattern LEADING_NOISE = Pattern.compile("(?:\\s++|//[^\\n]*+|/\\*(?!\\*)[\\s\\S]*?\\*/)*+");
 
     /** Cuts code into pieces. What cannot be cut is one last piece, about which the compiler has the say. */
-    static List<Piece> split(SourceCodeAnalysis analysis, String code, int firstLine) {
-        List<Piece> pieces = new ArrayList<>();
+    static List<CellSnippet> split(SourceCodeAnalysis analysis, String code, int firstLine) {
+        List<CellSnippet> pieces = new ArrayList<>();
         int line = firstLine;
         int counted = 0;
         for (int start = skipNoise(code, 0); start < code.length(); ) {
@@ -42,9 +42,9 @@ record Piece(String source, int line, String before, String after, boolean termi
                     .count();
             counted = start;
             String source = code.substring(start, end);
-            boolean terminated = Lexical.blank(source).stripTrailing().endsWith(";");
+            boolean terminated = SourceMask.blank(source).stripTrailing().endsWith(";");
             boolean lacksSemicolon = info.completeness() == SourceCodeAnalysis.Completeness.COMPLETE_WITH_SEMI;
-            pieces.add(new Piece(
+            pieces.add(new CellSnippet(
                     lacksSemicolon ? source + SEMICOLON : source,
                     line,
                     code.substring(code.lastIndexOf('\n', start - 1) + 1, start),
@@ -62,7 +62,8 @@ record Piece(String source, int line, String before, String after, boolean termi
 
     /** Whether this looks like an expression that is there for its value. The compiler has the last word. */
     boolean isLikelyValue() {
-        return !terminated && !NO_VALUE.matcher(Lexical.blank(source).strip()).matches();
+        return !terminated
+                && !NO_VALUE.matcher(SourceMask.blank(source).strip()).matches();
     }
 
     /** The source as the user typed it. */
@@ -72,8 +73,8 @@ record Piece(String source, int line, String before, String after, boolean termi
                 : source;
     }
 
-    Piece with(String otherSource) {
-        return new Piece(otherSource, line, before, after, terminated);
+    CellSnippet with(String otherSource) {
+        return new CellSnippet(otherSource, line, before, after, terminated);
     }
 
     /** The cell's line number at an offset into the source. */

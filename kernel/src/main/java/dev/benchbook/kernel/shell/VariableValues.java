@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The values of the notebook's variables. JShell keeps each in a static field of a class of its own, and starts with
  * an empty field whenever it has to replace that class. This carries the value over, or notes that it could not.
  */
-final class Values {
+final class VariableValues {
     private static final Pattern HOLDER = Pattern.compile("REPL\\.\\$JShell\\$\\d+[A-Z]*");
 
     private final Map<String, Field> fields = new HashMap<>();
@@ -67,7 +67,7 @@ final class Values {
         Field field = fields.get(name);
         return field == null
                 ? ""
-                : Failures.plain(field.getGenericType().getTypeName()).replace('$', '.');
+                : ErrorMessages.plain(field.getGenericType().getTypeName()).replace('$', '.');
     }
 
     /** Lets go of the value of a variable that no longer exists. */

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * What compiled cells call so that they can be interrupted. {@link #pass} goes through a call site that does nothing,
  * which the optimising compiler removes. An interrupt points the site elsewhere, and the JVM deoptimises its callers.
  */
-public final class Checkpoint {
+public final class InterruptCheck {
     private static final MethodHandle NOTHING = MethodHandles.empty(MethodType.methodType(void.class));
     private static final MutableCallSite SITE = new MutableCallSite(NOTHING);
     private static final MethodHandle INVOKER = SITE.dynamicInvoker();
     private static final Set<Statement> STATEMENTS =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    private Checkpoint() {}
+    private InterruptCheck() {}
 
     /** Unwinds an interrupted cell. It is an Error, so that a catch of Exception lets it by. */
     static final class Interrupt extends Error {
@@ -48,9 +48,9 @@ public final class Checkpoint {
 
     static void arm() {
         try {
-            SITE.setTarget(MethodHandles.lookup().findStatic(Checkpoint.class, "stop", NOTHING.type()));
+            SITE.setTarget(MethodHandles.lookup().findStatic(InterruptCheck.class, "stop", NOTHING.type()));
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Checkpoint.stop", e);
+            throw new LinkageError("InterruptCheck.stop", e);
         }
         MutableCallSite.syncAll(new MutableCallSite[] {SITE});
     }
@@ -60,7 +60,7 @@ public final class Checkpoint {
     }
 
     static void stop() {
-        if (Streams.current().isInterrupted()) {
+        if (StreamRouter.current().isInterrupted()) {
             throw new Interrupt();
         }
     }

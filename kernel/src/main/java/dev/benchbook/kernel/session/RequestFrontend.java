@@ -8,7 +8,7 @@ import dev.benchbook.model.BenchbookException;
 import java.util.Map;
 
 /** The client behind one execute request. A silent request publishes nothing. */
-record Client(Transport transport, Message request, int count, boolean silent) implements Frontend {
+record RequestFrontend(Transport transport, Message request, int count, boolean silent) implements Frontend {
     void publish(String type, Map<String, ?> content) {
         if (!silent) {
             transport.publish(request, type, content);

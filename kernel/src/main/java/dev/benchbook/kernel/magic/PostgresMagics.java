@@ -36,12 +36,12 @@ import picocli.CommandLine.Option;
 import tech.tablesaw.api.Table;
 
 /** The magics for the machine and for PostgreSQL. Each is a short way of writing calls to the library. */
-final class Research {
+final class PostgresMagics {
     private final Shell shell;
     private final Deque<Reservation> reservations = new ArrayDeque<>();
     private @Nullable Server server;
 
-    Research(Shell shell) {
+    PostgresMagics(Shell shell) {
         this.shell = shell;
     }
 
@@ -204,10 +204,10 @@ final class Research {
 
     private void keep(Magic.Call call, Common options, Table table) throws CellFailure {
         if (options.into != null) {
-            Handover.put(table);
+            MagicResult.put(table);
             shell.evaluate(
                     call.cell(),
-                    Table.class.getName() + " " + options.into + " = " + Handover.class.getName() + ".take();",
+                    Table.class.getName() + " " + options.into + " = " + MagicResult.class.getName() + ".take();",
                     call.bodyLine() - 1);
         }
     }

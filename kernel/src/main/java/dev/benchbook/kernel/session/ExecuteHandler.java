@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.magic.Interpreter;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.Cell;
+import dev.benchbook.kernel.shell.CellExecution;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.kernel.transport.Transport;
@@ -16,14 +16,14 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Handles execute requests. */
-final class Executions {
+final class ExecuteHandler {
     private final Transport transport;
     private final Supplier<Shell> shell;
     private final Supplier<Interpreter> interpreter;
     private final History history = new History();
     private int count;
 
-    Executions(Transport transport, Supplier<Shell> shell, Supplier<Interpreter> interpreter) {
+    ExecuteHandler(Transport transport, Supplier<Shell> shell, Supplier<Interpreter> interpreter) {
         this.transport = transport;
         this.shell = shell;
         this.interpreter = interpreter;
@@ -38,9 +38,9 @@ final class Executions {
         boolean silent = request.flag("silent", false);
         boolean stored = !silent && request.flag("store_history", true);
         count += stored ? 1 : 0;
-        Client client = new Client(transport, request, count, silent);
+        RequestFrontend client = new RequestFrontend(transport, request, count, silent);
         client.publish("execute_input", Map.of("code", code, "execution_count", count));
-        Cell cell = new Cell(count, client);
+        CellExecution cell = new CellExecution(count, client);
         Map<String, Object> reply = new HashMap<>();
         List<Bundle> result = List.of();
         try {
@@ -58,7 +58,7 @@ final class Executions {
         return reply;
     }
 
-    private List<Bundle> run(Cell cell, String code) throws CellFailure {
+    private List<Bundle> run(CellExecution cell, String code) throws CellFailure {
         List<Bundle> result = new ArrayList<>();
         try {
             shell.get().inCell(cell, () -> result.addAll(interpreter.get().run(cell, code, 1)));
@@ -80,7 +80,7 @@ final class Executions {
                 request.content().path("user_expressions").properties()) {
             try {
                 List<Bundle> value = run(
-                        new Cell(count, new Client(transport, request, count, true)),
+                        new CellExecution(count, new RequestFrontend(transport, request, count, true)),
                         asked.getValue().asText());
                 Bundle first = value.isEmpty() ? Bundle.text("") : value.getFirst();
                 answers.put(asked.getKey(), Map.of("status", "ok", "data", first.data(), "metadata", first.metadata()));

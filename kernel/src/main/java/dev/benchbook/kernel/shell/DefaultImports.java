@@ -14,20 +14,20 @@ import jdk.jshell.Snippet;
  * The imports of a fresh notebook. They are one snippet, as each snippet costs a run of the compiler. A type that the
  * user declares or imports takes the place of one of the same name here.
  */
-final class Prelude {
+final class DefaultImports {
     private static final Pattern IMPORTED =
             Pattern.compile("import\\s+(?!module\\b).*\\.\\s*(\\w+)\\s*;?\\s*", Pattern.DOTALL);
 
     private final JShell jshell;
-    private final List<String> imports =
-            new ArrayList<>(Resources.text(Prelude.class, "prelude.jsh").lines().toList());
+    private final List<String> imports = new ArrayList<>(
+            Resources.text(DefaultImports.class, "default-imports.jsh").lines().toList());
 
-    Prelude(JShell jshell) {
+    DefaultImports(JShell jshell) {
         this.jshell = jshell;
         declare();
     }
 
-    void makeRoomFor(Piece piece) {
+    void makeRoomFor(CellSnippet piece) {
         Matcher imported = IMPORTED.matcher(piece.source());
         Optional<String> name = imported.matches()
                 ? Optional.of(imported.group(1))

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
 /** Internal. Passes a magic's table to the snippet that declares its variable. */
-public final class Handover {
+public final class MagicResult {
     private static final AtomicReference<@Nullable Table> TABLE = new AtomicReference<>();
 
-    private Handover() {}
+    private MagicResult() {}
 
     static void put(Table table) {
         TABLE.set(table);

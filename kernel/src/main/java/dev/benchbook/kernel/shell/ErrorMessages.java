@@ -18,7 +18,7 @@ import jdk.jshell.Snippet;
 import org.jspecify.annotations.Nullable;
 
 /** Words compile errors and exceptions in terms of cells and their lines. */
-final class Failures {
+final class ErrorMessages {
     private static final int MOST_FRAMES = 30;
     private static final Pattern WRAPPER = Pattern.compile("(REPL\\.)?\\$JShell\\$\\d+[A-Z]*[.$]?");
     private static final List<String> MACHINERY = List.of(
@@ -30,9 +30,9 @@ final class Failures {
 
     private final Map<String, Origin> origins = new HashMap<>();
 
-    private record Origin(int cell, Piece piece) {}
+    private record Origin(int cell, CellSnippet piece) {}
 
-    void remember(Snippet snippet, Cell cell, Piece piece) {
+    void remember(Snippet snippet, CellExecution cell, CellSnippet piece) {
         origins.put(snippet.id(), new Origin(cell.number(), piece));
     }
 
@@ -41,7 +41,7 @@ final class Failures {
         Optional.ofNullable(origins.get(from.id())).ifPresent(origin -> origins.put(to.id(), origin));
     }
 
-    static CellFailure compileError(Piece piece, List<Diag> errors) {
+    static CellFailure compileError(CellSnippet piece, List<Diag> errors) {
         List<String> lines = new ArrayList<>();
         for (Diag error : errors) {
             List<String> message = plain(error.getMessage(Locale.ROOT))
@@ -61,9 +61,9 @@ final class Failures {
     }
 
     /** Points at the first use of something that has not been declared. JShell words it like "method g(int)". */
-    static List<String> undeclared(Piece piece, String name, List<String> missing) {
+    static List<String> undeclared(CellSnippet piece, String name, List<String> missing) {
         String first = missing.getFirst().replaceAll("^\\w+ |\\(.*", "");
-        Matcher use = Pattern.compile("\\b" + Pattern.quote(first) + "\\b").matcher(Lexical.blank(piece.source()));
+        Matcher use = Pattern.compile("\\b" + Pattern.quote(first) + "\\b").matcher(SourceMask.blank(piece.source()));
         int start = use.find() ? use.start() : 0;
         List<String> lines = new ArrayList<>();
         lines.add("line " + piece.lineAt(start) + ": " + name + " cannot be used until this is declared: "
@@ -77,9 +77,9 @@ final class Failures {
      *
      * @param translated JShell's copy of it, whose frames name snippets, if a snippet threw it
      */
-    CellFailure exception(Cell cell, Throwable thrown, @Nullable Throwable translated) {
-        List<Throwable> chain = Engine.chain(thrown);
-        List<Throwable> copies = translated == null ? chain : Engine.chain(translated);
+    CellFailure exception(CellExecution cell, Throwable thrown, @Nullable Throwable translated) {
+        List<Throwable> chain = InProcessExecutor.chain(thrown);
+        List<Throwable> copies = translated == null ? chain : InProcessExecutor.chain(translated);
         if (cell.isInterrupted()) {
             List<String> lines = new ArrayList<>(List.of("Interrupted. Variables are kept."));
             frames(cell, copies.getFirst()).stream()
@@ -106,7 +106,7 @@ final class Failures {
         return new CellFailure(plain(thrown.getClass().getName()), message, lines);
     }
 
-    private List<String> frames(Cell cell, Throwable thrown) {
+    private List<String> frames(CellExecution cell, Throwable thrown) {
         List<String> all = Arrays.stream(thrown.getStackTrace())
                 .takeWhile(frame -> !frame.getClassName().startsWith(CellThread.class.getName()))
                 .filter(frame -> MACHINERY.stream().noneMatch(frame.getClassName()::startsWith))
@@ -129,14 +129,14 @@ final class Failures {
         return lines;
     }
 
-    private String describe(Cell cell, StackTraceElement frame) {
+    private String describe(CellExecution cell, StackTraceElement frame) {
         String file = requireNonNullElse(frame.getFileName(), "");
         Origin origin = file.startsWith("#") ? origins.get(file.substring(1)) : null;
         if (origin == null) {
             return plain(frame.getClassName() + "." + frame.getMethodName()) + "(" + file + ":" + frame.getLineNumber()
                     + ")";
         }
-        Piece piece = origin.piece();
+        CellSnippet piece = origin.piece();
         List<String> source =
                 (piece.before() + piece.source() + piece.after()).lines().toList();
         int offset = Math.clamp(frame.getLineNumber() - 1L, 0, source.size() - 1);

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
 /** The magics that any Java notebook has a use for. */
-final class Magics {
+final class JavaMagics {
     private static final int MOST_CHARACTERS = 80;
     private static final int DEEPEST_LOAD = 20;
 
@@ -35,7 +35,7 @@ final class Magics {
     private final Interpreter interpreter;
     private int loading;
 
-    Magics(Shell shell, Interpreter interpreter) {
+    JavaMagics(Shell shell, Interpreter interpreter) {
         this.shell = shell;
         this.interpreter = interpreter;
     }

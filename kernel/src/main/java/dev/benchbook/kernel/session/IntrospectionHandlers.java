@@ -3,7 +3,7 @@ package dev.benchbook.kernel.session;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.magic.Interpreter;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.Assistant;
+import dev.benchbook.kernel.shell.CodeAnalysis;
 import dev.benchbook.model.Resources;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Handles the requests that run nothing. The protocol counts code points where Java counts UTF-16 units. */
-final class Questions {
+final class IntrospectionHandlers {
     private final Supplier<Interpreter> interpreter;
 
-    Questions(Supplier<Interpreter> interpreter) {
+    IntrospectionHandlers(Supplier<Interpreter> interpreter) {
         this.interpreter = interpreter;
     }
 
@@ -53,7 +53,7 @@ final class Questions {
     Map<String, ?> complete(Message request) {
         String code = request.text("code");
         int cursor = cursor(request);
-        Assistant.Completions found = interpreter.get().complete(code, cursor);
+        CodeAnalysis.Completions found = interpreter.get().complete(code, cursor);
         int start = code.codePointCount(0, found.start());
         int end = code.codePointCount(0, cursor);
         return Map.of(
@@ -64,7 +64,7 @@ final class Questions {
                 "cursor_end",
                 end,
                 "matches",
-                found.matches().stream().map(Assistant.Match::text).toList(),
+                found.matches().stream().map(CodeAnalysis.Match::text).toList(),
                 "metadata",
                 Map.of(
                         "_jupyter_types_experimental",

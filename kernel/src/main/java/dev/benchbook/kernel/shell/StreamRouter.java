@@ -14,10 +14,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Routes the standard streams and displays of every thread to the cell that started the thread. */
-final class Streams {
-    private static final InheritableThreadLocal<@Nullable Cell> OWNER = new InheritableThreadLocal<>() {
+final class StreamRouter {
+    private static final InheritableThreadLocal<@Nullable CellExecution> OWNER = new InheritableThreadLocal<>() {
         @Override
-        protected @Nullable Cell childValue(@Nullable Cell parent) {
+        protected @Nullable CellExecution childValue(@Nullable CellExecution parent) {
             // A pool's workers serve later cells too, so they belong to none.
             return StackWalker.getInstance()
                             .walk(frames -> frames.limit(16)
@@ -28,29 +28,29 @@ final class Streams {
         }
     };
 
-    private static volatile @Nullable Cell latest;
+    private static volatile @Nullable CellExecution latest;
 
-    private Streams() {}
+    private StreamRouter() {}
 
     static void install() {
-        System.setOut(printer(Cell::out));
-        System.setErr(printer(Cell::err));
+        System.setOut(printer(CellExecution::out));
+        System.setErr(printer(CellExecution::err));
         System.setIn(new Keyboard());
-        Screen.install(Streams::current);
+        Screen.install(StreamRouter::current);
     }
 
     /** Gives the calling thread, the threads that it starts, and threads without an owner to this cell. */
-    static void enter(Cell cell) {
+    static void enter(CellExecution cell) {
         OWNER.set(cell);
         latest = cell;
     }
 
-    static Cell current() {
-        Cell owner = OWNER.get();
+    static CellExecution current() {
+        CellExecution owner = OWNER.get();
         return owner != null ? owner : requireNonNull(latest);
     }
 
-    private static PrintStream printer(Function<Cell, OutputStream> stream) {
+    private static PrintStream printer(Function<CellExecution, OutputStream> stream) {
         OutputStream router = new OutputStream() {
             @Override
             public void write(int b) throws IOException {
@@ -90,7 +90,7 @@ final class Streams {
                     boolean endOfFile = typed.equals("\u0004");
                     line = new ByteArrayInputStream(endOfFile ? new byte[0] : (typed + "\n").getBytes(UTF_8));
                 } catch (InterruptedException e) {
-                    throw new Checkpoint.Interrupt(); // a Scanner would swallow an IOException
+                    throw new InterruptCheck.Interrupt(); // a Scanner would swallow an IOException
                 }
             }
             return length == 0 ? 0 : line.read(bytes, offset, length);

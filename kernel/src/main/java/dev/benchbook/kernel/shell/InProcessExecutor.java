@@ -19,17 +19,17 @@ import jdk.jshell.spi.SPIResolutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs what JShell compiles in this JVM, so that values and exceptions stay the objects they are. */
-final class Engine implements ExecutionControl, ExecutionControlProvider {
+final class InProcessExecutor implements ExecutionControl, ExecutionControlProvider {
     private static final int MOST_CAUSES = 30;
 
     private final CellLoader loader;
     private final CellThread thread;
-    private final Values values;
+    private final VariableValues values;
     private boolean running = true;
     private @Nullable Object value;
     private @Nullable Throwable thrown;
 
-    Engine(CellLoader loader, CellThread thread, Values values) {
+    InProcessExecutor(CellLoader loader, CellThread thread, VariableValues values) {
         this.loader = loader;
         this.thread = thread;
         this.values = values;

@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Where this copy of Benchbook is installed, as the launcher script tells it. */
-final class Prefix {
-    private Prefix() {}
+final class InstallPrefix {
+    private InstallPrefix() {}
 
     static Path path() {
         return Path.of(setting("BENCHBOOK_PREFIX"));

@@ -12,7 +12,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** One execution of a cell: its output, batched and in order, and whether it has been interrupted. */
-public final class Cell extends Screen {
+public final class CellExecution extends Screen {
     /** The characters that a cell may output. */
     public static final int OUTPUT_LIMIT = 16 << 20;
 
@@ -37,7 +37,7 @@ public final class Cell extends Screen {
     private volatile boolean interrupted;
 
     /** Makes the cell that has this execution count. */
-    public Cell(int number, Frontend frontend) {
+    public CellExecution(int number, Frontend frontend) {
         this.number = number;
         this.frontend = frontend;
     }

@@ -12,16 +12,16 @@ import jdk.jshell.Snippet;
 import jdk.jshell.SourceCodeAnalysis;
 
 /** Answers questions about code without running it. Offsets count UTF-16 units. */
-public final class Assistant {
+public final class CodeAnalysis {
     private static final int MOST_OVERLOADS = 12;
     private static final Pattern DECLARED = Pattern.compile("[\\w>\\]]\\s+([\\p{L}_]\\w*)\\s*[=:](?![=:])");
 
     private final JShell jshell;
-    private final Values values;
+    private final VariableValues values;
 
     private final Runnable indexPackages;
 
-    Assistant(JShell jshell, Values values, Runnable indexPackages) {
+    CodeAnalysis(JShell jshell, VariableValues values, Runnable indexPackages) {
         this.indexPackages = indexPackages;
         this.jshell = jshell;
         this.values = values;
@@ -65,7 +65,7 @@ public final class Assistant {
     private static Stream<String> declaredIn(String earlier, String typed) {
         return typed.isEmpty() || earlier.stripTrailing().endsWith(".")
                 ? Stream.empty()
-                : DECLARED.matcher(Lexical.blank(earlier))
+                : DECLARED.matcher(SourceMask.blank(earlier))
                         .results()
                         .map(found -> found.group(1))
                         .filter(name -> name.startsWith(typed));
@@ -89,20 +89,20 @@ public final class Assistant {
      * having run, so they go with it as the start of a block.
      */
     private Question question(String code) {
-        List<Piece> pieces = code.indexOf(';') < 0 && code.indexOf('}') < 0
+        List<CellSnippet> pieces = code.indexOf(';') < 0 && code.indexOf('}') < 0
                 ? List.of()
-                : Piece.split(jshell.sourceCodeAnalysis(), code, 1);
+                : CellSnippet.split(jshell.sourceCodeAnalysis(), code, 1);
         if (pieces.isEmpty()) {
             return new Question(code, 0);
         }
-        Piece last = pieces.getLast();
+        CellSnippet last = pieces.getLast();
         int start = last.terminated() && readiness(last.source()) == Readiness.COMPLETE
                 ? code.length()
                 : code.lastIndexOf(last.typed());
         String current = code.substring(start);
         String earlier = pieces.stream()
                 .filter(piece -> start == code.length() || !piece.equals(last))
-                .map(Piece::source)
+                .map(CellSnippet::source)
                 .filter(source ->
                         !source.startsWith("import") && (TypeHeader.of(source).isPresent() || source.endsWith(";")))
                 .collect(joining("\n"));
@@ -138,7 +138,7 @@ public final class Assistant {
     }
 
     private static int openCall(String code) {
-        String blank = Lexical.blank(code);
+        String blank = SourceMask.blank(code);
         int depth = 0;
         for (int i = blank.length() - 1; i >= 0; i--) {
             depth += blank.charAt(i) == ')' ? 1 : blank.charAt(i) == '(' ? -1 : 0;
@@ -150,7 +150,7 @@ public final class Assistant {
     }
 
     private String describe(SourceCodeAnalysis.Documentation documentation) {
-        String signature = Failures.plain(documentation.signature())
+        String signature = ErrorMessages.plain(documentation.signature())
                 .replace(" extends Object", "")
                 .replaceAll("\\b(?:[a-z]\\w*\\.)+(?=[A-Z]\\w*[^\\w].)", "");
         Object value = values.get(signature.split(":")[0]);
@@ -165,11 +165,11 @@ public final class Assistant {
 
     public Readiness readiness(String code) {
         SourceCodeAnalysis analysis = jshell.sourceCodeAnalysis();
-        List<Piece> pieces = Piece.split(analysis, code, 1);
+        List<CellSnippet> pieces = CellSnippet.split(analysis, code, 1);
         if (pieces.isEmpty()) {
             return Readiness.COMPLETE;
         }
-        Piece last = pieces.getLast();
+        CellSnippet last = pieces.getLast();
         return switch (analysis.analyzeCompletion(last.source()).completeness()) {
             case DEFINITELY_INCOMPLETE, CONSIDERED_INCOMPLETE -> Readiness.INCOMPLETE;
             case UNKNOWN -> Readiness.INVALID;
@@ -183,7 +183,7 @@ public final class Assistant {
     }
 
     /** JShell also calls a {@code var} erroneous if its initialiser uses a name that has not been run yet. */
-    private boolean isMalformed(Piece piece) {
+    private boolean isMalformed(CellSnippet piece) {
         return jshell
                 .sourceCodeAnalysis()
                 .wrappers(piece.source().replaceFirst("^(final\\s+)?var\\b", "Object"))
