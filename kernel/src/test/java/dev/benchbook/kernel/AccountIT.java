@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.host.Pool;
 import dev.benchbook.model.Units;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Reservation;
@@ -40,7 +40,8 @@ class AccountIT {
     @Test
     void withoutRightsItUsesAPoolThatExistsOrSaysWhatToAskFor() throws IOException {
         try (Newcomer user = new Newcomer()) {
-            assumeTrue(new Pool(Host.LOCAL, 2 * Units.MB, null).usable() == 0, "the machine has free huge pages");
+            assumeTrue(
+                    new HugePagePool(Host.LOCAL, 2 * Units.MB, null).usable() == 0, "the machine has free huge pages");
             assertThat(tryHugePages(user)).containsPattern("2 MB was not run.*echo \\d+ \\| sudo tee " + POOL);
             try (Reservation _ = HugePages.reserve("2MB", 40)) {
                 assertThat(tryHugePages(user)).contains("on pages of 2 MB");

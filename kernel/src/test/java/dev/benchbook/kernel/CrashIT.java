@@ -5,9 +5,9 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
-import dev.benchbook.host.Pool;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Libc;
@@ -45,7 +45,7 @@ class CrashIT {
 
     enum Step {
         RESTORE(() -> clusters().findAny().isPresent()),
-        APPLY(() -> new Pool(Host.LOCAL, 2 * Units.MB, null).size() > poolBefore),
+        APPLY(() -> new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size() > poolBefore),
         START(() -> postmasters().findAny().isPresent()),
         MEASURE(() -> postmasters()
                 .anyMatch(pid ->
@@ -68,9 +68,9 @@ class CrashIT {
     private static List<String> before;
 
     private static Stream<Path> clusters() {
-        return Host.LOCAL.list(Folders.scratch().toString(), "benchbook-.*").stream()
+        return Host.LOCAL.list(Directories.scratch().toString(), "benchbook-.*").stream()
                 .filter(name -> !before.contains(name))
-                .map(Folders.scratch()::resolve);
+                .map(Directories.scratch()::resolve);
     }
 
     private static Stream<Long> postmasters() {
@@ -108,7 +108,7 @@ class CrashIT {
             kernel = new Kernel(folder, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
         }
         before = Terminal.traces();
-        poolBefore = new Pool(Host.LOCAL, 2 * Units.MB, null).size();
+        poolBefore = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size();
         mostServers = 0;
         Message request = kernel.start("""
     Experiment.of("%s-%s", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly().clients(2))

@@ -2,7 +2,7 @@ package dev.benchbook.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.model.Resources;
 import dev.benchbook.process.Command;
 import java.io.IOException;
@@ -21,7 +21,7 @@ final class Installed {
         Terminal.tool("BENCHBOOK_PYTHON");
         if (root == null) {
             root = Files.createTempDirectory(
-                    Folders.scratch(),
+                    Directories.scratch(),
                     "bench book",
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
             Runtime.getRuntime()

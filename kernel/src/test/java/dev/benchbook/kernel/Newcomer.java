@@ -1,6 +1,6 @@
 package dev.benchbook.kernel;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ final class Newcomer implements AutoCloseable {
 
     Newcomer() {
         Terminal.assumeRoot();
-        Path home = Folders.scratch().resolve(name);
+        Path home = Directories.scratch().resolve(name);
         root.run("/usr/sbin/useradd", "--create-home", "--home-dir", home, name).ok();
         terminal = new Terminal(
                 home,

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.host.Host;
-import dev.benchbook.host.Pool;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Installation;
 import java.io.File;
@@ -137,7 +137,7 @@ class ResearchIT extends SharedKernel {
     void pagesAreReservedAndReleased() {
         Terminal.assumeRoot();
         List<String> before = Terminal.pools();
-        long usable = new Pool(Host.LOCAL, 2 * Units.MB, null).usable() + 7;
+        long usable = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).usable() + 7;
         assertThat(kernel.value("%hugepages 2MB " + usable)).containsPattern("2 MB +\\d+ +" + usable);
         kernel.value("%hugepages release");
         assertThat(Terminal.pools()).isEqualTo(before);

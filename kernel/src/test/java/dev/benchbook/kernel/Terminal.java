@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
-import dev.benchbook.host.Pool;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
 import dev.benchbook.postgres.Installation;
@@ -104,8 +104,8 @@ record Terminal(Path folder, Map<String, String> environment, List<String> befor
     }
 
     static List<String> pools() {
-        return Pool.sizes(Host.LOCAL).stream()
-                .map(size -> size + ": " + new Pool(Host.LOCAL, size, null).size())
+        return HugePagePool.sizes(Host.LOCAL).stream()
+                .map(size -> size + ": " + new HugePagePool(Host.LOCAL, size, null).size())
                 .toList();
     }
 
@@ -113,7 +113,7 @@ record Terminal(Path folder, Map<String, String> environment, List<String> befor
     static List<String> traces() {
         return Stream.of(
                         pools().stream(),
-                        Stream.of(Folders.scratch(), Folders.ramDrive())
+                        Stream.of(Directories.scratch(), Directories.ramDrive())
                                 .flatMap(parent -> Host.LOCAL.list(parent.toString(), "benchbook-.*").stream()),
                         Host.LOCAL.read("/proc/sysvipc/shm").orElse("").lines(),
                         Host.LOCAL.setting("/sys/kernel/mm/transparent_hugepage/shmem_enabled").stream(),

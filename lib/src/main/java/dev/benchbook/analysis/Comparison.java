@@ -2,7 +2,7 @@ package dev.benchbook.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.chart.Forest;
+import dev.benchbook.chart.ForestPlot;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.model.Require;
@@ -152,12 +152,12 @@ public final class Comparison implements Displayable {
 
     /** The reasons to doubt this comparison, or for a variant that was not run, the reason and the remedy. */
     public List<String> warnings() {
-        return terms.absence() != null ? List.of(terms.absence().reason()) : Warnings.merged(warnings);
+        return terms.absence() != null ? List.of(terms.absence().reason()) : WarningText.merged(warnings);
     }
 
     /** A few words for each warning; empty if there is none. */
     String caveat() {
-        return terms.absence() != null ? "" : Warnings.labels(warnings);
+        return terms.absence() != null ? "" : WarningText.labels(warnings);
     }
 
     /** The verdict as a sentence, which ends in a few words for each warning. */
@@ -184,9 +184,9 @@ public final class Comparison implements Displayable {
     }
 
     private String difference(boolean speed) {
-        if (ratio() > Forest.FAR) {
-            return Forest.times(ratio()) + (speed ? " times as fast" : " times as high") + ", 95% interval "
-                    + Forest.times(low()) + " to " + Forest.times(high());
+        if (ratio() > ForestPlot.FAR) {
+            return ForestPlot.times(ratio()) + (speed ? " times as fast" : " times as high") + ", 95% interval "
+                    + ForestPlot.times(low()) + " to " + ForestPlot.times(high());
         }
         return ratio() > 1
                 ? percent(ratio() - 1)
@@ -217,7 +217,7 @@ public final class Comparison implements Displayable {
 
     @Override
     public List<Bundle> render() {
-        return Summary.verdicts(List.of(this), "", terms.absence() != null ? List.of() : warnings())
+        return RunSummary.verdicts(List.of(this), "", terms.absence() != null ? List.of() : warnings())
                 .render();
     }
 }

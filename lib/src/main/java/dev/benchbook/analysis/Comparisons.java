@@ -57,7 +57,7 @@ public record Comparisons(Run run) {
                 names.contains(name),
                 "No trial has a metric \"" + name + "\"." + Spelling.suggestion(name, names) + " They have: "
                         + String.join(", ", names) + "."
-                        + Views.unavailable(run).stream()
+                        + RunTables.unavailable(run).stream()
                                 .map(reason -> " " + reason)
                                 .collect(joining()));
         return metrics().get(names.indexOf(name));
@@ -143,7 +143,7 @@ public record Comparisons(Run run) {
     }
 
     private @Nullable String notRun(Variant variant) {
-        Map<String, String> notRun = run.course().notRun();
+        Map<String, String> notRun = run.status().notRun();
         return notRun.containsKey(variant.name()) || !notRun.containsKey(variant.block())
                 ? notRun.get(variant.name())
                 : "Its baseline, " + variant.block() + ", could not run. " + notRun.get(variant.block());

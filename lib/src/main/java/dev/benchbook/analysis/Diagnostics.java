@@ -39,17 +39,17 @@ public final class Diagnostics {
     static List<Warning> current(Run run, Collection<Variant> variants) {
         List<Warning> warnings = new ArrayList<>();
         run.damaged().forEach(file -> warnings.add(new Warning("damaged", null, file)));
-        if (run.course().ending() == null) {
+        if (run.status().ending() == null) {
             warnings.add(new Warning(
                     "unfinished",
                     null,
                     "This run has not finished. If it was cut short, run() on the same definition finishes it."));
             warnings.addAll(of(run));
         }
-        warnings.addAll(run.course().warnings());
+        warnings.addAll(run.status().warnings());
         Set<String> names = variants.stream().map(Variant::name).collect(Collectors.toSet());
         warnings.removeIf(warning -> warning.variant() != null && !names.contains(warning.variant()));
-        variants.forEach(variant -> Differences.warning(run, variant).ifPresent(warnings::add));
+        variants.forEach(variant -> SettingDifferences.warning(run, variant).ifPresent(warnings::add));
         return warnings;
     }
 
@@ -128,7 +128,7 @@ public final class Diagnostics {
                 .collect(Collectors.groupingBy(Warning::kind, TreeMap::new, Collectors.toList()))
                 .forEach((kind, same) -> warn.accept(
                         kind,
-                        Warnings.spanning(same.stream().map(Warning::message).toList()) + " (" + same.size() + " of "
+                        WarningText.spanning(same.stream().map(Warning::message).toList()) + " (" + same.size() + " of "
                                 + trials.size() + " trials)"));
     }
 

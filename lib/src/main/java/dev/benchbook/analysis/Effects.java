@@ -2,7 +2,7 @@ package dev.benchbook.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
@@ -49,7 +49,7 @@ final class Effects {
                     .toArray();
             Comparison.Absence absence = cells.keySet().stream()
                     .flatMap(cell -> Stream.concat(
-                            Stream.ofNullable(run.course().notRun().get(cell.name()))
+                            Stream.ofNullable(run.status().notRun().get(cell.name()))
                                     .map(reason -> new Comparison.Absence(reason, false)),
                             comparisons.failure(cell.name()).stream()
                                     .map(reason -> new Comparison.Absence(reason, true))))
@@ -60,8 +60,8 @@ final class Effects {
                     comparisons.terms(contrast.name(), metric, contrasts.size(), absence),
                     Diagnostics.current(run, cells.keySet()));
         };
-        return Views.withComparison(
-                Rows.of("Effects on " + metric.name(), contrasts)
+        return RunTables.withComparison(
+                TableBuilder.of("Effects on " + metric.name(), contrasts)
                         .text("kind", Contrast::kind)
                         .text("effect", Contrast::name),
                 compare,

@@ -4,8 +4,8 @@ import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
-import dev.benchbook.display.Grid;
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Readings;
@@ -14,8 +14,8 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
-import dev.benchbook.store.Parcel;
-import dev.benchbook.store.RunFolder;
+import dev.benchbook.store.EmbeddedRun;
+import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class Results implements Displayable {
         List<String> ids = Store.current().ids(stored);
         Run latest = load(stored, ids.getLast()).run;
         return new Results(
-                latest.course().ending() != null
+                latest.status().ending() != null
                         ? latest
                         : ids.reversed().stream()
                                 .filter(id -> isFinished(Store.current().run(stored, id)))
@@ -50,7 +50,7 @@ public final class Results implements Displayable {
                                 .orElse(latest));
     }
 
-    private static boolean isFinished(RunFolder folder) {
+    private static boolean isFinished(RunDirectory folder) {
         try {
             return folder.read().gaveFigures();
         } catch (BenchbookException e) {
@@ -69,7 +69,7 @@ public final class Results implements Displayable {
 
     /** The last run that a notebook shows. Its trials are saved with the output, so the notebook is all that it takes. */
     public static Results fromNotebook(Path notebook) {
-        List<Run> runs = Parcel.inNotebook(notebook);
+        List<Run> runs = EmbeddedRun.inNotebook(notebook);
         Require.that(
                 !runs.isEmpty(),
                 notebook + " shows no results. Run it, with the results as a cell's value, and save it.");
@@ -78,7 +78,7 @@ public final class Results implements Displayable {
 
     /** The run of this experiment that a notebook shows. */
     public static Results fromNotebook(Path notebook, String name) {
-        List<Run> runs = Parcel.inNotebook(notebook);
+        List<Run> runs = EmbeddedRun.inNotebook(notebook);
         List<String> names = runs.stream().map(run -> run.definition().name()).toList();
         Require.that(
                 Privacy.find(name, names).isPresent(),
@@ -112,13 +112,13 @@ public final class Results implements Displayable {
                             run.trials().size(),
                             !run.damaged().isEmpty()
                                     ? "damaged"
-                                    : run.course().ending() == null ? "unfinished" : "finished"));
+                                    : run.status().ending() == null ? "unfinished" : "finished"));
                 } catch (BenchbookException e) {
                     entries.add(new Entry(name, id, 0, String.valueOf(e.getMessage())));
                 }
             }
         }
-        return Rows.of("Stored runs", entries)
+        return TableBuilder.of("Stored runs", entries)
                 .text("name", Entry::name)
                 .text("id", Entry::id)
                 .whole("trials", Entry::trials)
@@ -143,7 +143,7 @@ public final class Results implements Displayable {
 
     /** Whether it was measured in slices or in whole trials, and why. */
     public String method() {
-        return Summary.method(run);
+        return RunSummary.method(run);
     }
 
     /** This variant against its baseline, on the workload's headline metric. */
@@ -158,12 +158,12 @@ public final class Results implements Displayable {
 
     /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels and its warnings. */
     public Table comparisons() {
-        return Views.withComparison(
-                Rows.of(name(), new Comparisons(run).compared())
+        return RunTables.withComparison(
+                TableBuilder.of(name(), new Comparisons(run).compared())
                         .text("variant", Variant::name)
                         .text("baseline", Variant::block),
                 variant -> compare(variant.name()),
-                rows -> Views.withLevels(rows, run, Variant::name));
+                rows -> RunTables.withLevels(rows, run, Variant::name));
     }
 
     /** The main effects and two-way interactions of a sweep or a factorial design, as ratios with intervals. */
@@ -178,7 +178,7 @@ public final class Results implements Displayable {
 
     /** A fresh table with a row for each trial: variant, round, tps and the workload's other metrics. A failed trial has none. */
     public Table table() {
-        return Views.trials(run, "workload");
+        return RunTables.trials(run, "workload");
     }
 
     /** A variant's values of a metric, from the trials that count, in the order of the rounds. */
@@ -191,7 +191,7 @@ public final class Results implements Displayable {
 
     /** The metrics that can be compared: name, unit, which way is better, and the probe that read it. */
     public Table metrics() {
-        return Rows.of("Metrics", new Comparisons(run).metrics())
+        return TableBuilder.of("Metrics", new Comparisons(run).metrics())
                 .text("name", Readings.Metric::name)
                 .text("unit", Readings.Metric::unit)
                 .text("better", metric -> metric.higherIsBetter() ? "higher" : "lower")
@@ -201,57 +201,57 @@ public final class Results implements Displayable {
 
     /** A row for each second of each trial. Seconds count the variant's own time under load; those of warm-up are negative. */
     public Table timeline() {
-        return Views.timeline(run);
+        return RunTables.timeline(run);
     }
 
     /** Each variant's latency percentiles in milliseconds, over all its trials. Jdbc workloads record them. */
     public Table latencies() {
-        return Views.latencies(run);
+        return RunTables.latencies(run);
     }
 
     /** Every check of every trial, before and after measuring. */
     public Table evidence() {
-        return Views.evidence(run);
+        return RunTables.evidence(run);
     }
 
     /** The settings that each variant's server reported. */
     public Table settings() {
-        return Views.settings(run);
+        return RunTables.settings(run);
     }
 
     /** The settings in which a variant's server differed from its baseline's although that was not asked for. */
     public Table differences() {
-        return Differences.table(run);
+        return SettingDifferences.table(run);
     }
 
     /** What a probe read, such as "machine" or "server". If it could not run, the table says why. */
     public Table probe(String name) {
-        return Views.probe(run, name);
+        return RunTables.probe(run, name);
     }
 
     /** The machine as it was when the run began. */
     public Table machine() {
-        return Grid.table(run.header().machine());
+        return TextTable.table(run.header().machine());
     }
 
     /** The reasons to doubt these results. */
     public List<String> warnings() {
-        return Summary.warnings(run);
+        return RunSummary.warnings(run);
     }
 
     /** Every trial, and each comparison with its interval. */
     public Chart chart() {
-        return new Pictures(run).overview(null, true);
+        return new RunCharts(run).overview(null, true);
     }
 
     /** Every trial, and each comparison with its interval, on another metric. */
     public Chart chart(String metric) {
-        return new Pictures(run).overview(metric, true);
+        return new RunCharts(run).overview(metric, true);
     }
 
     /** Columns of {@link #timeline} in aligned panels. "cores" is the CPU of each core. With no names: throughput, latency and cores. */
     public Chart timelineChart(String... columns) {
-        return new Pictures(run).timeline(List.of(columns));
+        return new RunCharts(run).timeline(List.of(columns));
     }
 
     /** Each variant's latency by percentile. */
@@ -264,12 +264,12 @@ public final class Results implements Displayable {
 
     /** Where a variant's CPU time went. It needs {@code Probes.PROFILE}. */
     public Chart flameGraph(String variant) {
-        return new Pictures(run).flames(variant, false);
+        return new RunCharts(run).flames(variant, false);
     }
 
     /** A variant's flame graph, coloured by how each function's cost differs from the baseline's. */
     public Chart differentialFlameGraph(String variant) {
-        return new Pictures(run).flames(variant, true);
+        return new RunCharts(run).flames(variant, true);
     }
 
     /** These results beside another run's, with what differs between the machines, the servers and the loads. */
@@ -279,26 +279,26 @@ public final class Results implements Displayable {
 
     /** Saves by the ending of the name: .csv for the trials, .json for everything, .md or .txt for a reader. */
     public void save(Path file) {
-        Exports.save(run, file);
+        RunExports.save(run, file);
     }
 
     /** The verdicts, figures, evidence and machine as Markdown. */
     public String toMarkdown() {
-        return Exports.markdown(run);
+        return RunExports.markdown(run);
     }
 
     /** The verdicts, figures, evidence and machine as plain text, for a mailing list. */
     public String toText() {
-        return Exports.text(run);
+        return RunExports.text(run);
     }
 
     @Override
     public List<Bundle> render() {
-        return Summary.of(run);
+        return RunSummary.of(run);
     }
 
     @Override
     public String toString() {
-        return Summary.top(run).text();
+        return RunSummary.top(run).text();
     }
 }

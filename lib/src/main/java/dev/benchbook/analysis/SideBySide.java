@@ -3,11 +3,11 @@ package dev.benchbook.analysis;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.chart.Chart;
-import dev.benchbook.chart.Forest;
+import dev.benchbook.chart.ForestPlot;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
-import dev.benchbook.display.Grid;
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
@@ -23,10 +23,10 @@ import tech.tablesaw.api.Table;
 /** Ratios from different places in one forest plot, each marked with where it is from. Immutable. */
 public final class SideBySide implements Displayable {
     private final String title;
-    private final List<Forest.Line> lines;
+    private final List<ForestPlot.Line> lines;
     private final List<List<String>> differences;
 
-    private SideBySide(String title, List<Forest.Line> lines, List<List<String>> differences) {
+    private SideBySide(String title, List<ForestPlot.Line> lines, List<List<String>> differences) {
         this.title = title;
         this.lines = lines;
         this.differences = differences;
@@ -39,7 +39,7 @@ public final class SideBySide implements Displayable {
 
     /** The same with a published ratio that has no interval, such as that of two single runs. */
     public SideBySide published(String label, double ratio) {
-        return with(new Forest.Line(label, "published", ratio, 0, Double.POSITIVE_INFINITY, List.of(), ""));
+        return with(new ForestPlot.Line(label, "published", ratio, 0, Double.POSITIVE_INFINITY, List.of(), ""));
     }
 
     /** The same with a comparison of published figures. */
@@ -62,7 +62,7 @@ public final class SideBySide implements Displayable {
     }
 
     private SideBySide with(String label, String source, Comparison comparison) {
-        return with(new Forest.Line(
+        return with(new ForestPlot.Line(
                 label,
                 source,
                 comparison.ratio(),
@@ -72,7 +72,7 @@ public final class SideBySide implements Displayable {
                 comparison.caveat()));
     }
 
-    private SideBySide with(Forest.Line line) {
+    private SideBySide with(ForestPlot.Line line) {
         return new SideBySide(
                 title, Stream.concat(lines.stream(), Stream.of(line)).toList(), differences);
     }
@@ -89,7 +89,7 @@ public final class SideBySide implements Displayable {
         both = new SideBySide(
                 both.title,
                 both.lines.stream()
-                        .sorted(Comparator.comparing(Forest.Line::label))
+                        .sorted(Comparator.comparing(ForestPlot.Line::label))
                         .toList(),
                 List.of());
         Map<String, String> here = setUp(ours);
@@ -117,7 +117,7 @@ public final class SideBySide implements Displayable {
         facts.put("Workload", run.definition().variants().getFirst().workload().describe());
         facts.put(
                 "Method",
-                Summary.method(run) + " "
+                RunSummary.method(run) + " "
                         + Units.time(run.definition().schedule().measure()) + " a trial.");
         run.trialsOf(run.definition().variants().getFirst().name()).stream()
                 .limit(1)
@@ -127,23 +127,23 @@ public final class SideBySide implements Displayable {
 
     /** A row for each ratio: label, source, ratio, low, high and warnings. */
     public Table table() {
-        return Rows.of(title, lines)
-                .text("label", Forest.Line::label)
-                .text("source", Forest.Line::group)
-                .number("ratio", Forest.Line::ratio)
+        return TableBuilder.of(title, lines)
+                .text("label", ForestPlot.Line::label)
+                .text("source", ForestPlot.Line::group)
+                .number("ratio", ForestPlot.Line::ratio)
                 .number("low", line -> line.low() > 0 ? line.low() : Double.NaN)
                 .number("high", line -> Double.isFinite(line.high()) ? line.high() : Double.NaN)
-                .text("warnings", Forest.Line::warnings)
+                .text("warnings", ForestPlot.Line::warnings)
                 .table();
     }
 
     /** The forest plot. */
     public Chart chart() {
-        return Forest.of(
+        return ForestPlot.of(
                 title,
                 "difference (%), with its 95% interval",
                 lines.stream()
-                        .map(line -> new Forest.Line(
+                        .map(line -> new ForestPlot.Line(
                                 line.group() + ": " + line.label(),
                                 line.group(),
                                 line.ratio(),
@@ -154,8 +154,8 @@ public final class SideBySide implements Displayable {
                         .toList());
     }
 
-    private Grid grid() {
-        return Grid.of(
+    private TextTable grid() {
+        return TextTable.of(
                 "",
                 List.of(
                         "What differs",
@@ -174,6 +174,6 @@ public final class SideBySide implements Displayable {
 
     @Override
     public String toString() {
-        return Grid.of(table()).text() + (differences.isEmpty() ? "" : "\n\n" + grid().text());
+        return TextTable.of(table()).text() + (differences.isEmpty() ? "" : "\n\n" + grid().text());
     }
 }

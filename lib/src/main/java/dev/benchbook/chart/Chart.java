@@ -114,14 +114,14 @@ public final class Chart implements Displayable {
         return (panel.title().isEmpty() ? 0 : TITLE)
                 + switch (panel) {
                     case Panel.Axes axes -> axes.height();
-                    case Panel.Tiles tiles -> Ink.height(tiles);
+                    case Panel.Tiles tiles -> TextPainter.height(tiles);
                 };
     }
 
     private final class Drawing {
         private final int height =
                 Math.max(1, panels.stream().mapToInt(Chart::height).sum());
-        private final IdentityHashMap<Panel, Plot> plots = new IdentityHashMap<>();
+        private final IdentityHashMap<Panel, AxesPlot> plots = new IdentityHashMap<>();
         private final IdentityHashMap<Panel, Double> indents = new IdentityHashMap<>();
         private final byte[] png;
 
@@ -134,7 +134,7 @@ public final class Chart implements Displayable {
                     .flatMap(axes -> axes.marks().stream())
                     .map(Panel.Mark::group)
                     .toList());
-            all.forEach(axes -> plots.put(axes, new Plot(axes, palette)));
+            all.forEach(axes -> plots.put(axes, new AxesPlot(axes, palette)));
             if (all.size() > 1 && all.stream().allMatch(axes -> axes.rows().isEmpty())) {
                 plots.forEach((panel, plot) -> indents.put(
                         panel, plot.indent(new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics())));
@@ -160,17 +160,17 @@ public final class Chart implements Displayable {
                     .orElse(0);
             for (Panel panel : panels) {
                 Graphics2D own = (Graphics2D) graphics.create();
-                Ink.write(
+                TextPainter.write(
                         own,
                         panel.title(),
-                        Ink.MARGIN,
+                        TextPainter.MARGIN,
                         15,
-                        WIDTH - 2 * Ink.MARGIN,
-                        Ink.TEXT.deriveFont(Font.BOLD, 12.5f),
-                        Ink.DARK);
+                        WIDTH - 2 * TextPainter.MARGIN,
+                        TextPainter.TEXT.deriveFont(Font.BOLD, 12.5f),
+                        TextPainter.DARK);
                 own.translate(0, panel.title().isEmpty() ? 0 : TITLE);
                 if (panel instanceof Panel.Tiles tiles) {
-                    Ink.paint(own, tiles);
+                    TextPainter.paint(own, tiles);
                 } else {
                     requireNonNull(plots.get(panel))
                             .paint(own, (int) Math.round(widest - indents.getOrDefault(panel, 0.0)));
@@ -185,8 +185,8 @@ public final class Chart implements Displayable {
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$d\" height=\"%2$d\" viewBox=\"0 0 %1$d %2$d\""
                             + " font-size=\"12\" font-family=\"DejaVu Sans,Verdana,sans-serif\">",
                     WIDTH, height);
-            if (plots.values().stream().mapToLong(Plot::points).sum()
-                    > Thinning.MANY) { // as shapes they would be megabytes
+            if (plots.values().stream().mapToLong(AxesPlot::points).sum()
+                    > Downsampling.MANY) { // as shapes they would be megabytes
                 return start + "<image width=\"100%\" height=\"100%\" href=\"data:image/png;base64,"
                         + Base64.getEncoder().encodeToString(png) + "\"/></svg>";
             }

@@ -20,9 +20,9 @@ public final class Rendering {
             case null -> List.of(Bundle.text("null"));
             case Shown _ -> List.of();
             case Displayable displayable -> displayable.render();
-            case Table table -> Grid.of(table).render();
+            case Table table -> TextTable.of(table).render();
             case Column<?> column ->
-                Grid.of(Table.create(column.name(), column)).render();
+                TextTable.of(Table.create(column.name(), column)).render();
             default -> foreign(value).orElseGet(() -> List.of(Bundle.text(text(value))));
         };
     }

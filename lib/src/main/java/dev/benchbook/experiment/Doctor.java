@@ -1,8 +1,8 @@
 package dev.benchbook.experiment;
 
-import dev.benchbook.display.Grid;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.host.Host;
-import dev.benchbook.host.Pool;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Installation;
@@ -12,9 +12,9 @@ import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Libc;
 import dev.benchbook.treatment.Alignment;
 import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.LaunchPlan;
 import dev.benchbook.treatment.Numa;
 import dev.benchbook.treatment.Quiet;
-import dev.benchbook.treatment.Setup;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Jdbc;
 import java.util.LinkedHashMap;
@@ -27,12 +27,12 @@ public final class Doctor {
 
     private Doctor() {}
 
-    public static Grid examine() {
+    public static TextTable examine() {
         Map<String, Runnable> checks = new LinkedHashMap<>();
         checks.put("Analysis and notebooks", () -> {});
         checks.put("PostgreSQL experiments", () -> Installation.at(null));
         if (Libc.isLinux()) {
-            Pool.sizes(Host.LOCAL)
+            HugePagePool.sizes(Host.LOCAL)
                     .forEach(size -> checks.put(
                             "Huge pages of " + Units.size(size), () -> check(HugePages.of(size / Units.KB + "kB"))));
             checks.put("Transparent huge pages", () -> check(HugePages.transparent()));
@@ -49,7 +49,7 @@ public final class Doctor {
                     "Lock tracing",
                     () -> Probe.check("locks", Installation.at(null).program("postgres")));
         }
-        return Grid.of(
+        return TextTable.of(
                 "",
                 List.of("Can run here", ""),
                 checks.entrySet().stream()
@@ -57,8 +57,8 @@ public final class Doctor {
                         .toList());
     }
 
-    private static Setup setup(Treatment treatment) {
-        return new Setup(
+    private static LaunchPlan setup(Treatment treatment) {
+        return new LaunchPlan(
                 Host.LOCAL,
                 Postgres.find().spec(),
                 List.of(treatment.spec()),

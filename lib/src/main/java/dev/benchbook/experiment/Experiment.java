@@ -23,8 +23,8 @@ import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Request;
-import dev.benchbook.workload.Needs;
 import dev.benchbook.workload.Workload;
+import dev.benchbook.workload.WorkloadRequirements;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -314,7 +314,7 @@ public final class Experiment implements Cloneable {
                 precision == null || all.getFirst().levels.size() > 1,
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
         List<Variant> crossed = Design.cross(all, common, workload);
-        crossed.forEach(variant -> Needs.check(variant.workload()));
+        crossed.forEach(variant -> WorkloadRequirements.check(variant.workload()));
         return new Definition(
                 name,
                 server,

@@ -2,7 +2,7 @@ package dev.benchbook.experiment;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
-import dev.benchbook.display.Grid;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Units;
 import dev.benchbook.worker.Event;
 import java.time.Duration;
@@ -53,7 +53,7 @@ public final class Plan implements Displayable {
         return planned.notRun();
     }
 
-    private Grid grid() {
+    private TextTable grid() {
         List<List<String>> rows = new ArrayList<>();
         BiConsumer<String, List<String>> add = (name, lines) ->
                 IntStream.range(0, lines.size()).forEach(i -> rows.add(List.of(i == 0 ? name : "", lines.get(i))));
@@ -73,7 +73,7 @@ public final class Plan implements Displayable {
                         ? order()
                         : Stream.concat(order().stream().limit(MOST_ROUNDS_SHOWN), Stream.of("and so on"))
                                 .toList());
-        return Grid.of("", List.of("Plan", ""), rows);
+        return TextTable.of("", List.of("Plan", ""), rows);
     }
 
     @Override

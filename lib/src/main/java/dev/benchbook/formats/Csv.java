@@ -2,7 +2,7 @@ package dev.benchbook.formats;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import java.io.IOException;
@@ -109,16 +109,17 @@ final class Csv {
                                 && lines.get(i).cells().getFirst().isEmpty()))
                 .findFirst()
                 .orElseGet(() -> IntStream.range(1, lines.size())
-                        .filter(i -> Numerals.isNumber(lines.get(i).cells().getFirst())
-                                || Numerals.MISSING.contains(
-                                        lines.get(i).cells().getFirst()))
+                        .filter(i ->
+                                NumberNotation.isNumber(lines.get(i).cells().getFirst())
+                                        || NumberNotation.MISSING.contains(
+                                                lines.get(i).cells().getFirst()))
                         .map(i -> i - 1)
                         .findFirst()
                         .orElse(0));
         Line names = lines.get(header);
         List<Line> rows = lines.subList(header + 1, lines.size());
         Line first = lines.getFirst();
-        if (rows.isEmpty() || rows.stream().flatMap(row -> row.cells().stream()).noneMatch(Numerals::isNumber)) {
+        if (rows.isEmpty() || rows.stream().flatMap(row -> row.cells().stream()).noneMatch(NumberNotation::isNumber)) {
             throw unrecognised(first.number(), String.join(Character.toString(delimiter), first.cells()));
         }
         Require.that(
@@ -135,8 +136,8 @@ final class Csv {
                         + " columns. Put each run on a line of its own.");
         int width = names.cells().size();
         checkRows(names, rows);
-        List<Numerals.Cells> columns = IntStream.range(0, width)
-                .mapToObj(i -> new Numerals.Cells(
+        List<NumberNotation.Cells> columns = IntStream.range(0, width)
+                .mapToObj(i -> new NumberNotation.Cells(
                         names.cells().get(i).isEmpty()
                                 ? "column " + (i + 1)
                                 : names.cells().get(i),
@@ -153,9 +154,9 @@ final class Csv {
                                 .findFirst()
                                 .orElse("")
                         : "");
-        new Numerals(columns, delimiter, row -> rows.get(row).number())
+        new NumberNotation(columns, delimiter, row -> rows.get(row).number())
                 .typed()
-                .forEach(column -> table.addColumns(column.setName(Rows.freeName(table, column.name()))));
+                .forEach(column -> table.addColumns(column.setName(TableBuilder.freeName(table, column.name()))));
         return table;
     }
 
@@ -164,16 +165,16 @@ final class Csv {
         List<String> overNumbers = IntStream.range(0, first.cells().size())
                 .filter(i -> rows.stream()
                         .map(row -> i < row.cells().size() ? row.cells().get(i) : "")
-                        .filter(cell -> !Numerals.MISSING.contains(cell))
+                        .filter(cell -> !NumberNotation.MISSING.contains(cell))
                         .findFirst()
-                        .filter(Numerals::isNumber)
+                        .filter(NumberNotation::isNumber)
                         .isPresent())
                 .mapToObj(first.cells()::get)
-                .filter(cell -> !Numerals.MISSING.contains(cell))
+                .filter(cell -> !NumberNotation.MISSING.contains(cell))
                 .toList();
         return overNumbers.isEmpty()
-                ? first.cells().stream().anyMatch(Numerals::isNumber)
-                : overNumbers.stream().allMatch(Numerals::isNumber);
+                ? first.cells().stream().anyMatch(NumberNotation::isNumber)
+                : overNumbers.stream().allMatch(NumberNotation::isNumber);
     }
 
     private static void checkRows(Line names, List<Line> rows) {

@@ -1,6 +1,6 @@
 package dev.benchbook.formats;
 
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -116,7 +116,7 @@ final class LogSummary {
                         .boxed()
                         .toList();
         Function<Long, Bin> at = second -> bins.getOrDefault(second, new Bin());
-        return Rows.of("Timeline", seconds)
+        return TableBuilder.of("Timeline", seconds)
                 .count("second", second -> second - firstSecond())
                 .number("tps", second -> at.apply(second).done / interval)
                 .number("transactions", second -> at.apply(second).done)
@@ -131,7 +131,7 @@ final class LogSummary {
     Table row() {
         double done = sum(one -> one.done);
         double seconds = aggregate ? bins.lastKey() - bins.firstKey() + interval() : ended - began;
-        Rows<String> row = Rows.of("Summary", List.of("pgbench"))
+        TableBuilder<String> row = TableBuilder.of("Summary", List.of("pgbench"))
                 .text("tool", tool -> tool)
                 .whole("run", _ -> 1)
                 .number("throughput", _ -> seconds > 0 ? done / seconds : Double.NaN)

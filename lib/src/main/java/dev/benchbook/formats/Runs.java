@@ -52,11 +52,11 @@ public final class Runs {
     /** Like {@link #read(Path)}, for text. */
     public static Table parse(String text) {
         String plain = plain(text);
-        Optional<Table> own = OwnCsv.read(plain);
+        Optional<Table> own = TypedCsv.read(plain);
         if (own.isPresent()) {
             return own.get();
         }
-        Transcript transcript = new Transcript(plain);
+        ToolOutputParser transcript = new ToolOutputParser(plain);
         if (transcript.hasRuns()) {
             return transcript.table(Part.RUNS);
         }
@@ -73,7 +73,7 @@ public final class Runs {
 
     /** Another table of a tool's output. */
     public static Table parse(String text, Part part) {
-        Transcript transcript = new Transcript(plain(text));
+        ToolOutputParser transcript = new ToolOutputParser(plain(text));
         transcript.refuseIfRecognised();
         Require.that(
                 transcript.hasRuns(),

@@ -2,27 +2,27 @@ package dev.benchbook.host;
 
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
-import dev.benchbook.process.Owner;
+import dev.benchbook.process.ProcessOwner;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The pages that one holder has added to a pool. Closing gives back that many, whatever others have added since. */
-public final class AddedPages implements Owner.Lease {
+public final class AddedPages implements ProcessOwner.Lease {
     private static final String COMPACT = "/proc/sys/vm/compact_memory";
     private static final int ATTEMPTS = 3;
 
-    private final Pool pool;
+    private final HugePagePool pool;
     private final Journal journal;
     private Journal.@Nullable Entry entry;
     private long count;
 
-    private AddedPages(Pool pool, Journal journal) {
+    private AddedPages(HugePagePool pool, Journal journal) {
         this.pool = pool;
         this.journal = journal;
     }
 
     /** Adds to the pool until so many of its pages are usable. */
-    public static AddedPages until(long pages, Pool pool, Journal journal) {
+    public static AddedPages until(long pages, HugePagePool pool, Journal journal) {
         pool.check(pages);
         AddedPages added = new AddedPages(pool, journal);
         if (pool.usable() >= pages) {
@@ -38,7 +38,7 @@ public final class AddedPages implements Owner.Lease {
             throw new Unavailable("It needs " + pool.describe(pages) + ", and only " + got
                     + " could be reserved: memory is too fragmented. The pool is back at " + pool.size()
                     + ". Lower shared_buffers, or reserve the pages at boot: "
-                    + (pool.pageSize() == Pool.defaultSize(pool.host())
+                    + (pool.pageSize() == HugePagePool.defaultSize(pool.host())
                             ? "put vm.nr_hugepages = " + target + " in /etc/sysctl.conf, or "
                             : "")
                     + "add hugepagesz=" + size + " hugepages=" + target + " to the kernel command line, and reboot.");
@@ -48,9 +48,9 @@ public final class AddedPages implements Owner.Lease {
 
     /** Linux may grant fewer pages than it is asked for, so until their number is known the journal has the old size. */
     private void grow(long pages) {
-        Knobs knobs = new Knobs(pool.host());
+        HostSettings knobs = new HostSettings(pool.host());
         synchronized (journal) { // before the pool's lock, as when the journal is closed
-            try (Owner.Lease _ = pool.lock()) {
+            try (ProcessOwner.Lease _ = pool.lock()) {
                 long before = pool.size();
                 String target = Long.toString(Math.max(before, pool.sizeFor(pages)));
                 entry = journal.record(pool.resizeTo(before), () -> {

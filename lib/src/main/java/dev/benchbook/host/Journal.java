@@ -4,8 +4,8 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Account;
 import dev.benchbook.process.Command;
-import dev.benchbook.process.Owner;
 import dev.benchbook.process.Pid;
+import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.store.StoredFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,26 +21,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. The changes that one process has made to the machine. Each is on disk before it is made, and a
- * {@link Watcher} takes back whatever is still listed when the process dies.
+ * {@link RecoveryWatcher} takes back whatever is still listed when the process dies.
  */
-public final class Journal implements Owner, AutoCloseable {
+public final class Journal implements ProcessOwner, AutoCloseable {
     private final Path file;
     private final Pid owner = Pid.self();
     private final List<Entry> pending = new ArrayList<>();
-    private final Watcher watcher;
+    private final RecoveryWatcher watcher;
     private boolean closed;
 
     /** The file's content. Settings and process numbers mean nothing in another boot. */
     record Content(String boot, Pid owner, List<Undo> pending) {}
 
-    private Journal(Path file, Watcher watcher) {
+    private Journal(Path file, RecoveryWatcher watcher) {
         this.file = file;
         this.watcher = watcher;
     }
 
     public static Journal open() {
         Path file = Recovery.newJournalFile();
-        return new Journal(file, Watcher.start(file, null).orElseThrow());
+        return new Journal(file, RecoveryWatcher.start(file, null).orElseThrow());
     }
 
     /**
@@ -51,13 +51,13 @@ public final class Journal implements Owner, AutoCloseable {
     public static Journal openAlone(String purpose, Consumer<String> waiting) throws InterruptedException {
         Path file = Recovery.newJournalFile();
         for (int attempt = 0; ; attempt++) {
-            Optional<Watcher> watcher = Watcher.start(file, purpose);
+            Optional<RecoveryWatcher> watcher = RecoveryWatcher.start(file, purpose);
             if (watcher.isPresent()) {
                 Recovery.restore();
                 return new Journal(file, watcher.get());
             }
             if (attempt > 0) {
-                waiting.accept(Watcher.holder());
+                waiting.accept(RecoveryWatcher.holder());
             }
             Thread.sleep(Math.min(2000, 200 + 40L * attempt)); // asking costs the running experiment a little
         }

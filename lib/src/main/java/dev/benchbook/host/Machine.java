@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
-import dev.benchbook.display.Grid;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Fact;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Units;
@@ -101,10 +101,10 @@ public final class Machine implements Displayable {
                                 + ")");
         passing(
                 "Huge page pools",
-                Pool.sizes(host).isEmpty()
+                HugePagePool.sizes(host).isEmpty()
                         ? "none"
-                        : Pool.sizes(host).stream()
-                                .map(size -> new Pool(host, size, null))
+                        : HugePagePool.sizes(host).stream()
+                                .map(size -> new HugePagePool(host, size, null))
                                 .map(pool -> Units.size(pool.pageSize()) + ": " + pool.size() + " pages, "
                                         + pool.usable() + " usable"
                                         + (pool.obtainable() > pool.usable()
@@ -130,7 +130,7 @@ public final class Machine implements Displayable {
         List<String> limits = new ArrayList<>();
         cgroup.memoryRoom().ifPresent(room -> limits.add(Units.size(room) + " of memory left"));
         cgroup.milliCores().ifPresent(milli -> limits.add(Units.figure(milli / 1000.0) + " cores"));
-        Pool.sizes(host)
+        HugePagePool.sizes(host)
                 .forEach(size -> cgroup.hugePageRoom(size)
                         .ifPresent(room -> limits.add(room / size + " pages of " + Units.size(size) + " left")));
         passing("Cgroup limits", limits.isEmpty() ? "none" : String.join(", ", limits));
@@ -145,7 +145,7 @@ public final class Machine implements Displayable {
         if (virtual) {
             noise.add("other guests of the hypervisor");
         }
-        quietKnobs(host).entrySet().stream()
+        quietSettings(host).entrySet().stream()
                 .filter(knob -> !host.setting(knob.getKey()).equals(Optional.of(knob.getValue())))
                 .map(knob -> knob.getKey().contains("governor")
                         ? "frequency scaling"
@@ -168,7 +168,7 @@ public final class Machine implements Displayable {
     }
 
     /** Internal. The settings that make a machine steady, of those that it has. */
-    public static SortedMap<String, String> quietKnobs(Host host) {
+    public static SortedMap<String, String> quietSettings(Host host) {
         SortedMap<String, String> knobs = new TreeMap<>(Map.of(
                 CPU + "/intel_pstate/no_turbo",
                 "1",
@@ -203,16 +203,16 @@ public final class Machine implements Displayable {
 
     /** The description as a table, with the columns {@code name} and {@code value}. */
     public Table table() {
-        return Grid.table(facts);
+        return TextTable.table(facts);
     }
 
     @Override
     public List<Bundle> render() {
-        return Grid.of(facts).render();
+        return TextTable.of(facts).render();
     }
 
     @Override
     public String toString() {
-        return Grid.of(facts).text();
+        return TextTable.of(facts).text();
     }
 }

@@ -33,7 +33,7 @@ public final class Recovery {
     /** Takes back what this user's dead processes left on this machine, and says what that was. */
     public static List<String> restore() {
         Libc.requireLinux();
-        File[] journals = Folders.own("journals")
+        File[] journals = Directories.own("journals")
                 .toFile()
                 .listFiles((_, name) -> name.startsWith(machine()) && name.endsWith(".json"));
         return Arrays.stream(requireNonNullElse(journals, new File[0]))
@@ -45,7 +45,7 @@ public final class Recovery {
     /** A home folder may serve many machines, and each replays only its own journals. */
     static Path newJournalFile() {
         Libc.requireLinux();
-        return Folders.own("journals")
+        return Directories.own("journals")
                 .resolve(machine() + "-" + System.currentTimeMillis() + "-" + UUID.randomUUID() + ".json");
     }
 

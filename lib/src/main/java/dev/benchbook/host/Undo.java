@@ -7,8 +7,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
-import dev.benchbook.process.Owner;
 import dev.benchbook.process.Pid;
+import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.store.StoredFile;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A line of the journal: how to take back one change. Taking it back twice does no harm. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(value = Undo.Knob.class, name = "Knob"),
+    @JsonSubTypes.Type(value = Undo.HostSetting.class, name = "Knob"),
     @JsonSubTypes.Type(value = Undo.Started.class, name = "Started"),
     @JsonSubTypes.Type(value = Undo.Folder.class, name = "Folder"),
     @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued"),
@@ -52,8 +52,8 @@ sealed interface Undo {
 
         @Override
         public void takeBack(Consumer<Undo> replace) {
-            Pool pool = new Pool(new Host(Path.of(root)), pageSize, node);
-            try (Owner.Lease _ = pool.lock()) {
+            HugePagePool pool = new HugePagePool(new Host(Path.of(root)), pageSize, node);
+            try (ProcessOwner.Lease _ = pool.lock()) {
                 Undo exact = pool.resizeTo(Math.max(0, pool.size() - pages));
                 replace.accept(exact);
                 exact.apply();
@@ -62,7 +62,7 @@ sealed interface Undo {
 
         @Override
         public String toString() {
-            return "gave back " + new Pool(Host.LOCAL, pageSize, node).describe(pages);
+            return "gave back " + new HugePagePool(Host.LOCAL, pageSize, node).describe(pages);
         }
     }
 
@@ -80,12 +80,12 @@ sealed interface Undo {
     }
 
     /** A host setting, and the value that was read from it. */
-    record Knob(String root, String path, String value) implements Undo {
+    record HostSetting(String root, String path, String value) implements Undo {
         @Override
         public void apply() {
             Host host = new Host(Path.of(root));
             if (!host.setting(path).equals(Optional.of(value))) {
-                new Knobs(host).write(path, value);
+                new HostSettings(host).write(path, value);
             }
         }
 

@@ -3,8 +3,8 @@ package dev.benchbook.launch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
-import dev.benchbook.display.Rows;
-import dev.benchbook.host.Folders;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.host.Directories;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.store.Store;
@@ -40,14 +40,18 @@ public final class Job {
                 new Ticket(Store.idAt(Instant.now()), request.definition().name(), route);
         Launcher.exchange(
                 route,
-                new Order(Order.Kind.SUBMIT, Launcher.routed(request, route), route.queue(), List.of(ticket.id())),
+                new WorkerCommand(
+                        WorkerCommand.Kind.SUBMIT,
+                        Launcher.routed(request, route),
+                        route.queue(),
+                        List.of(ticket.id())),
                 ticket.name());
         try {
-            StoredFile.write(Folders.own("tickets").resolve(ticket.id() + ".json"), ticket);
+            StoredFile.write(Directories.own("tickets").resolve(ticket.id() + ".json"), ticket);
         } catch (IOException e) {
             new Job(ticket).cancel();
             throw new BenchbookException(
-                    "Cannot note the job in " + Folders.home() + " (" + e.getMessage()
+                    "Cannot note the job in " + Directories.home() + " (" + e.getMessage()
                             + "), so it was cancelled. Make room there.",
                     e);
         }
@@ -57,7 +61,7 @@ public final class Job {
     private static List<Ticket> tickets() {
         List<Ticket> tickets = new ArrayList<>();
         for (File file : requireNonNullElse(
-                Folders.own("tickets").toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0])) {
+                Directories.own("tickets").toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0])) {
             try {
                 tickets.add(StoredFile.read(file.toPath(), Ticket.class));
             } catch (IOException e) {
@@ -78,13 +82,13 @@ public final class Job {
                         Collectors.mapping(Ticket::id, Collectors.toList())))
                 .forEach((route, ids) -> {
                     try {
-                        List<String> answers = ask(route, Order.Kind.STATUS, ids);
+                        List<String> answers = ask(route, WorkerCommand.Kind.STATUS, ids);
                         IntStream.range(0, ids.size()).forEach(i -> states.put(ids.get(i), answers.get(i)));
                     } catch (BenchbookException e) {
                         ids.forEach(id -> states.put(id, "unknown: " + e.getMessage()));
                     }
                 });
-        return Rows.of("Jobs", tickets)
+        return TableBuilder.of("Jobs", tickets)
                 .text("id", Ticket::id)
                 .text("name", Ticket::name)
                 .text("where", ticket -> ticket.route().describe())
@@ -102,8 +106,8 @@ public final class Job {
                         "There is no job \"" + idOrName + "\". Job.list() shows those that were submitted."));
     }
 
-    private static List<String> ask(Route route, Order.Kind kind, List<String> ids) {
-        return ((Event.States) Launcher.exchange(route, new Order(kind, null, null, ids), "")).states();
+    private static List<String> ask(Route route, WorkerCommand.Kind kind, List<String> ids) {
+        return ((Event.States) Launcher.exchange(route, new WorkerCommand(kind, null, null, ids), "")).states();
     }
 
     /** What {@link #of} finds it by. */
@@ -113,13 +117,13 @@ public final class Job {
 
     /** "running" with what it is doing, "finished", "cancelled", "cut short", or "failed" with the reason. */
     public String status() {
-        return ask(ticket.route(), Order.Kind.STATUS, List.of(id())).getFirst();
+        return ask(ticket.route(), WorkerCommand.Kind.STATUS, List.of(id())).getFirst();
     }
 
     /** Shows its progress until it ends, and gives its results. An interrupt ends the watching, not the job. */
     public Results watch() {
         Event.Done done = (Event.Done) Launcher.exchange(
-                ticket.route(), new Order(Order.Kind.WATCH, null, null, List.of(id())), ticket.name());
+                ticket.route(), new WorkerCommand(WorkerCommand.Kind.WATCH, null, null, List.of(id())), ticket.name());
         return Results.load(ticket.name(), done.id());
     }
 
@@ -132,13 +136,13 @@ public final class Job {
 
     /** Stops it, and returns when it has cleaned up. Finished rounds are kept. */
     public void cancel() {
-        ask(ticket.route(), Order.Kind.CANCEL, List.of(id()));
+        ask(ticket.route(), WorkerCommand.Kind.CANCEL, List.of(id()));
     }
 
     /** Cancels it if it still runs, and takes it off the list. Its results stay. */
     public void forget() {
-        ask(ticket.route(), Order.Kind.FORGET, List.of(id()));
-        Folders.own("tickets").resolve(id() + ".json").toFile().delete();
+        ask(ticket.route(), WorkerCommand.Kind.FORGET, List.of(id()));
+        Directories.own("tickets").resolve(id() + ".json").toFile().delete();
     }
 
     @Override

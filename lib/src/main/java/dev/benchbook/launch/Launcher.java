@@ -37,7 +37,7 @@ public final class Launcher {
     public static Event run(Request request, Route route) {
         return exchange(
                 route,
-                new Order(Order.Kind.PERFORM, routed(request, route), route.queue(), List.of()),
+                new WorkerCommand(WorkerCommand.Kind.PERFORM, routed(request, route), route.queue(), List.of()),
                 request.definition().name());
     }
 
@@ -55,17 +55,17 @@ public final class Launcher {
                         request.began());
     }
 
-    static Event exchange(Route route, Order order, String experiment) {
+    static Event exchange(Route route, WorkerCommand order, String experiment) {
         ProgressBar bar = new ProgressBar();
         Process worker = null;
         try {
-            worker = route.login() == null ? startHere() : Remote.start(route.login());
+            worker = route.login() == null ? startHere() : RemoteWorker.start(route.login());
             say(worker, Json.write(order));
             Event last = follow(worker, bar, route, experiment);
             bar.end(last instanceof Event.Done done ? done.note() : "");
             return last;
         } catch (InterruptedException e) {
-            String outcome = order.kind() == Order.Kind.PERFORM
+            String outcome = order.kind() == WorkerCommand.Kind.PERFORM
                     ? "The experiment was interrupted." + KEPT
                     : "Interrupted. A job that was submitted runs on.";
             bar.end(outcome);

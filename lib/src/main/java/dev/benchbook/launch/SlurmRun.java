@@ -3,7 +3,7 @@ package dev.benchbook.launch;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
@@ -12,7 +12,7 @@ import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.process.Command;
-import dev.benchbook.process.Owner;
+import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.store.Store;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Request;
@@ -74,7 +74,7 @@ final class SlurmRun {
             return Event.Done.loaded(finished.get().header().id());
         }
         Path folder = Files.createDirectories(
-                Folders.own("slurm").resolve(Json.fingerprint(List.of(fingerprint, request.results()))));
+                Directories.own("slurm").resolve(Json.fingerprint(List.of(fingerprint, request.results()))));
         try (FileChannel guard =
                 FileChannel.open(Path.of(folder + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             Require.that(
@@ -106,9 +106,9 @@ final class SlurmRun {
     private Event run(String fingerprint) throws IOException, InterruptedException {
         int fruitless = 0;
         for (List<Integer> missing = missing(); !missing.isEmpty(); ) {
-            List<Detached> tasks = submit(missing);
+            List<DetachedWorker> tasks = submit(missing);
             List<Integer> left = missing();
-            for (Detached task : tasks) {
+            for (DetachedWorker task : tasks) {
                 if (task.lastEvent().orElse(null) instanceof Event.Failed(String message)
                         && part(task).isEmpty()) {
                     throw new BenchbookException("On a node: " + message);
@@ -124,36 +124,36 @@ final class SlurmRun {
             missing = left;
         }
         List<Run> parts = new ArrayList<>();
-        for (Detached task : tasks()) {
+        for (DetachedWorker task : tasks()) {
             part(task).ifPresent(parts::add);
         }
-        String id = Merger.store(parts, fingerprint, request.store());
+        String id = RunMerger.store(parts, fingerprint, request.store());
         Command.of("rm", "-rf", "--", folder).attempt().orFail("remove the tasks' files");
         return new Event.Done(id, "Stored as run " + id + ".");
     }
 
-    private List<Detached> tasks() throws IOException {
+    private List<DetachedWorker> tasks() throws IOException {
         try (Stream<Path> files = Files.find(folder, 3, (file, _) -> file.endsWith("order.json"))) {
             return files.sorted()
-                    .map(file -> new Detached(requireNonNull(file.getParent())))
+                    .map(file -> new DetachedWorker(requireNonNull(file.getParent())))
                     .toList();
         }
     }
 
-    private Optional<Run> part(Detached task) {
+    private Optional<Run> part(DetachedWorker task) {
         Store store = new Store(task.folder().resolve("results"));
         return store.ids(request.definition().name()).stream()
                 .findFirst()
-                .map(id -> Merger.wholeRounds(
+                .map(id -> RunMerger.wholeRounds(
                         store.run(request.definition().name(), id).read()));
     }
 
     private List<Integer> missing() throws IOException {
         Set<Integer> done = new HashSet<>();
-        for (Detached task : tasks()) {
+        for (DetachedWorker task : tasks()) {
             Optional<Run> part = part(task);
             part.ifPresent(run -> run.trials().forEach(trial -> done.add(trial.round())));
-            if (part.isPresent() && part.get().course().ending() != null) {
+            if (part.isPresent() && part.get().status().ending() != null) {
                 done.addAll(requireNonNull(task.order().request()).share());
             }
         }
@@ -165,22 +165,22 @@ final class SlurmRun {
 
     /** Returns when the array has left the queue. It is cancelled if this process ends first, in whatever way. */
     @SuppressWarnings("try") // the lease is held, not used
-    private List<Detached> submit(List<Integer> rounds) throws IOException, InterruptedException {
-        List<Detached> earlier = tasks();
+    private List<DetachedWorker> submit(List<Integer> rounds) throws IOException, InterruptedException {
+        List<DetachedWorker> earlier = tasks();
         long seed = earlier.isEmpty()
                 ? request.seed()
                 : requireNonNull(earlier.getFirst().order().request()).seed();
         String name = "benchbook-" + System.currentTimeMillis() + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
         int nodes = Math.min(queue.nodes(), rounds.size());
-        List<Detached> tasks = IntStream.range(0, nodes)
-                .mapToObj(task -> new Detached(folder.resolve(name).resolve(Integer.toString(task))))
+        List<DetachedWorker> tasks = IntStream.range(0, nodes)
+                .mapToObj(task -> new DetachedWorker(folder.resolve(name).resolve(Integer.toString(task))))
                 .toList();
         for (int task = 0; task < nodes; task++) {
             int own = task;
             tasks.get(task)
-                    .prepare(new Order(
-                            Order.Kind.PERFORM,
+                    .prepare(new WorkerCommand(
+                            WorkerCommand.Kind.PERFORM,
                             new Request(
                                     Request.Mode.RUN,
                                     request.definition(),
@@ -195,9 +195,9 @@ final class SlurmRun {
                             null,
                             List.of()));
         }
-        Path script = Files.writeString(folder.resolve(name).resolve("task.sh"), Detached.script());
+        Path script = Files.writeString(folder.resolve(name).resolve("task.sh"), DetachedWorker.script());
         try (Journal journal = Journal.open();
-                Owner.Lease queued = journal.queued(name, SlurmQueue.clusters())) {
+                ProcessOwner.Lease queued = journal.queued(name, SlurmQueue.clusters())) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             Command.of(
                             "sbatch",

@@ -15,7 +15,7 @@ import dev.benchbook.treatment.HugePages;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Worker;
 import dev.benchbook.workload.Memory;
-import dev.benchbook.workload.Microbenchmark;
+import dev.benchbook.workload.MicrobenchmarkMain;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -46,8 +46,12 @@ public final class WorkerMain {
 
     /** Loads the classes that every worker needs, for the archive that an installation makes of them. */
     private static void train() throws IOException {
-        for (Class<?> type :
-                List.of(Order.class, Event.class, Run.class, Microbenchmark.Job.class, Microbenchmark.Report.class)) {
+        for (Class<?> type : List.of(
+                WorkerCommand.class,
+                Event.class,
+                Run.class,
+                MicrobenchmarkMain.Job.class,
+                MicrobenchmarkMain.Report.class)) {
             Json.MAPPER.readerFor(type);
             Json.MAPPER.writerFor(type);
         }
@@ -73,8 +77,8 @@ public final class WorkerMain {
             return;
         }
         try {
-            Order order = arguments[0].equals("detached")
-                    ? Detached.begin(Path.of(arguments[1]))
+            WorkerCommand order = arguments[0].equals("detached")
+                    ? DetachedWorker.begin(Path.of(arguments[1]))
                     : listen(arguments[0].equals("remote"));
             Event last = carryOut(order);
             if (last instanceof Event.Done done && order.request() != null) {
@@ -90,24 +94,24 @@ public final class WorkerMain {
         System.exit(0);
     }
 
-    private static Event carryOut(Order order) throws IOException, InterruptedException {
+    private static Event carryOut(WorkerCommand order) throws IOException, InterruptedException {
         return switch (order.kind()) {
             case PERFORM ->
                 order.queue() == null
                         ? Worker.perform(requireNonNull(order.request()))
                         : SlurmRun.perform(requireNonNull(order.request()), order.queue());
-            case SUBMIT -> Detached.of(order.jobs().getFirst()).submit(order);
-            case WATCH -> Detached.of(order.jobs().getFirst()).watch();
-            case CANCEL -> Detached.of(order.jobs().getFirst()).cancel();
-            case FORGET -> Detached.of(order.jobs().getFirst()).forget();
+            case SUBMIT -> DetachedWorker.of(order.jobs().getFirst()).submit(order);
+            case WATCH -> DetachedWorker.of(order.jobs().getFirst()).watch();
+            case CANCEL -> DetachedWorker.of(order.jobs().getFirst()).cancel();
+            case FORGET -> DetachedWorker.of(order.jobs().getFirst()).forget();
             case STATUS ->
                 new Event.States(order.jobs().stream()
-                        .map(job -> Detached.of(job).status())
+                        .map(job -> DetachedWorker.of(job).status())
                         .toList());
         };
     }
 
-    private static Order listen(boolean remote) throws IOException {
+    private static WorkerCommand listen(boolean remote) throws IOException {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         String line = in.readLine();
         Thread.ofPlatform().daemon().start(() -> {
@@ -129,6 +133,6 @@ public final class WorkerMain {
                 System.exit(1);
             });
         }
-        return Json.MAPPER.readValue(requireNonNullElse(line, ""), Order.class);
+        return Json.MAPPER.readValue(requireNonNullElse(line, ""), WorkerCommand.class);
     }
 }

@@ -1,5 +1,6 @@
 package dev.benchbook.model;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param damaged a line for each file that could not be read
  */
-public record Run(Header header, Course course, List<Trial> trials, List<String> damaged) {
+public record Run(Header header, @JsonProperty("course") Status status, List<Trial> trials, List<String> damaged) {
     /**
      * What is known before the first trial.
      *
@@ -36,14 +37,14 @@ public record Run(Header header, Course course, List<Trial> trials, List<String>
      * @param ending why it ended; absent while it runs, and if it was cut short
      * @param trials how many were stored; absent until the end, and in format 1
      */
-    public record Course(
+    public record Status(
             Map<String, String> notRun,
             Map<String, String> unsliced,
             List<String> notes,
             @Nullable String ending,
             List<Warning> warnings,
             @Nullable Integer trials) {
-        public static final Course UNKNOWN = new Course(Map.of(), Map.of(), List.of(), null, List.of(), null);
+        public static final Status UNKNOWN = new Status(Map.of(), Map.of(), List.of(), null, List.of(), null);
         public static final String ALL_ROUNDS = "All rounds were run.";
     }
 
@@ -54,18 +55,18 @@ public record Run(Header header, Course course, List<Trial> trials, List<String>
     /** The same run with one more warning. */
     public Run with(Warning warning) {
         List<Warning> warnings =
-                Stream.concat(course.warnings().stream(), Stream.of(warning)).toList();
+                Stream.concat(status.warnings().stream(), Stream.of(warning)).toList();
         return new Run(
                 header,
-                new Course(
-                        course.notRun(), course.unsliced(), course.notes(), course.ending(), warnings, course.trials()),
+                new Status(
+                        status.notRun(), status.unsliced(), status.notes(), status.ending(), warnings, status.trials()),
                 trials,
                 damaged);
     }
 
     /** Whether it has ended, and with a trial that counts. */
     public boolean gaveFigures() {
-        return course.ending() != null && trials.stream().anyMatch(trial -> trial.failure() == null);
+        return status.ending() != null && trials.stream().anyMatch(trial -> trial.failure() == null);
     }
 
     public List<Trial> trialsOf(String variant) {

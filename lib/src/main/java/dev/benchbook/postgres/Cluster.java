@@ -3,17 +3,17 @@ package dev.benchbook.postgres;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Account;
-import dev.benchbook.process.Child;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
-import dev.benchbook.process.Placing;
 import dev.benchbook.process.Watchdog;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -43,7 +43,7 @@ public final class Cluster implements AutoCloseable {
     private final List<Journal.Scratch> folders = new ArrayList<>();
     private final ServerFiles files;
     private final String password = UUID.randomUUID().toString();
-    private volatile @Nullable Child postmaster;
+    private volatile @Nullable ChildProcess postmaster;
     private int port;
     private @Nullable SessionSettings plainSession;
     private Runnable killed = () -> {};
@@ -153,7 +153,7 @@ public final class Cluster implements AutoCloseable {
     /** Fails, naming the cause, if a failure with this message came from a full disk. */
     public void requireRoom(String message) {
         Require.that(
-                !message.contains("No space left on device") && Folders.space(folder()) > FULL_DISK,
+                !message.contains("No space left on device") && Directories.space(folder()) > FULL_DISK,
                 folder().getParent() + " is full. Finished rounds are kept. Make room there, or name another folder in"
                         + " BENCHBOOK_SCRATCH; run() then finishes this run.");
     }
@@ -183,14 +183,14 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** Starts the server and waits until it takes connections. */
-    public void start(Map<String, String> settings, Placing placing) {
+    public void start(Map<String, String> settings, Affinity affinity) {
         for (int attempt = 1; ; attempt++) {
             port = files.write(settings);
             plainSession = null;
             Path log = folder().resolve("log");
             log.toFile().delete();
-            Child started = files.server(settings)
-                    .placed(placing)
+            ChildProcess started = files.server(settings)
+                    .withAffinity(affinity)
                     .logTo(log)
                     .endedBy(Libc.SIGQUIT)
                     .start(journal);
@@ -227,7 +227,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Does that now, if it has been killed. Its clients may notice before Java does. */
     public void checkNotKilled() {
-        Child child = postmaster;
+        ChildProcess child = postmaster;
         if (child != null
                 && !ending
                 && !child.pid().alive()

@@ -3,8 +3,8 @@ package dev.benchbook.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.FileSet;
-import dev.benchbook.host.Folders;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
@@ -78,7 +78,7 @@ public final class Installation {
         Libc.requireLinux();
         Path folder = binaries != null
                 ? Path.of(binaries)
-                : Folders.variable("BENCHBOOK_POSTGRES").orElseGet(Installation::search);
+                : Directories.variable("BENCHBOOK_POSTGRES").orElseGet(Installation::search);
         Require.that(
                 isComplete(folder),
                 folder
@@ -99,7 +99,7 @@ public final class Installation {
                 .boxed()
                 .flatMap(major -> Stream.of(
                         Path.of("/usr/lib/postgresql/" + major + "/bin"), Path.of("/usr/pgsql-" + major + "/bin")));
-        return Stream.of(Stream.of(Folders.home().resolve("tools/postgres/bin")), onPath, packaged)
+        return Stream.of(Stream.of(Directories.home().resolve("tools/postgres/bin")), onPath, packaged)
                 .flatMap(folders -> folders)
                 .filter(Installation::isComplete)
                 .findFirst()

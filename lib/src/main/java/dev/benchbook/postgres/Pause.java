@@ -2,8 +2,8 @@ package dev.benchbook.postgres;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.process.Libc;
-import dev.benchbook.process.Owner;
 import dev.benchbook.process.Pid;
+import dev.benchbook.process.ProcessOwner;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.Set;
 public final class Pause implements AutoCloseable {
     private final Cluster cluster;
     private final Set<Long> clients = new HashSet<>();
-    private final Map<Pid, Owner.Lease> known = new LinkedHashMap<>();
+    private final Map<Pid, ProcessOwner.Lease> known = new LinkedHashMap<>();
     private List<Pid> background = List.of();
     private String lastPid = "";
     private boolean paused;
@@ -67,6 +67,6 @@ public final class Pause implements AutoCloseable {
     /** Lets go of the processes. Call it once the server has ended, as it ends any that are left. */
     @Override
     public void close() {
-        known.values().forEach(Owner.Lease::close);
+        known.values().forEach(ProcessOwner.Lease::close);
     }
 }

@@ -2,13 +2,13 @@ package dev.benchbook.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.display.Rows;
-import dev.benchbook.host.Folders;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.process.Placing;
+import dev.benchbook.process.Affinity;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,9 +38,9 @@ public final class Server implements AutoCloseable {
         Configuration.checkNames(installation, spec.settings());
         Journal journal = Journal.open();
         try {
-            Cluster cluster = new Cluster(journal, installation, Folders.scratch());
+            Cluster cluster = new Cluster(journal, installation, Directories.scratch());
             cluster.restore(new Snapshots(journal).base(installation, spec.initdb()));
-            cluster.start(spec.settings(), Placing.ANYWHERE);
+            cluster.start(spec.settings(), Affinity.ANYWHERE);
             return new Server(cluster);
         } catch (RuntimeException | Error e) {
             journal.close();
@@ -98,7 +98,7 @@ public final class Server implements AutoCloseable {
     private static Table table(ResultSet result) throws SQLException {
         Table table = Table.create("");
         for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-            String name = Rows.freeName(table, result.getMetaData().getColumnLabel(i));
+            String name = TableBuilder.freeName(table, result.getMetaData().getColumnLabel(i));
             table.addColumns(
                     switch (result.getMetaData().getColumnTypeName(i)) {
                         case "int2", "int4", "serial", "smallserial" -> IntColumn.create(name);

@@ -2,7 +2,7 @@ package dev.benchbook.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
@@ -60,7 +60,8 @@ public final class ServerModule {
     }
 
     private static String compiler() {
-        String compiler = Folders.variable("BENCHBOOK_CC").map(Path::toString).orElse("cc");
+        String compiler =
+                Directories.variable("BENCHBOOK_CC").map(Path::toString).orElse("cc");
         if (Command.of(compiler, "--version").attempt().status() != 0) {
             throw new Unavailable("It needs a C compiler, and " + compiler
                     + " does not run. Install gcc (on conda-forge: c-compiler), or name one in BENCHBOOK_CC.");
@@ -107,7 +108,7 @@ public final class ServerModule {
     /** The compiler's messages are kept beside the library, under the same name with .log. */
     private static Path compile(
             List<String> sources, List<String> includes, Installation installation, Journal journal) {
-        Path cache = Folders.own("modules");
+        Path cache = Directories.own("modules");
         Path library = cache.resolve(Json.fingerprint(List.of(
                         installation.build(),
                         OPTIONS,

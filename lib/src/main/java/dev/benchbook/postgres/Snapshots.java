@@ -2,14 +2,14 @@ package dev.benchbook.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Units;
+import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
-import dev.benchbook.process.Placing;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.store.StoredFile;
 import java.io.File;
@@ -71,7 +71,7 @@ public final class Snapshots {
     public Snapshots(Journal journal) {
         this(
                 journal,
-                Folders.own("datasets"),
+                Directories.own("datasets"),
                 Units.parseSize(requireNonNullElse(System.getenv("BENCHBOOK_CACHE_LIMIT"), "20GB")));
     }
 
@@ -92,7 +92,7 @@ public final class Snapshots {
     public Path base(Installation installation, List<String> options) {
         return obtain(List.of(options), true, installation, cluster -> {
             cluster.initialise(options);
-            cluster.start(LOADING, Placing.ANYWHERE);
+            cluster.start(LOADING, Affinity.ANYWHERE);
             if (installation.canPrewarm()) {
                 cluster.runScript(Sql.text("begin-dataset"), 1, "add pg_prewarm");
             }
@@ -122,7 +122,7 @@ public final class Snapshots {
         return obtain(List.of(options, loading, dataset.recipe()), dataset.repeatable(), installation, cluster -> {
             building.run();
             cluster.restore(base);
-            cluster.start(loading, Placing.ANYWHERE);
+            cluster.start(loading, Affinity.ANYWHERE);
             dataset.loader().load(cluster);
             vacuum(cluster);
             dataset.afterVacuum().load(cluster);
@@ -180,7 +180,7 @@ public final class Snapshots {
     /** The entry appears by a rename, after a sync. Another node may have been quicker, and then its entry stays. */
     private void build(Path entry, Instant oldest, Installation installation, Dataset.Loader make)
             throws IOException, SQLException {
-        try (Cluster cluster = new Cluster(journal, installation, Folders.scratch());
+        try (Cluster cluster = new Cluster(journal, installation, Directories.scratch());
                 Journal.Scratch draft = journal.scratch(cache)) {
             try {
                 make.load(cluster);

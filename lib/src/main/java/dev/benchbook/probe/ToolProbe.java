@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
@@ -13,11 +13,11 @@ import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Unavailable;
-import dev.benchbook.process.Child;
+import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
-import dev.benchbook.process.Owner;
 import dev.benchbook.process.Pid;
+import dev.benchbook.process.ProcessOwner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -45,9 +45,9 @@ abstract class ToolProbe implements Probe {
     private final String name;
     private final Supplier<List<Long>> processes;
     private final LoadClock clock = new LoadClock();
-    private final Deque<Owner.Lease> held = new ArrayDeque<>();
+    private final Deque<ProcessOwner.Lease> held = new ArrayDeque<>();
     private @Nullable Path folder;
-    private @Nullable Child tool;
+    private @Nullable ChildProcess tool;
     private @Nullable String obstacle;
 
     ToolProbe(String name, Journal journal, Supplier<List<Long>> processes) {
@@ -115,7 +115,7 @@ abstract class ToolProbe implements Probe {
     @Override
     public final void begin() {
         try {
-            Journal.Scratch scratch = journal.scratch(Folders.scratch());
+            Journal.Scratch scratch = journal.scratch(Directories.scratch());
             held.push(scratch.lease());
             folder = Files.createDirectory(
                     scratch.path().resolve(name),
@@ -180,6 +180,6 @@ abstract class ToolProbe implements Probe {
 
     @Override
     public final void close() {
-        held.forEach(Owner.Lease::close);
+        held.forEach(ProcessOwner.Lease::close);
     }
 }

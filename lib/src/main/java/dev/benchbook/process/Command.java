@@ -33,7 +33,7 @@ public final class Command {
     private final List<String> words = new ArrayList<>();
     private final ProcessBuilder builder =
             new ProcessBuilder().redirectErrorStream(true).directory(new File("/"));
-    private Placing placing = Placing.ANYWHERE;
+    private Affinity affinity = Affinity.ANYWHERE;
     private String input = "";
     private int signal = Libc.SIGKILL;
     private Duration limit = Watchdog.STEP;
@@ -140,8 +140,8 @@ public final class Command {
         return this;
     }
 
-    public Command placed(Placing where) {
-        placing = where;
+    public Command withAffinity(Affinity where) {
+        affinity = where;
         return this;
     }
 
@@ -168,17 +168,17 @@ public final class Command {
     }
 
     /** Starts it in a process session of its own. */
-    public Child start(Owner owner) {
+    public ChildProcess start(ProcessOwner owner) {
         Process process = launch(Stream.concat(GATE.stream(), words.stream()).toList());
         Pid pid = Pid.of(process.pid()).orElseThrow();
-        Owner.Lease lease = owner.adopt(pid, signal);
+        ProcessOwner.Lease lease = owner.adopt(pid, signal);
         feed(process, "\n" + input);
-        return new Child(process, pid, lease);
+        return new ChildProcess(process, pid, lease);
     }
 
     /** Runs it to its end. */
-    public Finished run(Owner owner) {
-        try (Child child = start(owner);
+    public Finished run(ProcessOwner owner) {
+        try (ChildProcess child = start(owner);
                 Watchdog watchdog = Watchdog.after(limit, child::close)) {
             return noting(watchdog, child.await(_ -> {}));
         }
@@ -211,7 +211,7 @@ public final class Command {
 
     private Process launch(List<String> all) {
         try {
-            return placing.start(builder.command(all));
+            return affinity.start(builder.command(all));
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot start a program (" + e.getMessage() + "). Benchbook needs util-linux.", e);

@@ -43,8 +43,8 @@ public final class Store {
         return ID.format(time);
     }
 
-    public RunFolder run(String name, String id) {
-        return new RunFolder(folder(name).resolve(encode(id)));
+    public RunDirectory run(String name, String id) {
+        return new RunDirectory(folder(name).resolve(encode(id)));
     }
 
     private Path folder(String name) {

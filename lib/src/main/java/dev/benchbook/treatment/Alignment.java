@@ -3,7 +3,7 @@ package dev.benchbook.treatment;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.chart.Chart;
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
@@ -40,14 +40,14 @@ public final class Alignment {
     public static Table allocations(Postgres postgres) {
         record Allocation(String name, long address, long bytes) {}
         List<Allocation> all = ask(postgres, connection -> {
-            long base = Proof.sharedMemory(connection).start();
+            long base = ProcessEvidence.sharedMemory(connection).start();
             return Sql.rows(connection, Sql.text("allocations")).stream()
                     .map(row ->
                             new Allocation(row.get(0), base + Long.parseLong(row.get(1)), Long.parseLong(row.get(2))))
                     .toList();
         });
         int line = Host.LOCAL.cacheLine();
-        return Rows.of("Shared memory", all)
+        return TableBuilder.of("Shared memory", all)
                 .text("name", Allocation::name)
                 .text("address", one -> "0x" + Long.toHexString(one.address()))
                 .count("bytes", Allocation::bytes)
@@ -62,11 +62,11 @@ public final class Alignment {
         Arrays.stream(offsets).forEach(Alignment::bufferDescriptors);
         Map<String, String> settings = new TreeMap<>(postgres.spec().settings());
         ServerModule.preload(settings);
-        List<Descriptor.Field> fields = ask(
+        List<BufferDescriptors.Field> fields = ask(
                 postgres.set("shared_preload_libraries", requireNonNull(settings.get("shared_preload_libraries"))),
-                Descriptor::fields);
+                BufferDescriptors::fields);
         return new Chart(Arrays.stream(offsets)
-                .mapToObj(offset -> Descriptor.picture(fields, offset, Host.LOCAL.cacheLine()))
+                .mapToObj(offset -> BufferDescriptors.picture(fields, offset, Host.LOCAL.cacheLine()))
                 .toList());
     }
 

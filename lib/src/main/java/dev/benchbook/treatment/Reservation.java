@@ -2,8 +2,8 @@ package dev.benchbook.treatment;
 
 import dev.benchbook.host.AddedPages;
 import dev.benchbook.host.Host;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.host.Pool;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Units;
 import java.util.ArrayList;
@@ -15,13 +15,13 @@ public final class Reservation implements AutoCloseable {
     private static final List<Reservation> HELD = new ArrayList<>();
 
     private final Journal journal;
-    private final Pool pool;
+    private final HugePagePool pool;
     private final AddedPages added;
 
     /** The size that the pool must keep for this reservation, which may count on pages that others added. */
     private final long neededSize;
 
-    private Reservation(Journal journal, Pool pool, long pages) {
+    private Reservation(Journal journal, HugePagePool pool, long pages) {
         this.journal = journal;
         this.pool = pool;
         added = AddedPages.until(pages, pool, journal);
@@ -33,7 +33,7 @@ public final class Reservation implements AutoCloseable {
         Journal journal = Journal.open();
         synchronized (HELD) {
             try {
-                HELD.add(new Reservation(journal, new Pool(Host.LOCAL, pageSize, null), pages));
+                HELD.add(new Reservation(journal, new HugePagePool(Host.LOCAL, pageSize, null), pages));
                 return HELD.getLast();
             } catch (RuntimeException | Error e) {
                 journal.close();

@@ -2,7 +2,7 @@ package dev.benchbook.worker;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.host.Pool;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.Schedule;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,20 +21,20 @@ final class Planner {
 
     private Planner() {}
 
-    static Event.Planned plan(Survey survey, long seed) {
-        Schedule schedule = survey.definition.schedule();
-        Map<String, String> notRun = survey.obstacles();
-        List<List<Subject>> blocks = survey.blocks(notRun.keySet());
-        List<Subject> subjects = blocks.stream().flatMap(List::stream).toList();
-        Map<String, String> unsliced = Slicing.reasons(blocks, schedule);
-        IntFunction<List<Step>> steps = round -> Step.ofRound(
+    static Event.Planned plan(ResolvedExperiment experiment, long seed) {
+        Schedule schedule = experiment.definition.schedule();
+        Map<String, String> notRun = experiment.obstacles();
+        List<List<ResolvedVariant>> blocks = experiment.blocks(notRun.keySet());
+        List<ResolvedVariant> subjects = blocks.stream().flatMap(List::stream).toList();
+        Map<String, String> unsliced = SliceEligibility.reasons(blocks, schedule);
+        IntFunction<List<TrialGroup>> steps = round -> TrialGroup.ofRound(
                 round,
                 seed,
                 blocks,
                 schedule,
                 block -> unsliced.containsKey(block.getFirst().variant.block())
                         ? Optional.empty()
-                        : Optional.of(Slicing.length(block, schedule)));
+                        : Optional.of(SliceEligibility.length(block, schedule)));
         List<String> order = schedule.batched() || subjects.isEmpty()
                 ? subjects.stream()
                         .map(subject -> subject.name() + ", " + schedule.rounds() + " times")
@@ -42,11 +42,11 @@ final class Planner {
                 : IntStream.rangeClosed(1, Math.min(MOST_ROUNDS_LISTED, schedule.rounds()))
                         .mapToObj(round -> "round " + round + ": "
                                 + steps.apply(round).stream()
-                                        .map(Step::describe)
+                                        .map(TrialGroup::describe)
                                         .collect(joining(", then ")))
                         .toList();
-        Duration duration = Step.trialTime(schedule).multipliedBy((long) schedule.rounds() * subjects.size());
-        ToLongFunction<ToLongFunction<Subject>> peak = size -> steps.apply(1).stream()
+        Duration duration = TrialGroup.trialTime(schedule).multipliedBy((long) schedule.rounds() * subjects.size());
+        ToLongFunction<ToLongFunction<ResolvedVariant>> peak = size -> steps.apply(1).stream()
                 .mapToLong(step -> step.subjects().stream().mapToLong(size).sum())
                 .max()
                 .orElse(0);
@@ -57,8 +57,8 @@ final class Planner {
                 schedule.precision() == null
                         ? duration
                         : Collections.min(List.of(duration, schedule.precision().budget())),
-                peak.applyAsLong(Subject::memory),
-                peak.applyAsLong(Subject::disk)
+                peak.applyAsLong(ResolvedVariant::memory),
+                peak.applyAsLong(ResolvedVariant::disk)
                         + datasets.values().stream().mapToLong(Long::longValue).sum(),
                 Stream.concat(
                                 subjects.stream()
@@ -71,8 +71,8 @@ final class Planner {
                         .toList(),
                 Stream.of(
                                 blocks.stream().map(block -> method(block, unsliced)),
-                                survey.againstPrewarming().stream(),
-                                survey.unavailableProbes().entrySet().stream()
+                                experiment.againstPrewarming().stream(),
+                                experiment.unavailableProbes().entrySet().stream()
                                         .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
                         .flatMap(lines -> lines)
                         .distinct()
@@ -81,7 +81,7 @@ final class Planner {
     }
 
     /** The most that a pool grows by, for the variants that are up together. */
-    private static Optional<String> growth(Pool pool, ToLongFunction<ToLongFunction<Subject>> peak) {
+    private static Optional<String> growth(HugePagePool pool, ToLongFunction<ToLongFunction<ResolvedVariant>> peak) {
         long pages = peak.applyAsLong(subject ->
                         subject.setup.pool().equals(Optional.of(pool)) ? pool.pagesFor(subject.sharedBytes) : 0)
                 - pool.usable();
@@ -90,11 +90,13 @@ final class Planner {
                 : Optional.empty();
     }
 
-    private static String method(List<Subject> block, Map<String, String> unsliced) {
+    private static String method(List<ResolvedVariant> block, Map<String, String> unsliced) {
         String reason = unsliced.get(block.getFirst().variant.block());
         return reason != null
                 ? "whole trials, because " + reason
                 : "slices, unless transactions prove too long for them"
-                        + (Slicing.storageDifference(block).isPresent() ? " or the load is seen to write" : "");
+                        + (SliceEligibility.storageDifference(block).isPresent()
+                                ? " or the load is seen to write"
+                                : "");
     }
 }

@@ -3,7 +3,7 @@ package dev.benchbook.worker;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
@@ -21,21 +21,21 @@ final class Preflight {
     private Preflight() {}
 
     /** Returns the variants that cannot run, each with the reason and the remedy. */
-    static Map<String, String> prepare(Survey survey, Journal journal, Request request) {
-        if (survey.definition.server() == null) {
-            return survey.obstacles();
+    static Map<String, String> prepare(ResolvedExperiment experiment, Journal journal, Request request) {
+        if (experiment.definition.server() == null) {
+            return experiment.obstacles();
         }
         Worker.send(new Event.Progress("Checking the settings", null));
         Snapshots snapshots =
                 new Snapshots(journal).forRun(requireNonNullElse(request.began(), Instant.now()), request.rebuild());
-        List<String> options = requireNonNull(survey.definition.server()).initdb();
-        survey.subjects.stream()
-                .collect(Collectors.groupingBy(Subject::installation))
+        List<String> options = requireNonNull(experiment.definition.server()).initdb();
+        experiment.subjects.stream()
+                .collect(Collectors.groupingBy(ResolvedVariant::installation))
                 .forEach((installation, subjects) -> {
-                    try (Cluster cluster = new Cluster(journal, installation, Folders.scratch())) {
+                    try (Cluster cluster = new Cluster(journal, installation, Directories.scratch())) {
                         cluster.restore(snapshots.base(installation, options));
                         Map<Map<String, String>, Long> asked = new HashMap<>();
-                        for (Subject subject : subjects) {
+                        for (ResolvedVariant subject : subjects) {
                             try {
                                 subject.sharedBytes = asked.computeIfAbsent(subject.settings, cluster::sharedMemory);
                             } catch (Unavailable e) {
@@ -44,8 +44,8 @@ final class Preflight {
                         }
                     }
                 });
-        Map<String, String> notRun = survey.obstacles();
-        for (Subject subject : survey.subjects) {
+        Map<String, String> notRun = experiment.obstacles();
+        for (ResolvedVariant subject : experiment.subjects) {
             if (!notRun.containsKey(subject.name())) {
                 Path snapshot = snapshots.of(
                         subject.installation(),

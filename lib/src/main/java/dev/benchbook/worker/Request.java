@@ -1,6 +1,6 @@
 package dev.benchbook.worker;
 
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.model.Definition;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
@@ -40,6 +40,6 @@ public record Request(
         return new Store(
                 Path.of(results).isAbsolute()
                         ? Path.of(results)
-                        : Folders.own("results").resolve(results));
+                        : Directories.own("results").resolve(results));
     }
 }

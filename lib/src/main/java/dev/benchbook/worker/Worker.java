@@ -13,27 +13,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. Does what a request asks, in this process, and reports on standard output. */
 public final class Worker {
-    private static volatile @Nullable Mirror mirror;
+    private static volatile @Nullable ResultMirror mirror;
 
     private Worker() {}
 
     /** From now on, what is stored is also sent. */
     public static void mirrorResults() {
-        mirror = new Mirror();
+        mirror = new ResultMirror();
     }
 
     /** Finds the mistakes in a definition that take no work to find, and gives a hash of all but the machine that its results depend on. */
     public static String check(Definition definition) {
-        return new Survey(definition).inputs;
+        return new ResolvedExperiment(definition).inputs;
     }
 
     /** Returns the last word, and leaves it to the caller to send. */
     public static Event perform(Request request) throws InterruptedException {
         Definition definition = request.definition();
         if (request.mode() == Request.Mode.PLAN) {
-            return Planner.plan(new Survey(definition), request.seed());
+            return Planner.plan(new ResolvedExperiment(definition), request.seed());
         }
-        Optional<Event> loaded = request.mayLoad() ? load(request, new Survey(definition)) : Optional.empty();
+        Optional<Event> loaded =
+                request.mayLoad() ? load(request, new ResolvedExperiment(definition)) : Optional.empty();
         if (loaded.isPresent()) {
             return loaded.get();
         }
@@ -46,28 +47,28 @@ public final class Worker {
         })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             // Only now is the machine free of another run's changes. That run may also have been this very experiment.
-            Survey survey = new Survey(definition);
-            loaded = request.mayLoad() ? load(request, survey) : Optional.empty();
+            ResolvedExperiment experiment = new ResolvedExperiment(definition);
+            loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()
-                    : new Runner(survey, new Archive(request.store(), survey), journal, request).run();
+                    : new RoundRunner(experiment, new StoredRuns(request.store(), experiment), journal, request).run();
         }
     }
 
-    private static Optional<Event> load(Request request, Survey survey) {
-        return new Archive(request.store(), survey).finished().map(Event.Done::loaded);
+    private static Optional<Event> load(Request request, ResolvedExperiment experiment) {
+        return new StoredRuns(request.store(), experiment).finished().map(Event.Done::loaded);
     }
 
     /** Names the run whose files go with the events, if they are mirrored. */
     public static void follow(Store store, String name, String id) {
-        Mirror own = mirror;
+        ResultMirror own = mirror;
         if (own != null) {
             own.follow(store.run(name, id), id);
         }
     }
 
     public static synchronized void send(Event event) {
-        Mirror own = mirror;
+        ResultMirror own = mirror;
         Stream.concat(own == null ? Stream.empty() : own.news().stream(), Stream.of(event))
                 .forEach(line -> System.out.writeBytes((Json.write(line) + "\n").getBytes(UTF_8)));
         System.out.flush();

@@ -6,7 +6,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.process.Placing;
+import dev.benchbook.process.Affinity;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Each thread adds to the fields of its own record. No two touch the same byte. */
-final class AdjacentRecords implements Exercise {
+final class AdjacentRecords implements Microbenchmark {
     private static final VarHandle FIELD = ValueLayout.JAVA_LONG.varHandle();
     private static final int UPDATES_PER_LOOK = 1 << 10;
 
@@ -37,7 +37,7 @@ final class AdjacentRecords implements Exercise {
 
     AdjacentRecords(WorkloadSpec.Records spec, Pages pages) {
         this.spec = spec;
-        first = Region.mmap(spec.bytes(), pages, false).address() + spec.offset();
+        first = MemoryRegion.mmap(spec.bytes(), pages, false).address() + spec.offset();
         fields = (spec.fields().isEmpty() ? Stream.of(0, spec.stride() - Long.BYTES) : spec.fields().stream())
                 .mapToInt(Integer::intValue)
                 .toArray();
@@ -59,7 +59,7 @@ final class AdjacentRecords implements Exercise {
     private void update(long record, int times) {
         for (int i = 0; i < times; i++) {
             for (int field : fields) {
-                long _ = (long) FIELD.getAndAdd(Region.ALL, record + field, 1L);
+                long _ = (long) FIELD.getAndAdd(MemoryRegion.ALL, record + field, 1L);
             }
         }
     }
@@ -103,7 +103,7 @@ final class AdjacentRecords implements Exercise {
     }
 
     private void pin(int number, int cpu) {
-        Placing.pin(List.of(cpu));
+        Affinity.pin(List.of(cpu));
         String allowed = Host.LOCAL
                 .field("/proc/thread-self/status", "Cpus_allowed_list")
                 .orElse("");

@@ -144,15 +144,16 @@ interface Expression {
             Expression last = given.getLast();
             return switch (name) {
                 case "random" ->
-                    (v, random) -> Draw.uniform(random, whole(low.value(v, random)), whole(high.value(v, random)));
+                    (v, random) ->
+                            Distributions.uniform(random, whole(low.value(v, random)), whole(high.value(v, random)));
                 case "random_gaussian" ->
-                    (v, random) -> Draw.gaussian(
+                    (v, random) -> Distributions.gaussian(
                             random,
                             whole(low.value(v, random)),
                             whole(high.value(v, random)),
                             last.value(v, random).doubleValue());
                 default ->
-                    (v, random) -> Draw.zipfian(
+                    (v, random) -> Distributions.zipfian(
                             random,
                             whole(low.value(v, random)),
                             whole(high.value(v, random)),

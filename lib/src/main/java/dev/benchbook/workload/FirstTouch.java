@@ -13,12 +13,12 @@ import java.time.Duration;
 import java.util.List;
 
 /** Asks for a shared segment of exactly the size given, writes to each of its pages, and sees what it got. */
-final class FirstTouch implements Exercise {
+final class FirstTouch implements Microbenchmark {
     private static final long SMALLEST_PAGE = 4 * Units.KB;
 
     private final WorkloadSpec.Segment spec;
     private final Pages pages;
-    private Region region;
+    private MemoryRegion region;
     private long segments;
 
     FirstTouch(WorkloadSpec.Segment spec, Pages pages) {
@@ -27,11 +27,11 @@ final class FirstTouch implements Exercise {
         region = touched();
     }
 
-    private Region touched() {
+    private MemoryRegion touched() {
         long bytes = spec.bytes();
-        Region fresh = spec.sysv() ? Region.shmget(bytes, pages) : Region.mmap(bytes, pages, true);
+        MemoryRegion fresh = spec.sysv() ? MemoryRegion.shmget(bytes, pages) : MemoryRegion.mmap(bytes, pages, true);
         for (long at = 0; at < bytes; at += SMALLEST_PAGE) {
-            Region.ALL.set(JAVA_BYTE, fresh.address() + at, (byte) 1);
+            MemoryRegion.ALL.set(JAVA_BYTE, fresh.address() + at, (byte) 1);
         }
         return fresh;
     }

@@ -4,7 +4,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Units;
-import dev.benchbook.process.Placing;
+import dev.benchbook.process.Affinity;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,16 +26,16 @@ public final class JdbcDriver implements AutoCloseable {
     /** After so many turns a load has shown whether it writes. */
     private static final int EARLY_TURN = 5;
 
-    private final List<Crew> crews;
+    private final List<ClientGroup> groups;
     private final Schedule schedule;
     private final RandomGenerator random;
     private final int threads;
     private final Semaphore finished = new Semaphore(0);
-    private final List<BlockingQueue<Stretch>> orders = new ArrayList<>();
+    private final List<BlockingQueue<LoadWindow>> orders = new ArrayList<>();
     private final List<Thread> started = new ArrayList<>();
 
     private JdbcDriver(List<? extends Target> targets, Schedule schedule, RandomGenerator random) {
-        crews = targets.stream().map(Crew::new).toList();
+        groups = targets.stream().map(ClientGroup::new).toList();
         this.schedule = schedule;
         this.random = random;
         threads = targets.stream()
@@ -61,25 +61,25 @@ public final class JdbcDriver implements AutoCloseable {
             driver.connect();
             driver.phase(-schedule.warmup().toNanos(), 0, slice, trying);
             driver.eachAwake(
-                    crew -> {
-                        crew.flushStatistics();
-                        crew.target.measuringBegins();
+                    group -> {
+                        group.flushStatistics();
+                        group.target.measuringBegins();
                     },
                     slice != null);
             driver.phase(0, schedule.measure().toNanos(), slice, trying);
             if (trying) {
                 driver.checkWrites();
-                for (Crew crew : driver.crews) {
-                    if (crew.slow()) {
-                        throw crew.tooSlow();
+                for (ClientGroup group : driver.groups) {
+                    if (group.slow()) {
+                        throw group.tooSlow();
                     }
                 }
             }
             driver.eachAwake(
-                    crew -> {
-                        crew.flushStatistics();
-                        crew.checkSessions();
-                        crew.report();
+                    group -> {
+                        group.flushStatistics();
+                        group.checkSessions();
+                        group.report();
                     },
                     false);
         }
@@ -88,19 +88,19 @@ public final class JdbcDriver implements AutoCloseable {
     private void connect() {
         for (int number = 0; number < threads; number++) {
             long seed = random.nextLong(); // every server gets the same requests
-            for (Crew crew : shuffled()) {
+            for (ClientGroup group : shuffled()) {
                 try {
-                    if (crew.working() && number < crew.target.workload().clients()) {
-                        crew.connect(schedule, seed);
+                    if (group.working() && number < group.target.workload().clients()) {
+                        group.connect(schedule, seed);
                     }
                 } catch (SQLException | BenchbookException e) {
-                    crew.fail(e);
+                    group.fail(e);
                 }
             }
         }
         for (int number = 0; number < threads; number++) {
             int own = number;
-            BlockingQueue<Stretch> queue = new LinkedBlockingQueue<>();
+            BlockingQueue<LoadWindow> queue = new LinkedBlockingQueue<>();
             orders.add(queue);
             started.add(Thread.ofPlatform()
                     .name("client-" + number)
@@ -111,27 +111,27 @@ public final class JdbcDriver implements AutoCloseable {
         finished.acquireUninterruptibly(threads);
     }
 
-    private void serve(int number, BlockingQueue<Stretch> queue) {
+    private void serve(int number, BlockingQueue<LoadWindow> queue) {
         try {
-            Placing.pin(crews.getFirst().target.clientCpus());
+            Affinity.pin(groups.getFirst().target.clientCpus());
             Host.LOCAL
                     .read("/proc/thread-self/status")
-                    .ifPresent(status -> crews.forEach(crew -> crew.target.clientStarted(status)));
+                    .ifPresent(status -> groups.forEach(group -> group.target.clientStarted(status)));
         } catch (BenchbookException e) {
-            crews.forEach(crew -> crew.fail(e));
+            groups.forEach(group -> group.fail(e));
         }
-        Seat seat = crews.size() > 1 && crews.stream().noneMatch(crew -> crew.target.pinned())
-                ? Seat.of(number, Host.LOCAL.cpus())
+        SliceAffinity seat = groups.size() > 1 && groups.stream().noneMatch(group -> group.target.pinned())
+                ? SliceAffinity.of(number, Host.LOCAL.cpus())
                 : null;
         try {
             while (true) {
                 finished.release();
-                Stretch stretch = queue.take();
-                Crew crew = crews.get(stretch.target);
+                LoadWindow window = queue.take();
+                ClientGroup group = groups.get(window.target);
                 try {
-                    crew.clients.get(number).run(stretch, seat);
+                    group.clients.get(number).run(window, seat);
                 } catch (SQLException | RuntimeException | OutOfMemoryError e) {
-                    crew.fail(e);
+                    group.fail(e);
                 }
             }
         } catch (InterruptedException e) {
@@ -144,18 +144,18 @@ public final class JdbcDriver implements AutoCloseable {
             throws InterruptedException, UnfitForSlices {
         long turns = slice == null ? 1 : Math.ceilDiv(to - from, slice.toNanos());
         if (slice != null) {
-            crews.forEach(crew -> crew.target.awake(false));
+            groups.forEach(group -> group.target.awake(false));
         }
         for (long turn = 0; turn < turns && to > from; turn++) {
             long length = (to - from) / turns;
-            for (Crew crew : shuffled()) {
-                if (crew.working()) {
-                    crew.target.awake(true);
-                    load(crew, from + turn * length, length, slice == null ? 0 : length / 10);
-                    crew.target.awake(slice == null);
+            for (ClientGroup group : shuffled()) {
+                if (group.working()) {
+                    group.target.awake(true);
+                    load(group, from + turn * length, length, slice == null ? 0 : length / 10);
+                    group.target.awake(slice == null);
                 }
-                if (trying && crew.hopelesslySlow()) {
-                    throw crew.tooSlow();
+                if (trying && group.hopelesslySlow()) {
+                    throw group.tooSlow();
                 }
             }
             if (trying && turn == EARLY_TURN) {
@@ -166,50 +166,50 @@ public final class JdbcDriver implements AutoCloseable {
 
     private void checkWrites() throws UnfitForSlices {
         List<Boolean> writes = new ArrayList<>();
-        eachAwake(crew -> writes.add(crew.target.writesUnexpectedly()), true);
+        eachAwake(group -> writes.add(group.target.writesUnexpectedly()), true);
         if (writes.contains(true)) {
             throw new UnfitForSlices.Writes();
         }
     }
 
-    private void load(Crew crew, long ownStart, long length, long dropped) throws InterruptedException {
-        int clients = crew.clients.size();
-        crew.target.stretchBegins();
-        boolean competing = ownStart >= 0 && crew.target.workload().rate() == 0;
-        Stretch stretch = new Stretch(crews.indexOf(crew), ownStart, length, dropped, competing ? clients : 0);
-        orders.subList(0, clients).forEach(queue -> queue.add(stretch));
-        Stalls stalls = new Stalls(crew, schedule.transactionLimit());
-        int second = Stretch.second(ownStart);
+    private void load(ClientGroup group, long ownStart, long length, long dropped) throws InterruptedException {
+        int clients = group.clients.size();
+        group.target.stretchBegins();
+        boolean competing = ownStart >= 0 && group.target.workload().rate() == 0;
+        LoadWindow window = new LoadWindow(groups.indexOf(group), ownStart, length, dropped, competing ? clients : 0);
+        orders.subList(0, clients).forEach(queue -> queue.add(window));
+        StallDetector stalls = new StallDetector(group, schedule.transactionLimit());
+        int second = LoadWindow.second(ownStart);
         // Clients at a fixed rate are done early, but the time is still this server's.
-        for (boolean running = true; running || (crew.working() && System.nanoTime() - stretch.closes() < 0); ) {
+        for (boolean running = true; running || (group.working() && System.nanoTime() - window.closes() < 0); ) {
             long now = System.nanoTime();
-            boolean ticking = second < stretch.lastSecond();
-            long untilTick = ticking ? stretch.nanoTime((second + 1) * Stretch.SECOND) - now : Stretch.SECOND;
-            if (untilTick <= 0 && stretch.hasOpened(now)) {
-                crew.target.stretchEnds(second++);
+            boolean ticking = second < window.lastSecond();
+            long untilTick = ticking ? window.nanoTime((second + 1) * LoadWindow.SECOND) - now : LoadWindow.SECOND;
+            if (untilTick <= 0 && window.hasOpened(now)) {
+                group.target.stretchEnds(second++);
             } else if (!running) {
-                TimeUnit.NANOSECONDS.sleep(Math.min(untilTick, stretch.closes() - now));
+                TimeUnit.NANOSECONDS.sleep(Math.min(untilTick, window.closes() - now));
             } else if (finished.tryAcquire(
-                    clients, untilTick > 0 ? untilTick : Stretch.SECOND / 10, TimeUnit.NANOSECONDS)) {
+                    clients, untilTick > 0 ? untilTick : LoadWindow.SECOND / 10, TimeUnit.NANOSECONDS)) {
                 running = false;
-            } else if (crew.working()) {
-                stalls.find().map(BenchbookException::new).ifPresent(crew::fail);
+            } else if (group.working()) {
+                stalls.find().map(BenchbookException::new).ifPresent(group::fail);
             }
         }
-        crew.target.stretchEnds(second);
-        crew.account(stretch);
+        group.target.stretchEnds(second);
+        group.account(window);
     }
 
-    private void eachAwake(Consumer<Crew> action, boolean thenPause) {
-        for (Crew crew : shuffled()) {
-            crew.target.awake(true);
-            action.accept(crew);
-            crew.target.awake(!thenPause);
+    private void eachAwake(Consumer<ClientGroup> action, boolean thenPause) {
+        for (ClientGroup group : shuffled()) {
+            group.target.awake(true);
+            action.accept(group);
+            group.target.awake(!thenPause);
         }
     }
 
-    private List<Crew> shuffled() {
-        List<Crew> order = new ArrayList<>(crews);
+    private List<ClientGroup> shuffled() {
+        List<ClientGroup> order = new ArrayList<>(groups);
         Collections.shuffle(order, random);
         return order;
     }
@@ -217,6 +217,6 @@ public final class JdbcDriver implements AutoCloseable {
     @Override
     public void close() {
         started.forEach(Thread::interrupt);
-        crews.forEach(crew -> crew.clients.forEach(Client::close));
+        groups.forEach(group -> group.clients.forEach(JdbcClient::close));
     }
 }

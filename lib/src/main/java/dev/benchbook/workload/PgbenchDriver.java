@@ -11,10 +11,10 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Backend;
-import dev.benchbook.process.Child;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Pid;
-import dev.benchbook.process.Placing;
 import dev.benchbook.process.Watchdog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,7 +80,7 @@ public final class PgbenchDriver {
                 .series("tps", "transactions/s", -warmup, tps)
                 .series("latency_mean", "ms", -warmup, latency);
         double done = figure(output, "number of transactions actually processed:");
-        Outcomes.add(
+        TransactionCounts.add(
                 readings,
                 spec,
                 throughput,
@@ -125,7 +125,7 @@ public final class PgbenchDriver {
                                 .distinct()
                                 .limit(3)
                                 .collect(joining("; ", "Its backends are ", ".")))
-                + Stalls.remedy();
+                + StallDetector.remedy();
     }
 
     private static int wholeSeconds(Duration duration) {
@@ -135,7 +135,7 @@ public final class PgbenchDriver {
     private String once(String length, int firstSecond, int lastSecond) throws IOException {
         Command command = target.cluster()
                 .client(program)
-                .placed(new Placing(target.clientCpus(), List.of(), false))
+                .withAffinity(new Affinity(target.clientCpus(), List.of(), false))
                 .with(
                         "--no-vacuum",
                         "--progress=1",
@@ -160,7 +160,7 @@ public final class PgbenchDriver {
         IntSupplier second = () -> Math.min(lastSecond, firstSecond + tps.size() - before);
         target.stretchBegins();
         progressedAt.set(System.nanoTime());
-        try (Child child = command.start(target.cluster().journal());
+        try (ChildProcess child = command.start(target.cluster().journal());
                 Watchdog watchdog = Watchdog.when(limit.dividedBy(4), this::hasStalled, child::close)) {
             Host.LOCAL.read("/proc/" + child.pid().number() + "/status").ifPresent(target::clientStarted);
             Command.Finished finished = child.await(line -> {

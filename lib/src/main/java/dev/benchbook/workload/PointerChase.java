@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.random.RandomGenerator;
 
 /** Each cache line of the working set holds the address of another, and together they make one cycle. */
-final class PointerChase implements Exercise {
+final class PointerChase implements Microbenchmark {
     private static final int LOADS_PER_LOOK = 1 << 12;
     private static final ValueLayout.OfLong POINTER = ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -19,15 +19,15 @@ final class PointerChase implements Exercise {
     PointerChase(WorkloadSpec.Chase spec, Pages pages, RandomGenerator random) {
         long line = Host.LOCAL.cacheLine();
         long lines = spec.bytes() / line;
-        long base = Region.mmap(spec.bytes(), pages, false).address();
+        long base = MemoryRegion.mmap(spec.bytes(), pages, false).address();
         for (long i = 0; i < lines; i++) {
-            Region.ALL.set(POINTER, base + i * line, base + i * line);
+            MemoryRegion.ALL.set(POINTER, base + i * line, base + i * line);
         }
         for (long i = lines - 1; i > 0; i--) { // Sattolo's shuffle
             long other = base + random.nextLong(i) * line;
-            long own = Region.ALL.get(POINTER, base + i * line);
-            Region.ALL.set(POINTER, base + i * line, Region.ALL.get(POINTER, other));
-            Region.ALL.set(POINTER, other, own);
+            long own = MemoryRegion.ALL.get(POINTER, base + i * line);
+            MemoryRegion.ALL.set(POINTER, base + i * line, MemoryRegion.ALL.get(POINTER, other));
+            MemoryRegion.ALL.set(POINTER, other, own);
         }
         position = base;
         for (int i = 0; i < 100_000; i++) {
@@ -48,7 +48,7 @@ final class PointerChase implements Exercise {
     private static long follow(long from, int steps) {
         long at = from;
         for (int i = 0; i < steps; i++) {
-            at = Region.ALL.get(POINTER, at);
+            at = MemoryRegion.ALL.get(POINTER, at);
         }
         return at;
     }

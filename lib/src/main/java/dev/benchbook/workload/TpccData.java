@@ -96,7 +96,7 @@ final class TpccData {
                         c,
                         share(5000),
                         number(1, 10) == 1 ? "BC" : "GC",
-                        lastName(c <= 1000 ? c - 1 : Draw.skewed(random, 255, NAME_CONSTANT, 0, 999)),
+                        lastName(c <= 1000 ? c - 1 : Distributions.skewed(random, 255, NAME_CONSTANT, 0, 999)),
                         text(8, 16),
                         "OE",
                         50_000,
@@ -152,7 +152,7 @@ final class TpccData {
     }
 
     private int number(int low, int high) {
-        return Draw.between(random, low, high);
+        return Distributions.between(random, low, high);
     }
 
     private double share(int mostTenThousandths) {

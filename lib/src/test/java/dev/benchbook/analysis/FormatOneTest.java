@@ -3,7 +3,7 @@ package dev.benchbook.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Run;
 import dev.benchbook.store.Store;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tech.tablesaw.api.Table;
 
 /** Runs that release 0.1.0 stored. The expected figures were read from their files, and not by this code. */
-class FormatOneTest extends Lab {
+class FormatOneTest extends ExperimentFixture {
     private static Path resource(String name) throws Exception {
         return Path.of(FormatOneTest.class.getResource(name).toURI());
     }

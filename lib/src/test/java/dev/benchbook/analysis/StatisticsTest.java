@@ -158,12 +158,13 @@ class StatisticsTest {
 
     @Test
     void severalVariantsShareTheRisk() {
-        List<Variant> variants = List.of(MadeUp.variant("A", null), MadeUp.variant("B", "A"), MadeUp.variant("C", "A"));
-        Run run = MadeUp.run(
-                MadeUp.schedule(1),
+        List<Variant> variants = List.of(
+                SyntheticRuns.variant("A", null), SyntheticRuns.variant("B", "A"), SyntheticRuns.variant("C", "A"));
+        Run run = SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
                 variants,
                 9,
-                (variant, round) -> MadeUp.tps((variant.name().equals("A") ? ORDINARY : HUGE)[round - 1]));
+                (variant, round) -> SyntheticRuns.tps((variant.name().equals("A") ? ORDINARY : HUGE)[round - 1]));
         assertThat(new Comparisons(run).of("B", null).low())
                 .isCloseTo(Compare.paired(ORDINARY, HUGE).low(0.975), within(1e-12));
     }
@@ -173,22 +174,26 @@ class StatisticsTest {
         List<Variant> cells = new ArrayList<>();
         for (String b : List.of("0", "1")) {
             for (String a : List.of("0", "1")) {
-                cells.add(MadeUp.variant(
+                cells.add(SyntheticRuns.variant(
                         a + b, a.equals("0") ? null : "0" + b, new Variant.Level("a", a), new Variant.Level("b", b)));
             }
         }
         Map<String, Double> truth = Map.of("00", 100.0, "10", 110.0, "01", 200.0, "11", 220 * 1.21);
         Table effects = Effects.of(
-                MadeUp.run(MadeUp.schedule(1), cells, 3, (cell, round) -> MadeUp.tps(round * truth.get(cell.name()))),
+                SyntheticRuns.run(
+                        SyntheticRuns.schedule(1),
+                        cells,
+                        3,
+                        (cell, round) -> SyntheticRuns.tps(round * truth.get(cell.name()))),
                 null);
         assertThat(effects.doubleColumn("ratio").asDoubleArray())
                 .containsExactly(new double[] {1.21, 2.2, 1.21}, within(1e-9));
     }
 
     private static List<String> warnings(int resetEvery, int rounds, IntFunction<Readings.Builder> readings) {
-        return Diagnostics.of(MadeUp.run(
-                        MadeUp.schedule(resetEvery),
-                        List.of(MadeUp.variant("A", null)),
+        return Diagnostics.of(SyntheticRuns.run(
+                        SyntheticRuns.schedule(resetEvery),
+                        List.of(SyntheticRuns.variant("A", null)),
                         rounds,
                         (_, round) -> readings.apply(round)))
                 .stream()
@@ -199,17 +204,18 @@ class StatisticsTest {
     @Test
     void patternsAreWarnedOfAndNoiseIsNot() {
         Random random = new Random(3);
-        assertThat(warnings(1, 12, _ -> MadeUp.tps(1000 + 30 * random.nextGaussian())))
+        assertThat(warnings(1, 12, _ -> SyntheticRuns.tps(1000 + 30 * random.nextGaussian())))
                 .isEmpty();
-        assertThat(warnings(1, 3, _ -> MadeUp.tps(1000 + random.nextGaussian())))
+        assertThat(warnings(1, 3, _ -> SyntheticRuns.tps(1000 + random.nextGaussian())))
                 .containsExactly("too-few-rounds");
-        assertThat(warnings(1, 12, round -> MadeUp.tps(1000 + 20 * round + random.nextGaussian())))
+        assertThat(warnings(1, 12, round -> SyntheticRuns.tps(1000 + 20 * round + random.nextGaussian())))
                 .containsExactly("drift");
-        assertThat(warnings(3, 9, round -> MadeUp.tps(ORDINARY[round - 1]))).containsExactly("reset", "sawtooth");
+        assertThat(warnings(3, 9, round -> SyntheticRuns.tps(ORDINARY[round - 1])))
+                .containsExactly("reset", "sawtooth");
         assertThat(warnings(
                         1,
                         6,
-                        _ -> MadeUp.tps(1000 + random.nextGaussian())
+                        _ -> SyntheticRuns.tps(1000 + random.nextGaussian())
                                 .series(
                                         "tps",
                                         "",
@@ -223,15 +229,15 @@ class StatisticsTest {
     @Test
     void slicedVariantsThatWriteUnevenlyAreWarnedOf() {
         Map<String, Double> wal = Map.of("A", 400.0, "alike", 440.0, "more", 900.0, "less", 100.0);
-        Run whole = MadeUp.run(
-                MadeUp.schedule(1),
+        Run whole = SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
                 List.of(
-                        MadeUp.variant("A", null),
-                        MadeUp.variant("alike", "A"),
-                        MadeUp.variant("more", "A"),
-                        MadeUp.variant("less", "A")),
+                        SyntheticRuns.variant("A", null),
+                        SyntheticRuns.variant("alike", "A"),
+                        SyntheticRuns.variant("more", "A"),
+                        SyntheticRuns.variant("less", "A")),
                 5,
-                (variant, _) -> MadeUp.tps(1000).cost("wal", "", wal.get(variant.name())));
+                (variant, _) -> SyntheticRuns.tps(1000).cost("wal", "", wal.get(variant.name())));
         List<Trial> sliced = whole.trials().stream()
                 .map(trial -> new Trial(
                         trial.round(),
@@ -245,14 +251,14 @@ class StatisticsTest {
                         trial.readings()))
                 .toList();
         assertThat(Diagnostics.of(whole)).isEmpty();
-        assertThat(Diagnostics.of(new Run(whole.header(), whole.course(), sliced, List.of())))
+        assertThat(Diagnostics.of(new Run(whole.header(), whole.status(), sliced, List.of())))
                 .map(warning -> warning.kind() + " " + warning.variant())
                 .containsExactly("uneven-writes more", "uneven-writes less");
     }
 
     @Test
     void aServerWithAssertionsIsWarnedOf() {
-        Run run = MadeUp.run(MadeUp.schedule(1), List.of(MadeUp.variant("A", null)), 0, null);
+        Run run = SyntheticRuns.run(SyntheticRuns.schedule(1), List.of(SyntheticRuns.variant("A", null)), 0, null);
         Run.Header old = run.header();
         Run.Header header = new Run.Header(
                 old.id(),
@@ -263,7 +269,7 @@ class StatisticsTest {
                 1,
                 List.of(),
                 Map.of("A", new ServerBuild("", "", true)));
-        assertThat(Diagnostics.of(new Run(header, run.course(), List.of(), List.of())))
+        assertThat(Diagnostics.of(new Run(header, run.status(), List.of(), List.of())))
                 .extracting(Warning::kind)
                 .containsExactly("assertions");
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.formats.Runs;
 import dev.benchbook.model.Fact;
@@ -31,15 +31,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.aggregate.AggregateFunctions;
 import tech.tablesaw.api.Table;
 
-class StoreTest extends Lab {
+class StoreTest extends ExperimentFixture {
     private static final String MARKUP = "=<img src=x onerror=alert(1)>|*\u0007";
 
     private Results store() {
-        return MadeUp.stored(MadeUp.run(
-                MadeUp.schedule(1),
-                List.of(MadeUp.variant("A", null), MadeUp.variant(MARKUP, "A")),
+        return SyntheticRuns.stored(SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
+                List.of(SyntheticRuns.variant("A", null), SyntheticRuns.variant(MARKUP, "A")),
                 6,
-                (variant, round) -> MadeUp.tps(variant.reference() == null ? 100 : 110 + round)));
+                (variant, round) -> SyntheticRuns.tps(variant.reference() == null ? 100 : 110 + round)));
     }
 
     private Path file(String name) {
@@ -104,7 +104,7 @@ class StoreTest extends Lab {
 
     @Test
     void aNameStaysInsideTheResultsFolder() {
-        Run run = MadeUp.run(MadeUp.schedule(1), List.of(MadeUp.variant("A", null)), 0, null);
+        Run run = SyntheticRuns.run(SyntheticRuns.schedule(1), List.of(SyntheticRuns.variant("A", null)), 0, null);
         Stream.of("..", "../../x", "/etc/x")
                 .forEach(name -> Store.current().run(name, "1").begin(run.header()));
         assertThat(folder.toFile().list()).containsExactly("results");
@@ -149,10 +149,14 @@ class StoreTest extends Lab {
 
     @Test
     void differencesBetweenMachinesAreListed() {
-        Run here = MadeUp.run(MadeUp.schedule(1), List.of(MadeUp.variant("A", null)), 1, (_, _) -> MadeUp.tps(1));
+        Run here = SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
+                List.of(SyntheticRuns.variant("A", null)),
+                1,
+                (_, _) -> SyntheticRuns.tps(1));
         Run.Header header = new Run.Header(
                 "2", Instant.EPOCH, "", "", here.definition(), 1, List.of(new Fact("CPUs", "96", true)), Map.of());
-        assertThat(SideBySide.of(here, new Run(header, here.course(), here.trials(), List.of()))
+        assertThat(SideBySide.of(here, new Run(header, here.status(), here.trials(), List.of()))
                         .toString())
                 .containsPattern("CPUs +96 +2");
     }
@@ -162,7 +166,7 @@ class StoreTest extends Lab {
         String home = System.getProperty("user.home");
         Store.current()
                 .run("made up", "1")
-                .put(new Run.Course(
+                .put(new Run.Status(
                         Map.of("A", home + "/pg/bin and /home/someone/pg"),
                         Map.of(),
                         List.of(),
@@ -200,18 +204,18 @@ class StoreTest extends Lab {
         List<Variant> cells = new ArrayList<>();
         for (String rate : List.of("0.5", "2")) {
             for (String name : List.of("17.10", "'=NA")) {
-                cells.add(MadeUp.variant(
+                cells.add(SyntheticRuns.variant(
                         name + rate,
                         name.equals("17.10") ? null : "17.10" + rate,
                         new Variant.Level("variant", name),
                         new Variant.Level("rate", rate)));
             }
         }
-        return MadeUp.stored(MadeUp.run(
-                MadeUp.schedule(1),
+        return SyntheticRuns.stored(SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
                 cells,
                 2,
-                (cell, round) -> MadeUp.tps(
+                (cell, round) -> SyntheticRuns.tps(
                                 100 * Double.parseDouble(cell.levels().get(1).level()) + round)
                         .series("tps", "", 0, List.of(1.0))));
     }

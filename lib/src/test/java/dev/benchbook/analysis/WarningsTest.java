@@ -3,7 +3,7 @@ package dev.benchbook.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.Benchbook;
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.model.Readings;
@@ -18,18 +18,18 @@ import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.IntColumn;
 import tech.tablesaw.api.Table;
 
-class WarningsTest extends Lab {
+class WarningsTest extends ExperimentFixture {
     /** Five rounds, in which each variant but A has lost so many percent to other guests. */
     private static Results stolen(Map<String, List<Integer>> percents) {
         List<Variant> variants = Stream.concat(
-                        Stream.of(MadeUp.variant("A", null)),
+                        Stream.of(SyntheticRuns.variant("A", null)),
                         percents.keySet().stream()
                                 .sorted()
                                 .filter(name -> !name.equals("A"))
-                                .map(name -> MadeUp.variant(name, "A")))
+                                .map(name -> SyntheticRuns.variant(name, "A")))
                 .toList();
-        Run run = MadeUp.run(MadeUp.schedule(1), variants, 5, (variant, round) -> {
-            Readings.Builder readings = MadeUp.tps(variant.reference() == null ? 1000 : 1100 + round % 3);
+        Run run = SyntheticRuns.run(SyntheticRuns.schedule(1), variants, 5, (variant, round) -> {
+            Readings.Builder readings = SyntheticRuns.tps(variant.reference() == null ? 1000 : 1100 + round % 3);
             List<Integer> own = percents.getOrDefault(variant.name(), List.of());
             return round > own.size()
                     ? readings
@@ -38,7 +38,7 @@ class WarningsTest extends Lab {
         for (Warning warning : Diagnostics.of(run)) {
             run = run.with(warning);
         }
-        return MadeUp.stored(run);
+        return SyntheticRuns.stored(run);
     }
 
     @Test

@@ -95,8 +95,8 @@ class ChartsTest {
         double[] x = IntStream.range(0, 1_000_000).asDoubleStream().toArray();
         double[] y = new Random(1).doubles(x.length).toArray();
         y[654_321] = 9;
-        assertThat(Thinning.keep(x, y, false)).contains(654_321).hasSizeLessThan(2000);
-        assertThat(Thinning.keep(x, y, true)).contains(654_321);
+        assertThat(Downsampling.keep(x, y, false)).contains(654_321).hasSizeLessThan(2000);
+        assertThat(Downsampling.keep(x, y, true)).contains(654_321);
         assertThat(svg(Charts.scatter(Table.create(DoubleColumn.create("x", x), DoubleColumn.create("y", y)), "x", "y"))
                         .length())
                 .isLessThan(400_000);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.CleanLab;
+import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.postgres.Installation;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("server")
-class EvidenceTest extends CleanLab {
+class EvidenceTest extends LeakCheckingFixture {
     private static String failsUnless(String condition) {
         return "SELECT 1 / (" + condition + ")::int";
     }

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.CleanLab;
+import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.host.Pool;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("server")
-class ExperimentTest extends CleanLab {
+class ExperimentTest extends LeakCheckingFixture {
     @Test
     void aRunIsSlicedProvedStoredAndFoundAgain() {
         Experiment experiment = brief("whole path")
@@ -136,7 +136,7 @@ class ExperimentTest extends CleanLab {
     @Test
     void aSettingThatSilentlyDidNotApplyFailsItsTrial() {
         assumeTrue(
-                new Pool(Host.LOCAL, Pool.defaultSize(Host.LOCAL), null).usable() == 0,
+                new HugePagePool(Host.LOCAL, HugePagePool.defaultSize(Host.LOCAL), null).usable() == 0,
                 "the machine has free huge pages");
         Results results = brief("silent")
                 .baseline("try", Setting.of("huge_pages", "try"))

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.CleanLab;
+import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
+import dev.benchbook.host.HostSettings;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.host.Knobs;
 import dev.benchbook.host.Machine;
-import dev.benchbook.host.Pool;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.process.Command;
@@ -38,11 +38,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Experiments that change real host settings. */
 @Tag("host")
-class HostChangesTest extends CleanLab {
+class HostChangesTest extends LeakCheckingFixture {
     @Test
     void aPlanNamesTheMostThatAPoolGrowsBy() {
         assumeTrue(
-                Libc.userId() == 0 && new Pool(Host.LOCAL, 2 << 20, null).usable() == 0,
+                Libc.userId() == 0 && new HugePagePool(Host.LOCAL, 2 << 20, null).usable() == 0,
                 "needs root, and an empty pool of 2 MB pages");
         assertThat(Experiment.of("growth")
                         .workload(Memory.pointerChase("1MB"))
@@ -84,7 +84,7 @@ class HostChangesTest extends CleanLab {
         assumeRoot();
         try (Reservation _ = HugePages.reserve("2MB", 30);
                 Server other = postgres().set("huge_pages", "on").start()) {
-            long size = new Pool(Host.LOCAL, 2 * Units.MB, null).size();
+            long size = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size();
             assertThat(brief("beside")
                             .baseline("2 MB", HugePages.of("2MB"))
                             .run()
@@ -92,7 +92,7 @@ class HostChangesTest extends CleanLab {
                             .stringColumn("status")
                             .asList())
                     .containsExactly("complete");
-            assertThat(new Pool(Host.LOCAL, 2 * Units.MB, null).size()).isEqualTo(size);
+            assertThat(new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size()).isEqualTo(size);
             assertThat(other.query("SELECT count(*) FROM generate_series(1, 9)")
                             .longColumn(0)
                             .get(0))
@@ -147,7 +147,7 @@ class HostChangesTest extends CleanLab {
     @ValueSource(strings = {"012", "021", "102", "120", "201", "210"})
     void reservationsAreReleasedInAnyOrderAndTheOthersKeepTheirPages(String order) {
         assumeRoot();
-        Pool pool = new Pool(Host.LOCAL, 2 * Units.MB, null);
+        HugePagePool pool = new HugePagePool(Host.LOCAL, 2 * Units.MB, null);
         long free = pool.usable();
         List<Integer> asked = new ArrayList<>(List.of(10, 20, 5));
         List<Reservation> held =
@@ -162,7 +162,7 @@ class HostChangesTest extends CleanLab {
     @Test
     void twoOwnersGiveBackTheirOwnPagesInTheOrderOfAdding() {
         assumeRoot();
-        Pool pool = new Pool(Host.LOCAL, 2 * Units.MB, null);
+        HugePagePool pool = new HugePagePool(Host.LOCAL, 2 * Units.MB, null);
         long size = pool.size();
         try (Journal first = Journal.open();
                 Journal second = Journal.open()) {
@@ -185,8 +185,8 @@ class HostChangesTest extends CleanLab {
                 .orElseThrow();
         FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A", HugePages.transparent())::run);
         try (Journal first = Journal.openAlone("first", _ -> {})) {
-            new Knobs(Host.LOCAL).set(first, "/sys/kernel/mm/transparent_hugepage/shmem_enabled", "always");
-            new Pool(Host.LOCAL, 2 * Units.MB, null).provide(first, 77);
+            new HostSettings(Host.LOCAL).set(first, "/sys/kernel/mm/transparent_hugepage/shmem_enabled", "always");
+            new HugePagePool(Host.LOCAL, 2 * Units.MB, null).provide(first, 77);
             Thread.ofPlatform().start(second);
             await().atMost(ofMinutes(1)).until(() -> shown.stream().anyMatch(line -> line.startsWith("Waiting for")));
         }

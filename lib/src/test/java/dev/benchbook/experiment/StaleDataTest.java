@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.CleanLab;
+import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Postgres;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("server")
-class StaleDataTest extends CleanLab {
+class StaleDataTest extends LeakCheckingFixture {
     private Path open;
 
     @BeforeEach

@@ -5,7 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.benchbook.CleanLab;
+import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.process.Command;
@@ -16,7 +16,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** What holds for any experiment, tried on microbenchmarks. */
-class WithoutServerTest extends CleanLab {
+class WithoutServerTest extends LeakCheckingFixture {
     private static Experiment chase(String name) {
         return brief(Experiment.of(name))
                 .workload(Memory.pointerChase("16kB"))

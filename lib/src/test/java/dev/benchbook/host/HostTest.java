@@ -3,20 +3,20 @@ package dev.benchbook.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
+import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
-import dev.benchbook.process.Placing;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.LaunchPlan;
 import dev.benchbook.treatment.Numa;
-import dev.benchbook.treatment.Proof;
+import dev.benchbook.treatment.ProcessEvidence;
 import dev.benchbook.treatment.Quiet;
-import dev.benchbook.treatment.Setup;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Jdbc;
 import java.io.IOException;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Machines that we lack, as files under a root of their own. */
-class HostTest extends Lab {
+class HostTest extends ExperimentFixture {
     private static final String POOL = "/sys/kernel/mm/hugepages/hugepages-2048kB/";
     private static final String GOVERNOR = "/sys/devices/system/cpu/cpufreq/policy0/scaling_governor";
 
@@ -57,8 +57,8 @@ class HostTest extends Lab {
         put(GOVERNOR, "powersave");
     }
 
-    private Setup setup(Treatment... treatments) {
-        return new Setup(
+    private LaunchPlan setup(Treatment... treatments) {
+        return new LaunchPlan(
                 host,
                 Postgres.find().spec(),
                 Stream.of(treatments).map(Treatment::spec).toList(),
@@ -74,7 +74,7 @@ class HostTest extends Lab {
 
     @Test
     void aPoolThatDoesNotGrowIsPutBackWithTheLinesForBoot() {
-        Pool pool = new Pool(host, 2 * Units.MB, null);
+        HugePagePool pool = new HugePagePool(host, 2 * Units.MB, null);
         try (Journal journal = Journal.open()) {
             assertThatThrownBy(() -> pool.provide(journal, 30))
                     .hasMessageContainingAll(
@@ -85,7 +85,7 @@ class HostTest extends Lab {
 
     @Test
     void memoryAndCgroupsLimitAReservation() throws IOException {
-        Pool pool = new Pool(host, 2 * Units.MB, null);
+        HugePagePool pool = new HugePagePool(host, 2 * Units.MB, null);
         pool.check(1000);
         assertThatThrownBy(() -> pool.check(2000)).hasMessageContaining("memory to spare");
         put("/proc/self/cgroup", "0::/jobs/one");
@@ -99,16 +99,17 @@ class HostTest extends Lab {
 
     @Test
     void numaPlacementIsWorkedOutAndProved() throws IOException {
-        assertThat(setup(Numa.remote()).placing()).isEqualTo(new Placing(List.of(0, 1), List.of(1), false));
-        assertThat(setup(Cpus.server(3), Numa.local()).placing().nodes()).containsExactly(1);
+        assertThat(setup(Numa.remote()).affinity()).isEqualTo(new Affinity(List.of(0, 1), List.of(1), false));
+        assertThat(setup(Cpus.server(3), Numa.local()).affinity().nodes()).containsExactly(1);
         Mapping memory = new Mapping(0x7f00, 4096, true, "", 4096, false, 4096, 0);
-        BiPredicate<Treatment, String> holds = (treatment, pages) -> Proof.refutation(Proof.ofProcess(
-                        setup(treatment),
-                        memory,
-                        file -> file.equals("status")
-                                ? "Cpus_allowed_list: 0-1"
-                                : "1000 default N0=9\n7f00 bind " + pages))
-                .isEmpty();
+        BiPredicate<Treatment, String> holds =
+                (treatment, pages) -> ProcessEvidence.refutation(ProcessEvidence.ofProcess(
+                                setup(treatment),
+                                memory,
+                                file -> file.equals("status")
+                                        ? "Cpus_allowed_list: 0-1"
+                                        : "1000 default N0=9\n7f00 bind " + pages))
+                        .isEmpty();
         assertThat(List.of(holds.test(Numa.remote(), "N1=90"), holds.test(Numa.interleaved(), "N0=45 N1=44")))
                 .containsOnly(true);
         assertThat(List.of(holds.test(Numa.remote(), "N0=5 N1=90"), holds.test(Numa.interleaved(), "N0=90 N1=2")))
@@ -134,7 +135,7 @@ class HostTest extends Lab {
     void pagesThatLinuxAddsOnDemandNeedNoChange() throws IOException {
         put(POOL + "nr_overcommit_hugepages", 25);
         put(POOL + "surplus_hugepages", 5);
-        Pool pool = new Pool(host, 2 * Units.MB, null);
+        HugePagePool pool = new HugePagePool(host, 2 * Units.MB, null);
         try (Journal journal = Journal.open()) {
             pool.provide(journal, 30);
             assertThat(host.number(POOL + "nr_hugepages")).contains(100L);
@@ -178,7 +179,7 @@ class HostTest extends Lab {
                             sameBoot ? Recovery.boot() : "earlier",
                             new Pid(now.number(), 1),
                             List.of(
-                                    new Undo.Knob(folder.toString(), GOVERNOR, "ondemand"),
+                                    new Undo.HostSetting(folder.toString(), GOVERNOR, "ondemand"),
                                     new Undo.Folder(scratch.toString()),
                                     new Undo.Started(
                                             sameBoot ? new Pid(now.number(), now.startTicks() - 1) : now,
@@ -223,14 +224,14 @@ class HostTest extends Lab {
         "2MB 2MB, no no"
     })
     void explicitPagesRuleOutTransparentOnesOnlyAsTheBaselineDoes(String variants, String ruledOut) {
-        List<Setup> block = Stream.of(variants.split(" "))
+        List<LaunchPlan> block = Stream.of(variants.split(" "))
                 .map(pages -> pages.equals("untreated")
                         ? setup()
                         : setup(pages.equals("off") ? HugePages.off() : HugePages.of(pages)))
                 .toList();
         block.forEach(setup -> setup.alignWith(block));
         assertThat(block)
-                .map(setup -> setup.placing().noTransparentPages() ? "yes" : "no")
+                .map(setup -> setup.affinity().noTransparentPages() ? "yes" : "no")
                 .containsExactly(ruledOut.split(" "));
     }
 }

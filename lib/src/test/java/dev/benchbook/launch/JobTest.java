@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.model.Definition;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tech.tablesaw.api.Table;
 
-class JobTest extends Lab {
+class JobTest extends ExperimentFixture {
     private final List<Job> jobs = new ArrayList<>();
 
     private Job submit(Experiment experiment) {
@@ -103,12 +103,12 @@ class JobTest extends Lab {
                                 1,
                                 List.of(new Fact("CPUs", "" + 8 * round, true)),
                                 Map.of()),
-                        Run.Course.UNKNOWN,
+                        Run.Status.UNKNOWN,
                         List.of(new Trial(
                                 round, "A", Instant.EPOCH, null, null, Map.of(), Map.of(), List.of(), Readings.NONE)),
                         List.of()))
                 .toList();
-        Results results = Results.load("merged", Merger.store(parts, "", Store.current()));
+        Results results = Results.load("merged", RunMerger.store(parts, "", Store.current()));
         assertThat(results.table().stringColumn("node").asList()).containsExactly("node 2", "node 1");
         assertThat(results.warnings()).anyMatch(text -> text.startsWith("Node 2 differs from node 1 in: CPUs (8)"));
     }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.postgres.Installation;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Against a real sshd on loopback, with keys of its own. */
 @Tag("host")
-class SshTest extends Lab {
+class SshTest extends ExperimentFixture {
     private static final Path SSHD = Path.of("/usr/sbin/sshd");
     private static final File PRIVILEGE_FOLDER = new File("/run/sshd");
 

@@ -3,14 +3,14 @@ package dev.benchbook.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.benchbook.Lab;
-import dev.benchbook.Rig;
+import dev.benchbook.ExperimentFixture;
+import dev.benchbook.LoadedServer;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Units;
+import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
-import dev.benchbook.process.Placing;
 import dev.benchbook.workload.Jdbc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,16 +28,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
 @Tag("server")
-class ClusterTest extends Lab {
+class ClusterTest extends ExperimentFixture {
     @Test
     void nobodyElseCanConnect() throws Exception {
-        try (Rig rig = new Rig(postgres(), Jdbc.script("SELECT 1"))) {
-            assertThat(rig.ask(
+        try (LoadedServer server = new LoadedServer(postgres(), Jdbc.script("SELECT 1"))) {
+            assertThat(server.ask(
                             "SELECT current_setting('listen_addresses'), current_setting('unix_socket_directories')"))
                     .isEqualTo("127.0.0.1|");
-            assertThatThrownBy(() -> rig.cluster().connect(Map.of("password", "benchbook")))
+            assertThatThrownBy(() -> server.cluster().connect(Map.of("password", "benchbook")))
                     .hasMessageContaining("password authentication failed");
-            String password = rig.cluster()
+            String password = server.cluster()
                     .client(Path.of("printenv"))
                     .with("PGPASSWORD")
                     .attempt()
@@ -49,15 +49,15 @@ class ClusterTest extends Lab {
                                     "-rlsF",
                                     "-f",
                                     "-",
-                                    rig.cluster().folder(),
-                                    "/proc/" + rig.cluster().postmaster().number() + "/cmdline")
+                                    server.cluster().folder(),
+                                    "/proc/" + server.cluster().postmaster().number() + "/cmdline")
                             .reading(password)
                             .attempt()
                             .output())
                     .isEmpty();
-            assertThat(Files.getPosixFilePermissions(rig.cluster().data()))
+            assertThat(Files.getPosixFilePermissions(server.cluster().data()))
                     .isEqualTo(PosixFilePermissions.fromString("rwx------"));
-            assertThat(Files.getAttribute(rig.cluster().data(), "unix:uid")).isNotEqualTo(0);
+            assertThat(Files.getAttribute(server.cluster().data(), "unix:uid")).isNotEqualTo(0);
         }
     }
 
@@ -164,7 +164,7 @@ class ClusterTest extends Lab {
                                             "if=/dev/zero",
                                             "of=" + cluster.folder().resolve("filler"))
                                     .attempt();
-                            cluster.start(Map.of(), Placing.ANYWHERE);
+                            cluster.start(Map.of(), Affinity.ANYWHERE);
                         })
                         .hasMessageContainingAll(small + " is full", "BENCHBOOK_SCRATCH");
             } finally {

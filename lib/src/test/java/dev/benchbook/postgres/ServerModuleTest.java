@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.Lab;
-import dev.benchbook.Rig;
+import dev.benchbook.ExperimentFixture;
+import dev.benchbook.LoadedServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Journal;
@@ -36,7 +36,7 @@ import tech.tablesaw.api.Table;
 
 /** Runs on each installation that BENCHBOOK_TEST_SERVERS lists, or else on the machine's own. */
 @Tag("server")
-class ServerModuleTest extends Lab {
+class ServerModuleTest extends ExperimentFixture {
     static Stream<String> servers() {
         return Stream.of(
                 requireNonNullElse(System.getenv("BENCHBOOK_TEST_SERVERS"), "").split(":"));
@@ -68,9 +68,10 @@ class ServerModuleTest extends Lab {
     @MethodSource("servers")
     void dataStaysRightAtEveryOffsetAndAcrossACrash(String bin) throws Exception {
         for (int offset = 0; offset <= 56; offset += 8) {
-            try (Rig rig = new Rig(server(bin), Jdbc.tpcb().clients(3), Alignment.bufferDescriptors(offset))) {
-                rig.drive(ofMillis(200));
-                try (Connection victim = rig.cluster().connect()) {
+            try (LoadedServer server =
+                    new LoadedServer(server(bin), Jdbc.tpcb().clients(3), Alignment.bufferDescriptors(offset))) {
+                server.drive(ofMillis(200));
+                try (Connection victim = server.cluster().connect()) {
                     Libc.kill(
                             Long.parseLong(Sql.rows(victim, "SELECT pg_backend_pid()")
                                     .getFirst()
@@ -79,13 +80,13 @@ class ServerModuleTest extends Lab {
                 }
                 await().atMost(ofMinutes(1))
                         .pollInterval(ofMillis(20))
-                        .until(() -> rig.cluster().log().contains("redo done"));
+                        .until(() -> server.cluster().log().contains("redo done"));
                 await().atMost(ofMinutes(1))
                         .pollInterval(ofMillis(20))
                         .ignoreExceptions()
-                        .until(() -> rig.ask("SELECT 1").equals("1"));
-                rig.drive(ofMillis(200));
-                try (Connection connection = rig.cluster().connect()) {
+                        .until(() -> server.ask("SELECT 1").equals("1"));
+                server.drive(ofMillis(200));
+                try (Connection connection = server.cluster().connect()) {
                     Sql.rows(connection, Sql.text("descriptor-function"));
                     assertThat(Long.parseLong(Sql.rows(connection, Sql.text("descriptor-fields"))
                                             .getFirst()
@@ -93,13 +94,13 @@ class ServerModuleTest extends Lab {
                                     % 64)
                             .isEqualTo(offset);
                 }
-                assertThat(rig.ask("""
+                assertThat(server.ask("""
     SELECT count(*) > 0, sum(delta) = ALL (ARRAY[(SELECT sum(abalance) FROM pgbench_accounts),
         (SELECT sum(tbalance) FROM pgbench_tellers), (SELECT sum(bbalance) FROM pgbench_branches)])
     FROM pgbench_history""")).isEqualTo("t|t");
-                rig.ask("CREATE EXTENSION amcheck");
+                server.ask("CREATE EXTENSION amcheck");
                 assertThat(
-                                rig.ask(
+                                server.ask(
                                         "SELECT bt_index_parent_check('pgbench_accounts_pkey', true), (SELECT count(*) FROM verify_heapam('pgbench_accounts'))"))
                         .isEqualTo("|0");
             }
@@ -110,8 +111,9 @@ class ServerModuleTest extends Lab {
     @MethodSource("servers")
     void theOldMapAgreesWithAPlainReference(String bin) throws Exception {
         for (int blocks : new int[] {1, 2, 37}) {
-            try (Rig rig = new Rig(server(bin), FreeSpaceMap.old().blocks(blocks));
-                    Connection connection = rig.cluster().connect()) {
+            try (LoadedServer server =
+                            new LoadedServer(server(bin), FreeSpaceMap.old().blocks(blocks));
+                    Connection connection = server.cluster().connect()) {
                 Sql.rows(
                         connection,
                         "CREATE FUNCTION step(int, int, int) RETURNS int STRICT LANGUAGE C AS '../benchbook.so', 'benchbook_old_map_step'");
@@ -150,20 +152,21 @@ class ServerModuleTest extends Lab {
     @ParameterizedTest
     @MethodSource("servers")
     void theLargestTableIsSparseAndTheLoopChecksAndCancels(String bin) throws Exception {
-        try (Rig rig = new Rig(server(bin), FreeSpaceMap.current().blocks(4_166_667))) {
-            assertThat(rig.ask("SELECT pg_relation_size('benchbook_sparse') / 8192"))
+        try (LoadedServer server =
+                new LoadedServer(server(bin), FreeSpaceMap.current().blocks(4_166_667))) {
+            assertThat(server.ask("SELECT pg_relation_size('benchbook_sparse') / 8192"))
                     .isEqualTo("4166667");
-            assertThat(Snapshots.bytes(rig.cluster().data())).isLessThan(100 * Units.MB);
+            assertThat(Snapshots.bytes(server.cluster().data())).isLessThan(100 * Units.MB);
             assertThatThrownBy(() ->
-                            rig.ask("SELECT benchbook_free_space_calls('benchbook_sparse', 5000000, false, 1, 1)"))
+                            server.ask("SELECT benchbook_free_space_calls('benchbook_sparse', 5000000, false, 1, 1)"))
                     .hasMessageContaining("so many blocks");
-            assertThatThrownBy(() -> rig.ask("SELECT benchbook_free_space_calls('benchbook_sparse', 1, true, 1, 1)"))
+            assertThatThrownBy(() -> server.ask("SELECT benchbook_free_space_calls('benchbook_sparse', 1, true, 1, 1)"))
                     .hasMessageContaining("no old free space map");
-            assertThatThrownBy(() -> rig.ask("SELECT benchbook_free_space_fill('pg_class', 1)"))
+            assertThatThrownBy(() -> server.ask("SELECT benchbook_free_space_fill('pg_class', 1)"))
                     .hasMessageContaining("must be empty");
-            rig.ask("ALTER ROLE benchbook SET statement_timeout = 300");
-            assertThatThrownBy(() ->
-                            rig.ask("SELECT benchbook_free_space_calls('benchbook_sparse', 9, false, 2000000000, 1)"))
+            server.ask("ALTER ROLE benchbook SET statement_timeout = 300");
+            assertThatThrownBy(() -> server.ask(
+                            "SELECT benchbook_free_space_calls('benchbook_sparse', 9, false, 2000000000, 1)"))
                     .hasMessageContaining("statement timeout");
         }
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
@@ -16,7 +16,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Postgres;
-import dev.benchbook.process.Child;
+import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
-class ProbesTest extends Lab {
+class ProbesTest extends ExperimentFixture {
     /** Asks the tool itself, so that a probe which wrongly calls it unavailable fails its test. */
     private static void assumeTool(String... argv) {
         Command.Finished tried = Command.of(List.of(argv)).attempt();
@@ -123,7 +123,7 @@ class ProbesTest extends Lab {
     void perfCountsTheEventsOfARealProcess() {
         assumePerf();
         try (Journal journal = Journal.open();
-                Child busy =
+                ChildProcess busy =
                         Command.of("sh", "-c", "while :; do sleep 0.01; done").start(journal)) {
             Probe probe =
                     new CounterProbe(journal, () -> List.of(busy.pid().number()), List.of("page-faults"), "amd64");

@@ -5,8 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.benchbook.Lab;
-import dev.benchbook.Rig;
+import dev.benchbook.ExperimentFixture;
+import dev.benchbook.LoadedServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Readings;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Throughput against loads whose true rate is known: they sleep, and the server notes for how long. */
 @Tag("server")
-class AccountingTest extends Lab {
+class AccountingTest extends ExperimentFixture {
     private static final String NOTED = """
             CREATE UNLOGGED TABLE slept (seconds float8);
             CREATE FUNCTION nap(seconds float8, alone boolean) RETURNS void LANGUAGE plpgsql AS $$
@@ -52,9 +52,9 @@ class AccountingTest extends Lab {
         Jdbc load = Jdbc.script("SELECT nap(" + seconds + ", " + locked + ")")
                 .setup(NOTED)
                 .clients(clients);
-        try (Rig rig = new Rig(postgres().set("synchronous_commit", "off"), load)) {
-            Readings readings = rig.drive(ofMillis(millis), slice == 0 ? null : ofMillis(slice));
-            double truth = (locked ? 1 : clients) / Double.parseDouble(rig.ask("SELECT avg(seconds) FROM slept"));
+        try (LoadedServer server = new LoadedServer(postgres().set("synchronous_commit", "off"), load)) {
+            Readings readings = server.drive(ofMillis(millis), slice == 0 ? null : ofMillis(slice));
+            double truth = (locked ? 1 : clients) / Double.parseDouble(server.ask("SELECT avg(seconds) FROM slept"));
             assertThat(metric(readings, "tps")).isCloseTo(truth, withinPercentage(5));
             assertThat(readings.series("tps").orElseThrow().measured())
                     .allSatisfy(second -> assertThat(second).isCloseTo(truth, withinPercentage(10)));
@@ -65,8 +65,8 @@ class AccountingTest extends Lab {
     @Test
     void aRareLongTransactionCountsWithAllItsTime() throws Exception {
         Jdbc load = Jdbc.script("\\set n random(1, 50)\nSELECT pg_sleep(CASE WHEN :n = 1 THEN 0.1 ELSE 0 END)");
-        try (Rig rig = new Rig(postgres(), load)) {
-            assertThat(metric(rig.drive(ofSeconds(1), ofMillis(20)), "tps")).isBetween(250.0, 800.0);
+        try (LoadedServer server = new LoadedServer(postgres(), load)) {
+            assertThat(metric(server.drive(ofSeconds(1), ofMillis(20)), "tps")).isBetween(250.0, 800.0);
         }
     }
 
@@ -74,10 +74,11 @@ class AccountingTest extends Lab {
     @ValueSource(ints = {0, 100})
     void aRateThatIsNotReachedGivesTheCapacity(int slice) throws Exception {
         Jdbc load = Jdbc.script("SELECT nap(0.07, false)").setup(NOTED).rate(500);
-        try (Rig rig = new Rig(postgres().set("synchronous_commit", "off"), load)) {
-            Readings readings = rig.drive(ofSeconds(1), slice == 0 ? null : ofMillis(slice));
+        try (LoadedServer server = new LoadedServer(postgres().set("synchronous_commit", "off"), load)) {
+            Readings readings = server.drive(ofSeconds(1), slice == 0 ? null : ofMillis(slice));
             assertThat(metric(readings, "tps"))
-                    .isCloseTo(1 / Double.parseDouble(rig.ask("SELECT avg(seconds) FROM slept")), withinPercentage(5));
+                    .isCloseTo(
+                            1 / Double.parseDouble(server.ask("SELECT avg(seconds) FROM slept")), withinPercentage(5));
         }
     }
 

@@ -2,8 +2,8 @@ package dev.benchbook.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchbook.Lab;
-import dev.benchbook.Rig;
+import dev.benchbook.ExperimentFixture;
+import dev.benchbook.LoadedServer;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs scripts twice by pgbench and twice by JDBC, and compares the rows that they leave. */
 @Tag("server")
-class LikePgbenchTest extends Lab {
+class LikePgbenchTest extends ExperimentFixture {
     private static final List<String> WRITTEN = List.of(
             "BEGIN; INSERT INTO seen VALUES ('never committed');",
             "BEGIN; INSERT INTO seen VALUES ('a'); ROLLBACK; INSERT INTO seen VALUES ('b')",
@@ -91,20 +91,21 @@ class LikePgbenchTest extends Lab {
         List<String> refused = new ArrayList<>();
         int aborted = 0;
         Postgres server = postgres().set("timezone", "Asia/Tokyo").set("fsync", "off");
-        try (Rig rig = new Rig(server, Jdbc.script("SELECT 1").setup("CREATE TABLE seen (what text)"));
-                Connection own = rig.cluster().connect()) {
+        try (LoadedServer loaded =
+                        new LoadedServer(server, Jdbc.script("SELECT 1").setup("CREATE TABLE seen (what text)"));
+                Connection own = loaded.cluster().connect()) {
             for (String script : scripts) {
                 WorkloadSpec.Transactions spec;
                 try {
-                    spec = Needs.transactions(
+                    spec = WorkloadRequirements.transactions(
                             Jdbc.script(script).protocol(protocol).spec());
-                    Needs.check(spec);
+                    WorkloadRequirements.check(spec);
                 } catch (BenchbookException e) {
                     refused.add(script);
                     continue;
                 }
-                String expected = rows(own, byPgbench(rig.cluster(), script, protocol));
-                assertThat(rows(own, byJdbc(rig.cluster(), spec))).as(script).isEqualTo(expected);
+                String expected = rows(own, byPgbench(loaded.cluster(), script, protocol));
+                assertThat(rows(own, byJdbc(loaded.cluster(), spec))).as(script).isEqualTo(expected);
                 aborted += expected.equals("aborted") ? 1 : 0;
             }
         }
@@ -122,8 +123,8 @@ class LikePgbenchTest extends Lab {
     }
 
     private static boolean byJdbc(Cluster cluster, WorkloadSpec.Transactions spec) {
-        try (Connection connection = Client.connect(cluster, spec)) {
-            Terminal terminal = new ScriptTerminal(connection, spec, 0);
+        try (Connection connection = JdbcClient.connect(cluster, spec)) {
+            TransactionRunner terminal = new ScriptRunner(connection, spec, 0);
             return terminal.transact(new SplittableRandom(1)) && terminal.transact(new SplittableRandom(2));
         } catch (SQLException | ArithmeticException e) {
             return false;

@@ -3,7 +3,7 @@ package dev.benchbook.workload;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchbook.Lab;
+import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
@@ -15,7 +15,7 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class MemoryTest extends Lab {
+class MemoryTest extends ExperimentFixture {
     @Test
     void microbenchmarksRunWithoutAServerAndProveThemselves() {
         Results results = brief(Experiment.of("memory"))
@@ -41,7 +41,7 @@ class MemoryTest extends Lab {
                         new SplittableRandom(1))
                 .address();
         int lines = 65536 / Host.LOCAL.cacheLine();
-        assertThat(LongStream.iterate(start, at -> Region.ALL.get(JAVA_LONG, at))
+        assertThat(LongStream.iterate(start, at -> MemoryRegion.ALL.get(JAVA_LONG, at))
                         .limit(2L * lines)
                         .distinct()
                         .count())

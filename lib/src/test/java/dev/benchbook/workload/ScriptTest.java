@@ -75,11 +75,12 @@ class ScriptTest {
     @Test
     void distributionsHaveTheirShapes() {
         RandomGenerator random = new SplittableRandom(1);
-        assertThat(share(() -> Draw.uniform(random, 1, 4), value -> value == 4)).isCloseTo(0.25, within(0.01));
-        assertThat(share(() -> Draw.gaussian(random, 1, 800, 4), value -> value > 300 && value <= 500))
+        assertThat(share(() -> Distributions.uniform(random, 1, 4), value -> value == 4))
+                .isCloseTo(0.25, within(0.01));
+        assertThat(share(() -> Distributions.gaussian(random, 1, 800, 4), value -> value > 300 && value <= 500))
                 .as("one deviation")
                 .isCloseTo(0.6827, within(0.01));
-        assertThat(share(() -> Draw.zipfian(random, 11, 13, 2), value -> value == 11))
+        assertThat(share(() -> Distributions.zipfian(random, 11, 13, 2), value -> value == 11))
                 .isCloseTo(1 / (1 + 1 / 4.0 + 1 / 9.0), within(0.01));
     }
 

@@ -7,14 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.benchbook.CleanLab;
-import dev.benchbook.Rig;
+import dev.benchbook.LeakCheckingFixture;
+import dev.benchbook.LoadedServer;
 import dev.benchbook.analysis.Results;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("server")
-class StallsTest extends CleanLab {
+class StallsTest extends LeakCheckingFixture {
     @Test
     void aLockThatIsNeverReleasedFailsTheTrialAndSaysWhoHasIt() {
         Results results = brief("kept")
@@ -32,8 +32,8 @@ class StallsTest extends CleanLab {
                         "SELECT pg_advisory_xact_lock(1), pg_sleep(CASE nextval('s') WHEN 2 THEN 6.5 ELSE 0 END)")
                 .setup("CREATE SEQUENCE s")
                 .clients(3);
-        try (Rig rig = new Rig(postgres(), queueing)) {
-            assertThat(rig.drive(ofMillis(100)).metric("tps")).isPresent();
+        try (LoadedServer server = new LoadedServer(postgres(), queueing)) {
+            assertThat(server.drive(ofMillis(100)).metric("tps")).isPresent();
         }
     }
 
@@ -52,13 +52,13 @@ class StallsTest extends CleanLab {
 
     @Test
     void aFailedLoadsStatementsDoNotRunOn() throws Exception {
-        try (Rig rig = new Rig(
+        try (LoadedServer server = new LoadedServer(
                 postgres(),
                 Jdbc.script("SELECT pg_sleep(9999 * :client_id + 0.2); SELECT 1 / 0")
                         .clients(2))) {
-            assertThatThrownBy(() -> rig.drive(ofMillis(100))).hasMessageContaining("division by zero");
+            assertThatThrownBy(() -> server.drive(ofMillis(100))).hasMessageContaining("division by zero");
             await().atMost(ofMinutes(1))
-                    .until(() -> rig.ask("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
+                    .until(() -> server.ask("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
                             .equals("0"));
         }
     }

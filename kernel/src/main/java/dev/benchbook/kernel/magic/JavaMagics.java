@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
-import dev.benchbook.display.Grid;
 import dev.benchbook.display.Rendering;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.model.BenchbookException;
@@ -82,7 +82,7 @@ final class JavaMagics {
                         "%help",
                         "",
                         "Lists the magics.",
-                        _ -> Grid.of(
+                        _ -> TextTable.of(
                                         "",
                                         List.of("magic", "what it does"),
                                         interpreter.magics().stream()
@@ -142,7 +142,7 @@ final class JavaMagics {
         List<Shell.Variable> variables = shell.variables();
         return shell.call(
                 call.cell(),
-                () -> Grid.of(
+                () -> TextTable.of(
                                 "",
                                 List.of("name", "type", "value"),
                                 variables.stream()

@@ -4,14 +4,14 @@ import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.display.Bundle;
-import dev.benchbook.display.Grid;
 import dev.benchbook.display.Rendering;
-import dev.benchbook.display.Rows;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.experiment.Doctor;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
+import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Machine;
-import dev.benchbook.host.Pool;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.model.BenchbookException;
@@ -119,14 +119,14 @@ final class PostgresMagics {
             Require.that(
                     argument.isEmpty(), "Write %hugepages alone, or like %hugepages 2MB 100, or %hugepages release.");
         }
-        return Grid.of(Rows.of(
+        return TextTable.of(TableBuilder.of(
                                 "Huge page pools",
-                                Pool.sizes(Host.LOCAL).stream()
-                                        .map(size -> new Pool(Host.LOCAL, size, null))
+                                HugePagePool.sizes(Host.LOCAL).stream()
+                                        .map(size -> new HugePagePool(Host.LOCAL, size, null))
                                         .toList())
                         .text("size", pool -> Units.size(pool.pageSize()))
-                        .count("pages", Pool::size)
-                        .count("usable", Pool::usable)
+                        .count("pages", HugePagePool::size)
+                        .count("usable", HugePagePool::usable)
                         .table())
                 .render();
     }

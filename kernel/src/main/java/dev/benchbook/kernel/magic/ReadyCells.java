@@ -1,6 +1,6 @@
 package dev.benchbook.kernel.magic;
 
-import dev.benchbook.display.Grid;
+import dev.benchbook.display.TextTable;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Spelling;
@@ -31,7 +31,7 @@ final class ReadyCells {
                         "%cells",
                         "",
                         "Lists the ready cells.",
-                        _ -> Grid.of(
+                        _ -> TextTable.of(
                                         "",
                                         List.of("to", "%cell", "what it does"),
                                         all().stream()

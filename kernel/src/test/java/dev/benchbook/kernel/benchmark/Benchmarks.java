@@ -3,15 +3,15 @@ package dev.benchbook.kernel.benchmark;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Screen;
-import dev.benchbook.host.Folders;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Snapshots;
-import dev.benchbook.process.Placing;
-import dev.benchbook.workload.Needs;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.workload.WorkloadRequirements;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public final class Benchmarks {
                 "write-pair",
                 Method::writePair,
                 "driver",
-                Duel::run,
+                DriverComparison::run,
                 "worker-memory",
                 Costs::workerMemory,
                 "probes",
@@ -73,10 +73,11 @@ public final class Benchmarks {
     /** A running server with the load's data, which ends with the journal. */
     static Cluster serverFor(WorkloadSpec load, Journal journal) {
         Installation installation = Installation.at(null);
-        Cluster cluster = new Cluster(journal, installation, Folders.scratch());
-        cluster.restore(new Snapshots(journal).of(installation, List.of(), Map.of(), Needs.dataset(load), () -> {}));
+        Cluster cluster = new Cluster(journal, installation, Directories.scratch());
+        cluster.restore(new Snapshots(journal)
+                .of(installation, List.of(), Map.of(), WorkloadRequirements.dataset(load), () -> {}));
         cluster.settle();
-        cluster.start(Map.of(), Placing.ANYWHERE);
+        cluster.start(Map.of(), Affinity.ANYWHERE);
         return cluster;
     }
 

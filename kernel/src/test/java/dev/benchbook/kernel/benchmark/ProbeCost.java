@@ -13,8 +13,8 @@ import dev.benchbook.postgres.Pause;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.JdbcDriver;
-import dev.benchbook.workload.Needs;
 import dev.benchbook.workload.Target;
+import dev.benchbook.workload.WorkloadRequirements;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 /** The CPU time of the probes that are always on, and apart from it that of pausing servers between slices. */
 final class ProbeCost implements Target {
     private static final WorkloadSpec.Transactions LOAD =
-            Needs.transactions(Jdbc.selectOnly().clients(4).spec());
+            WorkloadRequirements.transactions(Jdbc.selectOnly().clients(4).spec());
 
     private final Cluster cluster;
     private final List<Probe> probes;

@@ -1,0 +1,212 @@
+package dev.benchbook.analysis;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.Charts;
+import dev.benchbook.chart.CurveCharts;
+import dev.benchbook.chart.FlameGraphs;
+import dev.benchbook.chart.ForestPlot;
+import dev.benchbook.chart.Panel;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.Variant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** A run's charts. */
+record RunCharts(Run run) {
+    private static final int MOST_COMPARISONS = 16;
+    private static final int MOST_VARIANTS_BY_ROUND = 7;
+
+    /** Every trial, by round or along a sweep, and under that each comparison's rounds and interval. */
+    Chart overview(@Nullable String metricName, boolean withWarnings) {
+        Comparisons comparisons = new Comparisons(run);
+        Readings.Metric metric = comparisons.metric(metricName);
+        List<ForestPlot.Line> lines = new ArrayList<>();
+        for (Variant variant : comparisons.compared()) {
+            Comparison comparison = comparisons.of(variant.name(), metric.name());
+            SortedMap<Integer, Double> baseline = comparisons.byRound(variant.block(), metric.name());
+            if (Double.isFinite(comparison.ratio())) {
+                lines.add(new ForestPlot.Line(
+                        variant.name(),
+                        swept().isPresent() ? curve(variant) : variant.name(),
+                        comparison.ratio(),
+                        comparison.low(),
+                        comparison.high(),
+                        run.definition().schedule().batched()
+                                ? List.of()
+                                : comparisons.byRound(variant.name(), metric.name()).entrySet().stream()
+                                        .filter(round -> baseline.containsKey(round.getKey()))
+                                        .map(round -> round.getValue() / requireNonNull(baseline.get(round.getKey())))
+                                        .toList(),
+                        withWarnings ? comparison.caveat() : ""));
+            }
+        }
+        Chart trials = trials(metric);
+        return lines.isEmpty() || lines.size() > MOST_COMPARISONS
+                ? trials
+                : trials.above(ForestPlot.of(
+                        "Against "
+                                + run.definition()
+                                        .variants()
+                                        .getFirst()
+                                        .levels()
+                                        .getFirst()
+                                        .label()
+                                + (run.definition().schedule().batched() ? ": the" : ": each round (faint), and the")
+                                + " estimate with its 95% interval",
+                        "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
+                                + " is better",
+                        lines));
+    }
+
+    private Chart trials(Readings.Metric metric) {
+        String label = metric.name() + " (" + metric.unit() + ")";
+        List<Trial> trials =
+                run.trials().stream().filter(trial -> trial.failure() == null).toList();
+        Function<Trial, Variant> variantOf = trial -> run.definition().variant(trial.variant());
+        TableBuilder<Trial> rows = TableBuilder.of("", trials).number("y", trial -> trial.value(metric.name()));
+        if (swept().isPresent()) {
+            int factor = swept().orElseThrow();
+            Function<Trial, String> level =
+                    trial -> variantOf.apply(trial).levels().get(factor).level();
+            String name =
+                    run.definition().variants().getFirst().levels().get(factor).factor();
+            Table table = (trials.stream().map(level).allMatch(Units::isSize)
+                            ? rows.text("x", level)
+                            : rows.number("x", trial -> Double.parseDouble(level.apply(trial))))
+                    .text("by", trial -> curve(variantOf.apply(trial)))
+                    .table();
+            return Charts.sweep(table, "x", "y", "by")
+                    .axes(name, label)
+                    .title(metric.name() + " by " + name + ", with 95% bands");
+        }
+        Table table = rows.text("by", Trial::variant).whole("x", Trial::round).table();
+        return run.definition().variants().size() > MOST_VARIANTS_BY_ROUND
+                        || trials.stream().allMatch(trial -> trial.round() == 1)
+                ? Charts.trials(table, "y", "by").axes(label, "")
+                : new Chart(List.of(Panel.Axes.of(
+                        "Every trial",
+                        Panel.Axis.of("round"),
+                        Panel.Axis.of(label),
+                        run.definition().variants().stream()
+                                .map(variant -> {
+                                    SortedMap<Integer, Double> values =
+                                            new Comparisons(run).byRound(variant.name(), metric.name());
+                                    return new Panel.Mark(
+                                            variant.name(),
+                                            Panel.Shape.JOINED_DOTS,
+                                            values.keySet().stream()
+                                                    .map(Integer::doubleValue)
+                                                    .toList(),
+                                            List.copyOf(values.values()));
+                                })
+                                .filter(mark -> !mark.x().isEmpty())
+                                .toList())));
+    }
+
+    /** The position of the factor that makes the best x axis: numbers or sizes, and the most of them. */
+    private Optional<Integer> swept() {
+        IntFunction<List<String>> levels = factor -> run.definition().variants().stream()
+                .map(variant -> variant.levels().get(factor).level())
+                .distinct()
+                .toList();
+        return IntStream.range(
+                        0, run.definition().variants().getFirst().levels().size())
+                .filter(factor -> !run.definition()
+                                .variants()
+                                .getFirst()
+                                .levels()
+                                .get(factor)
+                                .factor()
+                                .equals("variant")
+                        && levels.apply(factor).size() > 2)
+                .filter(factor -> levels.apply(factor).stream().allMatch(Units::isSize)
+                        || levels.apply(factor).stream().allMatch(RunTables::isNumber))
+                .boxed()
+                .max(Comparator.comparingInt(factor -> levels.apply(factor).size()));
+    }
+
+    /** The name of the curve that a variant is on: its levels other than the swept one. */
+    private String curve(Variant variant) {
+        Variant.Level along = variant.levels().get(swept().orElseThrow());
+        return variant.levels().stream()
+                .filter(level -> !level.equals(along))
+                .map(Variant.Level::label)
+                .collect(joining(", "));
+    }
+
+    Chart timeline(List<String> asked) {
+        Map<String, String> titles = new LinkedHashMap<>();
+        run.trials().stream()
+                .flatMap(trial -> trial.readings().timeline().stream())
+                .forEach(series -> titles.put(series.name(), series.name() + " (" + series.unit() + ")"));
+        String cores =
+                titles.keySet().stream().filter(name -> name.matches("cpu\\d+")).collect(joining(","));
+        Require.that(
+                titles.containsKey("tps"),
+                "This run has no timeline: only a load on a server has one, and only from a trial that counts.");
+        return CurveCharts.timeline(
+                RunTables.timeline(run),
+                "second",
+                "variant",
+                (asked.isEmpty() ? List.of("tps", "latency_mean", "cores") : asked)
+                        .stream()
+                                .map(name -> name.equals("cores") ? cores : name)
+                                .filter(name -> !name.isEmpty())
+                                .toList(),
+                name -> name.equals(cores) ? "CPU of each core (%)" : titles.getOrDefault(name, name));
+    }
+
+    Chart flames(String variant, boolean againstBaseline) {
+        Variant found = run.definition().variant(variant);
+        Require.that(
+                !againstBaseline || found.reference() != null,
+                "\"" + variant + "\" is a baseline. Name a variant that is compared with it.");
+        return FlameGraphs.of(
+                "Where " + variant + " spends CPU time" + (againstBaseline ? ", against " + found.block() : ""),
+                stacks(variant),
+                againstBaseline ? stacks(found.block()) : Map.of());
+    }
+
+    /** Each stack's microseconds a transaction, over all the variant's trials. */
+    private Map<String, Double> stacks(String variant) {
+        List<Trial> profiled = run.trialsOf(variant).stream()
+                .filter(trial -> trial.value("sampled_cpu") > 0)
+                .toList();
+        Require.that(
+                !profiled.isEmpty(),
+                "\"" + variant + "\" has no profile. "
+                        + RunTables.unavailable(run).stream()
+                                .filter(reason -> reason.contains("profile probe"))
+                                .findFirst()
+                                .orElse(run.status()
+                                        .notRun()
+                                        .getOrDefault(variant, "Add .probes(Probes.PROFILE) to the experiment.")));
+        Map<String, Double> stacks = new HashMap<>();
+        profiled.forEach(trial -> trial.readings().tallies().stream()
+                .filter(tally -> tally.probe().equals("profile"))
+                .forEach(tally -> stacks.merge(
+                        tally.label(),
+                        tally.value() / 100 * trial.value("sampled_cpu") / profiled.size(),
+                        Double::sum)));
+        return stacks;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.benchbook.analysis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** The settings in which a variant's server differs from its baseline's although nobody asked for that. */
+final class SettingDifferences {
+    static final String KIND = "unasked-differences";
+    private static final int MOST_NAMED = 6;
+
+    /** These only restate the build, the pages or the sum of other settings. */
+    private static final Pattern RESTATING = Pattern.compile(
+            "server_version(_num)?|shared_memory_size.*|num_os_semaphores|huge_page(s_status|_size)|benchbook\\..*");
+
+    private SettingDifferences() {}
+
+    /** A value is absent where the build has no such setting. */
+    record Difference(
+            Variant variant,
+            String setting,
+            @Nullable String own,
+            @Nullable String baseline) {}
+
+    static List<Difference> of(Run run, Variant variant) {
+        Optional<Trial> ours = reporting(run, variant.name());
+        Optional<Trial> theirs = reporting(run, variant.block());
+        if (variant.reference() == null || ours.isEmpty() || theirs.isEmpty()) {
+            return List.of();
+        }
+        Map<String, String> own = ours.get().settings();
+        Map<String, String> baseline = theirs.get().settings();
+        String absent = Objects.equals(
+                        run.header().builds().get(variant.name()),
+                        run.header().builds().get(variant.block()))
+                ? "its default"
+                : null;
+        SortedSet<String> names = new TreeSet<>(own.keySet());
+        names.addAll(baseline.keySet());
+        names.removeAll(asked(variant, ours.get()));
+        names.removeAll(asked(run.definition().variant(variant.block()), theirs.get()));
+        return names.stream()
+                .filter(name ->
+                        !RESTATING.matcher(name).matches() && !Objects.equals(own.get(name), baseline.get(name)))
+                .map(name -> new Difference(
+                        variant,
+                        name,
+                        own.containsKey(name) ? own.get(name) : absent,
+                        baseline.containsKey(name) ? baseline.get(name) : absent))
+                .toList();
+    }
+
+    private static Optional<Trial> reporting(Run run, String variant) {
+        return run.trials().stream()
+                .filter(trial ->
+                        trial.variant().equals(variant) && !trial.settings().isEmpty())
+                .findFirst();
+    }
+
+    /** All that was asked for has evidence. So has the server module, which Benchbook loads unasked. */
+    private static Set<String> asked(Variant variant, Trial trial) {
+        Set<String> asked = new HashSet<>();
+        trial.evidence().stream()
+                .filter(evidence -> !evidence.expected().endsWith("benchbook.so"))
+                .map(Evidence::subject)
+                .forEach(name -> asked.addAll(List.of(name, name.replaceFirst("^default_(?=transaction_)", ""))));
+        for (TreatmentSpec treatment : variant.treatments()) {
+            asked.add(
+                    treatment instanceof TreatmentSpec.Pages pages && pages.mode() != TreatmentSpec.Pages.Mode.EXPLICIT
+                            ? Trial.TRANSPARENT_PAGES
+                            : treatment.subject());
+        }
+        return asked;
+    }
+
+    static Optional<Warning> warning(Run run, Variant variant) {
+        List<Difference> all = of(run, variant);
+        List<String> named = all.stream()
+                .filter(one -> one.own() != null && one.baseline() != null)
+                .sorted(Comparator.comparing(
+                        one -> !List.of("data_checksums", "debug_assertions", "jit compiler", "block_size")
+                                .contains(one.setting())))
+                .limit(MOST_NAMED)
+                .map(one -> one.setting() + " (" + one.own() + " against " + one.baseline() + ")")
+                .toList();
+        int more = all.size() - named.size();
+        return all.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Warning(
+                        KIND,
+                        variant.name(),
+                        "It also differs from its baseline in " + String.join(", ", named)
+                                + (more == 0
+                                        ? ""
+                                        : (named.isEmpty() ? "" : ", and in ") + more
+                                                + (more == 1 ? " setting" : " settings") + " that differences() lists")
+                                + ". That was not asked for, and may be part of the effect."));
+    }
+
+    static Table table(Run run) {
+        return TableBuilder.of(
+                        "Differences that were not asked for",
+                        run.definition().variants().stream()
+                                .flatMap(variant -> of(run, variant).stream())
+                                .toList())
+                .text("variant", one -> one.variant().name())
+                .text("setting", Difference::setting)
+                .text("value", one -> requireNonNullElse(one.own(), "no such setting"))
+                .text("baseline_value", one -> requireNonNullElse(one.baseline(), "no such setting"))
+                .table();
+    }
+}

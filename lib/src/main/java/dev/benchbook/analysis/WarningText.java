@@ -1,0 +1,131 @@
+package dev.benchbook.analysis;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.model.Warning;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Words warnings so that each is said once, and all that is said of a variant is true of it. */
+final class WarningText {
+    private static final int MOST_NAMED = 4;
+
+    /** A figure, or a range of two. */
+    private static final Pattern NUMBER =
+            Pattern.compile("(?<![\\w.])[-+]?\\d+(?:\\.\\d+)?(?: to [-+]?\\d+(?:\\.\\d+)?)?");
+
+    private static final Pattern SHARE = Pattern.compile(" \\(\\d+ of \\d+ trials\\)$");
+
+    /** These quote an error or a setting, whose numbers are no figures. */
+    private static final Set<String> QUOTING =
+            Set.of("failed-trials", SettingDifferences.KIND, "some-nodes", "no-effect", "not-prewarmed");
+
+    private static final Map<String, String> LABELS = Map.ofEntries(
+            Map.entry("steal", "CPU steal"),
+            Map.entry("first-touch", "first-touch page faults"),
+            Map.entry("client-bound", "the client is the bottleneck"),
+            Map.entry("batched", "batched order"),
+            Map.entry("reset", "data not reset"),
+            Map.entry("damaged", "damaged or missing files"),
+            Map.entry("unfinished", "unfinished run"),
+            Map.entry("some-nodes", "not run on every node"),
+            Map.entry("no-effect", "a setting without effect"),
+            Map.entry(SettingDifferences.KIND, "other settings differ too"));
+
+    private WarningText() {}
+
+    /** A few words for each kind, to go wherever the comparison goes. Empty if there are none. */
+    static String labels(List<Warning> warnings) {
+        return warnings.stream()
+                .map(warning ->
+                        LABELS.getOrDefault(warning.kind(), warning.kind().replace('-', ' ')))
+                .distinct()
+                .collect(joining("; "));
+    }
+
+    /** One text for warnings that differ only in their variants and figures. */
+    static List<String> merged(List<Warning> warnings) {
+        return warnings.stream()
+                .distinct()
+                .collect(Collectors.groupingBy(
+                        warning -> List.of(
+                                warning.kind(),
+                                warning.variant() == null || QUOTING.contains(warning.kind())
+                                        ? body(warning)
+                                        : form(body(warning))),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .map(WarningText::together)
+                .toList();
+    }
+
+    private static String together(List<Warning> alike) {
+        List<String> bodies = alike.stream().map(WarningText::body).toList();
+        boolean same = bodies.stream().distinct().count() == 1;
+        if (alike.size() == 1) {
+            return alike.getFirst().text();
+        }
+        if (alike.size() > MOST_NAMED) {
+            return alike.size() + " variants: " + spanning(bodies) + " Their comparisons' warnings() tell of each.";
+        }
+        if (same) {
+            return alike.stream()
+                            .map(warning -> warning.variant() + share(warning))
+                            .collect(joining("; ")) + ": " + bodies.getFirst();
+        }
+        String ending = new StringBuilder(StringUtils.getCommonPrefix(
+                        bodies.stream().map(StringUtils::reverse).toArray(String[]::new)))
+                .reverse()
+                .toString();
+        String advice = ending.contains(". ") ? ending.substring(ending.indexOf(". ") + 1) : "";
+        return alike.stream()
+                        .map(warning -> warning.variant() + share(warning) + ": "
+                                + body(warning).substring(0, body(warning).length() - advice.length()))
+                        .collect(joining(" "))
+                + advice;
+    }
+
+    private static String body(Warning warning) {
+        return SHARE.matcher(warning.message()).replaceFirst("");
+    }
+
+    private static String share(Warning warning) {
+        return warning.message().substring(body(warning).length());
+    }
+
+    private static String form(String message) {
+        return NUMBER.matcher(message).replaceAll("#");
+    }
+
+    /** The first of these messages, with each figure's range over those that read alike. */
+    static String spanning(List<String> messages) {
+        List<List<String>> figures = messages.stream()
+                .filter(message -> form(message).equals(form(messages.getFirst())))
+                .map(message -> NUMBER.matcher(message)
+                        .results()
+                        .map(MatchResult::group)
+                        .toList())
+                .toList();
+        AtomicInteger position = new AtomicInteger();
+        return NUMBER.matcher(messages.getFirst()).replaceAll(_ -> {
+            int at = position.getAndIncrement();
+            List<String> sorted = figures.stream()
+                    .flatMap(own -> Stream.of(own.get(at).split(" to ")))
+                    .distinct()
+                    .sorted(Comparator.comparingDouble(Double::parseDouble))
+                    .toList();
+            return sorted.size() == 1 ? sorted.getFirst() : sorted.getFirst() + " to " + sorted.getLast();
+        });
+    }
+}

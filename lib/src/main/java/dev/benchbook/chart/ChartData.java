@@ -1,0 +1,92 @@
+package dev.benchbook.chart;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Spelling;
+import dev.benchbook.model.Units;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import tech.tablesaw.api.NumericColumn;
+import tech.tablesaw.api.StringColumn;
+import tech.tablesaw.api.Table;
+import tech.tablesaw.columns.Column;
+
+/** A table's columns as a chart needs them. */
+record ChartData(Table table) {
+    private static final int MOST_GROUPS = 60;
+
+    private Column<?> column(String name) {
+        Require.that(
+                table.columnNames().stream().anyMatch(name::equalsIgnoreCase),
+                "The table has no column \"" + name + "\"." + Spelling.suggestion(name, table.columnNames())
+                        + " It has: " + String.join(", ", table.columnNames()) + ".");
+        return table.column(name);
+    }
+
+    /** Whether the column holds sizes such as 64MB. */
+    boolean hasSizes(String name) {
+        return column(name) instanceof StringColumn texts
+                && !texts.isEmpty()
+                && texts.asSet().stream().allMatch(Units::isSize);
+    }
+
+    Panel.Axis axis(String name) {
+        return new Panel.Axis(name, hasSizes(name) ? Panel.Scale.BYTES : Panel.Scale.LINEAR);
+    }
+
+    /** NaN for a missing value. */
+    double[] numbers(String name) {
+        Column<?> column = column(name);
+        if (column instanceof NumericColumn<?> numbers) {
+            return numbers.asDoubleArray();
+        }
+        Require.that(
+                hasSizes(name),
+                "The column \"" + name + "\" holds " + column.type().name().toLowerCase(Locale.ROOT)
+                        + " values. Name one of numbers, or of sizes such as 64MB.");
+        return IntStream.range(0, column.size())
+                .mapToDouble(row -> Units.parseSize(column.getString(row)))
+                .toArray();
+    }
+
+    String text(String name, int row) {
+        return column(name) instanceof NumericColumn<?> numbers && !numbers.isMissing(row)
+                ? Units.figure(numbers.getDouble(row))
+                : column(name).getString(row);
+    }
+
+    /** The rows for each value of a column, in the order of their first appearance. An empty name makes one group of all. */
+    Map<String, int[]> groups(String name) {
+        if (name.isEmpty()) {
+            return Map.of("", IntStream.range(0, table.rowCount()).toArray());
+        }
+        Column<?> column = column(name);
+        Map<String, IntStream.Builder> rows = new LinkedHashMap<>();
+        for (int row = 0; row < column.size(); row++) {
+            rows.computeIfAbsent(column.getString(row), _ -> IntStream.builder())
+                    .add(row);
+            if (rows.size() > MOST_GROUPS) {
+                throw new BenchbookException("The column \"" + name + "\" has more than " + MOST_GROUPS
+                        + " values, too many to tell apart. Filter or summarise the table.");
+            }
+        }
+        Map<String, int[]> groups = new LinkedHashMap<>();
+        rows.forEach((group, own) -> groups.put(group, own.build().toArray()));
+        return groups;
+    }
+
+    static List<Double> pick(double[] values, int[] rows) {
+        return Arrays.stream(rows).mapToObj(row -> values[row]).toList();
+    }
+
+    static double[] finite(double[] values, int[] rows) {
+        return Arrays.stream(rows)
+                .mapToDouble(row -> values[row])
+                .filter(Double::isFinite)
+                .toArray();
+    }
+}

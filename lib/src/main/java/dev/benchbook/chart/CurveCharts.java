@@ -1,0 +1,167 @@
+package dev.benchbook.chart;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.stats.Estimate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.DoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tech.tablesaw.api.Table;
+
+/** Internal. Charts of one quantity against another. */
+public final class CurveCharts {
+    private static final int PANEL_HEIGHT = 130;
+    private static final int MOST_RESTARTS = 500;
+
+    /** As a logarithm. A band that reaches further says nothing, and would flatten the picture. */
+    private static final double WIDEST_BAND = Math.log(10);
+
+    private CurveCharts() {}
+
+    static Chart plain(ChartData data, String x, String y, String by, Panel.Shape shape) {
+        return new Chart(
+                List.of(Panel.Axes.of(y + " by " + x, data.axis(x), data.axis(y), marks(data, x, y, by, shape))));
+    }
+
+    static List<Panel.Mark> marks(ChartData data, String x, String y, String by, Panel.Shape shape) {
+        double[] xs = data.numbers(x);
+        double[] ys = data.numbers(y);
+        return data.groups(by).entrySet().stream()
+                .map(group -> new Panel.Mark(
+                        group.getKey(),
+                        shape,
+                        ChartData.pick(xs, group.getValue()),
+                        ChartData.pick(ys, group.getValue())))
+                .toList();
+    }
+
+    static Chart percentiles(ChartData data, String x, String y, String by) {
+        return new Chart(List.of(Panel.Axes.of(
+                "Latency by percentile",
+                new Panel.Axis(x, Panel.Scale.PERCENTILE),
+                new Panel.Axis(y, Panel.Scale.LOG),
+                marks(data, x, y, by, Panel.Shape.JOINED_DOTS))));
+    }
+
+    static Chart sweep(ChartData data, String x, String y, String by) {
+        double[] xs = data.numbers(x);
+        double[] ys = data.numbers(y);
+        List<Panel.Mark> marks = new ArrayList<>();
+        List<Estimate> all = new ArrayList<>();
+        data.groups(by).forEach((group, rows) -> {
+            SortedMap<Double, Estimate> levels = new TreeMap<>();
+            Arrays.stream(rows)
+                    .filter(row -> ys[row] > 0 && Double.isFinite(xs[row]))
+                    .boxed()
+                    .collect(Collectors.groupingBy(row -> xs[row]))
+                    .forEach((at, same) -> levels.put(
+                            at,
+                            Estimate.of(same.stream()
+                                    .mapToDouble(row -> Math.log(ys[row]))
+                                    .toArray())));
+            List<Double> places = List.copyOf(levels.keySet());
+            all.addAll(levels.values());
+            DoubleFunction<List<Double>> edge = side -> levels.values().stream()
+                    .map(level -> Math.exp(level.mean()
+                            + side * (level.hasInterval() ? Math.min(WIDEST_BAND, level.radius(0.05)) : 0)))
+                    .toList();
+            marks.add(new Panel.Mark(
+                    group,
+                    Panel.Shape.BAND,
+                    Stream.concat(places.stream(), places.reversed().stream()).toList(),
+                    Stream.concat(edge.apply(-1).stream(), edge.apply(1).reversed().stream())
+                            .toList()));
+            marks.add(new Panel.Mark(group, Panel.Shape.JOINED_DOTS, places, edge.apply(0)));
+        });
+        Panel.Scale scale = data.hasSizes(x)
+                ? Panel.Scale.BYTES
+                : Arrays.stream(xs).anyMatch(value -> value <= 0) ? Panel.Scale.LINEAR : Panel.Scale.LOG;
+        List<Panel> panels = new ArrayList<>(List.of(Panel.Axes.of(
+                y + " by " + x + ", with 95% bands",
+                new Panel.Axis(x, scale),
+                new Panel.Axis(y, Panel.Scale.LOG),
+                marks)));
+        long cut = all.stream()
+                .filter(level -> level.hasInterval() && level.radius(0.05) > WIDEST_BAND)
+                .count();
+        if (cut > 0) {
+            panels.add(Panel.Tiles.note("At " + cut + " of " + all.size()
+                    + " points the band is cut off at a factor of 10; the interval there is wider."));
+        }
+        long none = all.stream().filter(level -> !level.hasInterval()).count();
+        if (none > 0) {
+            panels.add(Panel.Tiles.note("At " + none + " of " + all.size()
+                    + " points there are too few figures for an interval, so there is no band."));
+        }
+        return new Chart(panels);
+    }
+
+    /** A timeline whose panels have the titles that a function gives them. */
+    public static Chart timeline(Table table, String time, String by, List<String> ys, UnaryOperator<String> titles) {
+        return timeline(new ChartData(table), time, by, ys, titles);
+    }
+
+    static Chart timeline(ChartData data, String time, String by, List<String> ys, UnaryOperator<String> titles) {
+        Require.that(!ys.isEmpty(), "Name one or more columns to draw over time.");
+        double[] times = data.numbers(time);
+        DoubleSummaryStatistics span =
+                Arrays.stream(times).filter(Double::isFinite).summaryStatistics();
+        List<Panel> panels = new ArrayList<>();
+        for (String names : ys) {
+            List<Panel.Mark> marks = new ArrayList<>();
+            DoubleSummaryStatistics range = new DoubleSummaryStatistics();
+            range.accept(0);
+            for (String name : data.table().containsColumn(names) ? List.of(names) : List.of(names.split(",\\s*"))) {
+                double[] values = data.numbers(name);
+                Arrays.stream(values).filter(Double::isFinite).forEach(range);
+                data.groups(by)
+                        .forEach((group, rows) -> runs(times, rows)
+                                .forEach(run -> marks.add(new Panel.Mark(
+                                        group,
+                                        Panel.Shape.LINE,
+                                        ChartData.pick(times, run),
+                                        ChartData.pick(values, run)))));
+            }
+            marks.addFirst(
+                    new Panel.Mark("", Panel.Shape.RULE, List.of(span.getMin(), span.getMax()), List.of(0.0, 0.0)));
+            if (span.getMin() < 0) {
+                marks.addFirst(Panel.Mark.box(
+                        "",
+                        Panel.Shape.BAND,
+                        span.getMin(),
+                        -0.5,
+                        range.getMin(),
+                        range.getMax() > 0 ? range.getMax() : 1));
+            }
+            boolean last = panels.size() == ys.size() - 1;
+            panels.add(new Panel.Axes(
+                    titles.apply(names),
+                    Panel.Axis.of(!last ? "" : time + (span.getMin() < 0 ? " (warm-up is shaded)" : "")),
+                    Panel.Axis.of(""),
+                    List.of(),
+                    marks,
+                    PANEL_HEIGHT + (last ? 22 : 0)));
+        }
+        return new Chart(panels);
+    }
+
+    /** A new line begins wherever time starts again. */
+    private static List<int[]> runs(double[] times, int[] rows) {
+        int[] starts = IntStream.rangeClosed(0, rows.length)
+                .filter(i -> i == 0 || i == rows.length || times[rows[i]] <= times[rows[i - 1]])
+                .toArray();
+        Require.that(
+                starts.length <= MOST_RESTARTS,
+                "Time starts again more than " + MOST_RESTARTS + " times. Sort the table by run and time.");
+        return IntStream.range(1, starts.length)
+                .mapToObj(i -> Arrays.copyOfRange(rows, starts[i - 1], starts[i]))
+                .toList();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.benchbook.chart;
+
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Units;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Internal. Ratios as differences in percent, each with its interval, against a rule at no difference. */
+public final class ForestPlot {
+    /** Beyond this ratio, either way, percentages mislead. */
+    public static final int FAR = 4;
+
+    private static final int MOST_LINES = 100;
+
+    private ForestPlot() {}
+
+    /** One ratio. An interval with an end that is not finite is no interval; {@code rounds} are the ratios that it was made from, and {@code warnings} a few words or none. */
+    public record Line(
+            String label, String group, double ratio, double low, double high, List<Double> rounds, String warnings) {
+        boolean bounded() {
+            return Double.isFinite(high) && low > 0;
+        }
+    }
+
+    /** A finite ratio, to three digits. */
+    public static String times(double ratio) {
+        return Units.figure(new BigDecimal(ratio, new MathContext(3)).doubleValue());
+    }
+
+    public static Chart of(String title, String axis, List<Line> lines) {
+        Require.that(
+                lines.size() <= MOST_LINES, "A forest plot has room for " + MOST_LINES + " rows. Filter the table.");
+        boolean far = lines.stream()
+                .anyMatch(line -> (line.bounded() ? line.high() : line.ratio()) > FAR || line.ratio() < 1.0 / FAR);
+        UnaryOperator<Double> place = ratio -> far ? ratio : 100 * (ratio - 1);
+        Function<Double, String> text = ratio ->
+                far ? times(ratio) : Units.format("%+.1f", place.apply(ratio)).replace('-', '−');
+        List<Panel.Mark> marks = new ArrayList<>(List.of(new Panel.Mark(
+                "", Panel.Shape.RULE, List.of(place.apply(1.0), place.apply(1.0)), List.of(0.5, 0.5 - lines.size()))));
+        List<Panel.RowLabel> rows = new ArrayList<>();
+        List<String> warnings = lines.stream()
+                .map(Line::warnings)
+                .filter(words -> !words.isEmpty())
+                .distinct()
+                .toList();
+        UnaryOperator<String> mark = words -> words.isEmpty() ? "" : "[" + (warnings.indexOf(words) + 1) + "] ";
+        for (Line line : lines) {
+            double y = -rows.size();
+
+            double middle = line.rounds().isEmpty() ? y : y + 0.14;
+            marks.add(new Panel.Mark(
+                    line.group(),
+                    Panel.Shape.DOTS,
+                    line.rounds().stream().map(place).toList(),
+                    Collections.nCopies(line.rounds().size(), y - 0.22)));
+            if (line.bounded()) {
+                marks.add(new Panel.Mark(
+                        line.group(),
+                        Panel.Shape.INTERVAL,
+                        List.of(place.apply(line.low()), place.apply(line.high())),
+                        List.of(middle, middle)));
+            }
+            marks.add(new Panel.Mark(
+                    line.group(), Panel.Shape.ESTIMATE, List.of(place.apply(line.ratio())), List.of(middle)));
+            rows.add(new Panel.RowLabel(
+                    mark.apply(line.warnings()) + line.label(),
+                    !Double.isFinite(line.ratio())
+                            ? "no figure"
+                            : text.apply(line.ratio())
+                                    + (far ? "×" : "%")
+                                    + (line.bounded()
+                                            ? " (" + text.apply(line.low()) + " to " + text.apply(line.high()) + ")"
+                                            : ", no interval")));
+        }
+        Chart chart = new Chart(List.of(Panel.Axes.ofRows(
+                title,
+                far
+                        ? new Panel.Axis(axis.replace("difference", "ratio").replace(" (%)", ""), Panel.Scale.LOG)
+                        : Panel.Axis.of(axis),
+                rows,
+                marks)));
+        return chart.above(new Chart(warnings.stream()
+                .map(words -> Panel.Tiles.note(mark.apply(words) + "Warning: " + words + "."))
+                .toList()));
+    }
+}

@@ -1,0 +1,361 @@
+package dev.benchbook.formats;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.model.Require;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** Finds the runs in a tool's output, line by line. Any line that it does not know is prose. */
+final class ToolOutputParser {
+    private static final int LONGEST_LINE = 2000;
+    private static final String NUMBER = "(\\d{1,15}+(?:[.,]\\d++)?+)";
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+m");
+    private static final Pattern QUOTING = Pattern.compile("^(?:[\\s\\h>|#]|(?:DEBUG|INFO|LOG): )++");
+
+    /** A figure or an error comes with one of these. A large table has none, and is spared the rules. */
+    private static final List<String> SIGNS = List.of(
+            "tps =",
+            "tps\u00a0=",
+            "progress:",
+            "pgbench:",
+            " aborted",
+            " got an error",
+            " tuples",
+            "creating tables",
+            "NOPM",
+            " tpm",
+            "Vuser ",
+            "Virtual User",
+            "tps: ",
+            "eps: ",
+            "per sec",
+            "FATAL: ");
+
+    /** The figures of pgbench's summary, by the words before them. */
+    private static final Map<String, String> LABELS = Map.of(
+            "scaling factor",
+            "scale",
+            "number of clients",
+            "clients",
+            "number of threads",
+            "threads",
+            "duration",
+            "seconds",
+            "latency average",
+            "latency_ms",
+            "number of failed transactions",
+            "failed",
+            "number of transactions skipped",
+            "skipped",
+            "total number of retries",
+            "retries",
+            "number of transactions actually processed",
+            "transactions",
+            "number of processed transactions",
+            "transactions");
+
+    private record Rule(Matcher matcher, Consumer<Matcher> action) {}
+
+    private final List<ImportedRun> runs = new ArrayList<>();
+    private final List<Rule> rules = new ArrayList<>();
+    private ImportedRun run = new ImportedRun("");
+    private boolean inStatements;
+    private int number;
+    private int initialisation;
+
+    /** Reads text whose lines end in LF. */
+    ToolOutputParser(String text) {
+        pgbench();
+        others();
+        List<String> plain = SIGNS.stream().anyMatch(text::contains)
+                ? text.lines().map(ToolOutputParser::plain).toList()
+                : List.of();
+        LinePrefixes prefixes = new LinePrefixes(plain);
+        for (String line : plain) {
+            number++;
+            for (String candidate : prefixes.candidates(line)) {
+                if (read(QUOTING.matcher(candidate).replaceFirst(""))) {
+                    break;
+                }
+            }
+        }
+        runs.removeIf(one -> !one.hasFigure() && !one.aborted);
+    }
+
+    private static String plain(String line) {
+        return line.length() > LONGEST_LINE
+                ? ""
+                : (line.indexOf('\033') < 0 ? line : COLOUR.matcher(line).replaceAll(""))
+                        .replace('\u00a0', ' ')
+                        .strip();
+    }
+
+    /** Returns whether the line is a tool's. */
+    private boolean read(String line) {
+        if (inStatements && statement(line)) {
+            return true;
+        }
+
+        for (Rule rule : rules) {
+            if (rule.matcher().reset(line).lookingAt()) {
+                inStatements = false;
+                rule.action().accept(rule.matcher());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void on(String pattern, Consumer<Matcher> action) {
+        rules.add(new Rule(Pattern.compile(pattern.replace("#", NUMBER)).matcher(""), action));
+    }
+
+    /** The run that a line belongs to: a new one if it is another tool's, or if the present one has got past such a line. */
+    private ImportedRun of(String tool, boolean past) {
+        if (past || !run.tool.equals(tool)) {
+            run = new ImportedRun(tool);
+            runs.add(run);
+        }
+        return run;
+    }
+
+    private static double value(@Nullable String text) {
+        return text == null ? Double.NaN : Double.parseDouble(text.replace(',', '.'));
+    }
+
+    private void progress(String tool, double second, double throughput, double latency) {
+        of(
+                        tool,
+                        run.isSummed()
+                                || (!run.progress.isEmpty()
+                                        && second <= run.progress.getLast().second()))
+                .progress
+                .add(new ImportedRun.Progress(second, throughput, latency));
+    }
+
+    private void pgbench() {
+        on("pgbench \\(\\d", _ -> of("pgbench", run.isSummed() || run.announced).announced = true);
+        on("starting vacuum", _ -> of("pgbench", run.hasFigure() || run.aborted));
+        on(
+                "progress: # s, # tps(?:, lat # ms)?",
+                m -> progress("pgbench", value(m.group(1)), value(m.group(2)), value(m.group(3))));
+        on(
+                "transaction type: *(.*)",
+                m -> of("pgbench", run.isSummed() || !run.workload.isEmpty()).workload = m.group(1));
+        on("(" + String.join("|", LABELS.keySet()) + ") ?[:=] #(?:/#)?", m -> {
+            of("pgbench", run.isSummed()).figures.put(requireNonNull(LABELS.get(m.group(1))), value(m.group(2)));
+            if (m.group(3) != null) {
+                run.figures.put("planned", value(m.group(3)));
+            }
+        });
+        on("tps = # *(?:\\((including|excluding|without)|$)", m -> {
+            // With -C, "including reconnection times" is the only figure.
+            String name = "including".equals(m.group(2)) ? "with_connection" : "throughput";
+            of("pgbench", run.figures.containsKey(name) || run.figures.containsKey("throughput"))
+                    .figures
+                    .put(name, value(m.group(1)));
+        });
+        on(
+                "(?:pgbench: (?:error|fatal): *)?[Cc]lient \\d+ (?:script \\d+ )?(?:aborted|got an error).*",
+                m -> abort(of("pgbench", run.isSummed()), m.group()));
+        on("(?:pgbench: (?:error|fatal): *)?Run was aborted.*", m -> {
+            if (!run.hasFigure()
+                    && runs.size() > 1
+                    && runs.get(runs.size() - 2).isSummed()
+                    && !run.announced) { // its errors were printed after its summary
+                ImportedRun errors = runs.removeLast();
+                run = runs.getLast();
+                run.error = errors.error;
+            }
+            abort(of("pgbench", false), m.group());
+        });
+        on("pgbench: (?:error|fatal): .*", m -> abort(of("pgbench", run.isSummed()), m.group()));
+        on(
+                "SQL script \\d+: *(.*)",
+                m -> of("pgbench", false).scripts.add(new ImportedRun.Script(m.group(1), new HashMap<>())));
+        on("- weight: #", m -> ofScript("weight", m.group(1)));
+        on("- latency average = #", m -> ofScript("latency_ms", m.group(1)));
+        on("- number of failed transactions: #", m -> ofScript("failed", m.group(1)));
+        on("- (?:number of transactions actually processed: )?#.*tps = #\\)", m -> {
+            ofScript("transactions", m.group(1));
+            ofScript("throughput", m.group(2));
+        });
+        on("(?:- )?statement latencies in milliseconds", _ -> inStatements = true);
+        on("\\d+ of \\d+ tuples|creating tables", _ -> initialisation = initialisation == 0 ? number : initialisation);
+    }
+
+    private void others() {
+        on("(?:.*?[\\s:])??System achieved # NOPM from # ", m -> hammerDb(m.group(1), m.group(2)));
+        on("(?:.*?[\\s:])??System achieved # [\\w ]*TPM at # NOPM", m -> hammerDb(m.group(2), m.group(1)));
+        on("Vuser \\d+:FINISHED FAILED|Error in Virtual User \\d+:.*", m -> abort(of("hammerdb", false), m.group()));
+        on("Vuser 1:Beginning rampup|Hammerdb Transaction Counter Log", _ -> of("hammerdb", run.hasFigure()));
+        on(
+                "# \\w+ tpm\\b",
+                m -> { // the counter goes on after the result
+                    if (!run.tool.equals("hammerdb") || !run.isSummed()) {
+                        progress("hammerdb", run.progress.size() + 1, value(m.group(1)), Double.NaN);
+                    }
+                });
+        on("sysbench \\d", _ -> of("sysbench", true));
+        on("Number of threads: #", m -> of("sysbench", run.isSummed()).figures.put("clients", value(m.group(1))));
+        on(
+                "\\[ *#s *] (?:thds|threads): \\d+,? (?:tps|eps): #",
+                m -> progress("sysbench", value(m.group(1)), value(m.group(2)), Double.NaN));
+        on(
+                "transactions: +# +\\(# per sec",
+                m -> of("sysbench", run.isSummed())
+                        .figures
+                        .putAll(Map.of("transactions", value(m.group(1)), "throughput", value(m.group(2)))));
+        on("events per second: +#", m -> {
+            of("sysbench", run.isSummed()).figures.put("throughput", value(m.group(1)));
+            run.unit = "events/s";
+        });
+        Map.of("ignored errors", "failed", "total time", "seconds", "avg", "latency_ms")
+                .forEach((label, name) -> on(label + ": +#", m -> {
+                    if (run.tool.equals("sysbench")) {
+                        run.figures.putIfAbsent(name, value(m.group(1)));
+                    }
+                }));
+        on("FATAL: .*", m -> {
+            if (run.tool.equals("sysbench")) {
+                abort(run, m.group());
+            }
+        });
+    }
+
+    private void hammerDb(String newOrders, String transactions) {
+        of("hammerdb", run.isSummed())
+                .figures
+                .putAll(Map.of("throughput", value(newOrders), "tpm", value(transactions)));
+        run.unit = "nopm";
+    }
+
+    private void abort(ImportedRun which, String message) {
+        which.aborted = true;
+        if (which.error.isEmpty()) {
+            which.error = message;
+            which.errorLine = number;
+        }
+    }
+
+    private void ofScript(String name, String figure) {
+        if (!run.scripts.isEmpty()) {
+            run.scripts.getLast().figures().put(name, value(figure));
+        }
+    }
+
+    private static final Pattern STATEMENT = Pattern.compile(
+            "(\\d{1,9}+[.,]\\d++)(?:\\s++(\\d{1,15}+)(?=\\s))?(?:\\s++(\\d{1,15}+)(?=\\s))?\\s++(\\S.*)");
+
+    private boolean statement(String line) {
+        Matcher m = STATEMENT.matcher(line);
+        return m.matches()
+                && run.statements.add(new ImportedRun.Statement(
+                        run.scripts.isEmpty()
+                                ? run.workload
+                                : run.scripts.getLast().name(),
+                        m.group(4),
+                        value(m.group(1)),
+                        value(m.group(2)),
+                        value(m.group(3))));
+    }
+
+    boolean hasRuns() {
+        return runs.stream().anyMatch(ImportedRun::hasFigure);
+    }
+
+    /** Fails if this is a tool's output, but one with no figure in it. */
+    void refuseIfRecognised() {
+        if (!hasRuns()) {
+            runs.forEach(one -> Require.that(
+                    false,
+                    "The run was aborted before it gave any figure. Line " + one.errorLine + " says: " + one.error
+                            + "\nCorrect that and run it again."));
+            Require.that(
+                    initialisation == 0,
+                    "From line " + initialisation
+                            + " on this is pgbench making its tables, and no run follows. Give the output of a run, with its tps line.");
+        }
+    }
+
+    private record Of<T>(int run, T value) {}
+
+    private <T> TableBuilder<Of<T>> rows(Function<ImportedRun, List<T>> parts) {
+        return TableBuilder.of(
+                "",
+                IntStream.range(0, runs.size())
+                        .boxed()
+                        .flatMap(i -> parts.apply(runs.get(i)).stream().map(part -> new Of<>(i + 1, part)))
+                        .toList());
+    }
+
+    Table table(Runs.Part part) {
+        return switch (part) {
+            case RUNS -> summaries();
+            case PROGRESS ->
+                rows(one -> one.progress)
+                        .whole("run", Of::run)
+                        .number("second", of -> of.value().second())
+                        .number("throughput", of -> of.value().throughput())
+                        .number("latency_ms", of -> of.value().latency())
+                        .table();
+            case STATEMENTS ->
+                rows(one -> one.statements)
+                        .whole("run", Of::run)
+                        .text("script", of -> of.value().script())
+                        .text("statement", of -> of.value().text())
+                        .number("latency_ms", of -> of.value().latency())
+                        .number("failed", of -> of.value().failures())
+                        .number("retries", of -> of.value().retries())
+                        .table();
+            case SCRIPTS -> {
+                TableBuilder<Of<ImportedRun.Script>> rows = rows(one -> one.scripts)
+                        .whole("run", Of::run)
+                        .text("script", of -> of.value().name());
+                Stream.of("weight", "transactions", "throughput", "latency_ms", "failed")
+                        .forEach(name ->
+                                rows.number(name, of -> of.value().figures().getOrDefault(name, Double.NaN)));
+                yield rows.table();
+            }
+        };
+    }
+
+    private Table summaries() {
+        TableBuilder<Of<ImportedRun>> rows = rows(List::of)
+                .text("tool", of -> of.value().tool)
+                .whole("run", Of::run)
+                .number("throughput", of -> of.value().throughput())
+                .text("unit", of -> of.value().unit)
+                .text("status", of -> of.value().status());
+        Stream.of(
+                        "with_connection",
+                        "tpm",
+                        "latency_ms",
+                        "scale",
+                        "clients",
+                        "threads",
+                        "seconds",
+                        "transactions",
+                        "failed",
+                        "skipped",
+                        "retries")
+                .filter(name -> runs.stream().anyMatch(one -> one.figures.containsKey(name)))
+                .forEach(name -> rows.number(name, of -> of.value().figure(name)));
+        if (runs.stream().anyMatch(one -> !one.workload.isEmpty())) {
+            rows.text("workload", of -> of.value().workload);
+        }
+        return (runs.stream().anyMatch(one -> one.aborted) ? rows.text("error", of -> of.value().error) : rows).table();
+    }
+}

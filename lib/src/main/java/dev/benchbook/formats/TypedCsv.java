@@ -1,0 +1,66 @@
+package dev.benchbook.formats;
+
+import dev.benchbook.display.TableBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import tech.tablesaw.api.Table;
+
+/** Reads the CSV files that Benchbook writes, whose header tells the type of each column, so that nothing is guessed. */
+final class TypedCsv {
+    /** Of {@code results.save} and of {@code benchbook parse}. */
+    private static final Pattern HEADER =
+            Pattern.compile("(?:variant,round,[^\n]*,method_*,status_*|tool,run,throughput,unit,status[^\n]*)\n");
+
+    private static final Set<String> TEXT =
+            Set.of("variant", "treatment", "node", "method", "status", "tool", "unit", "workload", "error");
+    private static final Pattern NUMBER = Pattern.compile("(?:-?(?:\\d++(?:\\.\\d++)?|Infinity))?");
+
+    private TypedCsv() {}
+
+    /** Nothing for any other text, which includes such a file after edits that break its form. */
+    static Optional<Table> read(String text) {
+        if (!HEADER.matcher(text).lookingAt()) {
+            return Optional.empty();
+        }
+        List<List<String>> rows;
+        try (CSVParser parser = CSVParser.parse(text, CSVFormat.DEFAULT)) {
+            rows = parser.stream()
+                    .map(row -> row.stream().map(CsvWriter::original).toList())
+                    .toList();
+        } catch (IOException | UncheckedIOException e) {
+            return Optional.empty();
+        }
+        List<String> names = rows.getFirst();
+        List<List<String>> body = rows.subList(1, rows.size());
+        if (!body.stream()
+                .allMatch(row -> row.size() == names.size()
+                        && row.get(1).matches("\\d{1,9}")
+                        && NUMBER.matcher(row.get(2)).matches())) {
+            return Optional.empty();
+        }
+        TableBuilder<List<String>> table = TableBuilder.of("", body);
+        for (int i = 0; i < names.size(); i++) {
+            int at = i;
+            List<String> cells = body.stream().map(row -> row.get(at)).toList();
+            if (at == 1) {
+                table.whole(names.get(at), row -> Integer.parseInt(row.get(at)));
+            } else if (TEXT.contains(names.get(at))) {
+                table.text(names.get(at), row -> row.get(at));
+            } else if (cells.stream().allMatch(NUMBER.asMatchPredicate())) {
+                table.level(names.get(at), row -> row.get(at).isEmpty() ? Double.NaN : Double.parseDouble(row.get(at)));
+            } else if (cells.stream()
+                    .allMatch(cell -> NumberNotation.isNumber(cell) || NumberNotation.MISSING.contains(cell))) {
+                return Optional.empty();
+            } else {
+                table.text(names.get(at), row -> row.get(at));
+            }
+        }
+        return Optional.of(table.table());
+    }
+}

@@ -1,0 +1,166 @@
+package dev.benchbook.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Watchdog;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** Starts a worker on another machine, and first copies it there if that version is missing. */
+final class RemoteWorker {
+    private RemoteWorker() {}
+
+    static Process start(Route.Login login) throws IOException, InterruptedException {
+        List<Path> classPath = classPath();
+        String version = version(classPath);
+        List<String> printed = new ArrayList<>();
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Process ssh = connect(login, version);
+            String answer = awaitAnswer(ssh, printed);
+            if (answer.equals("benchbook-ready")) {
+                return ssh;
+            }
+            Require.that(
+                    !answer.equals("benchbook-no-jdk"),
+                    "The other machine has no JDK 25. In a checkout or an unpacked archive of Benchbook there, run: install/benchbook doctor");
+            if (!answer.equals("benchbook-send")) {
+                break;
+            }
+            try (Watchdog _ = Watchdog.after(Watchdog.STEP, ssh::destroy)) {
+                send(classPath, ssh.getOutputStream());
+            }
+            awaitAnswer(ssh, printed);
+        }
+        throw new BenchbookException(
+                "Cannot start a worker over SSH: "
+                        + new Command.Finished(1, String.join("\n", printed).replace(login.host(), "HOST")).lastLines()
+                        + "\nCheck that ssh reaches that host from a terminal without asking anything. It asks once about a new host's key.");
+    }
+
+    /** Nothing here touches how host keys are checked. Batch mode makes ssh fail where it would ask. */
+    private static Process connect(Route.Login login, String version) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "ssh", "-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-o", "ServerAliveInterval=10"));
+        if (login.config() != null) {
+            command.addAll(List.of("-F", login.config()));
+        }
+        command.addAll(List.of("--", login.host(), "sh", "-s", "--", version));
+        command.addAll(Command.JAVA_OPTIONS);
+        command.addAll(WorkerMain.options());
+        command.addAll(List.of(WorkerMain.class.getName(), "remote"));
+        Process ssh = new ProcessBuilder(command).redirectErrorStream(true).start();
+        try {
+            ssh.getOutputStream()
+                    .write(Resources.text(RemoteWorker.class, "remote.sh").getBytes(UTF_8));
+            ssh.getOutputStream().flush();
+        } catch (IOException e) {
+            // It has ended already, and has printed why.
+        }
+        return ssh;
+    }
+
+    /** The script's next word, or nothing at the end of the connection. Banners and errors before it are kept. */
+    private static String awaitAnswer(Process ssh, List<String> printed) throws InterruptedException {
+        FutureTask<String> answer = new FutureTask<>(() -> ssh.inputReader(UTF_8)
+                .lines()
+                .filter(line -> line.startsWith("benchbook-") || !printed.add(line))
+                .findFirst()
+                .orElse(""));
+        Thread.ofPlatform().daemon().start(answer);
+        try {
+            return answer.get(Watchdog.STEP.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            return "";
+        } catch (TimeoutException e) {
+            ssh.destroy();
+            throw new BenchbookException(
+                    "The other machine did not answer within " + Units.time(Watchdog.STEP)
+                            + ". Check that a login there runs no command that waits.",
+                    e);
+        } catch (InterruptedException e) {
+            ssh.destroy();
+            throw e;
+        }
+    }
+
+    /** The jars that the first one's manifest names count too. */
+    private static List<Path> classPath() throws IOException {
+        Set<Path> entries = new LinkedHashSet<>();
+        for (Path entry : Command.classPath(RemoteWorker.class)) {
+            entries.add(entry);
+            if (Files.isRegularFile(entry)) {
+                try (JarFile jar = new JarFile(entry.toFile())) {
+                    String more = jar.getManifest() == null
+                            ? ""
+                            : requireNonNullElse(
+                                    jar.getManifest().getMainAttributes().getValue("Class-Path"), "");
+                    Stream.of(more.split(" "))
+                            .filter(name -> !name.isEmpty())
+                            .map(name -> Path.of(entry.toUri().resolve(name)))
+                            .forEach(entries::add);
+                }
+            }
+        }
+        return entries.stream().filter(Files::exists).toList();
+    }
+
+    /** Each file, under its name on the other side. */
+    private static SortedMap<String, Path> files(List<Path> classPath) throws IOException {
+        SortedMap<String, Path> files = new TreeMap<>();
+        for (Path entry : classPath) {
+            try (Stream<Path> all = Files.walk(entry)) {
+                all.filter(Files::isRegularFile)
+                        .forEach(file -> files.putIfAbsent(
+                                file.equals(entry)
+                                        ? String.valueOf(file.getFileName())
+                                        : "classes/" + entry.relativize(file),
+                                file));
+            }
+        }
+        return files;
+    }
+
+    private static String version(List<Path> classPath) throws IOException {
+        List<String> hashes = new ArrayList<>();
+        for (Path file : files(classPath).values()) {
+            hashes.add(Json.fingerprint(Files.readAllBytes(file)));
+        }
+        return Json.fingerprint(hashes);
+    }
+
+    private static void send(List<Path> classPath, OutputStream out) throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(out)) {
+            zip.setLevel(Deflater.NO_COMPRESSION);
+            for (Map.Entry<String, Path> file : files(classPath).entrySet()) {
+                zip.putNextEntry(new ZipEntry(file.getKey()));
+                Files.copy(file.getValue(), zip);
+            }
+            zip.putNextEntry(new ZipEntry("whole"));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.benchbook.launch;
+
+import dev.benchbook.analysis.Diagnostics;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Warning;
+import dev.benchbook.store.RunDirectory;
+import dev.benchbook.store.Store;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes one run of the parts that several nodes ran. A round is a block, and lies within one node. */
+final class RunMerger {
+    private RunMerger() {}
+
+    /** A task that was ended from outside may have lost its servers first, so its failed trials do not count as done either. */
+    static Run wholeRounds(Run part) {
+        if (part.status().ending() != null) {
+            return part;
+        }
+        Map<Integer, Long> counted = part.trials().stream()
+                .filter(trial -> trial.failure() == null)
+                .collect(Collectors.groupingBy(Trial::round, Collectors.counting()));
+        int whole = part.definition().variants().size() - part.status().notRun().size();
+        return new Run(
+                part.header(),
+                part.status(),
+                part.trials().stream()
+                        .filter(trial -> counted.getOrDefault(trial.round(), 0L) == whole)
+                        .toList(),
+                part.damaged());
+    }
+
+    /** Returns the merged run's id. Nodes are numbered, not named. */
+    static String store(List<Run> all, String fingerprint, Store store) {
+        List<Run> parts = all.stream().allMatch(part -> part.trials().isEmpty())
+                ? all
+                : all.stream().filter(part -> !part.trials().isEmpty()).toList();
+        List<String> nodes = parts.stream()
+                .map(part -> part.header().fingerprint())
+                .distinct()
+                .toList();
+        Run.Header first = parts.getFirst().header();
+        Instant started = parts.stream()
+                .map(part -> part.header().started())
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        Run.Header header = new Run.Header(
+                Store.idAt(Instant.now()),
+                started,
+                first.benchbook(),
+                fingerprint,
+                first.definition(),
+                first.seed(),
+                first.machine(),
+                first.builds());
+        List<Trial> trials = new ArrayList<>();
+        Map<String, String> notRun = new TreeMap<>();
+        Map<String, String> unsliced = new TreeMap<>();
+        for (Run part : parts) {
+            notRun.putAll(part.status().notRun());
+            unsliced.putAll(part.status().unsliced());
+            String node = "node " + (nodes.indexOf(part.header().fingerprint()) + 1);
+            part.trials().forEach(trial -> trials.add(trial.noting("node", node)));
+        }
+        trials.sort(Comparator.comparingInt(Trial::round));
+        List<Warning> warnings = new ArrayList<>(unlike(parts, nodes));
+        notRun.entrySet()
+                .removeIf(variant ->
+                        trials.stream().anyMatch(trial -> trial.variant().equals(variant.getKey()))
+                                && warnings.add(new Warning(
+                                        "some-nodes",
+                                        variant.getKey(),
+                                        "It could not run on every node. " + variant.getValue())));
+        // From node to node the figures may jump, which is neither drift nor a sawtooth.
+        Diagnostics.of(new Run(header, Run.Status.UNKNOWN, trials, List.of())).stream()
+                .filter(warning ->
+                        nodes.size() == 1 || !Set.of("drift", "sawtooth").contains(warning.kind()))
+                .forEach(warnings::add);
+        RunDirectory folder = store.run(first.definition().name(), header.id());
+        trials.forEach(trial -> folder.put(
+                trial, first.definition().variants().indexOf(first.definition().variant(trial.variant()))));
+        folder.put(new Run.Status(
+                notRun,
+                unsliced,
+                List.of("It ran on " + nodes.size() + " of Slurm's nodes, each round within one."),
+                parts.stream()
+                        .flatMap(part -> Stream.ofNullable(part.status().ending()))
+                        .filter(ending -> !ending.equals(Run.Status.ALL_ROUNDS))
+                        .findFirst()
+                        .orElse(Run.Status.ALL_ROUNDS),
+                warnings,
+                trials.size()));
+        folder.begin(header); // last, so that the run appears whole
+        return header.id();
+    }
+
+    private static List<Warning> unlike(List<Run> parts, List<String> nodes) {
+        Run.Header first = parts.getFirst().header();
+        return parts.stream()
+                .map(Run::header)
+                .flatMap(
+                        other -> Stream.concat(
+                                        other.machine().stream()
+                                                .filter(fact -> fact.lasting()
+                                                        && !first.machine().contains(fact))
+                                                .map(fact -> fact.name() + " (" + fact.value() + ")"),
+                                        other.builds().equals(first.builds())
+                                                ? Stream.empty()
+                                                : Stream.of("the server's build"))
+                                .reduce((some, more) -> some + "; " + more)
+                                .stream()
+                                .map(
+                                        differences -> new Warning(
+                                                "unlike-nodes",
+                                                null,
+                                                "Node " + (nodes.indexOf(other.fingerprint()) + 1)
+                                                        + " differs from node 1 in: " + differences
+                                                        + ". The estimate averages over unlike machines. Ask for one kind with constraint(...), or split table() by node.")))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.benchbook.launch;
+
+import dev.benchbook.worker.Request;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The line that a worker process starts by reading. */
+record WorkerCommand(Kind kind, @Nullable Request request, Route.@Nullable Queue queue, List<String> jobs) {
+    enum Kind {
+        PERFORM,
+        SUBMIT,
+        WATCH,
+        CANCEL,
+        FORGET,
+        STATUS
+    }
+}

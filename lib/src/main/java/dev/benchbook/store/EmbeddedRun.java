@@ -1,0 +1,63 @@
+package dev.benchbook.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Run;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** Internal. A whole run as one value, to travel in a notebook's output or in a JSON file. */
+public final class EmbeddedRun {
+    /** No viewer knows this type, so each keeps it and shows another. */
+    public static final String MEDIA_TYPE = "application/vnd.benchbook.run";
+
+    private static final int MOST_BYTES = 1 << 28;
+
+    private EmbeddedRun() {}
+
+    public static byte[] json(Run run) throws IOException {
+        return StoredFile.encode(run);
+    }
+
+    /** The JSON, compressed, in Base64. */
+    public static String pack(Run run) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(json(run));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+
+    /** The runs that a notebook's cells show, from the top. */
+    public static List<Run> inNotebook(Path notebook) {
+        List<Run> runs = new ArrayList<>();
+        List<JsonNode> cells = NotebookFile.cells(notebook);
+        for (int cell = 0; cell < cells.size(); cell++) {
+            for (JsonNode packed : cells.get(cell).findValues(MEDIA_TYPE)) {
+                try (InputStream in = new GZIPInputStream(
+                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(NotebookFile.text(packed))))) {
+                    runs.add(StoredFile.decode(
+                            in.readNBytes(MOST_BYTES), Run.class, "A run in " + notebook.getFileName()));
+                } catch (IOException | IllegalArgumentException e) {
+                    throw new BenchbookException(
+                            "The results in cell " + (cell + 1) + " of " + notebook
+                                    + " are damaged. Ask for the notebook again, or clear that cell's output to read the others.",
+                            e);
+                }
+            }
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,218 @@
+package dev.benchbook.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Privacy;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Units;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Internal. The files of one run. A trial has a file of its own, so that damage to one spares the rest. */
+public final class RunDirectory {
+    /** Nothing can be read without the header, so it is there twice. */
+    private static final List<String> HEADERS = List.of("run.json", "run-copy.json");
+
+    private static final String STATUS = "course.json";
+
+    /** Fields that identify something. {@link Privacy#label} has dealt with them, and they must stay as it made them. */
+    private static final Set<String> NAMES = Set.of("name", "variant", "reference", "factor", "level");
+
+    private final Path folder;
+
+    public RunDirectory(Path folder) {
+        this.folder = folder;
+    }
+
+    public Path path() {
+        return folder;
+    }
+
+    /** Copies in the files that another folder of the same run has and this one lacks. Returns their number. */
+    public int fillFrom(RunDirectory other) {
+        Set<String> missing = new LinkedHashSet<>(other.versions().keySet());
+        missing.removeAll(versions().keySet());
+        missing.forEach(file -> copy(file, other.content(file)));
+        return missing.size();
+    }
+
+    boolean exists() {
+        return HEADERS.stream().map(folder::resolve).anyMatch(Files::exists);
+    }
+
+    public void begin(Run.Header header) {
+        HEADERS.forEach(name -> write(name, header));
+    }
+
+    public void put(Run.Status status) {
+        write(STATUS, status);
+    }
+
+    /** Stores a trial of the variant that has this position in the definition. */
+    public void put(Trial trial, int position) {
+        write(name(trial, position), trial);
+    }
+
+    /** Takes a trial out of the run, because its round is being done again. The file stays, under another name. */
+    public void supersede(Trial trial, int position) {
+        Path file = folder.resolve(name(trial, position));
+        try {
+            Files.move(
+                    file, file.resolveSibling(file.getFileName() + ".superseded"), StandardCopyOption.REPLACE_EXISTING);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** For each of its files, something that changes whenever the file does. The course, which says that the run has ended, comes last. */
+    public Map<String, Long> versions() {
+        Map<String, Long> versions = new LinkedHashMap<>();
+        Arrays.stream(requireNonNullElse(folder.toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0]))
+                .sorted(Comparator.comparing((File file) -> file.getName().equals(STATUS))
+                        .thenComparing(File::getName))
+                .forEach(file -> versions.put(file.getName(), file.lastModified() * 31 + file.length()));
+        return versions;
+    }
+
+    public String content(String file) {
+        try {
+            return Files.readString(folder.resolve(file));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Stores a file as another machine stored it. */
+    public void copy(String file, String content) {
+        Require.that(file.matches("[\\w-]+\\.json"), "The other machine sent a file that is no part of a run.");
+        try {
+            Files.createDirectories(folder);
+            StoredFile.writeBytes(folder.resolve(file), content.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static String name(Trial trial, int position) {
+        return Units.format("trial-%04d-%03d.json", trial.round(), position);
+    }
+
+    private void write(String name, Object value) {
+        try {
+            Files.createDirectories(folder);
+            StoredFile.write(folder.resolve(name), withoutHome(Json.MAPPER.valueToTree(value)));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private BenchbookException failure(IOException cause) {
+        return new BenchbookException(
+                "Cannot store results in " + folder + " (" + cause.getClass().getSimpleName() + ": "
+                        + cause.getMessage()
+                        + "). Finished rounds are kept. Make room or get the right to write there; run() then finishes this run.",
+                cause);
+    }
+
+    private static JsonNode withoutHome(JsonNode node) {
+
+        if (node instanceof ObjectNode object) {
+            object.properties().stream()
+                    .filter(field -> !NAMES.contains(field.getKey()))
+                    .forEach(field -> field.setValue(withoutHome(field.getValue())));
+        } else if (node instanceof ArrayNode array) {
+            IntStream.range(0, array.size()).forEach(i -> array.set(i, withoutHome(array.get(i))));
+        } else if (node.isTextual()) {
+            return new TextNode(Privacy.withoutHome(node.asText()));
+        }
+        return node;
+    }
+
+    public Run.Header header() {
+        return header(new ArrayList<>());
+    }
+
+    private Run.Header header(List<String> damaged) {
+        List<Run.Header> copies = HEADERS.stream()
+                .flatMap(name -> read(name, Run.Header.class, damaged).stream())
+                .toList();
+        Require.that(
+                !copies.isEmpty(),
+                "The run in " + folder + " cannot be opened. " + String.join(" ", damaged)
+                        + " Put one of the two back from a backup.");
+        return copies.getFirst();
+    }
+
+    public Run read() {
+        List<String> damaged = new ArrayList<>();
+        Run.Header header = header(damaged);
+        Run.Status status = Files.exists(folder.resolve(STATUS))
+                ? read(STATUS, Run.Status.class, damaged).orElse(Run.Status.UNKNOWN)
+                : Run.Status.UNKNOWN;
+        List<String> files = versions().keySet().stream()
+                .filter(name -> name.matches("trial-\\d+-\\d+\\.json"))
+                .toList();
+        List<Trial> trials = files.stream()
+                .flatMap(name -> read(name, Trial.class, damaged).stream())
+                .sorted(Comparator.comparingInt(Trial::round))
+                .toList();
+        int stored = trialsStored(header.definition(), status);
+        if (files.size() < stored) {
+            damaged.add("The run " + folder.getFileName() + " stored " + stored + " trials, and only " + files.size()
+                    + " of their files are there. Put the others back from a backup; without them it may be biased.");
+        }
+        return new Run(header, status, trials, damaged);
+    }
+
+    /** Format 1 has no count, but a run that went through all its rounds implies one. 0 if it is unknown. */
+    private static int trialsStored(Definition definition, Run.Status status) {
+        boolean complete = Run.Status.ALL_ROUNDS.equals(status.ending())
+                && status.warnings().stream()
+                        .noneMatch(warning -> warning.kind().equals("some-nodes"));
+        return requireNonNullElse(
+                status.trials(),
+                complete
+                        ? definition.schedule().rounds()
+                                * (definition.variants().size()
+                                        - status.notRun().size())
+                        : 0);
+    }
+
+    private <T> Optional<T> read(String name, Class<T> type, List<String> damaged) {
+        try {
+            return Optional.of(StoredFile.read(folder.resolve(name), type));
+        } catch (IOException e) {
+            String cause = e instanceof NoSuchFileException
+                    ? "it is missing"
+                    : e instanceof JsonProcessingException ? "it is not whole JSON of the right form" : e.getMessage();
+            damaged.add(
+                    "The file " + folder.getFileName() + "/" + name + " is damaged and was left out: " + cause + ".");
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.analysis.Diagnostics;
+import dev.benchbook.host.Directories;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
+import dev.benchbook.store.RunDirectory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The run in progress. Whatever is added to it is on disk before the call returns. */
+final class RunRecorder {
+    private static final String REWRITTEN = "Its files were deleted while it ran, and were written again.";
+
+    final Run.Header header;
+    final Map<String, String> notRun = new TreeMap<>();
+    final Map<String, String> unsliced = new TreeMap<>();
+    final List<String> notes = new ArrayList<>();
+
+    private final RunDirectory folder;
+    /** A second copy for as long as the run lasts, in case somebody deletes the first. */
+    private final RunDirectory backup;
+
+    private final List<Trial> trials = new ArrayList<>();
+
+    RunRecorder(Run run, RunDirectory folder, Journal journal) {
+        this.folder = folder;
+        journal.writingTo(folder.path());
+        backup = new RunDirectory(journal.scratch(Directories.own("backups")).path());
+        backup.fillFrom(folder);
+        header = run.header();
+        unsliced.putAll(run.status().unsliced());
+        notes.addAll(run.status().notes());
+        run.trials().forEach(this::remember);
+    }
+
+    void add(Trial trial) {
+        store(copy -> copy.put(trial, position(trial)));
+        remember(trial);
+    }
+
+    private void store(Consumer<RunDirectory> change) {
+        if (folder.fillFrom(backup) > 0 && !notes.contains(REWRITTEN)) {
+            notes.add(REWRITTEN);
+        }
+        change.accept(folder);
+        change.accept(backup);
+    }
+
+    /** Only the figures stay in memory, so that a long run does not grow. */
+    private void remember(Trial trial) {
+        trials.add(trial.abridged());
+    }
+
+    boolean has(int round, ResolvedVariant subject) {
+        return trials.stream()
+                .anyMatch(trial -> trial.round() == round && trial.variant().equals(subject.name()));
+    }
+
+    /** Sets aside what there is of a round: trials from before and after a break are no pair. */
+    void discard(int round) {
+        trials.stream()
+                .filter(trial -> trial.round() == round)
+                .forEach(trial -> store(copy -> copy.supersede(trial, position(trial))));
+        trials.removeIf(trial -> trial.round() == round);
+    }
+
+    private int position(Trial trial) {
+        return header.definition().variants().stream()
+                .map(Variant::name)
+                .toList()
+                .indexOf(trial.variant());
+    }
+
+    Run run() {
+        return new Run(header, new Run.Status(notRun, unsliced, notes, null, List.of(), null), trials, List.of());
+    }
+
+    void saveStatus() {
+        store(copy -> copy.put(run().status()));
+    }
+
+    void end(String why) {
+        List<Warning> warnings = Diagnostics.of(run());
+        store(copy -> copy.put(new Run.Status(notRun, unsliced, notes, why, warnings, trials.size())));
+    }
+}

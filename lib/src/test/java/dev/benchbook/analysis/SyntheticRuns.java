@@ -1,0 +1,88 @@
+package dev.benchbook.analysis;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Fact;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Variant;
+import dev.benchbook.store.RunDirectory;
+import dev.benchbook.store.Store;
+import dev.benchbook.workload.Jdbc;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
+/** Runs with figures that a test chooses. */
+final class SyntheticRuns {
+    private SyntheticRuns() {}
+
+    static Schedule schedule(int resetEvery) {
+        return new Schedule(ofSeconds(1), ofSeconds(1), 8, null, false, null, false, resetEvery, true, null, null);
+    }
+
+    static Variant variant(String name, String reference, Variant.Level... levels) {
+        return new Variant(
+                name,
+                reference,
+                levels.length > 0 ? List.of(levels) : List.of(new Variant.Level("variant", name)),
+                List.of(),
+                Jdbc.selectOnly().spec());
+    }
+
+    static Run run(
+            Schedule schedule,
+            List<Variant> variants,
+            int rounds,
+            BiFunction<Variant, Integer, Readings.Builder> readings) {
+        List<Trial> trials = IntStream.rangeClosed(1, rounds)
+                .boxed()
+                .flatMap(round -> variants.stream()
+                        .map(variant -> new Trial(
+                                round,
+                                variant.name(),
+                                Instant.EPOCH,
+                                null,
+                                null,
+                                Map.of(),
+                                Map.of(),
+                                List.of(),
+                                readings.apply(variant, round).build())))
+                .toList();
+        Run.Header header = new Run.Header(
+                "1",
+                Instant.EPOCH,
+                "test",
+                "",
+                new Definition("made up", null, variants, schedule, 0.01, List.of()),
+                1,
+                List.of(new Fact("CPUs", "2", true)),
+                Map.of());
+        return new Run(
+                header,
+                new Run.Status(Map.of(), Map.of(), List.of(), "ended", List.of(), trials.size()),
+                trials,
+                List.of());
+    }
+
+    static Readings.Builder tps(double value) {
+        return new Readings.Builder("workload").gain("tps", "transactions/s", value);
+    }
+
+    static Results stored(Run run) {
+        RunDirectory folder =
+                Store.current().run(run.definition().name(), run.header().id());
+        folder.begin(run.header());
+        folder.put(run.status());
+        run.trials()
+                .forEach(trial -> folder.put(
+                        trial,
+                        run.definition().variants().indexOf(run.definition().variant(trial.variant()))));
+        return Results.load(run.definition().name());
+    }
+}
