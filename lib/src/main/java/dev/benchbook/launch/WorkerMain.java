@@ -15,7 +15,7 @@ import dev.benchbook.treatment.HugePages;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Worker;
 import dev.benchbook.workload.Memory;
-import dev.benchbook.workload.MicrobenchmarkMain;
+import dev.benchbook.workload.memory.MicrobenchmarkMain;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

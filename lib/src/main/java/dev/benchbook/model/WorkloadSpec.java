@@ -2,6 +2,7 @@ package dev.benchbook.model;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -50,7 +51,15 @@ public sealed interface WorkloadSpec {
         }
 
         /** A script in pgbench's language. */
-        public record Script(String name, String text, int weight) {}
+        public record Script(String name, String text, int weight) {
+            /** The name of a script that is not one of pgbench's built-in ones. */
+            public static final String CUSTOM = "script";
+
+            @JsonIgnore
+            public boolean isCustom() {
+                return name.equals(CUSTOM);
+            }
+        }
 
         public Transactions {
             Require.atLeast(1, scale, "scale");

@@ -25,7 +25,7 @@ import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.treatment.ProcessEvidence;
-import dev.benchbook.workload.MicrobenchmarkMain;
+import dev.benchbook.workload.memory.MicrobenchmarkMain;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -94,7 +94,7 @@ final class ProcessTrial {
                                 MicrobenchmarkMain.class,
                                 "-Xmx64m",
                                 "-XX:CompileCommand=quiet",
-                                "-XX:CompileCommand=BackgroundCompilation,dev.benchbook.workload.*::*,false"))
+                                "-XX:CompileCommand=BackgroundCompilation,dev.benchbook.workload.memory.*::*,false"))
                 .environment("LC_ALL", "C.UTF-8")
                 .withAffinity(subject.setup.affinity())
                 .reading(Json.write(new MicrobenchmarkMain.Job(

@@ -11,7 +11,7 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
-import dev.benchbook.workload.UnfitForSlices;
+import dev.benchbook.workload.jdbc.UnfitForSlices;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;

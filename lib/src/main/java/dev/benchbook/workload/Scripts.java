@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** What {@link Pgbench} and {@link Jdbc} have in common: workloads made of scripts in pgbench's language. */
 final class Scripts {
-    static final String CUSTOM = "script";
+
     static final String SELECT_ONLY = "select-only";
     static final String SIMPLE_UPDATE = "simple-update";
     static final String TPCB = "tpcb-like";
@@ -31,7 +31,7 @@ final class Scripts {
         Require.that(
                 !text.strip().matches("\\S+\\.(sql|pgbench)"),
                 "script takes the text of a script. For a file, write script(Path.of(\"" + text.strip() + "\")).");
-        return of(driver, List.of(new Transactions.Script(CUSTOM, text.replace("\r\n", "\n"), 1)));
+        return of(driver, List.of(new Transactions.Script(Transactions.Script.CUSTOM, text.replace("\r\n", "\n"), 1)));
     }
 
     static Transactions of(Transactions.Driver driver, List<Transactions.Script> scripts) {

@@ -13,6 +13,8 @@ import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.workload.script.Script;
+import dev.benchbook.workload.tpcc.TpccData;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -115,8 +117,7 @@ public final class WorkloadRequirements {
     }
 
     public static boolean mayWrite(Transactions spec) {
-        return surelyWrites(spec)
-                || spec.scripts().stream().anyMatch(script -> script.name().equals(Scripts.CUSTOM));
+        return surelyWrites(spec) || spec.scripts().stream().anyMatch(Transactions.Script::isCustom);
     }
 
     /** The settings that a script sets for itself. No session shows one that it sets only for a while, and pgbench's cannot be asked. */

@@ -38,7 +38,7 @@ final class Chase {
 
     private Chase(MethodHandle follow, String size) throws ReflectiveOperationException {
         this.follow = follow;
-        Class<?> type = Class.forName("dev.benchbook.workload.PointerChase");
+        Class<?> type = Class.forName("dev.benchbook.workload.memory.PointerChase");
         Constructor<?> constructor = type.getDeclaredConstructors()[0];
         position = type.getDeclaredField("position");
         run = type.getMethod("run", Duration.class);

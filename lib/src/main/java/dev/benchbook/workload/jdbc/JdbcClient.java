@@ -1,0 +1,264 @@
+package dev.benchbook.workload.jdbc;
+
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Libc;
+import dev.benchbook.process.Pid;
+import dev.benchbook.process.Watchdog;
+import dev.benchbook.workload.script.ScriptRunner;
+import dev.benchbook.workload.sql.Target;
+import dev.benchbook.workload.sql.TransactionRunner;
+import dev.benchbook.workload.tpcc.TpccRunner;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to one server, and what has been measured on it. One thread at a time uses it. */
+final class JdbcClient {
+    private static final Set<String> RETRIABLE = Set.of("40001", "40P01");
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final long IDLE = Long.MIN_VALUE;
+
+    final int number;
+    final long backend;
+    final LatencyBuffer latencies;
+    final ClientTimeline timeline;
+
+    /** Of the measured transactions that count: those that succeeded, and the time that all of them took. */
+    long done;
+
+    long nanos;
+    long headline;
+    long failed;
+    long retries;
+
+    /** While measuring: all transactions that succeeded, whether they count or not, and this thread's CPU time. */
+    long executed;
+
+    long cpuNanos;
+
+    /** In the last stretch: its transactions, their time, and that of those longer than the part that is dropped. */
+    long lastCount;
+
+    long lastNanos;
+    long slowNanos;
+
+    private final Target target;
+    private final Optional<Pid> process;
+    private final Connection connection;
+    private final TransactionRunner terminal;
+    private final WorkloadSpec.Transactions spec;
+    private final RandomGenerator seeds;
+    private final AtomicLong busySince = new AtomicLong(IDLE);
+
+    /** At a fixed rate: when the next transaction is due, on the variant's own clock. */
+    private long due;
+
+    JdbcClient(Target target, int number, Schedule schedule, long seed, LatencyBuffer latencies) throws SQLException {
+        this.target = target;
+        this.number = number;
+        this.latencies = latencies;
+        spec = target.workload();
+        seeds = new SplittableRandom(seed);
+        due = -schedule.warmup().toNanos() + gap();
+        timeline = new ClientTimeline(schedule);
+        connection = connect(target.cluster(), spec);
+        try (Watchdog _ = Watchdog.after(Watchdog.STEP, this::close)) {
+            terminal = spec.scripts().isEmpty()
+                    ? new TpccRunner(connection, spec.scale(), number, spec.clients())
+                    : new ScriptRunner(connection, spec, number);
+            target.checkSession(connection, "before");
+            backend = flushStatistics();
+        }
+        process = Pid.of(backend);
+        target.clientConnected(backend);
+    }
+
+    /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */
+    static Connection connect(Cluster cluster, WorkloadSpec.Transactions spec) throws SQLException {
+        Connection connection = cluster.connect(Map.of(
+                "stringtype",
+                "unspecified",
+                "binaryTransfer",
+                Boolean.toString(spec.scripts().isEmpty()),
+                "maxSendBufferSize",
+                "8192",
+                "prepareThreshold",
+                spec.protocol().equals("prepared") ? "1" : "0",
+                "preferQueryMode",
+                spec.protocol().equals("simple") ? "simple" : "extended"));
+        cluster.plainSession().applyTo(connection);
+        return connection;
+    }
+
+    /** Makes the backend publish its counters now, and returns its process number. */
+    long flushStatistics() {
+        return Long.parseLong(
+                Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
+    }
+
+    void checkSessionAfterwards() {
+        target.checkSession(connection, "after");
+    }
+
+    /** When the transaction under way began. Any thread may ask. */
+    OptionalLong busySince() {
+        long since = busySince.get();
+        return since == IDLE ? OptionalLong.empty() : OptionalLong.of(since);
+    }
+
+    /** Runs transactions until the stretch is over. The one under way is finished. */
+    void run(LoadWindow window, @Nullable SliceAffinity seat) throws SQLException {
+        lastCount = 0;
+        lastNanos = 0;
+        slowNanos = 0;
+        long cpuBefore = THREADS.getCurrentThreadCpuTime();
+        if (spec.rate() > 0) {
+            runPaced(window);
+        } else {
+            runInClosedLoop(window, seat);
+        }
+        busySince.set(IDLE);
+        cpuNanos += window.isMeasured() ? THREADS.getCurrentThreadCpuTime() - cpuBefore : 0;
+    }
+
+    private void runInClosedLoop(LoadWindow window, @Nullable SliceAffinity seat) throws SQLException {
+        if (seat != null) {
+            seat.take(backend);
+            try {
+                uncounted(window, System.nanoTime());
+            } finally {
+                seat.leave(backend);
+            }
+        } else if (window.waitsForAll()) {
+            uncounted(window, System.nanoTime());
+        }
+        long now = System.nanoTime();
+        window.started(now);
+        while (!window.hasOpened(now)) {
+            now = uncounted(window, now);
+        }
+        long from = now;
+        do {
+            now = transact(window, now, now, true);
+        } while (now - window.closes() < 0);
+        addTime(window, from, now);
+        window.counted();
+        while (window.needsLoad()) {
+            now = uncounted(window, now);
+        }
+    }
+
+    /** The time is the window's, except where the client is behind at one of its ends: there it is its transactions'. */
+    private void runPaced(LoadWindow window) throws SQLException {
+        long from = window.opens();
+        long now = System.nanoTime();
+        boolean counted = false;
+        while (now - window.closes() < 0 && window.nanoTime(due) - window.closes() < 0) {
+            long scheduled = window.nanoTime(due);
+            if (now - scheduled < 0) {
+                busySince.set(IDLE);
+                LockSupport.parkNanos(scheduled - now);
+                now = System.nanoTime();
+            } else {
+                boolean counts = window.hasOpened(now);
+                from = counts && !counted && scheduled - from < 0 ? now : from;
+                counted |= counts;
+                now = transact(window, now, scheduled, counts);
+                due += gap();
+            }
+        }
+        boolean behind = window.nanoTime(due) - window.closes() < 0;
+        if (counted || !behind) {
+            addTime(window, from, behind ? now : window.closes());
+        }
+    }
+
+    private void addTime(LoadWindow window, long from, long to) {
+        timeline.addTime(window, from, to);
+        nanos += window.isMeasured() ? to - from : 0;
+    }
+
+    private long gap() {
+        return spec.rate() > 0
+                ? (long) (seeds.nextExponential() * spec.clients() / spec.rate() * LoadWindow.SECOND)
+                : 0;
+    }
+
+    private long uncounted(LoadWindow window, long now) throws SQLException {
+        return transact(window, now, now, false);
+    }
+
+    /** Returns when it ended. */
+    private long transact(LoadWindow window, long began, long scheduled, boolean counts) throws SQLException {
+        busySince.lazySet(began);
+        long seed = seeds.nextLong();
+        int measured = counts && window.isMeasured() ? 1 : 0;
+        for (int tries = 1; ; tries++) {
+            try {
+                boolean isHeadline = terminal.transact(new SplittableRandom(seed));
+                long ended = end(window, began);
+                executed += window.isMeasured() ? 1 : 0;
+                if (counts) {
+                    timeline.addTransaction(window, began, ended, ended - scheduled);
+                }
+                if (measured == 1) {
+                    done++;
+                    headline += isHeadline ? 1 : 0;
+                    latencies.record(ended - scheduled);
+                }
+                return ended;
+            } catch (SQLException e) {
+                if (e.getSQLState() == null || !RETRIABLE.contains(e.getSQLState())) {
+                    throw e;
+                }
+                if (ScriptRunner.inTransaction(connection)) {
+                    try (Statement statement = connection.createStatement()) {
+                        statement.execute("ROLLBACK");
+                    }
+                }
+                if (tries == spec.maxTries()) {
+                    failed += measured;
+                    return end(window, began);
+                }
+                retries += measured;
+            }
+        }
+    }
+
+    private long end(LoadWindow window, long began) {
+        long ended = System.nanoTime();
+        lastCount++;
+        lastNanos += ended - began;
+        slowNanos += ended - began > window.dropped ? ended - began : 0;
+        return ended;
+    }
+
+    /** Drops the connection, and with it any locks that other clients wait for. Any thread may do this. */
+    void close() {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            // It is gone already.
+        }
+    }
+
+    /** Also ends the backend, which would otherwise go on with its statement through the other variants' slices. */
+    void terminate() {
+        close();
+        process.ifPresent(pid -> pid.signal(Libc.SIGTERM));
+    }
+}

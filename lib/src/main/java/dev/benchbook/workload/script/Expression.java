@@ -1,0 +1,193 @@
+package dev.benchbook.workload.script;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Units;
+import dev.benchbook.workload.sql.Distributions;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The right-hand side of a {@code \set}. Its value is a Long or a Double, as in pgbench. */
+interface Expression {
+    Number value(Map<String, Number> variables, RandomGenerator random);
+
+    /** A value as pgbench sends it: a double as by {@code %.15g}. */
+    static String text(Number value) {
+        if (!(value instanceof Double real) || !Double.isFinite(real)) {
+            return value.toString();
+        }
+        if (real == 0) {
+            return real.toString().replace(".0", "");
+        }
+        BigDecimal digits = new BigDecimal(real, new MathContext(15, RoundingMode.HALF_EVEN)).stripTrailingZeros();
+        int exponent = digits.precision() - digits.scale() - 1;
+        return exponent >= -4 && exponent < 15
+                ? digits.toPlainString()
+                : digits.scaleByPowerOfTen(-exponent).toPlainString() + Units.format("e%+03d", exponent);
+    }
+
+    /** Where pgbench needs an integer it rounds, a tie to the even one. */
+    private static long whole(Number value) {
+        if (!(value instanceof Double real)) {
+            return value.longValue();
+        }
+        if (!(Math.rint(real) >= -0x1p63 && Math.rint(real) < 0x1p63)) {
+            throw new ArithmeticException(text(value) + " is out of range for an integer");
+        }
+        return (long) Math.rint(real);
+    }
+
+    /** Parses by recursive descent: sums of products of signed terms. */
+    final class Parser {
+        private static final Pattern TOKEN =
+                Pattern.compile("(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?|:?[\\w\\P{ASCII}]+|[<>=!|&]+|\\S");
+        private static final Map<String, Integer> FUNCTIONS =
+                Map.of("random", 2, "random_gaussian", 3, "random_zipfian", 3);
+
+        private final Deque<String> tokens;
+        private final Consumer<String> used;
+
+        private Parser(String text, Consumer<String> used) {
+            tokens = TOKEN.matcher(text)
+                    .results()
+                    .map(MatchResult::group)
+                    .collect(Collectors.toCollection(ArrayDeque::new));
+            this.used = used;
+        }
+
+        /** Parses a text and tells {@code used} of each variable in it. */
+        static Expression parse(String text, Consumer<String> used) {
+            Parser parser = new Parser(text, used);
+            Expression whole = parser.sum();
+            if (!parser.tokens.isEmpty()) {
+                throw unsupported(parser.tokens.getFirst());
+            }
+            return whole;
+        }
+
+        private Expression sum() {
+            return chain(Set.of("+", "-"), () -> chain(Set.of("*", "/", "%"), this::term));
+        }
+
+        private Expression chain(Set<String> operators, Supplier<Expression> operand) {
+            Expression result = operand.get();
+            while (!tokens.isEmpty() && operators.contains(tokens.getFirst())) {
+                char operator = tokens.removeFirst().charAt(0);
+                Expression left = result;
+                Expression right = operand.get();
+                result = (variables, random) ->
+                        apply(operator, left.value(variables, random), right.value(variables, random));
+            }
+            return result;
+        }
+
+        private Expression term() {
+            Require.that(!tokens.isEmpty(), "the expression ends too soon.");
+            String token = tokens.removeFirst();
+            if (token.equals("-") || token.equals("+")) {
+                Expression operand = term();
+                return token.equals("+")
+                        ? operand
+                        : (variables, random) -> apply('-', 0L, operand.value(variables, random));
+            } else if (token.equals("(")) {
+                Expression inner = sum();
+                expect(")");
+                return inner;
+            } else if (token.matches(":.+")) {
+                String name = token.substring(1);
+                used.accept(name);
+                return (variables, _) -> requireNonNull(variables.get(name));
+            } else if (token.matches("\\.?\\d.*")) {
+                Require.that(
+                        !token.matches("\\d+") || new BigInteger(token).bitLength() < Long.SIZE,
+                        token + " is too large for a 64-bit integer.");
+                Number constant = token.matches("\\d+") ? (Number) Long.valueOf(token) : (Number) Double.valueOf(token);
+                Require.that(
+                        Double.isFinite(constant.doubleValue())
+                                && (constant.doubleValue() != 0 || token.matches("[0.]+([eE].*)?")),
+                        token + " is out of range for a double.");
+                return (_, _) -> constant;
+            }
+            return call(token.toLowerCase(Locale.ROOT));
+        }
+
+        private Expression call(String name) {
+            Integer count = FUNCTIONS.get(name);
+            if (count == null) {
+                throw unsupported(name);
+            }
+            List<Expression> given = new ArrayList<>();
+            while (given.size() < count) {
+                expect(given.isEmpty() ? "(" : ",");
+                given.add(sum());
+            }
+            expect(")");
+            Expression low = given.get(0);
+            Expression high = given.get(1);
+            Expression last = given.getLast();
+            return switch (name) {
+                case "random" ->
+                    (v, random) ->
+                            Distributions.uniform(random, whole(low.value(v, random)), whole(high.value(v, random)));
+                case "random_gaussian" ->
+                    (v, random) -> Distributions.gaussian(
+                            random,
+                            whole(low.value(v, random)),
+                            whole(high.value(v, random)),
+                            last.value(v, random).doubleValue());
+                default ->
+                    (v, random) -> Distributions.zipfian(
+                            random,
+                            whole(low.value(v, random)),
+                            whole(high.value(v, random)),
+                            last.value(v, random).doubleValue());
+            };
+        }
+
+        private void expect(String token) {
+            String found = requireNonNullElse(tokens.pollFirst(), "the end");
+            Require.that(found.equals(token), "expected " + token + " and found " + found + ".");
+        }
+
+        private static BenchbookException unsupported(String token) {
+            return new BenchbookException(
+                    token
+                            + " is not supported. A Jdbc script has + - * / %, random, random_gaussian and random_zipfian; Pgbench.script has the rest.");
+        }
+
+        private static Number apply(char operator, Number left, Number right) {
+            if (operator != '%' && (left instanceof Double || right instanceof Double)) {
+                double a = left.doubleValue();
+                double b = right.doubleValue();
+                return operator == '+' ? a + b : operator == '-' ? a - b : operator == '*' ? a * b : a / b;
+            }
+            long a = whole(left);
+            long b = whole(right);
+            return switch (operator) {
+                case '+' -> Math.addExact(a, b);
+                case '-' -> Math.subtractExact(a, b);
+                case '*' -> Math.multiplyExact(a, b);
+                case '/' -> Math.divideExact(a, b);
+                default -> a % b;
+            };
+        }
+    }
+}

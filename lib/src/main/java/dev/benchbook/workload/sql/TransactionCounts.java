@@ -1,0 +1,39 @@
+package dev.benchbook.workload.sql;
+
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
+
+/** Internal. The counts that both drivers report, and the warnings that follow from them. */
+public final class TransactionCounts {
+    public static final String TIMEOUT_REMEDY = " If it needs longer, say so with timeout(...).";
+
+    private TransactionCounts() {}
+
+    public static void add(
+            Readings.Builder readings,
+            WorkloadSpec.Transactions spec,
+            double tps,
+            double done,
+            double failed,
+            double retries) {
+        readings.gain("transactions", "transactions", done)
+                .cost("failed", "transactions", failed)
+                .cost("retries", "retries", retries);
+        if (failed > 0) {
+            readings.warn(
+                    "failed-transactions",
+                    Units.format(
+                            "%.0f of %.0f transactions failed on deadlocks or serialisation, and are not in the throughput."
+                                    + " Raise maxTries or the scale.",
+                            failed, done + failed));
+        }
+        // Arrivals are random, so a short run may fall short of the rate by chance.
+        if (spec.rate() > 0 && tps < spec.rate() * (0.98 - 4 / Math.sqrt(done))) {
+            readings.warn(
+                    "rate-not-reached",
+                    "Only " + Units.figure(tps) + " of " + Units.figure(spec.rate())
+                            + " transactions a second were done, so a queue grew and latency depends on the length of the run. Lower the rate or add clients.");
+        }
+    }
+}
