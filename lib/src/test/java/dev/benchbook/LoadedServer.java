@@ -8,6 +8,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
@@ -63,12 +64,7 @@ public final class LoadedServer implements Target, AutoCloseable {
 
     /** In slices of this length, whether or not they suit the load. */
     public Readings drive(Duration time, Duration slice) throws Exception {
-        JdbcDriver.run(
-                List.of(this),
-                new Schedule(Duration.ZERO, time, 1, null, slice == null, slice, false, 1, false, null, null),
-                slice,
-                false,
-                new SplittableRandom(1));
+        JdbcDriver.run(List.of(this), Schedule.of(Duration.ZERO, time, 1), slice, false, new SplittableRandom(1));
         return readings;
     }
 
@@ -81,7 +77,7 @@ public final class LoadedServer implements Target, AutoCloseable {
     }
 
     @Override
-    public WorkloadSpec.Transactions workload() {
+    public Transactions workload() {
         return WorkloadRequirements.transactions(spec);
     }
 

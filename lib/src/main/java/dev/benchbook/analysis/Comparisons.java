@@ -72,7 +72,7 @@ public record Comparisons(Run run) {
         Readings.Metric metric = metric(metricName);
         SortedMap<Integer, Double> theirs = byRound(baseline, metric.name());
         SortedMap<Integer, Double> ours = byRound(variant.name(), metric.name());
-        if (!run.definition().schedule().batched()) {
+        if (!run.definition().schedule().order().batched()) {
             theirs.keySet().retainAll(ours.keySet());
             ours.keySet().retainAll(theirs.keySet());
         }
@@ -85,7 +85,7 @@ public record Comparisons(Run run) {
         if (absence != null) {
             return new Comparison(Estimate.of(new double[0]), terms, List.of());
         }
-        Comparison plain = run.definition().schedule().batched()
+        Comparison plain = run.definition().schedule().order().batched()
                 ? Compare.independent(array(theirs), array(ours))
                 : Compare.paired(array(theirs), array(ours));
         return plain.under(
@@ -138,7 +138,7 @@ public record Comparisons(Run run) {
                 metric.higherIsBetter(),
                 run.definition().margin(),
                 Math.max(1, family),
-                run.definition().schedule().precision() != null,
+                run.definition().schedule().order().precision() != null,
                 absence);
     }
 

@@ -92,22 +92,23 @@ public final class Diagnostics {
                     "Too few rounds: " + rounds + " cannot say much about the noise. Run " + Compare.FEW
                             + " or more before you conclude anything."));
         }
-        if (schedule.batched()) {
+        if (schedule.order().batched()) {
             warnings.add(
                     new Warning(
                             "batched",
                             null,
                             "The order was batched, all trials of one variant before the next, so any drift of the machine looks like a difference between them."));
         }
-        if (schedule.resetEvery() != 1) {
+        if (schedule.data().resetEvery() != 1) {
             warnings.add(
                     new Warning(
                             "reset",
                             null,
                             "The data was "
-                                    + (schedule.resetEvery() == 0
+                                    + (schedule.data().resetEvery() == 0
                                             ? "never reset"
-                                            : "reset only every " + schedule.resetEvery() + " trials")
+                                            : "reset only every "
+                                                    + schedule.data().resetEvery() + " trials")
                                     + ", so trials are not independent and the interval may be wrong. Restore it before each."));
         }
         return warnings;
@@ -135,7 +136,7 @@ public final class Diagnostics {
     /** Bytes of WAL a transaction, or NaN if no trial was sliced. */
     private static double slicedWal(List<Trial> trials) {
         return trials.stream()
-                .filter(trial -> trial.slice() != null)
+                .filter(trial -> trial.method().sliced())
                 .mapToDouble(trial -> trial.value("wal"))
                 .filter(Double::isFinite)
                 .average()
@@ -161,17 +162,18 @@ public final class Diagnostics {
                     Units.format(
                             "The figures drift by %+.0f%% from the first round to the last. Something warms up or fills up. %s",
                             100 * Math.expm1(line.size()),
-                            schedule.batched()
+                            schedule.order().batched()
                                     ? "In a batched order that goes straight into the comparison."
                                     : "Interleaved rounds cancel most of that, but the absolute figures are not steady."));
         }
-        (schedule.resetEvery() > 1 ? IntStream.of(schedule.resetEvery()) : IntStream.rangeClosed(2, 4))
+        (schedule.data().resetEvery() > 1 ? IntStream.of(schedule.data().resetEvery()) : IntStream.rangeClosed(2, 4))
                 .boxed()
                 .min(Comparator.comparingDouble(
                         period -> Trend.cycle(logs, period).pValue()))
                 .ifPresent(period -> {
                     Trend cycle = Trend.cycle(logs, period);
-                    if (cycle.pValue() < (schedule.resetEvery() > 1 ? 0.05 : UNLIKELY / 3) && cycle.size() > NOTABLE) {
+                    if (cycle.pValue() < (schedule.data().resetEvery() > 1 ? 0.05 : UNLIKELY / 3)
+                            && cycle.size() > NOTABLE) {
                         warn.accept(
                                 "sawtooth",
                                 Units.format(
@@ -180,7 +182,7 @@ public final class Diagnostics {
                                         -100 * Math.expm1(-cycle.size()),
                                         period,
                                         100 * cycle.share(),
-                                        schedule.resetEvery() == 1
+                                        schedule.data().resetEvery() == 1
                                                 ? "Something on the machine may recur at that pace."
                                                 : "Trials inherit something, such as bloated tables. Reset the data before each."));
                     }

@@ -50,7 +50,7 @@ record RunCharts(Run run) {
                         comparison.ratio(),
                         comparison.low(),
                         comparison.high(),
-                        run.definition().schedule().batched()
+                        run.definition().schedule().order().batched()
                                 ? List.of()
                                 : comparisons.byRound(variant.name(), metric.name()).entrySet().stream()
                                         .filter(round -> baseline.containsKey(round.getKey()))
@@ -70,7 +70,9 @@ record RunCharts(Run run) {
                                         .levels()
                                         .getFirst()
                                         .label()
-                                + (run.definition().schedule().batched() ? ": the" : ": each round (faint), and the")
+                                + (run.definition().schedule().order().batched()
+                                        ? ": the"
+                                        : ": each round (faint), and the")
                                 + " estimate with its 95% interval",
                         "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
                                 + " is better",

@@ -17,7 +17,6 @@ import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.store.EmbeddedRun;
 import java.util.ArrayList;
@@ -169,7 +168,7 @@ final class RunSummary {
         boolean oneBaseline =
                 definition.variants().stream().map(Variant::block).distinct().count() == 1;
         int rounds = run.trials().stream().mapToInt(Trial::round).max().orElse(0);
-        boolean counted = first.workload() instanceof WorkloadSpec.Transactions spec && spec.transactions() > 0;
+
         return "Baseline: "
                 + (oneBaseline ? first.name() : first.levels().getFirst().label() + ", at the same levels")
                 + ". Workload: "
@@ -181,11 +180,12 @@ final class RunSummary {
                         .map(version -> ", " + version)
                         .collect(joining())
                 + ". " + rounds + (rounds == 1 ? " round" : " rounds")
-                + (counted ? "" : " of " + Units.time(schedule.measure()) + " a variant") + ". " + method(run)
+                + (first.workload().fixedWork() ? "" : " of " + Units.time(schedule.measure()) + " a variant") + ". "
+                + method(run)
                 + (compared > 1
                         ? " The intervals are widened to hold for all " + compared + " comparisons at once."
                         : "")
-                + (schedule.precision() == null
+                + (schedule.order().precision() == null
                         ? ""
                         : " The intervals allow for stopping early. "
                                 + requireNonNullElse(run.status().ending(), ""));
@@ -194,7 +194,7 @@ final class RunSummary {
     static String method(Run run) {
         List<String> parts = new ArrayList<>();
         String lengths = run.trials().stream()
-                .flatMap(trial -> Stream.ofNullable(trial.slice()))
+                .flatMap(trial -> Stream.ofNullable(trial.method().slice()))
                 .distinct()
                 .sorted()
                 .map(Units::time)
@@ -239,7 +239,8 @@ final class RunSummary {
         Function<Evidence, String> claim = evidence -> evidence.subject() + "=" + evidence.expected();
         Map<String, Set<String>> claimedBy = new HashMap<>();
         run.trials()
-                .forEach(trial -> trial.evidence()
+                .forEach(trial -> trial.conditions()
+                        .evidence()
                         .forEach(evidence -> claimedBy
                                 .computeIfAbsent(claim.apply(evidence), _ -> new HashSet<>())
                                 .add(trial.variant())));
@@ -247,7 +248,7 @@ final class RunSummary {
         List<List<String>> rows = new ArrayList<>();
         for (Variant variant : run.definition().variants()) {
             run.trialsOf(variant.name()).stream()
-                    .flatMap(trial -> trial.evidence().stream())
+                    .flatMap(trial -> trial.conditions().evidence().stream())
                     .collect(Collectors.groupingBy(claim, LinkedHashMap::new, Collectors.toList()))
                     .forEach((key, checks) -> {
                         long held = checks.stream().filter(Evidence::holds).count();

@@ -67,10 +67,10 @@ final class RunTables {
         if (!ofWorkload) {
             return rows.table();
         }
-        if (run.trials().stream().anyMatch(trial -> trial.setup().containsKey("node"))) {
-            rows.text("node", trial -> trial.setup().getOrDefault("node", ""));
+        if (run.trials().stream().anyMatch(trial -> trial.conditions().drawn().containsKey("node"))) {
+            rows.text("node", trial -> trial.conditions().drawn().getOrDefault("node", ""));
         }
-        return rows.text("method", trial -> trial.slice() != null ? "slices" : "whole")
+        return rows.text("method", trial -> trial.method().sliced() ? "slices" : "whole")
                 .text("status", trial -> trial.failure() == null ? "complete" : "failed")
                 .table();
     }
@@ -126,7 +126,7 @@ final class RunTables {
     }
 
     static Table evidence(Run run) {
-        return parts("Evidence", run, trial -> trial.evidence().stream())
+        return parts("Evidence", run, trial -> trial.conditions().evidence().stream())
                 .text("when", part -> part.value().when())
                 .text("subject", part -> part.value().subject())
                 .text("expected", part -> part.value().expected())
@@ -136,7 +136,10 @@ final class RunTables {
     }
 
     static Table settings(Run run) {
-        return parts("Effective settings", run, trial -> new TreeMap<>(trial.settings()).entrySet().stream())
+        return parts(
+                        "Effective settings",
+                        run,
+                        trial -> new TreeMap<>(trial.conditions().settings()).entrySet().stream())
                 .text("name", part -> part.value().getKey())
                 .text("value", part -> part.value().getValue())
                 .table()

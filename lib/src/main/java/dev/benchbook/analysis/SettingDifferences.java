@@ -46,8 +46,8 @@ final class SettingDifferences {
         if (variant.reference() == null || ours.isEmpty() || theirs.isEmpty()) {
             return List.of();
         }
-        Map<String, String> own = ours.get().settings();
-        Map<String, String> baseline = theirs.get().settings();
+        Map<String, String> own = ours.get().conditions().settings();
+        Map<String, String> baseline = theirs.get().conditions().settings();
         String absent = Objects.equals(
                         run.header().builds().get(variant.name()),
                         run.header().builds().get(variant.block()))
@@ -70,15 +70,15 @@ final class SettingDifferences {
 
     private static Optional<Trial> reporting(Run run, String variant) {
         return run.trials().stream()
-                .filter(trial ->
-                        trial.variant().equals(variant) && !trial.settings().isEmpty())
+                .filter(trial -> trial.variant().equals(variant)
+                        && !trial.conditions().settings().isEmpty())
                 .findFirst();
     }
 
     /** All that was asked for has evidence. So has the server module, which Benchbook loads unasked. */
     private static Set<String> asked(Variant variant, Trial trial) {
         Set<String> asked = new HashSet<>();
-        trial.evidence().stream()
+        trial.conditions().evidence().stream()
                 .filter(evidence -> !evidence.expected().endsWith("benchbook.so"))
                 .map(Evidence::subject)
                 .forEach(name -> asked.addAll(List.of(name, name.replaceFirst("^default_(?=transaction_)", ""))));

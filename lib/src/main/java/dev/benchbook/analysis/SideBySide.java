@@ -121,7 +121,7 @@ public final class SideBySide implements Displayable {
                         + Units.time(run.definition().schedule().measure()) + " a trial.");
         run.trialsOf(run.definition().variants().getFirst().name()).stream()
                 .limit(1)
-                .forEach(trial -> facts.putAll(new TreeMap<>(trial.settings())));
+                .forEach(trial -> facts.putAll(new TreeMap<>(trial.conditions().settings())));
         return facts;
     }
 

@@ -322,14 +322,13 @@ public final class Experiment implements Cloneable {
                 new Schedule(
                         warmup,
                         measure,
-                        requireNonNullElse(rounds, precision == null ? ROUNDS : MOST_ROUNDS),
-                        seed,
-                        whole,
-                        slice,
-                        batched,
-                        resetEvery,
-                        prewarm,
-                        precision,
+                        new Schedule.Rounds(
+                                requireNonNullElse(rounds, precision == null ? ROUNDS : MOST_ROUNDS),
+                                seed,
+                                batched,
+                                precision),
+                        new Schedule.Slices(whole, slice),
+                        new Schedule.Data(resetEvery, prewarm),
                         timeout),
                 margin,
                 probes);

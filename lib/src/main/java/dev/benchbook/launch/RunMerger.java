@@ -68,7 +68,7 @@ final class RunMerger {
             notRun.putAll(part.status().notRun());
             unsliced.putAll(part.status().unsliced());
             String node = "node " + (nodes.indexOf(part.header().fingerprint()) + 1);
-            part.trials().forEach(trial -> trials.add(trial.noting("node", node)));
+            part.trials().forEach(trial -> trials.add(trial.withDrawn("node", node)));
         }
         trials.sort(Comparator.comparingInt(Trial::round));
         List<Warning> warnings = new ArrayList<>(unlike(parts, nodes));

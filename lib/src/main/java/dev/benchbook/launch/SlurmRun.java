@@ -57,13 +57,15 @@ final class SlurmRun {
         Definition definition = request.definition();
         Schedule schedule = definition.schedule();
         Require.that(
-                schedule.precision() == null && !schedule.batched() && schedule.resetEvery() == 1,
+                schedule.order().precision() == null
+                        && !schedule.order().batched()
+                        && schedule.data().resetEvery() == 1,
                 "Slurm spreads independent rounds over nodes, so it cannot run untilPrecision, a batched order or a policy that keeps data. Give a number of rounds.");
         if (request.mode() == Request.Mode.PLAN) {
             return plan(
                     (Event.Planned) Worker.perform(request),
-                    Math.min(queue.nodes(), schedule.rounds()),
-                    schedule.rounds());
+                    Math.min(queue.nodes(), schedule.order().rounds()),
+                    schedule.order().rounds());
         }
         String fingerprint = Json.fingerprint(List.of(Worker.check(definition), queue));
         Optional<Run> finished = request.store()
@@ -157,7 +159,7 @@ final class SlurmRun {
                 done.addAll(requireNonNull(task.order().request()).share());
             }
         }
-        return IntStream.rangeClosed(1, request.definition().schedule().rounds())
+        return IntStream.rangeClosed(1, request.definition().schedule().order().rounds())
                 .filter(round -> !done.contains(round))
                 .boxed()
                 .toList();
@@ -227,7 +229,7 @@ final class SlurmRun {
     private void await(String name) throws IOException, InterruptedException {
         SlurmQueue queued = new SlurmQueue(name);
         for (Optional<String> states = queued.poll(); states.isPresent(); states = queued.poll()) {
-            int rounds = request.definition().schedule().rounds();
+            int rounds = request.definition().schedule().order().rounds();
             Worker.send(new Event.Progress(
                     "Slurm: " + states.get() + "; " + (rounds - missing().size()) + " of " + rounds + " rounds done",
                     null));

@@ -61,13 +61,8 @@ public final class WorkerMain {
                 List.of(),
                 List.of(HugePages.off().spec()),
                 Memory.pointerChase("1MB").spec());
-        Definition definition = new Definition(
-                "",
-                null,
-                List.of(variant),
-                new Schedule(SILENCE, SILENCE, 1, null, true, null, false, 1, true, null, null),
-                0,
-                List.of());
+        Definition definition =
+                new Definition("", null, List.of(variant), Schedule.of(SILENCE, SILENCE, 1), 0, List.of());
         Worker.check(Json.MAPPER.treeToValue(Json.MAPPER.readTree(Json.write(definition)), Definition.class));
     }
 

@@ -1,6 +1,7 @@
 package dev.benchbook.model;
 
-import java.time.Duration;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -9,32 +10,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. One variant on one fresh start.
+ * Internal. One variant on one fresh start. The fields of its method and conditions are stored among its own.
  *
  * @param round from 1
- * @param slice the length of its slices; absent for a whole trial
  * @param failure why the trial does not count; absent if it does
- * @param setup what was drawn by chance for it
- * @param settings the server's settings as it reported them; the defaults only if the run has several builds
  */
 public record Trial(
         int round,
         String variant,
         Instant started,
-        @Nullable Duration slice,
+        @JsonUnwrapped TrialMethod method,
         @Nullable String failure,
-        Map<String, String> setup,
-        Map<String, String> settings,
-        List<Evidence> evidence,
+        @JsonUnwrapped Conditions conditions,
         Readings readings) {
     /** Among the settings: whether the process may get transparent huge pages. */
     public static final String TRANSPARENT_PAGES = "transparent huge pages";
 
-    /** The same trial with one more entry in its set-up. */
-    public Trial noting(String what, String value) {
-        Map<String, String> more = new TreeMap<>(setup);
+    /**
+     * What the trial ran under.
+     *
+     * @param drawn what was drawn by chance for it, such as its place in the order of starts
+     * @param settings the server's settings as it reported them; the defaults only if the run has several builds
+     */
+    public record Conditions(
+            @JsonProperty("setup") Map<String, String> drawn, Map<String, String> settings, List<Evidence> evidence) {
+        public static final Conditions NONE = new Conditions(Map.of(), Map.of(), List.of());
+    }
+
+    /** The same trial with one more entry in what was drawn. */
+    public Trial withDrawn(String what, String value) {
+        Map<String, String> more = new TreeMap<>(conditions.drawn());
         more.put(what, value);
-        return new Trial(round, variant, started, slice, failure, more, settings, evidence, readings);
+        return new Trial(
+                round,
+                variant,
+                started,
+                method,
+                failure,
+                new Conditions(more, conditions.settings(), conditions.evidence()),
+                readings);
     }
 
     /** The same trial with no more than a verdict and the warnings need. */
@@ -47,7 +61,7 @@ public record Trial(
                 null,
                 Map.of(),
                 readings.warnings());
-        return new Trial(round, variant, started, slice, failure, Map.of(), Map.of(), List.of(), figures);
+        return new Trial(round, variant, started, method, failure, Conditions.NONE, figures);
     }
 
     /** The value of a metric, or NaN if the trial failed or has none. */

@@ -1,8 +1,5 @@
 package dev.benchbook.model;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -11,83 +8,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 
-/** Internal. The load of a variant. A sweep varies a component by its name. */
+/** Internal. The load of a variant. A sweep varies a field of its JSON form by name. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
-    @JsonSubTypes.Type(value = WorkloadSpec.Transactions.class, name = "Transactions"),
+    @JsonSubTypes.Type(value = Transactions.class, name = "Transactions"),
     @JsonSubTypes.Type(value = WorkloadSpec.FreeSpace.class, name = "FreeSpace"),
     @JsonSubTypes.Type(value = WorkloadSpec.Chase.class, name = "Chase"),
     @JsonSubTypes.Type(value = WorkloadSpec.Records.class, name = "Records"),
     @JsonSubTypes.Type(value = WorkloadSpec.Segment.class, name = "Segment")
 })
-public sealed interface WorkloadSpec {
+public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpace, WorkloadSpec.InProcess {
     /** A line for a reader. */
     String describe();
 
-    /**
-     * Clients that run transactions on a server.
-     *
-     * @param scripts none for the TPC-C-like mix
-     * @param threads pgbench's; 0 leaves the choice to the worker
-     * @param transactions for each client, in place of a duration; 0 for the duration
-     * @param rate transactions a second over all clients; 0 for a closed loop
-     */
-    record Transactions(
-            Driver driver,
-            List<Script> scripts,
-            String setup,
-            int scale,
-            int clients,
-            int threads,
-            String protocol,
-            long transactions,
-            double rate,
-            boolean reconnect,
-            int maxTries)
-            implements WorkloadSpec {
-        public enum Driver {
-            PGBENCH,
-            JDBC
-        }
-
-        /** A script in pgbench's language. */
-        public record Script(String name, String text, int weight) {
-            /** The name of a script that is not one of pgbench's built-in ones. */
-            public static final String CUSTOM = "script";
-
-            @JsonIgnore
-            public boolean isCustom() {
-                return name.equals(CUSTOM);
-            }
-        }
-
-        public Transactions {
-            Require.atLeast(1, scale, "scale");
-            Require.atLeast(1, clients, "clients");
-            Require.atLeast(0, threads, "threads");
-            Require.atLeast(0, transactions, "transactions");
-            Require.atLeast(1, maxTries, "maxTries");
-            Require.that(
-                    rate >= 0 && Double.isFinite(rate),
-                    "rate is " + rate + ". Give transactions a second, or 0 for no limit.");
-            Require.that(
-                    List.of("simple", "extended", "prepared").contains(protocol),
-                    "There is no protocol \"" + protocol + "\". Choose simple, extended or prepared.");
-            Require.that(
-                    driver == Driver.PGBENCH || (threads == 0 && transactions == 0 && !reconnect),
-                    "threads, transactions and reconnect belong to Pgbench workloads. Use one of those.");
-            scripts.forEach(script -> Require.atLeast(1, script.weight(), "weight"));
-        }
-
-        @Override
-        public String describe() {
-            return (scripts.isEmpty()
-                            ? "TPC-C-like"
-                            : scripts.stream().map(Script::name).collect(joining(" + ")))
-                    + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + scale + ", " + clients
-                    + (clients == 1 ? " client" : " clients")
-                    + (rate > 0 ? ", at " + Units.figure(rate) + " a second" : "");
-        }
+    /** Whether it does a fixed amount of work, and so ignores the schedule's measured time. */
+    default boolean fixedWork() {
+        return false;
     }
 
     /** Clients that call a free space map: the server's own, or the re-implementation of the old one. */
@@ -168,7 +104,7 @@ public sealed interface WorkloadSpec {
         }
     }
 
-    /** The same workload with one component changed, under the same checks. */
+    /** The same workload with one field changed, under the same checks. */
     default WorkloadSpec with(String component, Object value) {
         ObjectNode tree = Json.MAPPER.valueToTree(this);
         List<String> names = tree.propertyStream()

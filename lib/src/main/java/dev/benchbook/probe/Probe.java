@@ -6,6 +6,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
@@ -24,11 +25,7 @@ public interface Probe {
 
     /** The probes of a trial on a server. */
     static List<Probe> forServer(
-            Cluster cluster,
-            Connection connection,
-            WorkloadSpec workload,
-            WorkloadSpec.Transactions load,
-            List<String> requested) {
+            Cluster cluster, Connection connection, WorkloadSpec workload, Transactions load, List<String> requested) {
         Supplier<List<Long>> processes =
                 () -> Stream.concat(Stream.of(cluster.postmaster()), cluster.postmaster().descendants().stream())
                         .map(Pid::number)

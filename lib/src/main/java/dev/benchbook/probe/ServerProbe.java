@@ -3,8 +3,8 @@ package dev.benchbook.probe;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
@@ -39,17 +39,13 @@ final class ServerProbe implements Probe {
     private long pageTables;
     private int nextLook;
 
-    ServerProbe(
-            Cluster cluster,
-            Connection connection,
-            WorkloadSpec.Transactions workload,
-            Supplier<List<Long>> processes) {
+    ServerProbe(Cluster cluster, Connection connection, Transactions workload, Supplier<List<Long>> processes) {
         this.processes = processes;
         this.cluster = cluster;
         this.connection = connection;
 
         // pgbench connects anew to measure, so no warm-up would spare its backends their first touches.
-        steadyBackends = workload.driver() == WorkloadSpec.Transactions.Driver.JDBC;
+        steadyBackends = workload.driver() == Transactions.Driver.JDBC;
     }
 
     @Override

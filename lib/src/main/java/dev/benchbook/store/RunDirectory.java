@@ -197,7 +197,7 @@ public final class RunDirectory {
         return requireNonNullElse(
                 status.trials(),
                 complete
-                        ? definition.schedule().rounds()
+                        ? definition.schedule().order().rounds()
                                 * (definition.variants().size()
                                         - status.notRun().size())
                         : 0);

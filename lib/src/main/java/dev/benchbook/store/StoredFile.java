@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Map;
 
 /** Internal. One JSON file with a format version and a checksum, which is there whole or not at all. */
 public final class StoredFile {
@@ -94,21 +95,34 @@ public final class StoredFile {
             throw new IOException("its content does not match its checksum");
         }
         try {
-            return Json.MAPPER.treeToValue(envelope.path("content"), type);
+            T value = Json.MAPPER.treeToValue(envelope.path("content"), type);
+            requireAllRead(envelope.path("content"), Json.MAPPER.valueToTree(value), name);
+            return value;
         } catch (InvalidTypeIdException e) { // the checksum holds, so it was written like this
-            throw newer(name, "the kind \"" + e.getTypeId() + "\"", e);
+            throw new BenchbookException(newer(name, "the kind \"" + e.getTypeId() + "\""), e);
         } catch (UnrecognizedPropertyException e) {
-            throw newer(name, "the field \"" + e.getPropertyName() + "\"", e);
+            throw new BenchbookException(newer(name, "the field \"" + e.getPropertyName() + "\""), e);
         } catch (InvalidFormatException e) {
-            throw newer(name, "the value \"" + e.getValue() + "\"", e);
+            throw new BenchbookException(newer(name, "the value \"" + e.getValue() + "\""), e);
         }
     }
 
-    private static BenchbookException newer(String name, String unknown, IOException cause) {
-        return new BenchbookException(
-                name + " has " + unknown
-                        + ", which this Benchbook does not know. A newer Benchbook wrote it: upgrade to open it.",
-                cause);
+    /** Jackson ignores an unknown field of a record that has unwrapped parts, so the value is written back and compared. */
+    private static void requireAllRead(JsonNode stored, JsonNode read, String name) {
+        for (Map.Entry<String, JsonNode> field : stored.properties()) {
+            if (!read.has(field.getKey()) && !field.getValue().isNull()) {
+                throw new BenchbookException(newer(name, "the field \"" + field.getKey() + "\""));
+            }
+            requireAllRead(field.getValue(), read.path(field.getKey()), name);
+        }
+        for (int i = 0; stored.isArray() && i < stored.size(); i++) {
+            requireAllRead(stored.get(i), read.path(i), name);
+        }
+    }
+
+    private static String newer(String name, String unknown) {
+        return name + " has " + unknown
+                + ", which this Benchbook does not know. A newer Benchbook wrote it: upgrade to open it.";
     }
 
     private static String checksum(JsonNode content) {

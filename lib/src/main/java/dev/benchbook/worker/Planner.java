@@ -35,17 +35,19 @@ final class Planner {
                 block -> unsliced.containsKey(block.getFirst().variant.block())
                         ? Optional.empty()
                         : Optional.of(SliceEligibility.length(block, schedule)));
-        List<String> order = schedule.batched() || subjects.isEmpty()
+        List<String> order = schedule.order().batched() || subjects.isEmpty()
                 ? subjects.stream()
-                        .map(subject -> subject.name() + ", " + schedule.rounds() + " times")
+                        .map(subject -> subject.name() + ", " + schedule.order().rounds() + " times")
                         .toList()
-                : IntStream.rangeClosed(1, Math.min(MOST_ROUNDS_LISTED, schedule.rounds()))
+                : IntStream.rangeClosed(
+                                1, Math.min(MOST_ROUNDS_LISTED, schedule.order().rounds()))
                         .mapToObj(round -> "round " + round + ": "
                                 + steps.apply(round).stream()
                                         .map(TrialGroup::describe)
                                         .collect(joining(", then ")))
                         .toList();
-        Duration duration = TrialGroup.trialTime(schedule).multipliedBy((long) schedule.rounds() * subjects.size());
+        Duration duration = TrialGroup.trialTime(schedule)
+                .multipliedBy((long) schedule.order().rounds() * subjects.size());
         ToLongFunction<ToLongFunction<ResolvedVariant>> peak = size -> steps.apply(1).stream()
                 .mapToLong(step -> step.subjects().stream().mapToLong(size).sum())
                 .max()
@@ -54,9 +56,10 @@ final class Planner {
         subjects.forEach(subject -> datasets.put(subject.dataset.recipe(), subject.dataBytes));
         return new Event.Planned(
                 order,
-                schedule.precision() == null
+                schedule.order().precision() == null
                         ? duration
-                        : Collections.min(List.of(duration, schedule.precision().budget())),
+                        : Collections.min(
+                                List.of(duration, schedule.order().precision().budget())),
                 peak.applyAsLong(ResolvedVariant::memory),
                 peak.applyAsLong(ResolvedVariant::disk)
                         + datasets.values().stream().mapToLong(Long::longValue).sum(),

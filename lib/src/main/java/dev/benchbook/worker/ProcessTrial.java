@@ -15,6 +15,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.probe.Probe;
@@ -77,11 +78,9 @@ final class ProcessTrial {
                 step.round(),
                 solo.subject.name(),
                 started,
-                null,
+                TrialMethod.whole(null),
                 failure,
-                Map.of(),
-                Map.of(),
-                solo.evidence,
+                new Trial.Conditions(Map.of(), Map.of(), solo.evidence),
                 solo.readings);
     }
 

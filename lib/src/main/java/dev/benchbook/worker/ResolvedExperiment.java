@@ -84,7 +84,7 @@ final class ResolvedExperiment {
     /** Why no variant is prewarmed although that was wanted. To prewarm only some would favour those. */
     Optional<String> againstPrewarming() {
         return installations()
-                .filter(installation -> definition.schedule().prewarm() && !installation.canPrewarm())
+                .filter(installation -> definition.schedule().data().prewarm() && !installation.canPrewarm())
                 .map(installation -> "No variant is prewarmed, because a build of "
                         + installation.build().version()
                         + " lacks pg_prewarm. In its source tree run make -C contrib/pg_prewarm install, or install"

@@ -8,6 +8,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
@@ -55,7 +56,7 @@ final class ResolvedVariant {
     String refusal;
 
     private final @Nullable Installation installation;
-    private WorkloadSpec.@Nullable Transactions transactions;
+    private @Nullable Transactions transactions;
 
     /** Without an installation, its trials are processes of their own. */
     ResolvedVariant(Variant variant, LaunchPlan setup, @Nullable Installation installation) {
@@ -71,11 +72,11 @@ final class ResolvedVariant {
         }
         transactions = WorkloadRequirements.transactions(variant.workload());
         writes = WorkloadRequirements.surelyWrites(transactions);
-        if (transactions.driver() == WorkloadSpec.Transactions.Driver.JDBC
+        if (transactions.driver() == Transactions.Driver.JDBC
                 && settings.getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*")) {
             refusal = "The JDBC driver works only with a datestyle of ISO. Use a Pgbench workload.";
         }
-        int clients = transactions.clients();
+        int clients = transactions.client().count();
         if (clients + 5 > 100) {
             settings.putIfAbsent("max_connections", Integer.toString(clients + 5));
         }
@@ -101,12 +102,12 @@ final class ResolvedVariant {
         return requireNonNull(installation);
     }
 
-    WorkloadSpec.Transactions workload() {
+    Transactions workload() {
         return requireNonNull(transactions);
     }
 
     boolean mayWrite() {
-        return variant.workload() instanceof WorkloadSpec.Transactions load && WorkloadRequirements.mayWrite(load);
+        return variant.workload() instanceof Transactions load && WorkloadRequirements.mayWrite(load);
     }
 
     /** Equal while the files that its data, its scripts and its settings name are the same. */
@@ -125,7 +126,7 @@ final class ResolvedVariant {
     /** The memory that a trial takes, all told. */
     long memory() {
         return sharedBytes
-                + (hasServer() ? workload().clients() * BYTES_PER_CLIENT : BYTES_PER_JVM)
+                + (hasServer() ? workload().client().count() * BYTES_PER_CLIENT : BYTES_PER_JVM)
                 + (setup.dataInMemory() ? dataBytes : 0)
                 + (setup.walInMemory() && mayWrite() ? Units.GB : 0);
     }

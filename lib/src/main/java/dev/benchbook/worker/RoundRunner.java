@@ -49,7 +49,7 @@ final class RoundRunner {
         recorder.notRun.putAll(notRun);
         recorder.unsliced.putAll(SliceEligibility.reasons(blocks(), schedule));
         run.trials()
-                .forEach(trial -> Optional.ofNullable(trial.slice())
+                .forEach(trial -> Optional.ofNullable(trial.method().slice())
                         .ifPresent(slice -> slices.put(
                                 experiment.definition.variant(trial.variant()).block(), slice)));
         if (resumed) {
@@ -61,8 +61,8 @@ final class RoundRunner {
 
     Event.Done run() throws InterruptedException {
         String ending = Run.Status.ALL_ROUNDS;
-        if (schedule.batched()) {
-            for (TrialGroup step : TrialGroup.batched(schedule.rounds(), recorder.header.seed(), blocks())) {
+        if (schedule.order().batched()) {
+            for (TrialGroup step : TrialGroup.batched(schedule.order().rounds(), recorder.header.seed(), blocks())) {
                 if (!recorder.has(step.round(), step.subjects().getFirst())) {
                     take(step);
                 }
@@ -81,7 +81,7 @@ final class RoundRunner {
     }
 
     private String interleaved() throws InterruptedException {
-        for (int number = 1; number <= schedule.rounds() && !blocks().isEmpty(); number++) {
+        for (int number = 1; number <= schedule.order().rounds() && !blocks().isEmpty(); number++) {
             int round = number;
             if (!share.isEmpty() && !share.contains(round)) {
                 continue;
@@ -117,8 +117,10 @@ final class RoundRunner {
             return true;
         }
         Worker.send(new Event.Progress(
-                "Round " + step.round() + (schedule.precision() == null ? " of " + schedule.rounds() : "") + ": "
-                        + step.describe() + soFar() + missingProbes,
+                "Round " + step.round()
+                        + (schedule.order().precision() == null
+                                ? " of " + schedule.order().rounds()
+                                : "") + ": " + step.describe() + soFar() + missingProbes,
                 left()));
         boolean isFirst = recorder.run().trialsOf(first.name()).isEmpty();
         try {
@@ -149,7 +151,7 @@ final class RoundRunner {
                 && recorder.run().trials().stream().allMatch(trial -> trial.failure() != null)) {
             return Optional.of("It stopped because every trial of two rounds failed.");
         }
-        Schedule.Precision precision = schedule.precision();
+        Schedule.Precision precision = schedule.order().precision();
         if (precision == null
                 || blocks().isEmpty()
                 || recorder.has(round + 1, blocks().getFirst().getFirst())) {
@@ -171,7 +173,7 @@ final class RoundRunner {
                             : "."));
         }
         boolean spent = budgetLeft(precision).compareTo(trialTime().multipliedBy(variants())) < 0;
-        return spent || round == schedule.rounds()
+        return spent || round == schedule.order().rounds()
                 ? Optional.of("It ran out of " + (spent ? "time" : "rounds") + " before a precision of " + aim
                         + " was reached.")
                 : Optional.empty();
@@ -186,7 +188,7 @@ final class RoundRunner {
 
     /** Only intervals that allow for being looked at are shown on the way. */
     private String soFar() {
-        return schedule.precision() == null
+        return schedule.order().precision() == null
                 ? ""
                 : new Comparisons(recorder.run())
                         .soFar().stream()
@@ -219,7 +221,10 @@ final class RoundRunner {
         Duration all = trialTime()
                 .multipliedBy(Math.max(
                         0,
-                        schedule.rounds() * variants() - recorder.run().trials().size()));
-        return schedule.precision() == null ? all : Collections.min(List.of(all, budgetLeft(schedule.precision())));
+                        schedule.order().rounds() * variants()
+                                - recorder.run().trials().size()));
+        return schedule.order().precision() == null
+                ? all
+                : Collections.min(List.of(all, budgetLeft(schedule.order().precision())));
     }
 }

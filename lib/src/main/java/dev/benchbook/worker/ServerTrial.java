@@ -8,10 +8,11 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Pause;
 import dev.benchbook.postgres.SessionSettings;
@@ -158,7 +159,7 @@ final class ServerTrial implements Target {
             if (writes == null) {
                 found.addAll(SettingEvidence.of(subject.setup.settings(), cluster.plainSession()));
                 writes = new WriteWatch(connection());
-            } else if (workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
+            } else if (workload().driver() == Transactions.Driver.PGBENCH) {
                 found.addAll(SettingEvidence.of(subject.setup.settings(), SessionSettings.ofNewSession(cluster)));
             }
             for (TreatmentSpec treatment : subject.variant.treatments()) {
@@ -222,16 +223,14 @@ final class ServerTrial implements Target {
                 step.round(),
                 subject.name(),
                 started,
-                step.slice(),
+                new TrialMethod(step.slice(), false, null),
                 failure,
-                drawn,
-                settings,
-                List.copyOf(evidence),
+                new Trial.Conditions(drawn, settings, List.copyOf(evidence)),
                 readings);
     }
 
     @Override
-    public WorkloadSpec.Transactions workload() {
+    public Transactions workload() {
         return subject.workload();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +33,7 @@ final class SliceEligibility {
     /** The length to try first. */
     static Duration length(List<ResolvedVariant> block, Schedule schedule) {
         return requireNonNullElse(
-                schedule.slice(),
+                schedule.slicing().slice(),
                 block.stream()
                                 .anyMatch(subject ->
                                         subject.writes || subject.variant.workload() instanceof WorkloadSpec.FreeSpace)
@@ -43,14 +44,16 @@ final class SliceEligibility {
     /** The length to try after one that transactions of this length were too long for. */
     static Optional<Duration> longer(Duration tried, Duration transaction, Schedule schedule) {
         return Optional.of(LONG)
-                .filter(_ -> schedule.slice() == null && tried.equals(SHORT) && transaction.compareTo(SHORT) < 0);
+                .filter(_ ->
+                        schedule.slicing().slice() == null && tried.equals(SHORT) && transaction.compareTo(SHORT) < 0);
     }
 
     /** Whether these slices would be longer, or be given up, if the load turned out to write. */
     static boolean assumesNoWrites(List<ResolvedVariant> block, Duration slice, Schedule schedule) {
         return block.stream().noneMatch(subject -> subject.writes)
                 && block.stream().anyMatch(ResolvedVariant::mayWrite)
-                && (storageDifference(block).isPresent() || (schedule.slice() == null && slice.equals(SHORT)));
+                && (storageDifference(block).isPresent()
+                        || (schedule.slicing().slice() == null && slice.equals(SHORT)));
     }
 
     /** What the variants differ in that would spill into each other's slices under a load that writes. */
@@ -82,12 +85,11 @@ final class SliceEligibility {
         if (!block.getFirst().hasServer()) {
             return Optional.of("each trial is a process of its own");
         }
-        if (block.stream()
-                .anyMatch(subject -> subject.workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH)) {
+        if (block.stream().anyMatch(subject -> subject.workload().driver() == Transactions.Driver.PGBENCH)) {
             return Optional.of("pgbench cannot move between servers");
         }
-        if (schedule.whole() || schedule.batched()) {
-            return Optional.of(schedule.batched() ? "the order is batched" : "that was asked for");
+        if (schedule.slicing().whole() || schedule.order().batched()) {
+            return Optional.of(schedule.order().batched() ? "the order is batched" : "that was asked for");
         }
         if (block.size() == 1) {
             return Optional.of("there is only one variant to run");

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.workload.jdbc.JdbcDriver;
 import dev.benchbook.workload.jdbc.UnfitForSlices;
@@ -84,7 +84,8 @@ final class TrialLifecycle {
             stands.stream()
                     .filter(stand -> !stand.working())
                     .forEach(stand -> stand.cluster().requireRoom(""));
-            keep = schedule.resetEvery() == 0 || step.round() % schedule.resetEvery() != 0;
+            keep = schedule.data().resetEvery() == 0
+                    || step.round() % schedule.data().resetEvery() != 0;
         } finally {
             for (ServerTrial stand : stands.reversed()) {
                 if (stand.stop(keep)) {
@@ -135,7 +136,7 @@ final class TrialLifecycle {
     private void prewarm(List<ServerTrial> stands, RandomGenerator random) {
         Optional<String> obstacle = experiment.againstPrewarming();
         obstacle.ifPresent(reason -> stands.forEach(stand -> stand.warn("not-prewarmed", reason)));
-        for (boolean more = schedule.prewarm() && obstacle.isEmpty(); more; ) {
+        for (boolean more = schedule.data().prewarm() && obstacle.isEmpty(); more; ) {
             more = false;
             for (ServerTrial stand : TrialGroup.shuffled(stands, random)) {
                 more |= stand.prewarmSome();
@@ -148,7 +149,7 @@ final class TrialLifecycle {
         if (stands.isEmpty()) {
             return;
         }
-        if (stands.getFirst().workload().driver() == WorkloadSpec.Transactions.Driver.PGBENCH) {
+        if (stands.getFirst().workload().driver() == Transactions.Driver.PGBENCH) {
             PgbenchDriver.run(
                     stands.getFirst(),
                     experiment.subjects.getFirst().installation().program("pgbench"),

@@ -1,5 +1,6 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
 
 /**
@@ -13,7 +14,7 @@ public final class FreeSpaceMap extends Workload {
 
     /** The server's own map. */
     public static FreeSpaceMap current() {
-        return new FreeSpaceMap(new WorkloadSpec.FreeSpace(WorkloadSpec.Transactions.Driver.JDBC, false, 1, 1));
+        return new FreeSpaceMap(new WorkloadSpec.FreeSpace(Transactions.Driver.JDBC, false, 1, 1));
     }
 
     /** A re-implementation of the map from before PostgreSQL 8.4: one sorted array under one lock. */
@@ -33,6 +34,6 @@ public final class FreeSpaceMap extends Workload {
 
     /** Has pgbench drive it in place of JDBC, and so in whole trials. */
     public FreeSpaceMap byPgbench() {
-        return new FreeSpaceMap(spec.with("driver", WorkloadSpec.Transactions.Driver.PGBENCH));
+        return new FreeSpaceMap(spec.with("driver", Transactions.Driver.PGBENCH));
     }
 }

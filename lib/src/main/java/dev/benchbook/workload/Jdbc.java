@@ -1,7 +1,7 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.model.Transactions.Driver;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.model.WorkloadSpec.Transactions.Driver;
 import dev.benchbook.workload.script.Script;
 import java.nio.file.Path;
 import java.util.List;

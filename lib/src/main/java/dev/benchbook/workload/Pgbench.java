@@ -1,8 +1,8 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Transactions.Driver;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.model.WorkloadSpec.Transactions.Driver;
 import java.nio.file.Path;
 
 /** The real pgbench as a workload. It always runs as whole trials; {@link Jdbc} gives an answer far sooner. */

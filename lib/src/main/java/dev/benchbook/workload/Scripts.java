@@ -6,8 +6,8 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.TextFiles;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.model.WorkloadSpec.Transactions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,15 +38,15 @@ final class Scripts {
         return new Transactions(
                 driver,
                 scripts,
-                "",
-                1,
-                1,
-                0,
-                driver == Transactions.Driver.JDBC ? "prepared" : "simple",
-                0,
-                0,
-                false,
-                1);
+                new Transactions.Data("", 1),
+                new Transactions.Clients(
+                        1,
+                        driver == Transactions.Driver.JDBC
+                                ? Transactions.Protocol.PREPARED
+                                : Transactions.Protocol.SIMPLE,
+                        0,
+                        1),
+                Transactions.PgbenchOptions.NONE);
     }
 
     static String read(Path file) {
@@ -76,7 +76,7 @@ final class Scripts {
                 .map(part -> (Transactions) part.spec)
                 .toList();
         Require.that(
-                parts.stream().noneMatch(part -> part.scripts().isEmpty()),
+                parts.stream().noneMatch(Transactions::isTpcc),
                 "tpcc is a mix already, and cannot be part of another.");
         Require.that(
                 parts.stream()
@@ -92,7 +92,7 @@ final class Scripts {
                 .with(
                         "setup",
                         parts.stream()
-                                .map(Transactions::setup)
+                                .map(part -> part.data().setup())
                                 .filter(setup -> !setup.isEmpty())
                                 .distinct()
                                 .collect(joining(";\n")));

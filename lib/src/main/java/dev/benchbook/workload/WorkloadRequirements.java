@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.model.WorkloadSpec.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
@@ -34,7 +34,9 @@ public final class WorkloadRequirements {
     /** Refuses a workload whose parts do not go together. */
     public static void check(WorkloadSpec workload) {
         if (workload instanceof Transactions spec && spec.driver() == Transactions.Driver.JDBC) {
-            spec.scripts().forEach(script -> Script.parse(script.text()).checkFor(spec.protocol()));
+            spec.scripts()
+                    .forEach(script ->
+                            Script.parse(script.text()).checkFor(spec.client().protocol()));
         }
     }
 
@@ -70,36 +72,42 @@ public final class WorkloadRequirements {
     }
 
     private static Dataset tables(Transactions spec) {
-        boolean tpcc = spec.scripts().isEmpty();
-        boolean pgbench = (spec.setup() + spec.scripts()).contains("pgbench_");
-        if (!tpcc && !pgbench && spec.setup().isEmpty()) {
+        boolean tpcc = spec.isTpcc();
+        boolean pgbench = (spec.data().setup() + spec.scripts()).contains("pgbench_");
+        if (!tpcc && !pgbench && spec.data().setup().isEmpty()) {
             return Dataset.EMPTY;
         }
         long perUnit = ((tpcc ? 110 : 0) + (pgbench ? 15 : 0)) * Units.MB;
-        NamedFiles named = NamedFiles.in(spec.setup());
+        NamedFiles named = NamedFiles.in(spec.data().setup());
         FileSet files = named.files();
         return new Dataset(
                 List.of(
                         tpcc ? "tpcc" : "",
                         pgbench ? "pgbench" : "",
-                        Integer.toString(spec.scale()),
-                        spec.setup(),
+                        Integer.toString(spec.data().scale()),
+                        spec.data().setup(),
                         files.fingerprint()),
-                Dataset.EMPTY.bytes() + perUnit * spec.scale(),
+                Dataset.EMPTY.bytes() + perUnit * spec.data().scale(),
                 !named.runsPrograms(),
                 cluster -> {
                     if (tpcc) {
-                        TpccData.load(cluster, spec.scale());
+                        TpccData.load(cluster, spec.data().scale());
                     }
                     if (pgbench) {
                         cluster.client(cluster.installation().program("pgbench"))
-                                .with("--initialize", "--quiet", "--scale=" + spec.scale())
+                                .with(
+                                        "--initialize",
+                                        "--quiet",
+                                        "--scale=" + spec.data().scale())
                                 .within(Watchdog.BULK)
                                 .run(cluster.journal())
                                 .orFail("make pgbench's tables");
                     }
                     // Each build makes its own dataset, and with one seed they all get the same rows.
-                    cluster.runScript("SELECT setseed(0); " + spec.setup(), spec.scale(), "run the set-up SQL");
+                    cluster.runScript(
+                            "SELECT setseed(0); " + spec.data().setup(),
+                            spec.data().scale(),
+                            "run the set-up SQL");
                     Optional<Path> changed = files.changed();
                     Require.that(
                             changed.isEmpty() || named.runsPrograms(),
@@ -110,7 +118,7 @@ public final class WorkloadRequirements {
 
     /** Whether it is known to write. Of a script of one's own, only running it can tell. */
     public static boolean surelyWrites(Transactions spec) {
-        return spec.scripts().isEmpty()
+        return spec.isTpcc()
                 || spec.scripts().stream()
                         .anyMatch(script ->
                                 List.of(Scripts.SIMPLE_UPDATE, Scripts.TPCB).contains(script.name()));
@@ -130,14 +138,16 @@ public final class WorkloadRequirements {
 
     /** A warning if clients would queue for the same few rows. */
     public static Optional<String> contention(Transactions spec) {
-        boolean hotRows = spec.scripts().isEmpty()
+        boolean hotRows = spec.isTpcc()
                 || spec.scripts().stream()
                         .anyMatch(
                                 script -> UPDATES_BRANCH.matcher(script.text()).find());
-        return !hotRows || spec.scale() >= spec.clients()
+        return !hotRows || spec.data().scale() >= spec.client().count()
                 ? Optional.empty()
-                : Optional.of("The scale is " + spec.scale() + " and there are " + spec.clients()
+                : Optional.of("The scale is " + spec.data().scale() + " and there are "
+                        + spec.client().count()
                         + " clients, so they wait for each other's updates of the same rows, and that"
-                        + " is mostly what is measured. Raise the scale to " + spec.clients() + " or more.");
+                        + " is mostly what is measured. Raise the scale to "
+                        + spec.client().count() + " or more.");
     }
 }

@@ -8,6 +8,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
@@ -243,11 +244,9 @@ class StatisticsTest {
                         trial.round(),
                         trial.variant(),
                         trial.started(),
-                        Duration.ofMillis(100),
+                        new TrialMethod(Duration.ofMillis(100), false, null),
                         null,
-                        Map.of(),
-                        Map.of(),
-                        List.of(),
+                        Trial.Conditions.NONE,
                         trial.readings()))
                 .toList();
         assertThat(Diagnostics.of(whole)).isEmpty();

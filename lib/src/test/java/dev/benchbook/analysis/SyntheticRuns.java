@@ -8,6 +8,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
 import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
@@ -23,7 +24,13 @@ final class SyntheticRuns {
     private SyntheticRuns() {}
 
     static Schedule schedule(int resetEvery) {
-        return new Schedule(ofSeconds(1), ofSeconds(1), 8, null, false, null, false, resetEvery, true, null, null);
+        return new Schedule(
+                ofSeconds(1),
+                ofSeconds(1),
+                new Schedule.Rounds(8, null, false, null),
+                new Schedule.Slices(false, null),
+                new Schedule.Data(resetEvery, true),
+                null);
     }
 
     static Variant variant(String name, String reference, Variant.Level... levels) {
@@ -47,11 +54,9 @@ final class SyntheticRuns {
                                 round,
                                 variant.name(),
                                 Instant.EPOCH,
+                                TrialMethod.whole(null),
                                 null,
-                                null,
-                                Map.of(),
-                                Map.of(),
-                                List.of(),
+                                Trial.Conditions.NONE,
                                 readings.apply(variant, round).build())))
                 .toList();
         Run.Header header = new Run.Header(

@@ -15,6 +15,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
 import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Setting;
@@ -86,12 +87,7 @@ class JobTest extends ExperimentFixture {
                 List.of(),
                 Jdbc.tpcb().spec());
         Definition definition = new Definition(
-                "merged",
-                null,
-                List.of(only),
-                new Schedule(ofSeconds(1), ofSeconds(1), 2, null, true, null, false, 1, true, null, null),
-                0.01,
-                List.of());
+                "merged", null, List.of(only), Schedule.of(ofSeconds(1), ofSeconds(1), 2), 0.01, List.of());
         List<Run> parts = IntStream.of(2, 1)
                 .mapToObj(round -> new Run(
                         new Run.Header(
@@ -105,7 +101,13 @@ class JobTest extends ExperimentFixture {
                                 Map.of()),
                         Run.Status.UNKNOWN,
                         List.of(new Trial(
-                                round, "A", Instant.EPOCH, null, null, Map.of(), Map.of(), List.of(), Readings.NONE)),
+                                round,
+                                "A",
+                                Instant.EPOCH,
+                                TrialMethod.whole(null),
+                                null,
+                                Trial.Conditions.NONE,
+                                Readings.NONE)),
                         List.of()))
                 .toList();
         Results results = Results.load("merged", RunMerger.store(parts, "", Store.current()));

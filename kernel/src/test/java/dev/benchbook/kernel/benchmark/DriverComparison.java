@@ -8,7 +8,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.ChildProcess;
@@ -28,7 +28,7 @@ final class DriverComparison implements Target {
     private static final Duration TURN = ofMillis(100);
 
     private final Cluster cluster;
-    private final WorkloadSpec.Transactions load;
+    private final Transactions load;
     private ChildProcess pgbench;
     private long pgbenchNanos;
     private double tps;
@@ -56,12 +56,7 @@ final class DriverComparison implements Target {
 
     /** Returns pgbench's throughput. Both get fresh backends on a warm server. */
     private double fight() throws Exception {
-        JdbcDriver.run(
-                List.of(this),
-                new Schedule(Duration.ZERO, ofSeconds(1), 1, null, true, null, false, 1, false, null, null),
-                null,
-                false,
-                new SplittableRandom());
+        JdbcDriver.run(List.of(this), Schedule.of(Duration.ZERO, ofSeconds(1), 1), null, false, new SplittableRandom());
         pgbench = cluster.client(cluster.installation().program("pgbench"))
                 .with(
                         "-n",
@@ -71,9 +66,9 @@ final class DriverComparison implements Target {
                         "-T",
                         600,
                         "-c",
-                        load.clients(),
+                        load.client().count(),
                         "-j",
-                        Math.min(load.clients(), Runtime.getRuntime().availableProcessors()))
+                        Math.min(load.client().count(), Runtime.getRuntime().availableProcessors()))
                 .start(cluster.journal());
         long began = System.nanoTime();
         try (Connection connection = cluster.connect()) { // its time runs from when all of its clients are connected
@@ -86,12 +81,7 @@ final class DriverComparison implements Target {
         }
         pgbench.pid().signal(Libc.SIGSTOP);
         pgbenchNanos = System.nanoTime() - began;
-        JdbcDriver.run(
-                List.of(this),
-                new Schedule(Duration.ZERO, ofSeconds(3), 1, null, false, TURN, false, 1, false, null, null),
-                TURN,
-                false,
-                new SplittableRandom());
+        JdbcDriver.run(List.of(this), Schedule.of(Duration.ZERO, ofSeconds(3), 1), TURN, false, new SplittableRandom());
         pgbench.pid().signal(14); // SIGALRM: its time is up
         pgbench.pid().signal(Libc.SIGCONT);
         return 1e9
@@ -112,7 +102,7 @@ final class DriverComparison implements Target {
     }
 
     @Override
-    public WorkloadSpec.Transactions workload() {
+    public Transactions workload() {
         return load;
     }
 

@@ -7,7 +7,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Pause;
 import dev.benchbook.probe.Probe;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 
 /** The CPU time of the probes that are always on, and apart from it that of pausing servers between slices. */
 final class ProbeCost implements Target {
-    private static final WorkloadSpec.Transactions LOAD =
+    private static final Transactions LOAD =
             WorkloadRequirements.transactions(Jdbc.selectOnly().clients(4).spec());
 
     private final Cluster cluster;
@@ -50,23 +50,7 @@ final class ProbeCost implements Target {
                 }
                 Duration slice = servers == 1 ? null : ofMillis(20);
                 long began = System.nanoTime();
-                JdbcDriver.run(
-                        all,
-                        new Schedule(
-                                ofSeconds(3),
-                                ofSeconds(20),
-                                1,
-                                null,
-                                slice == null,
-                                slice,
-                                false,
-                                1,
-                                false,
-                                null,
-                                null),
-                        slice,
-                        false,
-                        new SplittableRandom());
+                JdbcDriver.run(all, Schedule.of(ofSeconds(3), ofSeconds(20), 1), slice, false, new SplittableRandom());
                 double percent = (System.nanoTime() - began) / 100.0;
                 Benchmarks.say(
                         "%s: the probes take %.2f%% of a core, and pausing %.2f%%",
@@ -118,7 +102,7 @@ final class ProbeCost implements Target {
     }
 
     @Override
-    public WorkloadSpec.Transactions workload() {
+    public Transactions workload() {
         return LOAD;
     }
 

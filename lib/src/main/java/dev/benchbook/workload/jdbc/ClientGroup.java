@@ -125,7 +125,7 @@ final class ClientGroup {
             return;
         }
         Readings.Builder readings = new Readings.Builder("workload");
-        if (target.workload().scripts().isEmpty()) {
+        if (target.workload().isTpcc()) {
             readings.gain(
                     "nopm",
                     "new orders/min",

@@ -1,7 +1,7 @@
 package dev.benchbook.workload.jdbc;
 
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Libc;
@@ -60,7 +60,7 @@ final class JdbcClient {
     private final Optional<Pid> process;
     private final Connection connection;
     private final TransactionRunner terminal;
-    private final WorkloadSpec.Transactions spec;
+    private final Transactions spec;
     private final RandomGenerator seeds;
     private final AtomicLong busySince = new AtomicLong(IDLE);
 
@@ -77,8 +77,12 @@ final class JdbcClient {
         timeline = new ClientTimeline(schedule);
         connection = connect(target.cluster(), spec);
         try (Watchdog _ = Watchdog.after(Watchdog.STEP, this::close)) {
-            terminal = spec.scripts().isEmpty()
-                    ? new TpccRunner(connection, spec.scale(), number, spec.clients())
+            terminal = spec.isTpcc()
+                    ? new TpccRunner(
+                            connection,
+                            spec.data().scale(),
+                            number,
+                            spec.client().count())
                     : new ScriptRunner(connection, spec, number);
             target.checkSession(connection, "before");
             backend = flushStatistics();
@@ -88,18 +92,18 @@ final class JdbcClient {
     }
 
     /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */
-    static Connection connect(Cluster cluster, WorkloadSpec.Transactions spec) throws SQLException {
+    static Connection connect(Cluster cluster, Transactions spec) throws SQLException {
         Connection connection = cluster.connect(Map.of(
                 "stringtype",
                 "unspecified",
                 "binaryTransfer",
-                Boolean.toString(spec.scripts().isEmpty()),
+                Boolean.toString(spec.isTpcc()),
                 "maxSendBufferSize",
                 "8192",
                 "prepareThreshold",
-                spec.protocol().equals("prepared") ? "1" : "0",
+                spec.client().protocol() == Transactions.Protocol.PREPARED ? "1" : "0",
                 "preferQueryMode",
-                spec.protocol().equals("simple") ? "simple" : "extended"));
+                spec.client().protocol() == Transactions.Protocol.SIMPLE ? "simple" : "extended"));
         cluster.plainSession().applyTo(connection);
         return connection;
     }
@@ -126,7 +130,7 @@ final class JdbcClient {
         lastNanos = 0;
         slowNanos = 0;
         long cpuBefore = THREADS.getCurrentThreadCpuTime();
-        if (spec.rate() > 0) {
+        if (spec.client().paced()) {
             runPaced(window);
         } else {
             runInClosedLoop(window, seat);
@@ -193,8 +197,11 @@ final class JdbcClient {
     }
 
     private long gap() {
-        return spec.rate() > 0
-                ? (long) (seeds.nextExponential() * spec.clients() / spec.rate() * LoadWindow.SECOND)
+        return spec.client().paced()
+                ? (long) (seeds.nextExponential()
+                        * spec.client().count()
+                        / spec.client().rate()
+                        * LoadWindow.SECOND)
                 : 0;
     }
 
@@ -230,7 +237,7 @@ final class JdbcClient {
                         statement.execute("ROLLBACK");
                     }
                 }
-                if (tries == spec.maxTries()) {
+                if (tries == spec.client().maxTries()) {
                     failed += measured;
                     return end(window, began);
                 }

@@ -40,7 +40,7 @@ public final class JdbcDriver implements AutoCloseable {
         this.schedule = schedule;
         this.random = random;
         threads = targets.stream()
-                .mapToInt(target -> target.workload().clients())
+                .mapToInt(target -> target.workload().client().count())
                 .max()
                 .orElseThrow();
     }
@@ -91,7 +91,8 @@ public final class JdbcDriver implements AutoCloseable {
             long seed = random.nextLong(); // every server gets the same requests
             for (ClientGroup group : shuffled()) {
                 try {
-                    if (group.working() && number < group.target.workload().clients()) {
+                    if (group.working()
+                            && number < group.target.workload().client().count()) {
                         group.connect(schedule, seed);
                     }
                 } catch (SQLException | BenchbookException e) {
@@ -176,7 +177,7 @@ public final class JdbcDriver implements AutoCloseable {
     private void load(ClientGroup group, long ownStart, long length, long dropped) throws InterruptedException {
         int clients = group.clients.size();
         group.target.stretchBegins();
-        boolean competing = ownStart >= 0 && group.target.workload().rate() == 0;
+        boolean competing = ownStart >= 0 && group.target.workload().client().rate() == 0;
         LoadWindow window = new LoadWindow(groups.indexOf(group), ownStart, length, dropped, competing ? clients : 0);
         orders.subList(0, clients).forEach(queue -> queue.add(window));
         StallDetector stalls = new StallDetector(group, schedule.transactionLimit());

@@ -8,8 +8,8 @@ import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Backend;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.ChildProcess;
@@ -35,7 +35,7 @@ public final class PgbenchDriver {
     private static final Pattern PROGRESS = Pattern.compile("progress: [\\d.]+ s, ([\\d.]+) tps, lat ([\\d.]+) ms.*");
 
     private final Target target;
-    private final WorkloadSpec.Transactions spec;
+    private final Transactions spec;
     private final Path program;
     private final RandomGenerator random;
     private final Duration limit;
@@ -71,8 +71,8 @@ public final class PgbenchDriver {
         }
         target.measuringBegins();
         double cpuBefore = childrenSeconds();
-        String output = spec.transactions() > 0
-                ? once("--transactions=" + spec.transactions(), 0, Integer.MAX_VALUE)
+        String output = spec.pgbench().transactions() > 0
+                ? once("--transactions=" + spec.pgbench().transactions(), 0, Integer.MAX_VALUE)
                 : once("--time=" + wholeSeconds(schedule.measure()), 0, wholeSeconds(schedule.measure()) - 1);
         double throughput = figure(output, "tps =");
         Require.that(throughput > 0, "pgbench finished no transaction. Measure for longer.");
@@ -88,7 +88,7 @@ public final class PgbenchDriver {
                 throughput,
                 done,
                 figure(output, "number of failed transactions:"),
-                spec.maxTries() == 1 ? 0 : figure(output, "total number of retries:"));
+                spec.client().maxTries() == 1 ? 0 : figure(output, "total number of retries:"));
         target.measured(readings.build(), new LoadTotals(done, childrenSeconds() - cpuBefore, threads()));
     }
 
@@ -104,7 +104,9 @@ public final class PgbenchDriver {
         int cpus = target.clientCpus().isEmpty()
                 ? Runtime.getRuntime().availableProcessors()
                 : target.clientCpus().size();
-        return Math.min(spec.clients(), spec.threads() > 0 ? spec.threads() : cpus);
+        return Math.min(
+                spec.client().count(),
+                spec.pgbench().threads() > 0 ? spec.pgbench().threads() : cpus);
     }
 
     /** Only pgbench's first thread prints progress, and it may be done before the others, so the server is asked too. */
@@ -142,16 +144,18 @@ public final class PgbenchDriver {
                         "--no-vacuum",
                         "--progress=1",
                         length,
-                        "--scale=" + spec.scale(),
-                        "--client=" + spec.clients(),
+                        "--scale=" + spec.data().scale(),
+                        "--client=" + spec.client().count(),
                         "--jobs=" + threads(),
-                        "--protocol=" + spec.protocol(),
-                        "--max-tries=" + spec.maxTries(),
+                        "--protocol=" + spec.client().protocol(),
+                        "--max-tries=" + spec.client().maxTries(),
                         "--random-seed=" + random.nextInt(Integer.MAX_VALUE),
-                        spec.rate() > 0 ? List.of("--rate=" + spec.rate()) : List.of(),
-                        spec.reconnect() ? List.of("--connect") : List.of());
+                        spec.client().paced()
+                                ? List.of("--rate=" + spec.client().rate())
+                                : List.of(),
+                        spec.pgbench().reconnect() ? List.of("--connect") : List.of());
         for (int i = 0; i < spec.scripts().size(); i++) {
-            WorkloadSpec.Transactions.Script script = spec.scripts().get(i);
+            Transactions.Script script = spec.scripts().get(i);
             if (script.isCustom()) {
                 Files.writeString(target.cluster().folder().resolve("script" + i), script.text() + "\n");
             }

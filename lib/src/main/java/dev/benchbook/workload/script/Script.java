@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Spelling;
+import dev.benchbook.model.Transactions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -80,9 +81,9 @@ public record Script(List<Step> steps) {
     }
 
     /** Refuses what pgbench cannot run under this protocol. */
-    public void checkFor(String protocol) {
+    public void checkFor(Transactions.Protocol protocol) {
         for (Step step : steps) {
-            if (step instanceof Query query && !protocol.equals("simple")) {
+            if (step instanceof Query query && protocol != Transactions.Protocol.SIMPLE) {
                 Require.that(
                         query.quoted() == null,
                         "The script has :" + query.quoted() + " in quotes or in a comment. Under the " + protocol

@@ -2,7 +2,7 @@ package dev.benchbook.workload.script;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.workload.sql.TransactionRunner;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -29,15 +29,13 @@ public final class ScriptRunner implements TransactionRunner {
         void run(RandomGenerator random) throws SQLException;
     }
 
-    public ScriptRunner(Connection connection, WorkloadSpec.Transactions spec, int client) throws SQLException {
+    public ScriptRunner(Connection connection, Transactions spec, int client) throws SQLException {
         this.connection = connection;
-        weights = spec.scripts().stream()
-                .mapToInt(WorkloadSpec.Transactions.Script::weight)
-                .toArray();
+        weights = spec.scripts().stream().mapToInt(Transactions.Script::weight).toArray();
         totalWeight = Arrays.stream(weights).sum();
-        variables.put("scale", (long) spec.scale());
+        variables.put("scale", (long) spec.data().scale());
         variables.put("client_id", (long) client);
-        for (WorkloadSpec.Transactions.Script script : spec.scripts()) {
+        for (Transactions.Script script : spec.scripts()) {
             List<Action> actions = new ArrayList<>();
             for (Script.Step step : Script.parse(script.text()).steps()) {
                 actions.add(
@@ -45,7 +43,9 @@ public final class ScriptRunner implements TransactionRunner {
                             case Script.Assignment(String name, Expression value) ->
                                 random -> variables.put(name, value.value(variables, random));
                             case Script.Query query ->
-                                spec.protocol().equals("simple") ? asText(query) : withParameters(query);
+                                spec.client().protocol() == Transactions.Protocol.SIMPLE
+                                        ? asText(query)
+                                        : withParameters(query);
                         });
             }
             scripts.add(actions);

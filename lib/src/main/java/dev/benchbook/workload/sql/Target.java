@@ -2,14 +2,14 @@ package dev.benchbook.workload.sql;
 
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import java.sql.Connection;
 import java.util.List;
 
 /** Internal. One variant's running server, as a driver sees it. The driver tells it what the load is doing. */
 public interface Target {
-    WorkloadSpec.Transactions workload();
+    Transactions workload();
 
     Cluster cluster();
 

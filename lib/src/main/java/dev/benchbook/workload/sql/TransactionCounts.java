@@ -1,8 +1,8 @@
 package dev.benchbook.workload.sql;
 
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
 
 /** Internal. The counts that both drivers report, and the warnings that follow from them. */
 public final class TransactionCounts {
@@ -11,12 +11,7 @@ public final class TransactionCounts {
     private TransactionCounts() {}
 
     public static void add(
-            Readings.Builder readings,
-            WorkloadSpec.Transactions spec,
-            double tps,
-            double done,
-            double failed,
-            double retries) {
+            Readings.Builder readings, Transactions spec, double tps, double done, double failed, double retries) {
         readings.gain("transactions", "transactions", done)
                 .cost("failed", "transactions", failed)
                 .cost("retries", "retries", retries);
@@ -29,10 +24,11 @@ public final class TransactionCounts {
                             failed, done + failed));
         }
         // Arrivals are random, so a short run may fall short of the rate by chance.
-        if (spec.rate() > 0 && tps < spec.rate() * (0.98 - 4 / Math.sqrt(done))) {
+        if (spec.client().paced() && tps < spec.client().rate() * (0.98 - 4 / Math.sqrt(done))) {
             readings.warn(
                     "rate-not-reached",
-                    "Only " + Units.figure(tps) + " of " + Units.figure(spec.rate())
+                    "Only " + Units.figure(tps) + " of "
+                            + Units.figure(spec.client().rate())
                             + " transactions a second were done, so a queue grew and latency depends on the length of the run. Lower the rate or add clients.");
         }
     }

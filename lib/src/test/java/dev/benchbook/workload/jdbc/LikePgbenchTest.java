@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.LoadedServer;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Sql;
@@ -99,7 +99,7 @@ class LikePgbenchTest extends ExperimentFixture {
                         new LoadedServer(server, Jdbc.script("SELECT 1").setup("CREATE TABLE seen (what text)"));
                 Connection own = loaded.cluster().connect()) {
             for (String script : scripts) {
-                WorkloadSpec.Transactions spec;
+                Transactions spec;
                 try {
                     spec = WorkloadRequirements.transactions(
                             Jdbc.script(script).protocol(protocol).spec());
@@ -126,7 +126,7 @@ class LikePgbenchTest extends ExperimentFixture {
                 == 0;
     }
 
-    private static boolean byJdbc(Cluster cluster, WorkloadSpec.Transactions spec) {
+    private static boolean byJdbc(Cluster cluster, Transactions spec) {
         try (Connection connection = JdbcClient.connect(cluster, spec)) {
             TransactionRunner terminal = new ScriptRunner(connection, spec, 0);
             return terminal.transact(new SplittableRandom(1)) && terminal.transact(new SplittableRandom(2));

@@ -1,0 +1,30 @@
+package dev.benchbook.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. How a trial was measured.
+ *
+ * @param slice the length of its slices; absent for a whole trial
+ * @param frozen whether a slice ended by freezing the load in the middle of its work
+ * @param reason why, as a clause that can follow "because"; absent in format 1
+ */
+public record TrialMethod(
+        @Nullable Duration slice,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean frozen,
+        @Nullable String reason) {
+    public static TrialMethod whole(@Nullable String reason) {
+        return new TrialMethod(null, false, reason);
+    }
+
+    public boolean sliced() {
+        return slice != null;
+    }
+
+    /** Such as "slices of 20 ms". */
+    public String label() {
+        return slice == null ? "whole trials" : "slices of " + Units.time(slice) + (frozen ? " by freezing" : "");
+    }
+}
