@@ -40,7 +40,7 @@ class ArchitectureTest {
             "host",
             "process",
             "analysis formats",
-            "store chart stats",
+            "store chart stats slice",
             "model display");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()

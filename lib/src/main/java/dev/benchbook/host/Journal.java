@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,6 +118,37 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         return record(new Undo.Started(pid, signal, Instant.now().getEpochSecond()), () -> {});
     }
 
+    /** The list is a file beside the journal. It is appended to between slices, so it is not synced: it need only outlive this process. */
+    @Override
+    public Register register() {
+        Path list = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".pids");
+        Lease lease = record(new Undo.Frozen(list.toString(), Recovery.boot()), () -> {});
+        return new Register() {
+            @Override
+            public void add(List<Pid> pids) {
+                synchronized (Journal.this) {
+                    requireOpen();
+                    try {
+                        Files.write(
+                                list,
+                                pids.stream()
+                                        .map(pid -> pid.number() + " " + pid.startTicks())
+                                        .toList(),
+                                StandardOpenOption.CREATE,
+                                StandardOpenOption.APPEND);
+                    } catch (IOException e) {
+                        throw unwritable(e);
+                    }
+                }
+            }
+
+            @Override
+            public void close() {
+                lease.close();
+            }
+        };
+    }
+
     /** Lists Slurm jobs that are about to be submitted under this name. Closing the lease cancels what is left of them. */
     public Lease queued(String name, @Nullable String clusters) {
         return record(new Undo.Queued(name, clusters), () -> {});
@@ -170,11 +202,15 @@ public final class Journal implements ProcessOwner, AutoCloseable {
                             owner,
                             pending.stream().map(entry -> entry.undo).toList()));
         } catch (IOException e) {
-            throw new BenchbookException(
-                    "Cannot write the undo journal " + file + " (" + e.getMessage()
-                            + "), so nothing more is changed. Make room there.",
-                    e);
+            throw unwritable(e);
         }
+    }
+
+    private BenchbookException unwritable(IOException cause) {
+        return new BenchbookException(
+                "Cannot write the undo journal " + file + " (" + cause.getMessage()
+                        + "), so nothing more is changed. Make room there.",
+                cause);
     }
 
     /** Takes back everything that is left, last first. Any thread may do this, and nothing can be recorded after it. */

@@ -11,12 +11,14 @@ import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.store.StoredFile;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Undo.HostSetting.class, name = "Knob"),
     @JsonSubTypes.Type(value = Undo.Started.class, name = "Started"),
+    @JsonSubTypes.Type(value = Undo.Frozen.class, name = "Frozen"),
     @JsonSubTypes.Type(value = Undo.Folder.class, name = "Folder"),
     @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued"),
     @JsonSubTypes.Type(value = Undo.AddedPages.class, name = "AddedPages"),
@@ -40,7 +43,7 @@ sealed interface Undo {
 
     /** Whether it still means something after a reboot. */
     default boolean outlastsBoot() {
-        return this instanceof Folder || this instanceof Drafts || this instanceof Queued;
+        return this instanceof Folder || this instanceof Drafts || this instanceof Queued || this instanceof Frozen;
     }
 
     /** Pages that were added to a pool. Others may have changed the pool since, so this many are taken off its size. */
@@ -129,6 +132,26 @@ sealed interface Undo {
         @Override
         public String toString() {
             return "ended process " + pid.number();
+        }
+    }
+
+    /** Processes that may be stopped, in a file with a line for each: its PID and its start time in that boot. */
+    record Frozen(String path, String boot) implements Undo {
+        @Override
+        public void apply() {
+            if (boot.equals(Recovery.boot())) {
+                kill(Pattern.compile("(?m)^(\\d+) (\\d+)$")
+                        .matcher(Host.LOCAL.read(path).orElse(""))
+                        .results()
+                        .map(line -> new Pid(Long.parseLong(line.group(1)), Long.parseLong(line.group(2))))
+                        .toList());
+            }
+            new File(path).delete();
+        }
+
+        @Override
+        public String toString() {
+            return "ended the processes that had been frozen";
         }
     }
 

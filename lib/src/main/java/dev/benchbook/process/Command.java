@@ -15,9 +15,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** Internal. A program to run. No shell reads its words, and it sees next to nothing of this process's environment. */
+/** Internal. A program to run. No shell interprets its arguments, and it sees next to nothing of this process's environment. */
 public final class Command {
     public static final List<String> JAVA_OPTIONS =
             List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
@@ -30,7 +31,7 @@ public final class Command {
     /** The exit status that timeout(1) uses. */
     private static final int TIMED_OUT = 124;
 
-    private final List<String> words = new ArrayList<>();
+    private final List<String> argv = new ArrayList<>();
     private final ProcessBuilder builder =
             new ProcessBuilder().redirectErrorStream(true).directory(new File("/"));
     private Affinity affinity = Affinity.ANYWHERE;
@@ -57,8 +58,8 @@ public final class Command {
         builder.environment().put("LC_ALL", "C");
     }
 
-    public static Command of(Object... words) {
-        return new Command().with(words);
+    public static Command of(Object... argv) {
+        return new Command().with(argv);
     }
 
     /** The class path of this JVM, and the place that a class came from, which a launcher may have left out of it. */
@@ -100,17 +101,31 @@ public final class Command {
                 : List.of();
     }
 
-    /** Adds words; a list adds its elements. */
+    /** Adds arguments; a list adds its elements. */
     public Command with(Object... more) {
-        for (Object word : more) {
-            (word instanceof List<?> several ? several : List.of(word))
-                    .forEach(each -> words.add(String.valueOf(each)));
+        for (Object argument : more) {
+            (argument instanceof List<?> several ? several : List.of(argument))
+                    .forEach(each -> argv.add(String.valueOf(each)));
         }
         return this;
     }
 
     public Command environment(String name, String value) {
         builder.environment().put(name, value);
+        return this;
+    }
+
+    /** Gives variables to the program alone, and not to the shell and the tools that are put before it later. */
+    public Command withVariables(Map<String, String> variables) {
+        if (!variables.isEmpty()) {
+            argv.addAll(
+                    0,
+                    Stream.concat(
+                                    Stream.of("env", "--"),
+                                    variables.entrySet().stream()
+                                            .map(variable -> variable.getKey() + "=" + variable.getValue()))
+                            .toList());
+        }
         return this;
     }
 
@@ -128,7 +143,7 @@ public final class Command {
     /** Runs it as the account for servers, if this process is root. */
     public Command unprivileged() {
         Account.forServers()
-                .ifPresent(account -> words.addAll(
+                .ifPresent(account -> argv.addAll(
                         0,
                         List.of(
                                 "setpriv",
@@ -169,11 +184,22 @@ public final class Command {
 
     /** Starts it in a process session of its own. */
     public ChildProcess start(ProcessOwner owner) {
-        Process process = launch(Stream.concat(GATE.stream(), words.stream()).toList());
+        ChildProcess child = adopted(owner);
+        feed(child.process(), "\n" + input);
+        return child;
+    }
+
+    /** Like {@link #start}, but leaves its standard input open for the caller to write to. */
+    public ChildProcess startWithPipe(ProcessOwner owner) throws IOException {
+        ChildProcess child = adopted(owner);
+        child.process().getOutputStream().write('\n');
+        return child;
+    }
+
+    private ChildProcess adopted(ProcessOwner owner) {
+        Process process = launch(Stream.concat(GATE.stream(), argv.stream()).toList());
         Pid pid = Pid.of(process.pid()).orElseThrow();
-        ProcessOwner.Lease lease = owner.adopt(pid, signal);
-        feed(process, "\n" + input);
-        return new ChildProcess(process, pid, lease);
+        return new ChildProcess(process, pid, owner.adopt(pid, signal));
     }
 
     /** Runs it to its end. */
@@ -195,7 +221,7 @@ public final class Command {
     /** Runs a program that ends by itself at once, and so needs no owner. Status 127 means that there is none. */
     public Finished attempt() {
         try {
-            Process process = builder.command(words).start();
+            Process process = builder.command(argv).start();
             feed(process, input);
             try (Watchdog watchdog = Watchdog.after(limit, () -> {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);

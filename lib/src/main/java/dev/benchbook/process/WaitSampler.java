@@ -1,0 +1,81 @@
+package dev.benchbook.process;
+
+import static java.time.Duration.ofNanos;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Internal. Measures how much longer a load's clients wait off the CPU. A client counts as waiting until one more of the
+ * serving threads has been runnable. Unlike CPU time, that does not depend on what a hypervisor or other programs take.
+ *
+ * @param serving the /proc directories of the threads that do the clients' work
+ * @param driving those of the threads that generate the load, if they are others
+ * @param clients how many clients are at work now
+ * @param cpus how many CPUs the threads have
+ */
+public record WaitSampler(
+        Supplier<List<String>> serving, Supplier<List<String>> driving, IntSupplier clients, int cpus) {
+    private static final long FIRST_PAUSE = 100_000;
+    private static final long LONGEST_PAUSE = 4_000_000;
+    private static final long LIMIT = 100_000_000;
+
+    /** The mean over the clients, up to 100 ms. Empty if there is no client. */
+    public Optional<Duration> sample() throws InterruptedException {
+        int count = clients.getAsInt();
+        if (count == 0) {
+            return Optional.empty();
+        }
+        Set<String> active = new HashSet<>();
+        List<String> threads = serving.get();
+        for (String thread : threads) {
+            if (isRunnable(thread) && active.add(thread) && (active.size() >= count || active.size() > cpus)) {
+                return Optional.of(Duration.ZERO);
+            }
+        }
+        // While threads queue for the CPUs, a shorter wait would only lengthen the queue.
+        if (active.size()
+                        + driving.get().stream().filter(WaitSampler::isRunnable).count()
+                > cpus) {
+            return Optional.of(Duration.ZERO);
+        }
+        Map<String, String> before = new HashMap<>();
+        threads.forEach(thread -> before.put(thread, ProcFiles.read(thread + "/schedstat")));
+        return Optional.of(follow(active, before));
+    }
+
+    private Duration follow(Set<String> active, Map<String, String> before) throws InterruptedException {
+        long began = System.nanoTime();
+        long last = began;
+        double waited = 0;
+        for (long pause = FIRST_PAUSE; last - began < LIMIT; pause = Math.min(LONGEST_PAUSE, pause * 3 / 2)) {
+            Thread.sleep(ofNanos(pause));
+            long now = System.nanoTime();
+            for (String thread : serving.get()) {
+                if (!active.contains(thread)
+                        && (!ProcFiles.read(thread + "/schedstat").equals(before.get(thread)) || isRunnable(thread))) {
+                    active.add(thread);
+                }
+            }
+            int count = clients.getAsInt();
+            if (active.size() >= count) {
+                break;
+            }
+            waited += (now - last) * (1 - (double) active.size() / count);
+            last = now;
+        }
+        return ofNanos((long) waited);
+    }
+
+    private static boolean isRunnable(String thread) {
+        String stat = ProcFiles.read(thread + "/stat");
+        return stat.startsWith(") R", stat.lastIndexOf(')'));
+    }
+}
