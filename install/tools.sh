@@ -102,6 +102,10 @@ test_folder() {
   [ -d "$1" ]
 }
 
+test_file() {
+  [ -s "$1" ]
+}
+
 is_program() {
   [ -x "$1" ]
 }
@@ -164,7 +168,16 @@ fetch() {
     wait $!
   ) || fail "$(tail -n 20 "$tools/$name.log" 2>/dev/null)
 That failed. Check the network and the space in $tools, or set BENCHBOOK_HOME to a folder that you can write."
+  [ "$name" != jdk ] || use_system_certificates
   touch "$tools/$name/.complete"
+}
+
+# Like a packaged JDK, the fetched one then trusts what the machine does, such as the authority of a company's proxy.
+use_system_certificates() {
+  local store
+  if store=$(first test_file /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts); then
+    ln -sf "$store" "$tools/jdk/lib/jvm/lib/security/cacerts"
+  fi
 }
 
 # Prints the path of a tool. With BENCHBOOK_FETCH=all, only one that was fetched counts.
