@@ -1,103 +1,111 @@
 package dev.benchbook;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.LoadTotals;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.ServerSpec;
 import dev.benchbook.postgres.Cluster;
-import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Postgres;
-import dev.benchbook.postgres.Snapshots;
 import dev.benchbook.postgres.Sql;
-import dev.benchbook.process.Affinity;
-import dev.benchbook.treatment.LaunchPlan;
+import dev.benchbook.slice.Clock;
+import dev.benchbook.slice.VariantClock;
+import dev.benchbook.slice.Window;
+import dev.benchbook.system.Preparation;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.treatment.Treatment;
+import dev.benchbook.treatment.VariantTreatments;
+import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Workload;
-import dev.benchbook.workload.WorkloadRequirements;
-import dev.benchbook.workload.jdbc.JdbcDriver;
-import dev.benchbook.workload.sql.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** A running cluster with a workload's data, to look into before and after a load. */
-public final class LoadedServer implements Target, AutoCloseable {
+/** A running server with a workload's data, to look into before and after a load. */
+public final class LoadedServer implements AutoCloseable {
     private final Journal journal = Journal.open();
-    private final WorkloadSpec spec;
-    private final Cluster cluster;
-    private Readings readings;
+    private final WorkloadDriver driver;
+    private final SystemContext context;
+    private final PostgresInstance server;
 
     public LoadedServer(Postgres postgres, Workload workload, Treatment... treatments) {
-        spec = workload.spec();
         try {
-            Installation installation = Installation.at(postgres.spec().binaries());
-            cluster = new Cluster(journal, installation, Directories.scratch());
-            cluster.restore(new Snapshots(journal)
-                    .of(installation, List.of(), Map.of(), WorkloadRequirements.dataset(spec), () -> {}));
-            cluster.start(
-                    new LaunchPlan(
-                                    Host.LOCAL,
-                                    postgres.spec(),
-                                    Stream.of(treatments).map(Treatment::spec).toList(),
-                                    spec)
-                            .settings(),
-                    Affinity.ANYWHERE);
+            driver = Drivers.of(workload.spec());
+            context = contextFor(postgres.spec(), ofSeconds(1));
+            SystemUnderTest system = driver.system(
+                    new VariantTreatments(
+                                    Stream.of(treatments).map(Treatment::spec).toList())
+                            .addTo(driver.plan(Host.LOCAL, postgres.spec())),
+                    context);
+            system.prepare(new Preparation(journal, Instant.now(), false, _ -> {}, _ -> {}));
+            server = (PostgresInstance) system.restore(journal, 1);
+            server.start();
         } catch (RuntimeException e) {
             journal.close();
             throw e;
         }
     }
 
-    public Readings drive(Duration time) throws Exception {
+    private static SystemContext contextFor(ServerSpec server, Duration measure) {
+        return new SystemContext(
+                new Definition("loaded", server, List.of(), Schedule.of(Duration.ZERO, measure, 1), 0, List.of()));
+    }
+
+    public Readings drive(Duration time) throws InterruptedException {
         return drive(time, null);
     }
 
     /** In slices of this length, whether or not they suit the load. */
-    public Readings drive(Duration time, Duration slice) throws Exception {
-        JdbcDriver.run(List.of(this), Schedule.of(Duration.ZERO, time, 1), slice, false, new SplittableRandom(1));
-        return readings;
+    public Readings drive(Duration time, Duration slice) throws InterruptedException {
+        VariantClock clock = new VariantClock(Clock.SYSTEM);
+        try (Load load = driver.attach(
+                server, new LoadContext(contextFor(context.definition().server(), time), clock, 1, false))) {
+            for (boolean more = true; more; ) {
+                more = load.connectNext();
+            }
+            clock.start();
+            long length = (slice == null ? time : slice).toNanos();
+            for (long start = 0; start < time.toNanos(); start += length) {
+                load.start(new Window(start, length, slice != null));
+                for (boolean ended = false; !ended; ) {
+                    ended = load.await(Window.SECOND / 4);
+                }
+            }
+            load.endPhase();
+            return load.outcome(clock.nanoTime() / 1e9).readings();
+        }
     }
 
     public String ask(String query) throws SQLException {
-        try (Connection connection = cluster.connect()) {
+        try (Connection connection = cluster().connect()) {
             return Sql.rows(connection, query).stream()
                     .map(row -> String.join("|", row))
                     .collect(joining("\n"));
         }
     }
 
-    @Override
-    public Transactions workload() {
-        return WorkloadRequirements.transactions(spec);
-    }
-
-    @Override
     public Cluster cluster() {
-        return cluster;
-    }
-
-    @Override
-    public void measured(Readings seen, LoadTotals totals) {
-        readings = seen;
-    }
-
-    @Override
-    public void failed(String reason) {
-        throw new AssertionError(reason);
+        return server.cluster();
     }
 
     @Override
     public void close() {
-        journal.close();
+        try {
+            server.stop(false);
+        } finally {
+            journal.close();
+        }
     }
 }

@@ -32,10 +32,14 @@ class ArchitectureTest {
             "experiment",
             "launch",
             "worker",
-            "treatment workload probe",
+            "treatment workload",
             "workload.jdbc workload.pgbench workload.memory",
             "workload.script workload.tpcc",
             "workload.sql",
+            "load",
+            "probe",
+            "system.postgres",
+            "system",
             "postgres",
             "host",
             "process",
@@ -82,6 +86,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.fasterxml..", "org.zeromq..", "..kernel.message..", "..kernel.transport..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theWorkerKnowsNoKindOfSystemOrLoad() {
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideInAnyPackage("..worker..", "..slice..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.benchbook..postgres", "dev.benchbook.workload.*", "java.sql..")
                 .check(CLASSES);
     }
 

@@ -83,10 +83,8 @@ final class SettingDifferences {
                 .map(Evidence::subject)
                 .forEach(name -> asked.addAll(List.of(name, name.replaceFirst("^default_(?=transaction_)", ""))));
         for (TreatmentSpec treatment : variant.treatments()) {
-            asked.add(
-                    treatment instanceof TreatmentSpec.Pages pages && pages.mode() != TreatmentSpec.Pages.Mode.EXPLICIT
-                            ? Trial.TRANSPARENT_PAGES
-                            : treatment.subject());
+            asked.add(treatment.subject());
+            asked.addAll(treatment.settings());
         }
         return asked;
     }

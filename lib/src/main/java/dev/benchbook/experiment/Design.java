@@ -8,7 +8,6 @@ import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -59,13 +58,11 @@ final class Design {
                         common.stream(), cell.stream().flatMap(level -> level.treatments().stream()))
                 .toList();
         Set<String> decided = new HashSet<>();
-        treatments.forEach(treatment -> Require.that(
-                decided.add(treatment.subject()),
-                "\"" + name + "\" has two treatments that decide " + treatment.subject() + ". Keep one."));
-        Require.that(
-                !(decided.contains("huge pages")
-                        && (decided.contains("huge_pages") || decided.contains("huge_page_size"))),
-                "\"" + name + "\" has both HugePages and a Setting for huge pages. Keep one.");
+        treatments.stream()
+                .flatMap(treatment -> Stream.concat(Stream.of(treatment.subject()), treatment.settings().stream()))
+                .forEach(subject -> Require.that(
+                        decided.add(subject),
+                        "\"" + name + "\" has two treatments that decide " + subject + ". Keep one."));
         WorkloadSpec own = workload;
         for (Factor.Level level : cell) {
             own = level.workload() != null ? level.workload() : own;
@@ -80,10 +77,7 @@ final class Design {
                                 Privacy.label(factors.get(i).name),
                                 Privacy.label(cell.get(i).name())))
                         .toList(),
-                // Pinning goes first, as NUMA placement picks the node of the pinned CPUs.
-                treatments.stream()
-                        .sorted(Comparator.comparing(treatment -> !(treatment instanceof TreatmentSpec.Pinning)))
-                        .toList(),
+                treatments,
                 requireNonNull(own));
     }
 }

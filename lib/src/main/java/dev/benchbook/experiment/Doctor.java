@@ -3,23 +3,36 @@ package dev.benchbook.experiment;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
+import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.ServerModule;
-import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ProbeKind;
+import dev.benchbook.probe.Probes;
 import dev.benchbook.process.Libc;
+import dev.benchbook.system.HostChanges;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
 import dev.benchbook.treatment.Alignment;
 import dev.benchbook.treatment.HugePages;
-import dev.benchbook.treatment.LaunchPlan;
 import dev.benchbook.treatment.Numa;
 import dev.benchbook.treatment.Quiet;
 import dev.benchbook.treatment.Treatment;
+import dev.benchbook.treatment.VariantTreatments;
+import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Memory;
+import dev.benchbook.workload.Workload;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. Tries each kind of experiment against this machine and account, and changes nothing. */
 public final class Doctor {
@@ -38,16 +51,16 @@ public final class Doctor {
             checks.put("Transparent huge pages", () -> check(HugePages.transparent()));
             checks.put("Remote NUMA memory", () -> check(Numa.remote()));
             checks.put("The quiet preset", () -> check(Quiet.machine()));
-            checks.put(
-                    "Alignment, free space map",
-                    () -> ServerModule.check(
-                            Installation.at(null),
-                            setup(Alignment.bufferDescriptors(0)).settings()));
-            checks.put("Flame graphs", () -> Probe.check("profile", null));
-            checks.put("Hardware counters", () -> Probe.check("counters", null));
+            checks.put("Alignment, free space map", () -> {
+                LaunchPlan plan = plan(Alignment.bufferDescriptors(0));
+                ServerModule.check(Installation.at(null), plan.server().settings());
+            });
+            checks.put("Flame graphs", () -> checkProbe(Probes.PROFILE, Memory.pointerChase("1MB"), null));
+            checks.put("Hardware counters", () -> checkProbe(Probes.COUNTERS, Memory.pointerChase("1MB"), null));
             checks.put(
                     "Lock tracing",
-                    () -> Probe.check("locks", Installation.at(null).program("postgres")));
+                    () -> checkProbe(
+                            Probes.LOCKS, Jdbc.selectOnly(), Postgres.find().spec()));
         }
         return TextTable.of(
                 "",
@@ -57,16 +70,24 @@ public final class Doctor {
                         .toList());
     }
 
-    private static LaunchPlan setup(Treatment treatment) {
-        return new LaunchPlan(
-                Host.LOCAL,
-                Postgres.find().spec(),
-                List.of(treatment.spec()),
-                Jdbc.selectOnly().spec());
+    private static LaunchPlan plan(Treatment treatment) {
+        return new VariantTreatments(List.of(treatment.spec()))
+                .addTo(LaunchPlan.of(
+                        Host.LOCAL,
+                        LaunchPlan.MemoryKind.SERVER,
+                        Postgres.find().spec()));
     }
 
     private static void check(Treatment treatment) {
-        setup(treatment).check(BYTES);
+        new HostChanges(plan(treatment), BYTES).check();
+    }
+
+    private static void checkProbe(Probes probe, Workload workload, @Nullable ServerSpec server) {
+        WorkloadDriver driver = Drivers.of(workload.spec());
+        Definition definition =
+                new Definition("doctor", server, List.of(), Schedule.of(Duration.ZERO, Duration.ZERO, 1), 0, List.of());
+        ProbeKind.named(probe.toString())
+                .check(driver.system(driver.plan(Host.LOCAL, server), new SystemContext(definition)));
     }
 
     private static String outcome(Runnable check) {

@@ -23,8 +23,8 @@ import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Request;
+import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Workload;
-import dev.benchbook.workload.WorkloadRequirements;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -217,13 +217,13 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.seed = value);
     }
 
-    /** The length of a slice. Transactions should take less than a tenth of it. Unless set it is 20 ms, or 100 ms for a load that writes or is slower. */
+    /** The length of a slice. Unless set, it is chosen from what the load is seen to do. Whole trials are still used where slices are not valid. */
     public Experiment slices(Duration length) {
         Require.atLeast(5, length.toMillis(), "The slice in milliseconds");
         return with(copy -> copy.slice = length);
     }
 
-    /** Runs one server at a time even where slices would be valid. */
+    /** Runs one variant at a time even where slices would be valid. */
     public Experiment wholeTrials() {
         return with(copy -> copy.whole = true);
     }
@@ -314,7 +314,7 @@ public final class Experiment implements Cloneable {
                 precision == null || all.getFirst().levels.size() > 1,
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
         List<Variant> crossed = Design.cross(all, common, workload);
-        crossed.forEach(variant -> WorkloadRequirements.check(variant.workload()));
+        crossed.forEach(variant -> Drivers.of(variant.workload())); // refuses a workload whose parts do not go together
         return new Definition(
                 name,
                 server,

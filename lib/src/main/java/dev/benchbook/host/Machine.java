@@ -48,7 +48,12 @@ public final class Machine implements Displayable {
 
     /** The machine that this code runs on, as it is now. */
     public static Machine local() {
-        return new Machine(Host.LOCAL);
+        return of(Host.LOCAL);
+    }
+
+    /** Internal. */
+    public static Machine of(Host host) {
+        return new Machine(host);
     }
 
     private void processors() {

@@ -63,10 +63,10 @@ final class RunMerger {
                 first.builds());
         List<Trial> trials = new ArrayList<>();
         Map<String, String> notRun = new TreeMap<>();
-        Map<String, String> unsliced = new TreeMap<>();
+
         for (Run part : parts) {
             notRun.putAll(part.status().notRun());
-            unsliced.putAll(part.status().unsliced());
+
             String node = "node " + (nodes.indexOf(part.header().fingerprint()) + 1);
             part.trials().forEach(trial -> trials.add(trial.withDrawn("node", node)));
         }
@@ -89,7 +89,7 @@ final class RunMerger {
                 trial, first.definition().variants().indexOf(first.definition().variant(trial.variant()))));
         folder.put(new Run.Status(
                 notRun,
-                unsliced,
+                Map.of(),
                 List.of("It ran on " + nodes.size() + " of Slurm's nodes, each round within one."),
                 parts.stream()
                         .flatMap(part -> Stream.ofNullable(part.status().ending()))

@@ -15,7 +15,7 @@ import dev.benchbook.treatment.HugePages;
 import dev.benchbook.worker.Event;
 import dev.benchbook.worker.Worker;
 import dev.benchbook.workload.Memory;
-import dev.benchbook.workload.memory.MicrobenchmarkMain;
+import dev.benchbook.workload.memory.MicrobenchmarkDriver;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -46,15 +46,11 @@ public final class WorkerMain {
 
     /** Loads the classes that every worker needs, for the archive that an installation makes of them. */
     private static void train() throws IOException {
-        for (Class<?> type : List.of(
-                WorkerCommand.class,
-                Event.class,
-                Run.class,
-                MicrobenchmarkMain.Job.class,
-                MicrobenchmarkMain.Report.class)) {
+        for (Class<?> type : List.of(WorkerCommand.class, Event.class, Run.class)) {
             Json.MAPPER.readerFor(type);
             Json.MAPPER.writerFor(type);
         }
+        MicrobenchmarkDriver.train();
         Variant variant = new Variant(
                 "",
                 null,

@@ -6,7 +6,13 @@ public record Evidence(String subject, String when, String expected, String foun
         return new Evidence(subject, "", expected, found, holds);
     }
 
-    public Evidence at(String moment) {
-        return new Evidence(subject, moment, expected, found, holds);
+    public Evidence at(Moment moment) {
+        return new Evidence(subject, moment.toString(), expected, found, holds);
+    }
+
+    /** Why a trial with this evidence does not count, if it does not hold. */
+    public String refutation() {
+        return "The evidence on " + subject + " does not hold " + when + " measuring: it asked for " + expected
+                + ", and found " + found + ".";
     }
 }

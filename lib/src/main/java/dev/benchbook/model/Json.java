@@ -12,11 +12,16 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.ServiceLoader;
 
 /** Internal. The one JSON dialect of definitions, events, journals and results. */
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
+            .registerSubtypes(ServiceLoader.load(TreatmentSpec.Registry.class, Json.class.getClassLoader())
+                    .findFirst()
+                    .orElseThrow()
+                    .kinds())
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPropertyInclusion(

@@ -3,11 +3,16 @@ package dev.benchbook.model;
 /**
  * Internal. All that a load did while the probes watched, which is more than its throughput is taken from.
  *
- * @param clientSeconds the CPU time of the threads that generate the load; NaN if they are not apart from the work
- * @param clientThreads how many of those there are
+ * @param seconds the variant's own time
  */
-public record LoadTotals(double transactions, double clientSeconds, int clientThreads) {
-    public static LoadTotals withoutClient(double transactions) {
-        return new LoadTotals(transactions, Double.NaN, 0);
+public record LoadTotals(double transactions, double seconds, Client client) {
+    /**
+     * The threads that generate a server's load.
+     *
+     * @param inWorker whether they are the worker's own, and not a program that it has started
+     */
+    public record Client(double cpuSeconds, int threads, boolean inWorker) {
+        /** For a load that is not apart from its system. */
+        public static final Client NONE = new Client(Double.NaN, 0, true);
     }
 }

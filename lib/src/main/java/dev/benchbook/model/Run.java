@@ -33,7 +33,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
      * How the run went.
      *
      * @param notRun for each variant that could not run, the reason and the remedy
-     * @param unsliced for each block that ran as whole trials, the reason, under the name of its baseline
+     * @param unsliced in format 1, for each block that ran as whole trials, the reason, under the name of its baseline
      * @param ending why it ended; absent while it runs, and if it was cut short
      * @param trials how many were stored; absent until the end, and in format 1
      */

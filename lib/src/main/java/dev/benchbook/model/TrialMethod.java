@@ -15,6 +15,9 @@ public record TrialMethod(
         @Nullable Duration slice,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean frozen,
         @Nullable String reason) {
+    /** The column of labels in a table of results. A chart of such a table marks where the method changes. */
+    public static final String COLUMN = "measured_in";
+
     public static TrialMethod whole(@Nullable String reason) {
         return new TrialMethod(null, false, reason);
     }

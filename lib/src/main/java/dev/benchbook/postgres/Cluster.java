@@ -184,12 +184,17 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts the server and waits until it takes connections. */
     public void start(Map<String, String> settings, Affinity affinity) {
+        start(settings, affinity, Map.of());
+    }
+
+    /** The same, with these environment variables. */
+    public void start(Map<String, String> settings, Affinity affinity, Map<String, String> environment) {
         for (int attempt = 1; ; attempt++) {
             port = files.write(settings);
             plainSession = null;
             Path log = folder().resolve("log");
             log.toFile().delete();
-            ChildProcess started = files.server(settings)
+            ChildProcess started = files.server(settings, environment)
                     .withAffinity(affinity)
                     .logTo(log)
                     .endedBy(Libc.SIGQUIT)

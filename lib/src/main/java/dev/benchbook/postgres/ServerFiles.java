@@ -71,17 +71,14 @@ record ServerFiles(Path folder, Installation installation, Journal journal) {
     }
 
     /** The command that starts a server on the files that were written for these settings. */
-    Command server(Map<String, String> settings) {
-        Path program = installation.program("postgres");
-        return ServerModule.pageSizeToForce(installation, settings)
-                .map(bytes -> Command.of(
-                                "env",
-                                "LD_PRELOAD=./page_size.so",
-                                "BENCHBOOK_PAGE_SHIFT=" + Long.numberOfTrailingZeros(bytes),
-                                program)
-                        .in(folder))
-                .orElseGet(() -> Command.of(program))
-                .unprivileged()
-                .with(options());
+    Command server(Map<String, String> settings, Map<String, String> environment) {
+        Command command = Command.of(installation.program("postgres"));
+        Map<String, String> variables = new TreeMap<>(environment);
+        ServerModule.pageSizeToForce(installation, settings).ifPresent(bytes -> {
+            variables.put("LD_PRELOAD", "./page_size.so");
+            variables.put("BENCHBOOK_PAGE_SHIFT", Integer.toString(Long.numberOfTrailingZeros(bytes)));
+            command.in(folder);
+        });
+        return command.withVariables(variables).unprivileged().with(options());
     }
 }

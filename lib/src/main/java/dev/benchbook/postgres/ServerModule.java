@@ -43,7 +43,7 @@ public final class ServerModule {
     }
 
     /** The size of huge pages that these settings ask for, if the server cannot choose it without help. */
-    static Optional<Long> pageSizeToForce(Installation installation, Map<String, String> settings) {
+    public static Optional<Long> pageSizeToForce(Installation installation, Map<String, String> settings) {
         return Optional.ofNullable(settings.get("huge_page_size"))
                 .filter(size -> !size.equals("0") && !installation.choosesPageSize())
                 .map(size -> Units.parseSize(size.matches("\\d+") ? size + "kB" : size));

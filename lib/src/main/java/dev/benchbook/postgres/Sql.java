@@ -53,4 +53,13 @@ public final class Sql {
         rows(connection, query).forEach(row -> pairs.put(row.get(0), row.get(1)));
         return pairs;
     }
+
+    /** Drops a connection without waiting for its server. Any thread may do this. */
+    public static void abort(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            // It is gone already.
+        }
+    }
 }

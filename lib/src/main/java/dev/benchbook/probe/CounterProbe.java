@@ -7,6 +7,8 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,9 +43,7 @@ final class CounterProbe extends ToolProbe {
 
     @Override
     Command command(Path folder, List<Long> pids) {
-        if (events.equals(HARDWARE)) {
-            check();
-        }
+
         return Command.of("perf", "stat", "-x", ";", "-I", 1000, "-e", commas(events), "-p", commas(pids));
     }
 
@@ -123,6 +123,18 @@ final class CounterProbe extends ToolProbe {
                 events.stream().filter(event -> !counts.containsKey(event)).toList();
         if (!missing.isEmpty()) {
             readings.unavailable("This CPU did not count " + String.join(", ", missing) + ".");
+        }
+    }
+
+    static final class Kind implements ProbeKind {
+        @Override
+        public void check(SystemUnderTest system) {
+            CounterProbe.check();
+        }
+
+        @Override
+        public Probe attach(Instance instance, Journal journal) {
+            return new CounterProbe(journal, instance::processes, HARDWARE, System.getProperty("os.arch"));
         }
     }
 }

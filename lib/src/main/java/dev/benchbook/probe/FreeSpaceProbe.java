@@ -9,19 +9,19 @@ import java.sql.Connection;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
-/** What the server module counted while it called a free space map. */
-final class FreeSpaceProbe implements Probe {
+/** Internal. What the server module counted while it called a free space map. */
+public final class FreeSpaceProbe implements Probe {
     private final Connection connection;
     private final boolean old;
     private Map<String, String> before = Map.of();
 
-    FreeSpaceProbe(Connection connection, boolean old) {
+    public FreeSpaceProbe(Connection connection, boolean old) {
         this.connection = connection;
         this.old = old;
     }
 
     @Override
-    public void begin() {
+    public void beginMeasuring() {
         before = Sql.pairs(connection, Sql.text("free-space-counters"));
     }
 

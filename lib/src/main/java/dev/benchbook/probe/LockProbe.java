@@ -8,6 +8,9 @@ import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +31,6 @@ final class LockProbe extends ToolProbe {
 
     private final Path server;
     private final Set<Long> ours = new HashSet<>();
-    private int lastLook = -1;
 
     LockProbe(Journal journal, Path server, Supplier<List<Long>> processes) {
         super("locks", journal, processes);
@@ -63,7 +65,6 @@ final class LockProbe extends ToolProbe {
 
     @Override
     Command command(Path folder, List<Long> pids) throws IOException {
-        check(server);
         ours.addAll(pids);
         Files.createSymbolicLink(folder.resolve("server"), server); // so that no path is put into the program's text
         return Command.of("bpftrace", "-B", "line", "-e", Resources.text(LockProbe.class, "lock-waits.bt"));
@@ -81,10 +82,8 @@ final class LockProbe extends ToolProbe {
 
     /** pgbench's backends come after the start and are gone by the end. */
     @Override
-    public void leave(int second) {
-        super.leave(second);
-        if (second > lastLook && !ours.isEmpty()) {
-            lastLook = second;
+    public void record(int second) {
+        if (!ours.isEmpty()) {
             ours.addAll(processes());
         }
     }
@@ -113,5 +112,20 @@ final class LockProbe extends ToolProbe {
                         "µs per transaction",
                         nanos.values().stream().mapToLong(Long::longValue).sum() / 1e3 / transactions);
         nanos.forEach((lock, time) -> readings.tally(lock, time / 1e3 / transactions));
+    }
+
+    static final class Kind implements ProbeKind {
+        @Override
+        public void check(SystemUnderTest system) {
+            LockProbe.check(ProbeKind.server(system).installation().program("postgres"));
+        }
+
+        @Override
+        public Probe attach(Instance instance, Journal journal) {
+            return new LockProbe(
+                    journal,
+                    ((PostgresInstance) instance).cluster().installation().program("postgres"),
+                    instance::processes);
+        }
     }
 }

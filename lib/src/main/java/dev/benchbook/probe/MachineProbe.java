@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** What the whole machine does while the load is on one variant: CPU by core, steal, context switches and I/O. */
-final class MachineProbe implements Probe {
+/** Internal. What the whole machine does while the load is on one variant: CPU by core, steal, context switches and I/O. */
+public final class MachineProbe implements Probe {
     /** /proc counts CPU time in hundredths of a second on every Linux. */
     static final double TICKS = 100;
 
@@ -26,38 +26,35 @@ final class MachineProbe implements Probe {
     private final Host host;
     private final SortedMap<Integer, Map<String, Long>> bySecond = new TreeMap<>();
     private Map<String, Long> last = Map.of();
-    private long entered;
-    private long sinceLook;
-    private boolean watching;
-    private final LoadClock clock = new LoadClock();
+    private long resumed;
+    private long sinceSample;
+    private boolean sampling;
 
-    MachineProbe(Host host) {
+    public MachineProbe(Host host) {
         this.host = host;
     }
 
     @Override
-    public void begin() {
+    public void beginMeasuring() {
         last = Map.of();
     }
 
     @Override
-    public void enter() {
-        watching = last.isEmpty() || sinceLook >= LEAST_GAP_NANOS;
-        if (watching) {
-            sinceLook = 0;
+    public void resume() {
+        sampling = last.isEmpty() || sinceSample >= LEAST_GAP_NANOS;
+        if (sampling) {
+            sinceSample = 0;
             last = counters();
         }
-        entered = System.nanoTime();
-        clock.enter();
+        resumed = System.nanoTime();
     }
 
     @Override
-    public void leave(int second) {
-        clock.leave(second);
+    public void record(int second) {
         long left = System.nanoTime();
-        sinceLook += left - entered;
-        entered = left;
-        if (!watching) {
+        sinceSample += left - resumed;
+        resumed = left;
+        if (!sampling) {
             return;
         }
         Map<String, Long> now = counters();
@@ -91,8 +88,10 @@ final class MachineProbe implements Probe {
             }
         }
         counters.put(
-                "client",
-                ServerProbe.cpuTicks(Pid.stat(ProcessHandle.current().pid()).orElseThrow()));
+                "worker",
+                Pid.stat(ProcessHandle.current().pid()).orElseThrow().subList(14, 16).stream()
+                        .mapToLong(Long::parseLong)
+                        .sum()); // utime and stime
         return counters;
     }
 
@@ -106,7 +105,7 @@ final class MachineProbe implements Probe {
         if (!(ratio(total, "cpu", "all cpu") >= 0)) {
             return readings.unavailable("/proc/stat counted no CPU time.").build();
         }
-        double transactions = load.transactions() * total.getOrDefault("nanos", 0L) / 1e9 / clock.seconds();
+        double transactions = load.transactions() * total.getOrDefault("nanos", 0L) / 1e9 / load.seconds();
         figure(readings, total, "cpu_busy", "%", sums -> 100 * ratio(sums, "cpu", "all cpu"));
         figure(readings, total, "cpu_steal", "%", sums -> 100 * ratio(sums, "steal", "all cpu"));
         figure(readings, total, "disk_read", "MB/s", sums -> 1e9 / Units.KB * ratio(sums, "pgpgin", "nanos"));
@@ -115,7 +114,11 @@ final class MachineProbe implements Probe {
                 .filter(name -> name.matches("cpu\\d+"))
                 .forEach(core -> series(readings, core, "%", sums -> 100 * ratio(sums, core, "all " + core)));
         readings.cost("context_switches", "per transaction", total.getOrDefault("ctxt", 0L) / transactions)
-                .cost("client_cpu", "cores", cores(total, "client"))
+                .cost(
+                        "client_cpu",
+                        "cores",
+                        cores(total, "worker")
+                                + (load.client().inWorker() ? 0 : load.client().cpuSeconds() / load.seconds()))
                 .cost("task_cpu", "cores", cores(total, "tasks"));
         if (ratio(total, "steal", "all cpu") > 0.02) {
             readings.warn(

@@ -4,6 +4,8 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,6 @@ final class ProfileProbe extends ToolProbe {
     /** Packaged servers have no frame pointers, so stacks are unwound from copies. */
     @Override
     Command command(Path folder, List<Long> pids) {
-        requirePerf();
         return Command.of(
                 "perf",
                 "record",
@@ -91,5 +92,17 @@ final class ProfileProbe extends ToolProbe {
             }
         }
         return stacks;
+    }
+
+    static final class Kind implements ProbeKind {
+        @Override
+        public void check(SystemUnderTest system) {
+            requirePerf();
+        }
+
+        @Override
+        public Probe attach(Instance instance, Journal journal) {
+            return new ProfileProbe(journal, instance::processes);
+        }
     }
 }

@@ -3,23 +3,21 @@ package dev.benchbook.probe;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
-import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
-import java.sql.Connection;
+import dev.benchbook.system.postgres.PostgresInstance;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 
 /**
- * What a server's own processes and statistics say. They do nothing while the load is elsewhere, so they are
+ * Internal. What a server's own processes and statistics say. They do nothing in the other variants' slices, so they are
  * read only at both ends of the measurement.
  */
-final class ServerProbe implements Probe {
+public final class ServerProbe implements Probe {
     private static final int MINOR_FAULTS = 10;
     private static final int MAJOR_FAULTS = 12;
     private static final int USER_TIME = 14;
@@ -29,48 +27,45 @@ final class ServerProbe implements Probe {
     /** Less CPU time than this is mostly that of starting and connecting. */
     private static final double LEAST_CLIENT_SECONDS = 0.1;
 
-    private final Cluster cluster;
-    private final Connection connection;
-
+    private final PostgresInstance server;
     private final boolean steadyBackends;
+    private final LongSupplier clock;
     private Map<String, Double> before = Map.of();
-    private final Supplier<List<Long>> processes;
-    private final LoadClock clock = new LoadClock();
     private long pageTables;
-    private int nextLook;
+    private long began;
+    private long nextSample = Long.MAX_VALUE;
 
-    ServerProbe(Cluster cluster, Connection connection, Transactions workload, Supplier<List<Long>> processes) {
-        this.processes = processes;
-        this.cluster = cluster;
-        this.connection = connection;
-
-        // pgbench connects anew to measure, so no warm-up would spare its backends their first touches.
-        steadyBackends = workload.driver() == Transactions.Driver.JDBC;
+    /**
+     * {@code clock} gives the variant's own time. {@code steadyBackends} is false if the load connects anew to measure, as no
+     * warm-up would then spare its backends their first touches.
+     */
+    public ServerProbe(PostgresInstance server, LongSupplier clock, boolean steadyBackends) {
+        this.server = server;
+        this.clock = clock;
+        this.steadyBackends = steadyBackends;
     }
 
     @Override
-    public void begin() {
+    public void beginMeasuring() {
         before = counters();
+        began = clock.getAsLong();
+        nextSample = 0;
     }
 
+    /** pgbench's backends are gone by the end, so page tables are sampled on the way, ever less often. */
     @Override
-    public void enter() {
-        clock.enter();
-    }
-
-    @Override
-    public void leave(int second) {
-        clock.leave(second);
-        if (second >= nextLook) { // pgbench's backends are gone by the end
-            nextLook = 2 * second + 2;
-            lookAtPageTables();
+    public void record(int second) {
+        long measured = clock.getAsLong() - began;
+        if (measured >= nextSample) {
+            nextSample = measured + measured / 4;
+            samplePageTables();
         }
     }
 
-    private void lookAtPageTables() {
+    private void samplePageTables() {
         pageTables = Math.max(
                 pageTables,
-                processes.get().stream()
+                server.processes().stream()
                         .mapToLong(pid -> Host.LOCAL
                                 .amount("/proc/" + pid + "/status", "VmPTE")
                                 .orElse(0L))
@@ -84,17 +79,17 @@ final class ServerProbe implements Probe {
                 .sum();
     }
 
-    static long cpuTicks(List<String> stat) {
+    private static long cpuTicks(List<String> stat) {
         return withChildren(stat, USER_TIME, 4);
     }
 
     /** A backend that ends meanwhile would count twice or not at all, as its figures move to the postmaster's. */
     private List<List<String>> steadyStats() {
         for (int attempt = 1; ; attempt++) {
-            List<Long> pids = processes.get();
+            List<Long> pids = server.liveProcesses();
             List<List<String>> stats =
                     pids.stream().flatMap(pid -> Pid.stat(pid).stream()).toList();
-            if (attempt == MOST_ATTEMPTS || (stats.size() == pids.size() && pids.equals(processes.get()))) {
+            if (attempt == MOST_ATTEMPTS || (stats.size() == pids.size() && pids.equals(server.liveProcesses()))) {
                 return stats;
             }
         }
@@ -102,8 +97,12 @@ final class ServerProbe implements Probe {
 
     private Map<String, Double> counters() {
         Map<String, Double> counters = new HashMap<>();
-        Sql.rows(connection, Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
-        Sql.pairs(connection, Sql.text(cluster.installation().major() >= 17 ? "counters" : "counters-before-17"))
+        Sql.rows(
+                server.connection(),
+                Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
+        Sql.pairs(
+                        server.connection(),
+                        Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
         steadyStats().forEach(stat -> {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
@@ -118,13 +117,13 @@ final class ServerProbe implements Probe {
 
     @Override
     public Readings end(Readings soFar, LoadTotals load) {
-        lookAtPageTables();
+        samplePageTables();
         Map<String, Double> after = counters();
         ToDoubleFunction<String> grown =
                 name -> after.getOrDefault(name, Double.NaN) - before.getOrDefault(name, Double.NaN);
         ToDoubleFunction<String> seen =
                 name -> soFar.metric(name).map(Readings.Metric::value).orElse(Double.NaN);
-        double seconds = clock.seconds();
+        double seconds = load.seconds();
         double transactions = load.transactions();
         double cores = grown.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
         Readings.Builder readings = new Readings.Builder("server")
@@ -152,7 +151,7 @@ final class ServerProbe implements Probe {
                                     + " That passes with time and favours huge pages. Warm up for longer.",
                             grown.applyAsDouble("minor") / seconds));
         }
-        double client = load.clientSeconds() / seconds;
+        double client = load.client().cpuSeconds() / seconds;
         double others = seen.applyAsDouble("task_cpu") - seen.applyAsDouble("client_cpu") - cores;
         if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
             readings.warn(
@@ -162,8 +161,8 @@ final class ServerProbe implements Probe {
                             others));
         }
         // Either its threads are always busy, or it has the larger part of a machine that the load fills.
-        if (load.clientSeconds() > LEAST_CLIENT_SECONDS
-                && (client > 0.8 * load.clientThreads()
+        if (load.client().cpuSeconds() > LEAST_CLIENT_SECONDS
+                && (client > 0.8 * load.client().threads()
                         || (client > cores
                                 && client + cores > 0.85 * Host.LOCAL.cpus().size()))) {
             readings.warn(

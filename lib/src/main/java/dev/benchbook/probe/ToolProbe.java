@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A probe that has another program watch a variant's own processes while they are measured. They do nothing while the
- * load is elsewhere, so under slices too all that it sees is that variant's.
+ * A probe that has another program watch a variant's own processes while they are measured. They do nothing in
+ * the other variants' slices, so all that it sees is that variant's.
  */
 abstract class ToolProbe implements Probe {
     static final String ALLOW_PERF = "An administrator can allow it with: sudo sysctl kernel.perf_event_paranoid=1";
@@ -44,7 +44,6 @@ abstract class ToolProbe implements Probe {
     final Journal journal;
     private final String name;
     private final Supplier<List<Long>> processes;
-    private final LoadClock clock = new LoadClock();
     private final Deque<ProcessOwner.Lease> held = new ArrayDeque<>();
     private @Nullable Path folder;
     private @Nullable ChildProcess tool;
@@ -113,7 +112,7 @@ abstract class ToolProbe implements Probe {
     }
 
     @Override
-    public final void begin() {
+    public final void beginMeasuring() {
         try {
             Journal.Scratch scratch = journal.scratch(Directories.scratch());
             held.push(scratch.lease());
@@ -150,16 +149,6 @@ abstract class ToolProbe implements Probe {
     }
 
     @Override
-    public final void enter() {
-        clock.enter();
-    }
-
-    @Override
-    public void leave(int second) {
-        clock.leave(second);
-    }
-
-    @Override
     public final Readings end(Readings soFar, LoadTotals load) {
         Readings.Builder readings = new Readings.Builder(name);
         if (obstacle != null) {
@@ -169,7 +158,7 @@ abstract class ToolProbe implements Probe {
         pid.signal(Libc.SIGINT);
         try {
             Require.that(Pid.awaitGone(List.of(pid), PATIENCE), "Its program did not finish.");
-            read(requireNonNull(folder), output(), readings, load.transactions(), clock.seconds());
+            read(requireNonNull(folder), output(), readings, load.transactions(), load.seconds());
             return readings.build();
         } catch (BenchbookException | IOException e) {
             return new Readings.Builder(name)

@@ -2,10 +2,14 @@ package dev.benchbook.probe;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
@@ -26,8 +30,8 @@ final class WaitProbe implements Probe {
     private final Map<String, Long> samples = new ConcurrentHashMap<>();
     private final Thread sampler = Thread.ofPlatform().daemon().unstarted(this::sample);
 
-    /** Odd while the load is here. A sample across a change is dropped. */
-    private final AtomicLong spell = new AtomicLong();
+    /** Counts resumes and pauses, so it is odd while the variant runs. A sample that spans a change is dropped. */
+    private final AtomicLong changes = new AtomicLong();
 
     private volatile boolean over;
     private volatile @Nullable String failure;
@@ -37,18 +41,18 @@ final class WaitProbe implements Probe {
     }
 
     @Override
-    public void begin() {
+    public void beginMeasuring() {
         sampler.start();
     }
 
     @Override
-    public void enter() {
-        spell.updateAndGet(count -> count | 1);
+    public void resume() {
+        changes.updateAndGet(count -> count | 1);
     }
 
     @Override
-    public void exit() {
-        spell.updateAndGet(count -> count + count % 2);
+    public void pause() {
+        changes.updateAndGet(count -> count + count % 2);
     }
 
     private void sample() {
@@ -57,9 +61,9 @@ final class WaitProbe implements Probe {
             while (!over) {
                 LockSupport.parkNanos(ThreadLocalRandom.current()
                         .nextLong(2 * MEAN_GAP_NANOS)); // irregular, so that it cannot keep step with the load
-                long before = spell.get();
+                long before = changes.get();
                 Map<String, String> seen = before % 2 == 1 ? Sql.pairs(connection, query) : Map.of();
-                if (spell.get() == before) {
+                if (changes.get() == before) {
                     seen.forEach((event, count) -> samples.merge(event, Long.valueOf(count), Long::sum));
                 }
             }
@@ -98,5 +102,17 @@ final class WaitProbe implements Probe {
             }
         }
         return readings.build();
+    }
+
+    static final class Kind implements ProbeKind {
+        @Override
+        public void check(SystemUnderTest system) {
+            ProbeKind.server(system);
+        }
+
+        @Override
+        public Probe attach(Instance instance, Journal journal) {
+            return new WaitProbe(((PostgresInstance) instance).connection());
+        }
     }
 }

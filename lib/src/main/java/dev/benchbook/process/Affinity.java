@@ -27,6 +27,18 @@ public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransp
     private static final int MPOL_INTERLEAVE = 3;
     private static final int PR_SET_THP_DISABLE = 41;
 
+    public Affinity withCpus(List<Integer> others) {
+        return new Affinity(others, nodes, noTransparentPages);
+    }
+
+    public Affinity withNodes(List<Integer> others) {
+        return new Affinity(cpus, others, noTransparentPages);
+    }
+
+    public Affinity withoutTransparentPages() {
+        return new Affinity(cpus, nodes, true);
+    }
+
     /** Pins the calling thread. */
     public static void pin(List<Integer> cpus) {
         if (!cpus.isEmpty()) {

@@ -1,7 +1,6 @@
 package dev.benchbook.slice;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Schedule;
@@ -121,7 +120,7 @@ public record MethodChoice(Schedule schedule, Optional<String> storageDifference
     /** The method to go on with, given a frozen load's latest samples. The limits are twice those of the first choice, so that noise does not change it. */
     TrialMethod afterWaits(TrialMethod method, WaitStatistics waits) {
         Duration slice = requireNonNull(method.slice());
-        if (waits.span().compareTo(ofSeconds(1)) < 0 || waits.allow(slice.multipliedBy(2))) {
+        if (!waits.suffice() || waits.allow(slice.multipliedBy(2))) {
             return method;
         }
         return schedule.slicing().slice() == null && slice.compareTo(LONG) < 0 && waits.allow(LONG)

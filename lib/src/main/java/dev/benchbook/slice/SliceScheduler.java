@@ -155,7 +155,7 @@ public final class SliceScheduler {
             if (phase == Phase.WARM_UP || (expected.isEmpty() && !variant.done())) {
                 return Map.of();
             }
-            lengths.put(variant, Math.max(1.0, variant.done() ? 0 : expected.orElseThrow()));
+            lengths.put(variant, (double) Math.max(1, variant.done() ? 0 : expected.orElseThrow()));
         }
         double longest = Collections.max(lengths.values());
         lengths.replaceAll((_, length) -> Math.max(0.001, length / longest));

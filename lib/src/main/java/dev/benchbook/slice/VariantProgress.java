@@ -38,6 +38,7 @@ final class VariantProgress {
     }
 
     void begin(Phase next) {
+        endPhase();
         long length = trial.load().length(next, next.lengthIn(schedule)).toNanos();
         phase = next;
         phaseEnded = false;

@@ -43,6 +43,11 @@ final class WaitStatistics {
                         : samples.getLast().ended() - samples.getFirst().began());
     }
 
+    /** Whether there are enough to overturn a choice. */
+    boolean suffice() {
+        return samples.size() == MOST_SAMPLES || span().toSeconds() >= 1;
+    }
+
     /** Whether the load may be frozen after each slice of this length. */
     boolean allow(Duration slice) {
         long extension = 0;

@@ -2,16 +2,20 @@ package dev.benchbook.treatment;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.chart.Chart;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Require;
-import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.ProcessView;
+import dev.benchbook.system.postgres.PostgresInstance;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -33,14 +37,14 @@ public final class Alignment {
                 offset >= 0 && offset <= 56 && offset % 8 == 0,
                 "The offset is " + offset
                         + ". Give 0, 8, 16 and so on up to 56: an atomic field must never straddle a cache line.");
-        return new Treatment(new TreatmentSpec.Descriptors(offset));
+        return new Treatment(new Descriptors(offset));
     }
 
     /** Every named allocation in this server's shared memory: name, address, bytes, past_line (the address modulo a cache line) and alignment. */
     public static Table allocations(Postgres postgres) {
         record Allocation(String name, long address, long bytes) {}
         List<Allocation> all = ask(postgres, connection -> {
-            long base = ProcessEvidence.sharedMemory(connection).start();
+            long base = PostgresInstance.sharedMemory(connection).start();
             return Sql.rows(connection, Sql.text("allocations")).stream()
                     .map(row ->
                             new Allocation(row.get(0), base + Long.parseLong(row.get(1)), Long.parseLong(row.get(2))))
@@ -76,6 +80,41 @@ public final class Alignment {
             return question.apply(connection);
         } catch (SQLException e) {
             throw new BenchbookException("Could not connect to the server: " + e.getMessage(), e);
+        }
+    }
+
+    @JsonTypeName("Descriptors")
+    record Descriptors(int offset) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return "the buffer descriptors";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.withSettings(settings -> {
+                settings.put("benchbook.descriptor_offset", Integer.toString(offset));
+                ServerModule.preload(settings);
+            });
+        }
+
+        @Override
+        public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
+            return List.of(BufferDescriptors.evidence(
+                    ((PostgresInstance) system).connection(),
+                    offset,
+                    plan.host().cacheLine()));
+        }
+
+        /** The module joins the libraries that a setting preloads. */
+        @Override
+        public Stage stage() {
+            return Stage.LATE;
+        }
+
+        @Override
+        public boolean needsServer() {
+            return true;
         }
     }
 }

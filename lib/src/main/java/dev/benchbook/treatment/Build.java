@@ -1,6 +1,7 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.TreatmentSpec;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.system.LaunchPlan;
 import java.nio.file.Path;
 
 /** Another PostgreSQL build, such as one with your patch. */
@@ -9,12 +10,29 @@ public final class Build {
 
     /** The build whose programs are in this folder. */
     public static Treatment at(Path binDirectory) {
-        return new Treatment(
-                new TreatmentSpec.Binaries(binDirectory.toAbsolutePath().toString()));
+        return new Treatment(new Binaries(binDirectory.toAbsolutePath().toString()));
     }
 
     /** The build whose programs are in this folder. */
     public static Treatment at(String binDirectory) {
         return at(Path.of(binDirectory));
+    }
+
+    @JsonTypeName("Binaries")
+    record Binaries(String folder) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return "the build";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.withBinaries(folder);
+        }
+
+        @Override
+        public boolean needsServer() {
+            return true;
+        }
     }
 }

@@ -1,8 +1,10 @@
 package dev.benchbook.treatment;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.model.Require;
-import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.system.LaunchPlan;
 import java.util.Arrays;
+import java.util.List;
 
 /** Pins the server or the clients to CPUs, which are numbered from 0. */
 public final class Cpus {
@@ -22,7 +24,35 @@ public final class Cpus {
         Require.that(
                 cpus.length > 0 && Arrays.stream(cpus).allMatch(cpu -> cpu >= 0),
                 "Name one or more CPUs by their numbers, from 0.");
-        return new Treatment(new TreatmentSpec.Pinning(
+        return new Treatment(new Pinning(
                 client, Arrays.stream(cpus).sorted().distinct().boxed().toList()));
+    }
+
+    @JsonTypeName("Pinning")
+    record Pinning(boolean client, List<Integer> cpus) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return client ? "the client's CPUs" : "the server's CPUs";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            if (!plan.host().cpus().containsAll(cpus)) {
+                return plan.withObstacle("It asks for CPUs " + cpus + ", and this process may use "
+                        + plan.host().cpus() + ". Choose among those.");
+            }
+            return client ? plan.withClientCpus(cpus) : plan.withAffinity(affinity -> affinity.withCpus(cpus));
+        }
+
+        @Override
+        public boolean needsServer() {
+            return client;
+        }
+
+        /** NUMA placement picks the node of the pinned CPUs. */
+        @Override
+        public Stage stage() {
+            return Stage.EARLY;
+        }
     }
 }

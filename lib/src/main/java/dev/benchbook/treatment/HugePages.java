@@ -1,7 +1,18 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.TreatmentSpec.Pages;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.HugePagePool;
+import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PageKind;
+import dev.benchbook.system.PlannedPages;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** The pages that back shared memory. Each choice is proved from the running process's own mappings. */
 public final class HugePages {
@@ -9,17 +20,17 @@ public final class HugePages {
 
     /** Ordinary pages only: no explicit huge pages, and no transparent ones either, whatever the machine's setting. */
     public static Treatment off() {
-        return new Treatment(new Pages(Pages.Mode.OFF, 0));
+        return new Treatment(new Pages(PageKind.Mode.OFF, 0));
     }
 
     /** Explicit huge pages of a size such as {@code "2MB"} or {@code "1GB"}. What the pool lacks is added for each trial. Private memory is treated as in the baseline. */
     public static Treatment of(String size) {
-        return new Treatment(new Pages(Pages.Mode.EXPLICIT, Units.parseSize(size)));
+        return new Treatment(new Pages(PageKind.Mode.EXPLICIT, Units.parseSize(size)));
     }
 
     /** Transparent huge pages. For a server, the machine's {@code shmem_enabled} is set to {@code always} meanwhile. */
     public static Treatment transparent() {
-        return new Treatment(new Pages(Pages.Mode.TRANSPARENT, 0));
+        return new Treatment(new Pages(PageKind.Mode.TRANSPARENT, 0));
     }
 
     /**
@@ -28,5 +39,58 @@ public final class HugePages {
      */
     public static Reservation reserve(String size, long pages) {
         return Reservation.of(Units.parseSize(size), pages);
+    }
+
+    @JsonTypeName("Pages")
+    record Pages(PageKind.Mode mode, long bytes) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return "huge pages";
+        }
+
+        @Override
+        public List<String> settings() {
+            return mode == PageKind.Mode.EXPLICIT
+                    ? List.of("huge_pages", "huge_page_size")
+                    : List.of("huge_pages", "huge_page_size", Trial.TRANSPARENT_PAGES);
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            LaunchPlan paged = plan.withPages(new PageKind(mode, bytes))
+                    .withSettings(settings -> configure(settings, plan.host()));
+            return switch (mode) {
+                case OFF -> paged.withAffinity(Affinity::withoutTransparentPages);
+                case TRANSPARENT -> allowTransparent(paged);
+                case EXPLICIT ->
+                    plan.memory().kind() == LaunchPlan.MemoryKind.SHMGET
+                            ? SharedMemory.insideHugePageGroup(paged)
+                            : paged;
+            };
+        }
+
+        private void configure(Map<String, String> settings, Host host) {
+            settings.put("huge_pages", mode == PageKind.Mode.EXPLICIT ? "on" : "off");
+            settings.remove("huge_page_size");
+            // The default size is left out, as not every build takes the setting.
+            if (mode == PageKind.Mode.EXPLICIT
+                    && HugePagePool.sizes(host).contains(bytes)
+                    && bytes != HugePagePool.defaultSize(host)) {
+                settings.put("huge_page_size", bytes / Units.KB + "kB");
+            }
+        }
+
+        /** A microbenchmark asks for them with madvise, and a server does not. */
+        private static LaunchPlan allowTransparent(LaunchPlan plan) {
+            boolean shared = plan.memory().kind() != LaunchPlan.MemoryKind.PRIVATE;
+            String path = PlannedPages.TRANSPARENT_SETTINGS + (shared ? "shmem_enabled" : "enabled");
+            Optional<String> now = plan.host().setting(path);
+            if (now.isEmpty()) {
+                return plan.withObstacle("This kernel was built without transparent huge pages. Choose explicit ones.");
+            }
+            return Set.of("always", "force", "within_size", "madvise").contains(now.get())
+                    ? plan
+                    : plan.withHostSettings(settings -> settings.put(path, shared ? "always" : "madvise"));
+        }
     }
 }

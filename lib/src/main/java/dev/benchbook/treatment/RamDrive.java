@@ -1,6 +1,13 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.TreatmentSpec;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.process.Command;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.ProcessView;
+import dev.benchbook.system.postgres.PostgresInstance;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Puts a server's files in memory, under /dev/shm. */
 public final class RamDrive {
@@ -8,11 +15,44 @@ public final class RamDrive {
 
     /** The write-ahead log alone. */
     public static Treatment wal() {
-        return new Treatment(new TreatmentSpec.InMemory(true));
+        return new Treatment(new InMemory(true));
     }
 
     /** The whole data directory, with the write-ahead log. */
     public static Treatment data() {
-        return new Treatment(new TreatmentSpec.InMemory(false));
+        return new Treatment(new InMemory(false));
+    }
+
+    @JsonTypeName("InMemory")
+    record InMemory(boolean walOnly) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return "the RAM drive";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.withRamDrive(walOnly ? LaunchPlan.RamDriveUse.WAL : LaunchPlan.RamDriveUse.ALL);
+        }
+
+        @Override
+        public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
+            Path data = ((PostgresInstance) system).cluster().data();
+            Evidence wal = onTmpfs("write-ahead log", data.resolve("pg_wal/"));
+            return walOnly ? List.of(wal) : List.of(wal, onTmpfs("data directory", data));
+        }
+
+        private static Evidence onTmpfs(String what, Path directory) {
+            String type = Command.of("stat", "--file-system", "--format=%T", directory)
+                    .attempt()
+                    .output()
+                    .strip();
+            return Evidence.of(what, "on tmpfs", "on " + type, type.equals("tmpfs"));
+        }
+
+        @Override
+        public boolean needsServer() {
+            return true;
+        }
     }
 }

@@ -1,7 +1,8 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.TreatmentSpec;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.postgres.Configuration;
+import dev.benchbook.system.LaunchPlan;
 
 /** Any setting of postgresql.conf. */
 public final class Setting {
@@ -9,6 +10,24 @@ public final class Setting {
 
     /** The setting with this value, such as {@code Setting.of("work_mem", "8MB")}. It is read back from the server. */
     public static Treatment of(String name, Object value) {
-        return new Treatment(new TreatmentSpec.ServerSetting(Configuration.checkedName(name), value.toString()));
+        return new Treatment(new ServerSetting(Configuration.checkedName(name), value.toString()));
+    }
+
+    @JsonTypeName("ServerSetting")
+    record ServerSetting(String name, String value) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return name;
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.withSettings(settings -> settings.put(name, value));
+        }
+
+        @Override
+        public boolean needsServer() {
+            return true;
+        }
     }
 }

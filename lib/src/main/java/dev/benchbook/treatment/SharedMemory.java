@@ -1,9 +1,18 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.TreatmentSpec;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Require;
+import dev.benchbook.process.Libc;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PlannedPages;
+import java.util.List;
 
 /** The system call that a server gets its shared memory from. */
 public final class SharedMemory {
+    private static final String GROUP = "/proc/sys/vm/hugetlb_shm_group";
+    private static final String NO_GROUP = "65533";
+
     private SharedMemory() {}
 
     /** An anonymous mapping, PostgreSQL's default. */
@@ -18,6 +27,55 @@ public final class SharedMemory {
 
     /** Puts {@code Memory.shmget} outside the group that may use SHM_HUGETLB, to show Linux refusing it. Otherwise Benchbook sees to it that the process is inside. */
     public static Treatment outsideHugePageGroup() {
-        return new Treatment(new TreatmentSpec.OutsideGroup());
+        return new Treatment(new OutsideGroup());
+    }
+
+    /** The plan, changed if need be so that this process's children may use SHM_HUGETLB. */
+    static LaunchPlan insideHugePageGroup(LaunchPlan plan) {
+        return isInGroup(plan.host())
+                ? plan
+                : plan.withHostSettings(settings -> settings.put(GROUP, ownGroup(plan.host())));
+    }
+
+    private static String ownGroup(Host host) {
+        return host.field("/proc/self/status", "Gid").orElse("0").split("\\s")[0];
+    }
+
+    private static boolean isInGroup(Host host) {
+        String allowed = host.setting(GROUP).orElse("");
+        return ownGroup(host).equals(allowed)
+                || List.of(host.field("/proc/self/status", "Groups").orElse("").split("\\s+"))
+                        .contains(allowed);
+    }
+
+    @JsonTypeName("OutsideGroup")
+    record OutsideGroup() implements TreatmentKind {
+        @Override
+        public String subject() {
+            return "hugetlb_shm_group";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            Require.that(
+                    plan.memory().kind() == LaunchPlan.MemoryKind.SHMGET,
+                    "hugetlb_shm_group matters only to Memory.shmget. Leave the treatment out.");
+            LaunchPlan outside = plan.withHostSettings(settings -> {
+                settings.remove(GROUP);
+                if (new PlannedPages(plan).requiresExplicit() && isInGroup(plan.host())) {
+                    settings.put(GROUP, NO_GROUP);
+                }
+            });
+            // Root may use SHM_HUGETLB from outside the group, unless it gives that capability up.
+            return Libc.userId() == 0
+                    ? outside.withArgvPrefix(List.of("setpriv", "--bounding-set=-ipc_lock", "--"))
+                    : outside;
+        }
+
+        /** It takes back what {@link HugePages} does to get the process into the group. */
+        @Override
+        public Stage stage() {
+            return Stage.LATE;
+        }
     }
 }

@@ -1,105 +1,131 @@
 package dev.benchbook.worker;
 
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.slice.BlockState;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Says what a run would do, from estimates, and touches nothing. */
 final class Planner {
     private static final int MOST_ROUNDS_LISTED = 100;
 
-    private Planner() {}
+    /** What a trial takes besides its load. */
+    private static final Duration OVERHEAD = ofSeconds(3);
 
-    static Event.Planned plan(ResolvedExperiment experiment, long seed) {
-        Schedule schedule = experiment.definition.schedule();
-        Map<String, String> notRun = experiment.obstacles();
-        List<List<ResolvedVariant>> blocks = experiment.blocks(notRun.keySet());
-        List<ResolvedVariant> subjects = blocks.stream().flatMap(List::stream).toList();
-        Map<String, String> unsliced = SliceEligibility.reasons(blocks, schedule);
-        IntFunction<List<TrialGroup>> steps = round -> TrialGroup.ofRound(
-                round,
-                seed,
-                blocks,
-                schedule,
-                block -> unsliced.containsKey(block.getFirst().variant.block())
-                        ? Optional.empty()
-                        : Optional.of(SliceEligibility.length(block, schedule)));
-        List<String> order = schedule.order().batched() || subjects.isEmpty()
-                ? subjects.stream()
-                        .map(subject -> subject.name() + ", " + schedule.order().rounds() + " times")
-                        .toList()
-                : IntStream.rangeClosed(
-                                1, Math.min(MOST_ROUNDS_LISTED, schedule.order().rounds()))
-                        .mapToObj(round -> "round " + round + ": "
-                                + steps.apply(round).stream()
-                                        .map(TrialGroup::describe)
-                                        .collect(joining(", then ")))
-                        .toList();
-        Duration duration = TrialGroup.trialTime(schedule)
-                .multipliedBy((long) schedule.order().rounds() * subjects.size());
-        ToLongFunction<ToLongFunction<ResolvedVariant>> peak = size -> steps.apply(1).stream()
-                .mapToLong(step -> step.subjects().stream().mapToLong(size).sum())
-                .max()
-                .orElse(0);
+    private final ResolvedExperiment experiment;
+    private final Map<String, String> notRun;
+    private final List<Block> blocks;
+    private final List<ResolvedVariant> variants;
+    private final Map<String, BlockState> states = new LinkedHashMap<>();
+
+    Planner(ResolvedExperiment experiment) {
+        this.experiment = experiment;
+        notRun = experiment.obstacles();
+        blocks = experiment.blocks(notRun.keySet());
+        variants = blocks.stream().flatMap(block -> block.variants().stream()).toList();
+        blocks.forEach(block -> states.put(block.name(), SliceEligibility.initialState(block, experiment)));
+    }
+
+    /** The time of one trial, until the first has been timed. */
+    static Duration trialTime(Schedule schedule) {
+        return schedule.warmup().plus(schedule.measure()).plus(OVERHEAD);
+    }
+
+    Event.Planned plan(long seed) {
+        Schedule.Rounds rounds = experiment.schedule().order();
+        Duration duration = trialTime(experiment.schedule()).multipliedBy((long) rounds.rounds() * variants.size());
         Map<List<String>, Long> datasets = new HashMap<>();
-        subjects.forEach(subject -> datasets.put(subject.dataset.recipe(), subject.dataBytes));
+        variants.forEach(variant -> datasets.putAll(variant.system().footprint().datasets()));
         return new Event.Planned(
-                order,
-                schedule.order().precision() == null
+                order(rounds, seed),
+                rounds.precision() == null
                         ? duration
-                        : Collections.min(
-                                List.of(duration, schedule.order().precision().budget())),
-                peak.applyAsLong(ResolvedVariant::memory),
-                peak.applyAsLong(ResolvedVariant::disk)
+                        : Collections.min(List.of(duration, rounds.precision().budget())),
+                peak(variant -> variant.system().footprint().memory()),
+                peak(variant -> variant.system().footprint().disk())
                         + datasets.values().stream().mapToLong(Long::longValue).sum(),
-                Stream.concat(
-                                subjects.stream()
-                                        .flatMap(subject -> subject.setup.changes().stream())
-                                        .distinct(),
-                                subjects.stream()
-                                        .flatMap(subject -> subject.setup.pool().stream())
-                                        .distinct()
-                                        .flatMap(pool -> growth(pool, peak).stream()))
-                        .toList(),
-                Stream.of(
-                                blocks.stream().map(block -> method(block, unsliced)),
-                                experiment.againstPrewarming().stream(),
-                                experiment.unavailableProbes().entrySet().stream()
-                                        .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
-                        .flatMap(lines -> lines)
-                        .distinct()
-                        .toList(),
+                hostChanges(),
+                method(),
                 notRun);
     }
 
-    /** The most that a pool grows by, for the variants that are up together. */
-    private static Optional<String> growth(HugePagePool pool, ToLongFunction<ToLongFunction<ResolvedVariant>> peak) {
-        long pages = peak.applyAsLong(subject ->
-                        subject.setup.pool().equals(Optional.of(pool)) ? pool.pagesFor(subject.sharedBytes) : 0)
-                - pool.usable();
-        return pages > pool.obtainable() - pool.usable()
-                ? Optional.of("add about " + pool.describe(pages) + " to the pool")
+    private boolean together(Block block) {
+        return !requireNonNull(states.get(block.name())).whole();
+    }
+
+    private List<String> order(Schedule.Rounds rounds, long seed) {
+        if (rounds.batched() || variants.isEmpty()) {
+            return variants.stream()
+                    .map(variant -> variant.name() + ", " + rounds.rounds() + " times")
+                    .toList();
+        }
+        return IntStream.rangeClosed(1, Math.min(MOST_ROUNDS_LISTED, rounds.rounds()))
+                .mapToObj(round -> "round " + round + ": "
+                        + RoundOrder.of(round, seed, blocks).stream()
+                                .map(entry -> entry.block().describe(together(entry.block())))
+                                .collect(joining(", then ")))
+                .toList();
+    }
+
+    /** The most that the variants which are up together take of something. */
+    private long peak(ToLongFunction<ResolvedVariant> size) {
+        return blocks.stream()
+                .mapToLong(block -> {
+                    LongStream sizes = block.variants().stream().mapToLong(size);
+                    return together(block) ? sizes.sum() : sizes.max().orElse(0);
+                })
+                .max()
+                .orElse(0);
+    }
+
+    private List<String> hostChanges() {
+        return Stream.concat(
+                        variants.stream()
+                                .flatMap(variant -> variant.hostChanges().describe().stream())
+                                .distinct(),
+                        variants.stream()
+                                .flatMap(variant -> variant.hostChanges().pool().stream())
+                                .distinct()
+                                .flatMap(pool -> growth(pool).stream()))
+                .toList();
+    }
+
+    private Optional<String> growth(HugePagePool pool) {
+        long pages = peak(variant -> variant.hostChanges().pool().equals(Optional.of(pool))
+                ? pool.pagesFor(variant.system().footprint().mapped())
+                : 0);
+        return pages > pool.obtainable()
+                ? Optional.of("add about " + pool.describe(pages - pool.usable()) + " to the pool")
                 : Optional.empty();
     }
 
-    private static String method(List<ResolvedVariant> block, Map<String, String> unsliced) {
-        String reason = unsliced.get(block.getFirst().variant.block());
-        return reason != null
-                ? "whole trials, because " + reason
-                : "slices, unless transactions prove too long for them"
-                        + (SliceEligibility.storageDifference(block).isPresent()
-                                ? " or the load is seen to write"
-                                : "");
+    private List<String> method() {
+        return Stream.of(
+                        states.values().stream()
+                                .map(
+                                        state -> state.method()
+                                                .map(whole -> "whole trials, because " + whole.reason())
+                                                .orElse(
+                                                        "slices, unless the load is seen to wait off the CPU, or to write in a way that would spill into the other slices")),
+                        experiment.variants.stream().flatMap(variant -> variant.system().caveats().stream()),
+                        experiment.unavailableProbes().entrySet().stream()
+                                .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
+                .flatMap(lines -> lines)
+                .distinct()
+                .toList();
     }
 }

@@ -1,20 +1,22 @@
 package dev.benchbook.worker;
 
-import dev.benchbook.host.Host;
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.host.Machine;
+import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.postgres.Installation;
-import dev.benchbook.postgres.ServerModule;
-import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.Libc;
-import dev.benchbook.treatment.LaunchPlan;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PlannedPages;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.treatment.VariantTreatments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,95 +26,79 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** A definition held against this machine. It finds the mistakes that take no work to find, and changes nothing. */
+/** A definition resolved against this machine. Making one finds the mistakes that are cheap to find, and changes nothing. */
 final class ResolvedExperiment {
     final Definition definition;
-    final List<ResolvedVariant> subjects = new ArrayList<>();
+    final WorkerContext context;
+    final SystemContext shared;
+    final List<ResolvedVariant> variants = new ArrayList<>();
     final Machine machine;
 
     /** Equal for the same definition on the same builds, files and version of Benchbook. */
     final String inputs;
 
-    ResolvedExperiment(Definition definition) {
+    private final Map<List<Object>, Optional<String>> probeChecks = new HashMap<>();
+
+    ResolvedExperiment(Definition definition, WorkerContext context) {
         Libc.requireLinux();
         this.definition = definition;
-        machine = Machine.local();
-        Map<Optional<String>, Installation> installations = new HashMap<>();
+        this.context = context;
+        shared = new SystemContext(definition);
+        machine = Machine.of(context.host());
+        Map<String, WorkloadDriver> drivers = new HashMap<>();
+        Map<String, LaunchPlan> plans = new HashMap<>();
+        Map<String, List<LaunchPlan>> plansByBlock = new HashMap<>();
         for (Variant variant : definition.variants()) {
-            LaunchPlan setup =
-                    new LaunchPlan(Host.LOCAL, definition.server(), variant.treatments(), variant.workload());
-            Require.that(
-                    (variant.workload() instanceof WorkloadSpec.InProcess) == (definition.server() == null),
-                    definition.server() == null
-                            ? "The workload needs a server. Write Experiment.of(name, Postgres.find())."
-                            : "A Memory workload runs without a server. Write Experiment.of(name).");
-            subjects.add(new ResolvedVariant(
-                    variant,
-                    setup,
-                    definition.server() == null
-                            ? null
-                            : installations.computeIfAbsent(
-                                    Optional.ofNullable(setup.binaries()), _ -> Installation.at(setup.binaries()))));
+            WorkloadDriver driver = context.drivers().apply(variant.workload());
+            LaunchPlan plan =
+                    new VariantTreatments(variant.treatments()).addTo(driver.plan(context.host(), definition.server()));
+            drivers.put(variant.name(), driver);
+            plans.put(variant.name(), plan);
+            plansByBlock
+                    .computeIfAbsent(variant.block(), _ -> new ArrayList<>())
+                    .add(plan);
         }
-        for (List<ResolvedVariant> block : blocks(Set.of())) {
-            List<LaunchPlan> setups =
-                    block.stream().map(subject -> subject.setup).toList();
-            setups.forEach(setup -> setup.alignWith(setups));
+        for (Variant variant : definition.variants()) {
+            WorkloadDriver driver = requireNonNull(drivers.get(variant.name()));
+            LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant.name())))
+                    .alignedWith(requireNonNull(plansByBlock.get(variant.block())));
+            variants.add(new ResolvedVariant(variant, driver, driver.system(plan, shared)));
         }
         inputs = Json.fingerprint(List.of(
-                definition,
-                builds(),
-                installations().map(Installation::linkedLibraries).toList(),
-                subjects.stream().map(ResolvedVariant::inputs).toList(),
-                Resources.version(),
-                ServerModule.sourceHash()));
+                definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
     }
 
-    private Stream<Installation> installations() {
-        return subjects.stream()
-                .filter(ResolvedVariant::hasServer)
-                .map(ResolvedVariant::installation)
-                .distinct();
+    Schedule schedule() {
+        return definition.schedule();
     }
 
-    boolean hasSeveralBuilds() {
-        return installations().count() > 1;
+    /** Why a probe that was asked for cannot watch this variant, and the remedy. */
+    Optional<String> probeObstacle(String probe, ResolvedVariant variant) {
+        return probeChecks.computeIfAbsent(List.of(probe, variant.system().build()), _ -> {
+            try {
+                ProbeKind.named(probe).check(variant.system());
+                return Optional.empty();
+            } catch (Unavailable e) {
+                return Optional.of(String.valueOf(e.getMessage()));
+            }
+        });
     }
 
-    /** Why no variant is prewarmed although that was wanted. To prewarm only some would favour those. */
-    Optional<String> againstPrewarming() {
-        return installations()
-                .filter(installation -> definition.schedule().data().prewarm() && !installation.canPrewarm())
-                .map(installation -> "No variant is prewarmed, because a build of "
-                        + installation.build().version()
-                        + " lacks pg_prewarm. In its source tree run make -C contrib/pg_prewarm install, or install"
-                        + " its contrib package; or warm up for longer and say prewarm(false).")
-                .findFirst();
-    }
-
-    /** The probes that were asked for and cannot run, each with the reason and the remedy. */
+    /** The probes that cannot watch some variant, each with the reason and the remedy. */
     Map<String, String> unavailableProbes() {
         Map<String, String> reasons = new TreeMap<>();
-        for (String probe : definition.probes()) {
-            try {
-                if (definition.server() == null) {
-                    Probe.check(probe, null);
-                }
-                installations().forEach(installation -> Probe.check(probe, installation.program("postgres")));
-            } catch (Unavailable e) {
-                reasons.put(probe, String.valueOf(e.getMessage()));
-            }
-        }
+        definition
+                .probes()
+                .forEach(probe -> variants.forEach(
+                        variant -> probeObstacle(probe, variant).ifPresent(reason -> reasons.put(probe, reason))));
         return reasons;
     }
 
     Map<String, ServerBuild> builds() {
-        return subjects.stream()
-                .filter(ResolvedVariant::hasServer)
-                .collect(Collectors.toMap(
-                        ResolvedVariant::name, subject -> subject.installation().build()));
+        Map<String, ServerBuild> builds = new TreeMap<>();
+        variants.forEach(variant -> variant.system().build().ifPresent(build -> builds.put(variant.name(), build)));
+        return builds;
     }
 
     String fingerprint() {
@@ -122,16 +108,19 @@ final class ResolvedExperiment {
     /** The variants that cannot run, each with the reason and the remedy. */
     Map<String, String> obstacles() {
         Map<String, String> obstacles = new TreeMap<>();
-        subjects.forEach(subject -> subject.obstacle().ifPresent(reason -> obstacles.put(subject.name(), reason)));
+        variants.forEach(variant -> variant.obstacle().ifPresent(reason -> obstacles.put(variant.name(), reason)));
         return obstacles;
     }
 
-    /** Each baseline with the variants that are compared with it, less those that cannot run. */
-    List<List<ResolvedVariant>> blocks(Set<String> notRun) {
-        return List.copyOf(subjects.stream()
-                .filter(subject -> !notRun.contains(subject.name()))
+    /** The blocks, less the variants that cannot run. */
+    List<Block> blocks(Set<String> notRun) {
+        return variants.stream()
+                .filter(variant -> !notRun.contains(variant.name()))
                 .collect(Collectors.groupingBy(
-                        subject -> subject.variant.block(), LinkedHashMap::new, Collectors.toList()))
-                .values());
+                        variant -> variant.variant().block(), LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(block -> new Block(block.getKey(), block.getValue()))
+                .toList();
     }
 }

@@ -20,7 +20,7 @@ final class RunRecorder {
 
     final Run.Header header;
     final Map<String, String> notRun = new TreeMap<>();
-    final Map<String, String> unsliced = new TreeMap<>();
+
     final List<String> notes = new ArrayList<>();
 
     private final RunDirectory folder;
@@ -35,7 +35,7 @@ final class RunRecorder {
         backup = new RunDirectory(journal.scratch(Directories.own("backups")).path());
         backup.fillFrom(folder);
         header = run.header();
-        unsliced.putAll(run.status().unsliced());
+
         notes.addAll(run.status().notes());
         run.trials().forEach(this::remember);
     }
@@ -58,9 +58,9 @@ final class RunRecorder {
         trials.add(trial.abridged());
     }
 
-    boolean has(int round, ResolvedVariant subject) {
+    boolean has(int round, ResolvedVariant variant) {
         return trials.stream()
-                .anyMatch(trial -> trial.round() == round && trial.variant().equals(subject.name()));
+                .anyMatch(trial -> trial.round() == round && trial.variant().equals(variant.name()));
     }
 
     /** Sets aside what there is of a round: trials from before and after a break are no pair. */
@@ -79,7 +79,7 @@ final class RunRecorder {
     }
 
     Run run() {
-        return new Run(header, new Run.Status(notRun, unsliced, notes, null, List.of(), null), trials, List.of());
+        return new Run(header, new Run.Status(notRun, Map.of(), notes, null, List.of(), null), trials, List.of());
     }
 
     void saveStatus() {
@@ -88,6 +88,6 @@ final class RunRecorder {
 
     void end(String why) {
         List<Warning> warnings = Diagnostics.of(run());
-        store(copy -> copy.put(new Run.Status(notRun, unsliced, notes, why, warnings, trials.size())));
+        store(copy -> copy.put(new Run.Status(notRun, Map.of(), notes, why, warnings, trials.size())));
     }
 }

@@ -1,115 +1,76 @@
 package dev.benchbook.worker;
 
-import static java.time.Duration.ofMillis;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.WorkloadSpec;
-import java.time.Duration;
+import dev.benchbook.model.TrialMethod;
+import dev.benchbook.slice.BlockState;
+import dev.benchbook.slice.MethodChoice;
+import dev.benchbook.system.LaunchPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 
-/** Decides whether the variants of a block may share a round in slices. */
+/** What rules slices out for a block before anything has run. The scheduler decides the rest from what the loads do. */
 final class SliceEligibility {
-    static final String LONG_TRANSACTIONS = "transactions take longer than a tenth of a slice";
-
-    /** Pausing a server stops neither the kernel's writeback nor the server's timers. */
-    private static final Pattern STORAGE = Pattern.compile(
-            ".*(wal|checkpoint|vacuum|fsync|commit|full_page|bgwriter|flush|archive|shared_buffers|(^|_)io_|compression).*");
-
-    /** The shorter the slices, the more of the machine's noise cancels. */
-    private static final Duration SHORT = ofMillis(20);
-
-    private static final Duration LONG = ofMillis(100);
-
     private SliceEligibility() {}
 
-    /** The length to try first. */
-    static Duration length(List<ResolvedVariant> block, Schedule schedule) {
-        return requireNonNullElse(
-                schedule.slicing().slice(),
-                block.stream()
-                                .anyMatch(subject ->
-                                        subject.writes || subject.variant.workload() instanceof WorkloadSpec.FreeSpace)
-                        ? LONG
-                        : SHORT);
+    /** The block's state at the start of a run: whole trials, or no method yet. */
+    static BlockState initialState(Block block, ResolvedExperiment experiment) {
+        Optional<String> storage = storageDifference(block);
+        boolean logOnDisk = block.variants().stream()
+                .anyMatch(variant -> variant.system().plan().server().ramDrive() == LaunchPlan.RamDriveUse.NONE);
+        BlockState state = new BlockState(new MethodChoice(experiment.schedule(), storage, logOnDisk));
+        against(block.variants(), experiment)
+                .map(TrialMethod::whole)
+                .or(() -> storage.filter(_ -> block.variants().stream()
+                                .anyMatch(variant -> variant.driver().surelyWrites()))
+                        .map(MethodChoice::forStorage))
+                .ifPresent(state::use);
+        return state;
     }
 
-    /** The length to try after one that transactions of this length were too long for. */
-    static Optional<Duration> longer(Duration tried, Duration transaction, Schedule schedule) {
-        return Optional.of(LONG)
-                .filter(_ ->
-                        schedule.slicing().slice() == null && tried.equals(SHORT) && transaction.compareTo(SHORT) < 0);
+    private static Optional<String> storageDifference(Block block) {
+        List<Map<String, String>> options = block.variants().stream()
+                .map(variant -> variant.system().storageOptions())
+                .toList();
+        return options.stream()
+                .flatMap(own -> own.keySet().stream())
+                .filter(name -> options.stream()
+                                .map(own -> own.getOrDefault(name, ""))
+                                .distinct()
+                                .count()
+                        > 1)
+                .findFirst();
     }
 
-    /** Whether these slices would be longer, or be given up, if the load turned out to write. */
-    static boolean assumesNoWrites(List<ResolvedVariant> block, Duration slice, Schedule schedule) {
-        return block.stream().noneMatch(subject -> subject.writes)
-                && block.stream().anyMatch(ResolvedVariant::mayWrite)
-                && (storageDifference(block).isPresent()
-                        || (schedule.slicing().slice() == null && slice.equals(SHORT)));
-    }
-
-    /** What the variants differ in that would spill into each other's slices under a load that writes. */
-    static Optional<String> storageDifference(List<ResolvedVariant> block) {
-        return block.stream()
-                .flatMap(subject -> subject.settings.keySet().stream())
-                .filter(name -> STORAGE.matcher(name).matches()
-                        && differ(block, subject -> subject.settings.getOrDefault(name, "")))
-                .findFirst()
-                .or(() -> Optional.of("their storage")
-                        .filter(_ -> differ(
-                                block, subject -> List.of(subject.setup.walInMemory(), subject.setup.dataInMemory()))));
-    }
-
-    private static boolean differ(List<ResolvedVariant> block, Function<ResolvedVariant, Object> property) {
-        return block.stream().map(property).distinct().count() > 1;
-    }
-
-    /** For each block that must run as whole trials, the reason, under the name of its baseline. */
-    static Map<String, String> reasons(List<List<ResolvedVariant>> blocks, Schedule schedule) {
-        Map<String, String> reasons = new TreeMap<>();
-        blocks.forEach(block -> against(block, schedule)
-                .ifPresent(reason -> reasons.put(block.getFirst().variant.block(), reason)));
-        return reasons;
-    }
-
-    private static Optional<String> against(List<ResolvedVariant> block, Schedule schedule) {
-
-        if (!block.getFirst().hasServer()) {
-            return Optional.of("each trial is a process of its own");
+    private static Optional<String> against(List<ResolvedVariant> variants, ResolvedExperiment experiment) {
+        Schedule schedule = experiment.schedule();
+        if (schedule.order().batched()) {
+            return Optional.of("the order is batched");
         }
-        if (block.stream().anyMatch(subject -> subject.workload().driver() == Transactions.Driver.PGBENCH)) {
-            return Optional.of("pgbench cannot move between servers");
+        if (schedule.slicing().whole()) {
+            return Optional.of("that was asked for");
         }
-        if (schedule.slicing().whole() || schedule.order().batched()) {
-            return Optional.of(schedule.order().batched() ? "the order is batched" : "that was asked for");
-        }
-        if (block.size() == 1) {
+        if (variants.size() == 1) {
             return Optional.of("there is only one variant to run");
         }
-        if (block.stream().anyMatch(one -> block.stream().anyMatch(other -> one.setup.isAffectedBy(other.setup)))) {
+        if (variants.stream()
+                .anyMatch(one -> variants.stream()
+                        .anyMatch(
+                                other -> one.hostChanges().affect(other.system().plan())))) {
             return Optional.of("the variants need different machine-wide settings");
         }
-        if (differ(block, subject -> subject.setup.clientCpus())) {
-            return Optional.of("the variants pin the same clients differently");
+        if (!ResolvedVariant.fit(variants, experiment.context.host())) {
+            return Optional.of("memory does not hold all the variants at once");
         }
-        Optional<String> storage = storageDifference(block);
-        if (storage.isPresent() && block.stream().anyMatch(subject -> subject.writes)) {
-            return Optional.of("the load writes and the variants differ in " + storage.get()
-                    + ", whose effects would spill into each other's slices");
+        if (variants.stream()
+                        .mapToLong(variant -> variant.system().footprint().disk())
+                        .sum()
+                > Directories.space(Directories.scratch())) {
+            return Optional.of("the disk does not hold all the variants at once");
         }
-        if (!ResolvedVariant.fit(block)) {
-            return Optional.of("memory does not hold all the servers at once");
-        }
-        return block.stream().mapToLong(ResolvedVariant::disk).sum() > Directories.space(Directories.scratch())
-                ? Optional.of("the disk does not hold all the servers at once")
-                : Optional.empty();
+        return variants.stream()
+                .flatMap(variant -> variant.driver().againstSlices().stream())
+                .findFirst();
     }
 }

@@ -2,10 +2,13 @@ package dev.benchbook.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
+import dev.benchbook.slice.Clock;
 import dev.benchbook.store.Store;
+import dev.benchbook.workload.Drivers;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -13,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. Does what a request asks, in this process, and reports on standard output. */
 public final class Worker {
+    private static final WorkerContext LOCAL =
+            new WorkerContext(Host.LOCAL, Clock.SYSTEM, Drivers::of, Worker::send, Worker::abort);
+
     private static volatile @Nullable ResultMirror mirror;
 
     private Worker() {}
@@ -22,19 +28,19 @@ public final class Worker {
         mirror = new ResultMirror();
     }
 
-    /** Finds the mistakes in a definition that take no work to find, and gives a hash of all but the machine that its results depend on. */
+    /** Finds the mistakes in a definition that are cheap to find, and gives a hash of all but the machine that its results depend on. */
     public static String check(Definition definition) {
-        return new ResolvedExperiment(definition).inputs;
+        return new ResolvedExperiment(definition, LOCAL).inputs;
     }
 
-    /** Returns the last word, and leaves it to the caller to send. */
+    /** Returns the final event, which the caller sends. */
     public static Event perform(Request request) throws InterruptedException {
         Definition definition = request.definition();
         if (request.mode() == Request.Mode.PLAN) {
-            return Planner.plan(new ResolvedExperiment(definition), request.seed());
+            return new Planner(new ResolvedExperiment(definition, LOCAL)).plan(request.seed());
         }
         Optional<Event> loaded =
-                request.mayLoad() ? load(request, new ResolvedExperiment(definition)) : Optional.empty();
+                request.mayLoad() ? load(request, new ResolvedExperiment(definition, LOCAL)) : Optional.empty();
         if (loaded.isPresent()) {
             return loaded.get();
         }
@@ -47,7 +53,7 @@ public final class Worker {
         })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             // Only now is the machine free of another run's changes. That run may also have been this very experiment.
-            ResolvedExperiment experiment = new ResolvedExperiment(definition);
+            ResolvedExperiment experiment = new ResolvedExperiment(definition, LOCAL);
             loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()
@@ -75,7 +81,7 @@ public final class Worker {
     }
 
     /** Ends the run from any thread. What is stored stays, and the shutdown hook cleans up. */
-    static void abort(String message) {
+    private static void abort(String message) {
         send(new Event.Failed(message));
         System.exit(1);
     }

@@ -32,7 +32,7 @@ public final class FreeSpaceMap extends Workload {
         return new FreeSpaceMap(spec.with("clients", clients));
     }
 
-    /** Has pgbench drive it in place of JDBC, and so in whole trials. */
+    /** Has pgbench drive it in place of JDBC. */
     public FreeSpaceMap byPgbench() {
         return new FreeSpaceMap(spec.with("driver", Transactions.Driver.PGBENCH));
     }

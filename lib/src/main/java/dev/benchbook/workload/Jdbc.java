@@ -6,7 +6,7 @@ import dev.benchbook.workload.script.Script;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Workloads that Benchbook drives itself, over JDBC. They can be run in slices, and they record every latency. */
+/** Workloads that Benchbook drives itself, over JDBC. They record every latency. */
 public final class Jdbc extends Workload {
     private Jdbc(WorkloadSpec spec) {
         super(spec);

@@ -5,7 +5,7 @@ import dev.benchbook.model.Transactions.Driver;
 import dev.benchbook.model.WorkloadSpec;
 import java.nio.file.Path;
 
-/** The real pgbench as a workload. It always runs as whole trials; {@link Jdbc} gives an answer far sooner. */
+/** The real pgbench as a workload. Under slices it is frozen together with its server, and its figures are corrected for that time. */
 public final class Pgbench extends Workload {
     private Pgbench(WorkloadSpec spec) {
         super(spec);

@@ -173,7 +173,7 @@ class ExperimentTest extends LeakCheckingFixture {
                         .variant("B")
                         .run()
                         .method())
-                .contains("whole trials", "longer than a tenth");
+                .contains("whole trials", "waiting off the CPU");
     }
 
     @ParameterizedTest

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.ExperimentFixture;
+import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
@@ -11,14 +12,16 @@ import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.store.StoredFile;
+import dev.benchbook.system.HostChanges;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PlannedPages;
+import dev.benchbook.system.ProcessView;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
-import dev.benchbook.treatment.LaunchPlan;
 import dev.benchbook.treatment.Numa;
-import dev.benchbook.treatment.ProcessEvidence;
 import dev.benchbook.treatment.Quiet;
 import dev.benchbook.treatment.Treatment;
-import dev.benchbook.workload.Jdbc;
+import dev.benchbook.treatment.VariantTreatments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,12 +60,32 @@ class HostTest extends ExperimentFixture {
         put(GOVERNOR, "powersave");
     }
 
-    private LaunchPlan setup(Treatment... treatments) {
-        return new LaunchPlan(
-                host,
-                Postgres.find().spec(),
-                Stream.of(treatments).map(Treatment::spec).toList(),
-                Jdbc.tpcb().spec());
+    private static VariantTreatments treated(Treatment... treatments) {
+        return new VariantTreatments(Stream.of(treatments).map(Treatment::spec).toList());
+    }
+
+    private LaunchPlan plan(Treatment... treatments) {
+        return treated(treatments)
+                .addTo(LaunchPlan.of(
+                        host, LaunchPlan.MemoryKind.SERVER, Postgres.find().spec()));
+    }
+
+    /** A process on CPUs 0 and 1 whose mapping has these pages on each node. */
+    private record OnNodes(String pages) implements ProcessView {
+        @Override
+        public String procFile(String name) {
+            return name.equals("status") ? "Cpus_allowed_list: 0-1" : "1000 default N0=9\n7f00 bind " + pages;
+        }
+
+        @Override
+        public String environ() {
+            return "";
+        }
+
+        @Override
+        public Mapping memory() {
+            return new Mapping(0x7f00, 4096, true, "", 4096, false, 4096, 0);
+        }
     }
 
     @Test
@@ -99,23 +122,19 @@ class HostTest extends ExperimentFixture {
 
     @Test
     void numaPlacementIsWorkedOutAndProved() throws IOException {
-        assertThat(setup(Numa.remote()).affinity()).isEqualTo(new Affinity(List.of(0, 1), List.of(1), false));
-        assertThat(setup(Cpus.server(3), Numa.local()).affinity().nodes()).containsExactly(1);
-        Mapping memory = new Mapping(0x7f00, 4096, true, "", 4096, false, 4096, 0);
+        assertThat(plan(Numa.remote()).process().affinity()).isEqualTo(new Affinity(List.of(0, 1), List.of(1), false));
+        assertThat(plan(Cpus.server(3), Numa.local()).process().affinity().nodes())
+                .containsExactly(1);
         BiPredicate<Treatment, String> holds =
-                (treatment, pages) -> ProcessEvidence.refutation(ProcessEvidence.ofProcess(
-                                setup(treatment),
-                                memory,
-                                file -> file.equals("status")
-                                        ? "Cpus_allowed_list: 0-1"
-                                        : "1000 default N0=9\n7f00 bind " + pages))
-                        .isEmpty();
+                (treatment, pages) -> treated(treatment).verify(plan(treatment), new OnNodes(pages)).stream()
+                        .allMatch(Evidence::holds);
         assertThat(List.of(holds.test(Numa.remote(), "N1=90"), holds.test(Numa.interleaved(), "N0=45 N1=44")))
                 .containsOnly(true);
         assertThat(List.of(holds.test(Numa.remote(), "N0=5 N1=90"), holds.test(Numa.interleaved(), "N0=90 N1=2")))
                 .containsOnly(false);
         put("/sys/devices/system/node/has_memory", "0");
-        assertThatThrownBy(() -> setup(Numa.remote()).check(1)).hasMessageContaining("needs two nodes");
+        assertThatThrownBy(() -> new HostChanges(plan(Numa.remote()), 1).check())
+                .hasMessageContaining("needs two nodes");
     }
 
     @Test
@@ -123,7 +142,7 @@ class HostTest extends ExperimentFixture {
         String preference = GOVERNOR.replace("scaling_governor", "energy_performance_preference");
         put(preference, "balance_power");
         try (Journal journal = Journal.open()) {
-            setup(Quiet.machine()).apply(journal, 1, _ -> {});
+            new HostChanges(plan(Quiet.machine()), 1).apply(journal, _ -> {});
             assertThat(host.setting(GOVERNOR)).contains("performance");
             put(preference, "performance"); // as the driver does
         }
@@ -226,12 +245,18 @@ class HostTest extends ExperimentFixture {
     void explicitPagesRuleOutTransparentOnesOnlyAsTheBaselineDoes(String variants, String ruledOut) {
         List<LaunchPlan> block = Stream.of(variants.split(" "))
                 .map(pages -> pages.equals("untreated")
-                        ? setup()
-                        : setup(pages.equals("off") ? HugePages.off() : HugePages.of(pages)))
+                        ? plan()
+                        : plan(pages.equals("off") ? HugePages.off() : HugePages.of(pages)))
                 .toList();
-        block.forEach(setup -> setup.alignWith(block));
+
         assertThat(block)
-                .map(setup -> setup.affinity().noTransparentPages() ? "yes" : "no")
+                .map(plan -> new PlannedPages(plan)
+                                .alignedWith(block)
+                                .process()
+                                .affinity()
+                                .noTransparentPages()
+                        ? "yes"
+                        : "no")
                 .containsExactly(ruledOut.split(" "));
     }
 }

@@ -127,11 +127,12 @@ class ProbesTest extends ExperimentFixture {
                         Command.of("sh", "-c", "while :; do sleep 0.01; done").start(journal)) {
             Probe probe =
                     new CounterProbe(journal, () -> List.of(busy.pid().number()), List.of("page-faults"), "amd64");
-            probe.begin();
-            probe.enter();
+            probe.beginMeasuring();
+            probe.resume();
             LockSupport.parkNanos(ofMillis(300).toNanos());
-            probe.leave(0);
-            assertThat(probe.end(Readings.NONE, LoadTotals.withoutClient(1))
+            probe.record(0);
+            probe.pause();
+            assertThat(probe.end(Readings.NONE, new LoadTotals(1, 1, LoadTotals.Client.NONE))
                             .metric("page_faults")
                             .orElseThrow()
                             .value())
@@ -198,10 +199,11 @@ class ProbesTest extends ExperimentFixture {
         Path stat = Files.createDirectory(folder.resolve("proc")).resolve("stat");
         Probe probe = new MachineProbe(new Host(folder));
         Files.writeString(stat, "cpu  0 0 0 0 0 0 0 0\n");
-        probe.enter();
+        probe.resume();
         Files.writeString(stat, "cpu  60 0 10 20 0 0 0 10\n");
-        probe.leave(0);
-        Readings readings = probe.end(Readings.NONE, LoadTotals.withoutClient(1));
+        probe.record(0);
+        probe.pause();
+        Readings readings = probe.end(Readings.NONE, new LoadTotals(1, 1, LoadTotals.Client.NONE));
         assertThat(readings.metric("cpu_busy").orElseThrow().value()).isEqualTo(70);
         assertThat(readings.warnings())
                 .extracting(Warning::message)

@@ -107,7 +107,7 @@ class LoadTest extends ExperimentFixture {
         assertThat(results.warnings())
                 .anyMatch(text -> text.contains("division by zero"))
                 .anyMatch(text -> text.contains("Raise the scale to 2"));
-        assertThat(results.method()).contains("pgbench cannot move");
+        assertThat(results.method()).contains("whole trials", "keeps a fixed rate");
     }
 
     @Test

@@ -1,17 +1,12 @@
 package dev.benchbook.kernel.benchmark;
 
 import dev.benchbook.analysis.Comparison;
+import dev.benchbook.analysis.Results;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Screen;
-import dev.benchbook.host.Directories;
-import dev.benchbook.host.Journal;
+import dev.benchbook.experiment.Experiment;
 import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.postgres.Cluster;
-import dev.benchbook.postgres.Installation;
-import dev.benchbook.postgres.Snapshots;
-import dev.benchbook.process.Affinity;
-import dev.benchbook.workload.WorkloadRequirements;
+import dev.benchbook.postgres.Postgres;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +14,7 @@ import java.util.TreeMap;
 
 /** The benchmarks behind docs/performance.md. benchmarks/run starts them; they are no part of the tests. */
 public final class Benchmarks {
+    static final Postgres SERVER = Postgres.find().set("shared_buffers", "1GB");
     static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
 
     private Benchmarks() {}
@@ -28,27 +24,22 @@ public final class Benchmarks {
     }
 
     public static void main(String[] names) throws Throwable {
-        Map<String, Benchmark> all = new TreeMap<>(Map.of(
-                "noise",
-                Method::noise,
-                "write-bias",
-                Method::writeBias,
-                "planted",
-                Method::planted,
-                "write-pair",
-                Method::writePair,
-                "driver",
-                DriverComparison::run,
-                "worker-memory",
-                Costs::workerMemory,
-                "probes",
-                ProbeCost::run,
-                "chase",
-                Chase::run,
-                "analysis",
-                Costs::analysis,
-                "kernel",
-                KernelRace::run));
+        Map<String, Benchmark> all = new TreeMap<>(Map.ofEntries(
+                Map.entry("noise", Noise::jdbc),
+                Map.entry("noise-pgbench", Noise::pgbench),
+                Map.entry("noise-chase", Noise::chase),
+                Map.entry("write-bias", Noise::writes),
+                Map.entry("planted", UnequalPairs::planted),
+                Map.entry("pair-pages", UnequalPairs::pages),
+                Map.entry("pair-protocols", UnequalPairs::protocols),
+                Map.entry("pair-indexes", UnequalPairs::indexes),
+                Map.entry("slice-cost", SliceCost::run),
+                Map.entry("driver", Costs::driver),
+                Map.entry("worker-memory", Costs::workerMemory),
+                Map.entry("probes", ProbeCost::run),
+                Map.entry("chase", Chase::run),
+                Map.entry("analysis", Costs::analysis),
+                Map.entry("kernel", KernelRace::run)));
         if (names.length == 0 || !all.keySet().containsAll(List.of(names))) {
             System.err.println("Name one or more of: " + String.join(" ", all.keySet()));
             System.exit(2);
@@ -70,17 +61,6 @@ public final class Benchmarks {
         System.exit(0);
     }
 
-    /** A running server with the load's data, which ends with the journal. */
-    static Cluster serverFor(WorkloadSpec load, Journal journal) {
-        Installation installation = Installation.at(null);
-        Cluster cluster = new Cluster(journal, installation, Directories.scratch());
-        cluster.restore(new Snapshots(journal)
-                .of(installation, List.of(), Map.of(), WorkloadRequirements.dataset(load), () -> {}));
-        cluster.settle();
-        cluster.start(Map.of(), Affinity.ANYWHERE);
-        return cluster;
-    }
-
     static void say(String pattern, Object... values) {
         System.out.println(Units.format(pattern, values));
     }
@@ -95,5 +75,20 @@ public final class Benchmarks {
                 comparison.low(0.99),
                 comparison.high(0.99),
                 100 * comparison.noise());
+    }
+
+    /** Runs an experiment whose variant is called B, and reports on it. */
+    static Comparison report(String label, Experiment experiment) {
+        long began = System.nanoTime();
+        Results results = experiment.run();
+        say(label, results.compare("B"));
+        say(
+                "  %s %d trials in %.0f s; mean %.0f tps. %s",
+                results.method(),
+                results.table().rowCount(),
+                (System.nanoTime() - began) / 1e9,
+                results.table().doubleColumn("tps").mean(),
+                results.warnings());
+        return results.compare("B");
     }
 }

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.benchbook.analysis.Compare;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.system.PageKind;
 import dev.benchbook.workload.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -16,6 +16,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -34,17 +35,20 @@ final class Chase {
     private final MethodHandle follow;
     private final Object ring;
     private final Field position;
-    private final java.lang.reflect.Method run;
+    private final Method run;
+    private final Method reset;
+    private final Method readings;
 
     private Chase(MethodHandle follow, String size) throws ReflectiveOperationException {
         this.follow = follow;
         Class<?> type = Class.forName("dev.benchbook.workload.memory.PointerChase");
         Constructor<?> constructor = type.getDeclaredConstructors()[0];
         position = type.getDeclaredField("position");
-        run = type.getMethod("run", Duration.class);
-        AccessibleObject.setAccessible(new AccessibleObject[] {constructor, position, run}, true);
-        ring = constructor.newInstance(
-                Memory.pointerChase(size).spec(), new Pages(Pages.Mode.OFF, 0), new SplittableRandom());
+        run = type.getMethod("run", long.class, boolean.class);
+        reset = type.getMethod("reset");
+        readings = type.getMethod("readings");
+        AccessibleObject.setAccessible(new AccessibleObject[] {constructor, position, run, reset, readings}, true);
+        ring = constructor.newInstance(Memory.pointerChase(size).spec(), PageKind.ORDINARY, new SplittableRandom());
     }
 
     static void run() throws Throwable {
@@ -82,7 +86,9 @@ final class Chase {
     }
 
     private double inJava() throws ReflectiveOperationException {
-        return ((Readings) run.invoke(ring, TURN))
+        reset.invoke(ring);
+        run.invoke(ring, TURN.toNanos(), false);
+        return ((Readings) readings.invoke(ring))
                 .metric("latency")
                 .orElseThrow()
                 .value();

@@ -9,6 +9,7 @@ import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Command;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Pgbench;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -19,6 +20,26 @@ import java.util.Random;
 /** What Benchbook's own parts cost. */
 final class Costs {
     private Costs() {}
+
+    /** JDBC and pgbench share slices, so the machine's drift cancels. */
+    static void driver() {
+        for (int clients : new int[] {1, 4, 32}) {
+            Benchmarks.report(
+                    "JDBC over pgbench, " + clients + " clients",
+                    Experiment.of("driver", Postgres.find())
+                            .baseline(
+                                    "A",
+                                    Pgbench.selectOnly()
+                                            .scale(5)
+                                            .clients(clients)
+                                            .protocol("prepared"))
+                            .variant("B", Jdbc.selectOnly().scale(5).clients(clients))
+                            .slices(ofMillis(100))
+                            .warmup(ofSeconds(2))
+                            .measure(ofSeconds(3))
+                            .rounds(6));
+        }
+    }
 
     static void workerMemory() throws InterruptedException {
         for (int seconds : new int[] {3, 30}) {

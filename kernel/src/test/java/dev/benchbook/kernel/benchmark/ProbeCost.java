@@ -3,116 +3,96 @@ package dev.benchbook.kernel.benchmark;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.postgres.Cluster;
-import dev.benchbook.postgres.Pause;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.Probe;
+import dev.benchbook.slice.Clock;
+import dev.benchbook.slice.VariantClock;
+import dev.benchbook.slice.Window;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.Preparation;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Jdbc;
-import dev.benchbook.workload.WorkloadRequirements;
-import dev.benchbook.workload.jdbc.JdbcDriver;
-import dev.benchbook.workload.sql.Target;
 import java.lang.management.ManagementFactory;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
-/** The CPU time of the probes that are always on, and apart from it that of pausing servers between slices. */
-final class ProbeCost implements Target {
-    private static final Transactions LOAD =
-            WorkloadRequirements.transactions(Jdbc.selectOnly().clients(4).spec());
+/** The CPU time of the probes that are always on, and apart from it that of freezing and thawing between slices. */
+final class ProbeCost {
+    private static final Duration LENGTH = ofSeconds(20);
 
-    private final Cluster cluster;
-    private final List<Probe> probes;
-    private final Pause pause;
     private long probing;
-    private long pausing;
+    private long freezing;
 
-    private ProbeCost(Journal journal) throws SQLException {
-        cluster = Benchmarks.serverFor(LOAD, journal);
-        probes = Probe.forServer(cluster, cluster.connect(), LOAD, LOAD, List.of());
-        pause = new Pause(cluster);
-    }
+    private ProbeCost() {}
 
     /** Slices go first, so that the JVM is as cold as a worker's. */
-    static void run() throws Exception {
-        for (int servers : new int[] {2, 1}) {
+    static void run() throws InterruptedException {
+        for (Duration window : List.of(ofMillis(20), ofMillis(250))) {
             try (Journal journal = Journal.openAlone("probes", _ -> {})) {
-                List<ProbeCost> all = new ArrayList<>();
-                while (all.size() < servers) {
-                    all.add(new ProbeCost(journal));
-                }
-                Duration slice = servers == 1 ? null : ofMillis(20);
-                long began = System.nanoTime();
-                JdbcDriver.run(all, Schedule.of(ofSeconds(3), ofSeconds(20), 1), slice, false, new SplittableRandom());
-                double percent = (System.nanoTime() - began) / 100.0;
-                Benchmarks.say(
-                        "%s: the probes take %.2f%% of a core, and pausing %.2f%%",
-                        slice == null ? "whole trials" : "slices",
-                        all.stream().mapToLong(one -> one.probing).sum() / percent,
-                        all.stream().mapToLong(one -> one.pausing).sum() / percent);
+                new ProbeCost().measure(journal, window.toNanos(), window.toMillis() == 20);
             }
         }
+    }
+
+    private void measure(Journal journal, long window, boolean sliced) throws InterruptedException {
+        ServerSpec spec = Postgres.find().spec();
+        SystemContext context = new SystemContext(
+                new Definition("probes", spec, List.of(), Schedule.of(Duration.ZERO, LENGTH, 1), 0, List.of()));
+        WorkloadDriver driver = Drivers.of(Jdbc.selectOnly().clients(4).spec());
+        SystemUnderTest system = driver.system(driver.plan(Host.LOCAL, spec), context);
+        system.prepare(new Preparation(journal, Instant.now(), false, _ -> {}, _ -> {}));
+        Instance server = system.restore(journal, 1);
+        server.start();
+        VariantClock clock = new VariantClock(Clock.SYSTEM);
+        clock.start();
+        try (Load load = driver.attach(server, new LoadContext(context, clock, 1, false))) {
+            for (boolean more = true; more; ) {
+                more = load.connectNext();
+            }
+            tell(load, Probe::beginMeasuring);
+            for (long start = 0; start < LENGTH.toNanos(); start += window) {
+                int second = Window.second(start);
+                tell(load, Probe::resume);
+                load.start(new Window(start, window, sliced));
+                for (boolean ended = false; !ended; ) {
+                    ended = load.await(Window.SECOND);
+                }
+                tell(load, probe -> probe.record(second));
+                if (sliced) {
+                    freezing += cpuNanos(() -> {
+                        server.pause(load.pause());
+                        server.resume(() -> {});
+                    });
+                }
+            }
+        }
+        Benchmarks.say(
+                "%s: the probes take %.2f%% of a core, and freezing %.2f%%",
+                sliced ? "slices" : "whole trials",
+                100.0 * probing / clock.nanoTime(),
+                100.0 * freezing / clock.nanoTime());
+        server.stop(false);
+    }
+
+    private void tell(Load load, Consumer<Probe> call) {
+        probing += cpuNanos(() -> load.probes().forEach(call));
     }
 
     private static long cpuNanos(Runnable work) {
         long before = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         work.run();
         return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before;
-    }
-
-    private void tell(Consumer<Probe> news) {
-        probing += cpuNanos(() -> probes.forEach(news));
-    }
-
-    @Override
-    public void clientConnected(long backend) {
-        pause.except(backend);
-    }
-
-    @Override
-    public void awake(boolean awake) {
-        pausing += cpuNanos(awake ? pause::end : pause::begin);
-    }
-
-    @Override
-    public void measuringBegins() {
-        tell(Probe::begin);
-    }
-
-    @Override
-    public void stretchBegins() {
-        tell(Probe::enter);
-    }
-
-    @Override
-    public void stretchEnds(int second) {
-        tell(probe -> probe.leave(second));
-    }
-
-    @Override
-    public void measured(Readings readings, LoadTotals totals) {
-        tell(probe -> probe.end(readings, totals));
-    }
-
-    @Override
-    public Transactions workload() {
-        return LOAD;
-    }
-
-    @Override
-    public Cluster cluster() {
-        return cluster;
-    }
-
-    @Override
-    public void failed(String reason) {
-        throw new IllegalStateException(reason);
     }
 }

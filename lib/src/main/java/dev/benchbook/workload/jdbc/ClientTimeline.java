@@ -1,8 +1,9 @@
 package dev.benchbook.workload.jdbc;
 
 import dev.benchbook.model.Schedule;
+import dev.benchbook.slice.Window;
 
-/** One client's transactions and time, for each second of its variant's own clock. */
+/** One client's transactions and time, for each second of its variant's timeline. */
 final class ClientTimeline {
     final int firstSecond;
     final double[] transactions;
@@ -10,8 +11,8 @@ final class ClientTimeline {
     final double[] nanos;
 
     ClientTimeline(Schedule schedule) {
-        firstSecond = LoadWindow.second(-schedule.warmup().toNanos());
-        transactions = new double[LoadWindow.second(schedule.measure().toNanos() - 1) + 1 - firstSecond];
+        firstSecond = Window.second(-schedule.warmup().toNanos());
+        transactions = new double[Window.second(schedule.measure().toNanos() - 1) + 1 - firstSecond];
         latencyNanos = new double[transactions.length];
         nanos = new double[transactions.length];
     }
@@ -26,14 +27,14 @@ final class ClientTimeline {
         spread(nanos, (double) (to - from), window, from, to);
     }
 
-    /** What lies past the end of the stretch goes to its last second. */
+    /** What lies past the end of the window goes to its last second. */
     private void spread(double[] bins, double amount, LoadWindow window, long from, long to) {
-        long start = window.own(from);
+        long start = window.pointAt(from);
         long end = start + (to - from);
-        int last = Math.min(LoadWindow.second(end), window.lastSecond());
+        int last = Math.min(Window.second(end), window.lastSecond());
         double left = amount;
-        for (int second = LoadWindow.second(start); second < last; second++) {
-            long overlap = (second + 1) * LoadWindow.SECOND - Math.max(start, second * LoadWindow.SECOND);
+        for (int second = Window.second(start); second < last; second++) {
+            long overlap = (second + 1) * Window.SECOND - Math.max(start, second * Window.SECOND);
             double part = amount * overlap / (end - start);
             bins[second - firstSecond] += part;
             left -= part;

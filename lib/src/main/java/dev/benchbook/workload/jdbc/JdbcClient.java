@@ -1,14 +1,17 @@
 package dev.benchbook.workload.jdbc;
 
-import dev.benchbook.model.Schedule;
+import static java.time.Duration.ofNanos;
+
+import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.slice.VariantClock;
+import dev.benchbook.slice.Window;
 import dev.benchbook.workload.script.ScriptRunner;
-import dev.benchbook.workload.sql.Target;
 import dev.benchbook.workload.sql.TransactionRunner;
 import dev.benchbook.workload.tpcc.TpccRunner;
 import java.lang.management.ManagementFactory;
@@ -16,9 +19,9 @@ import java.lang.management.ThreadMXBean;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -50,45 +53,40 @@ final class JdbcClient {
 
     long cpuNanos;
 
-    /** In the last stretch: its transactions, their time, and that of those longer than the part that is dropped. */
-    long lastCount;
+    final TransactionLengths lengths = new TransactionLengths();
+    final Connection connection;
 
-    long lastNanos;
-    long slowNanos;
-
-    private final Target target;
+    private final VariantClock clock;
     private final Optional<Pid> process;
-    private final Connection connection;
-    private final TransactionRunner terminal;
+    private final TransactionRunner runner;
     private final Transactions spec;
     private final RandomGenerator seeds;
     private final AtomicLong busySince = new AtomicLong(IDLE);
 
-    /** At a fixed rate: when the next transaction is due, on the variant's own clock. */
+    /** At a fixed rate: when the next transaction is due, on the variant's timeline. */
     private long due;
 
-    JdbcClient(Target target, int number, Schedule schedule, long seed, LatencyBuffer latencies) throws SQLException {
-        this.target = target;
+    JdbcClient(Cluster cluster, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies)
+            throws SQLException {
+        this.spec = spec;
         this.number = number;
         this.latencies = latencies;
-        spec = target.workload();
+        clock = context.clock();
         seeds = new SplittableRandom(seed);
-        due = -schedule.warmup().toNanos() + gap();
-        timeline = new ClientTimeline(schedule);
-        connection = connect(target.cluster(), spec);
+        due = -context.schedule().warmup().toNanos() + gap();
+        timeline = new ClientTimeline(context.schedule());
+        connection = connect(cluster, spec);
         try (Watchdog _ = Watchdog.after(Watchdog.STEP, this::close)) {
-            terminal = spec.isTpcc()
+            runner = spec.isTpcc()
                     ? new TpccRunner(
                             connection,
                             spec.data().scale(),
                             number,
                             spec.client().count())
                     : new ScriptRunner(connection, spec, number);
-            target.checkSession(connection, "before");
             backend = flushStatistics();
         }
         process = Pid.of(backend);
-        target.clientConnected(backend);
     }
 
     /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */
@@ -108,49 +106,43 @@ final class JdbcClient {
         return connection;
     }
 
-    /** Makes the backend publish its counters now, and returns its process number. */
+    /** Makes the backend publish its counters now, and returns its PID. */
     long flushStatistics() {
         return Long.parseLong(
                 Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
     }
 
-    void checkSessionAfterwards() {
-        target.checkSession(connection, "after");
-    }
-
-    /** When the transaction under way began. Any thread may ask. */
-    OptionalLong busySince() {
+    /** How long the transaction under way has taken; zero if there is none. Any thread may ask. */
+    Duration age() {
         long since = busySince.get();
-        return since == IDLE ? OptionalLong.empty() : OptionalLong.of(since);
+        return since == IDLE ? Duration.ZERO : ofNanos(Math.max(0, clock.nanoTime() - since));
     }
 
-    /** Runs transactions until the stretch is over. The one under way is finished. */
-    void run(LoadWindow window, @Nullable SliceAffinity seat) throws SQLException {
-        lastCount = 0;
-        lastNanos = 0;
-        slowNanos = 0;
+    /** Runs transactions until the window is over. The one under way is finished. */
+    void run(LoadWindow window, @Nullable SliceAffinity affinity) throws SQLException {
+
         long cpuBefore = THREADS.getCurrentThreadCpuTime();
         if (spec.client().paced()) {
             runPaced(window);
         } else {
-            runInClosedLoop(window, seat);
+            runInClosedLoop(window, affinity);
         }
         busySince.set(IDLE);
         cpuNanos += window.isMeasured() ? THREADS.getCurrentThreadCpuTime() - cpuBefore : 0;
     }
 
-    private void runInClosedLoop(LoadWindow window, @Nullable SliceAffinity seat) throws SQLException {
-        if (seat != null) {
-            seat.take(backend);
+    private void runInClosedLoop(LoadWindow window, @Nullable SliceAffinity affinity) throws SQLException {
+        if (affinity != null) {
+            affinity.pin(backend);
             try {
-                uncounted(window, System.nanoTime());
+                uncounted(window, clock.nanoTime());
             } finally {
-                seat.leave(backend);
+                affinity.unpin(backend);
             }
         } else if (window.waitsForAll()) {
-            uncounted(window, System.nanoTime());
+            uncounted(window, clock.nanoTime());
         }
-        long now = System.nanoTime();
+        long now = clock.nanoTime();
         window.started(now);
         while (!window.hasOpened(now)) {
             now = uncounted(window, now);
@@ -169,14 +161,14 @@ final class JdbcClient {
     /** The time is the window's, except where the client is behind at one of its ends: there it is its transactions'. */
     private void runPaced(LoadWindow window) throws SQLException {
         long from = window.opens();
-        long now = System.nanoTime();
+        long now = clock.nanoTime();
         boolean counted = false;
-        while (now - window.closes() < 0 && window.nanoTime(due) - window.closes() < 0) {
-            long scheduled = window.nanoTime(due);
+        while (now - window.closes() < 0 && window.clockAt(due) - window.closes() < 0) {
+            long scheduled = window.clockAt(due);
             if (now - scheduled < 0) {
                 busySince.set(IDLE);
                 LockSupport.parkNanos(scheduled - now);
-                now = System.nanoTime();
+                now = clock.nanoTime();
             } else {
                 boolean counts = window.hasOpened(now);
                 from = counts && !counted && scheduled - from < 0 ? now : from;
@@ -185,7 +177,7 @@ final class JdbcClient {
                 due += gap();
             }
         }
-        boolean behind = window.nanoTime(due) - window.closes() < 0;
+        boolean behind = window.clockAt(due) - window.closes() < 0;
         if (counted || !behind) {
             addTime(window, from, behind ? now : window.closes());
         }
@@ -201,7 +193,7 @@ final class JdbcClient {
                 ? (long) (seeds.nextExponential()
                         * spec.client().count()
                         / spec.client().rate()
-                        * LoadWindow.SECOND)
+                        * Window.SECOND)
                 : 0;
     }
 
@@ -216,8 +208,8 @@ final class JdbcClient {
         int measured = counts && window.isMeasured() ? 1 : 0;
         for (int tries = 1; ; tries++) {
             try {
-                boolean isHeadline = terminal.transact(new SplittableRandom(seed));
-                long ended = end(window, began);
+                boolean isHeadline = runner.transact(new SplittableRandom(seed));
+                long ended = end(began);
                 executed += window.isMeasured() ? 1 : 0;
                 if (counts) {
                     timeline.addTransaction(window, began, ended, ended - scheduled);
@@ -239,28 +231,22 @@ final class JdbcClient {
                 }
                 if (tries == spec.client().maxTries()) {
                     failed += measured;
-                    return end(window, began);
+                    return end(began);
                 }
                 retries += measured;
             }
         }
     }
 
-    private long end(LoadWindow window, long began) {
-        long ended = System.nanoTime();
-        lastCount++;
-        lastNanos += ended - began;
-        slowNanos += ended - began > window.dropped ? ended - began : 0;
+    private long end(long began) {
+        long ended = Math.max(began, clock.nanoTime()); // a clock that is being stopped can run a moment too far
+        lengths.add(ended - began);
         return ended;
     }
 
     /** Drops the connection, and with it any locks that other clients wait for. Any thread may do this. */
     void close() {
-        try {
-            connection.abort(Runnable::run);
-        } catch (SQLException e) {
-            // It is gone already.
-        }
+        Sql.abort(connection);
     }
 
     /** Also ends the backend, which would otherwise go on with its statement through the other variants' slices. */

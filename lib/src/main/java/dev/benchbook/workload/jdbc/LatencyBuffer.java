@@ -3,8 +3,8 @@ package dev.benchbook.workload.jdbc;
 import org.HdrHistogram.Histogram;
 
 /**
- * One client's way into the histogram of all of a server's clients. Values go in by the batch, so clients rarely meet
- * at its lock, and neither memory nor the CPU's caches have to hold a histogram for each.
+ * Buffers one client's latencies for the histogram that all of a server's clients share. Batches keep its lock
+ * uncontended, and neither memory nor the CPU's caches have to hold a histogram for each.
  */
 final class LatencyBuffer {
     private final Histogram shared;

@@ -1,41 +1,35 @@
 package dev.benchbook.workload.jdbc;
 
+import dev.benchbook.slice.Window;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A spell of load on one server: a slice, or all of a whole trial's warm-up or measurement. Times are nanoseconds, by
- * {@code System.nanoTime} unless they are called own: a variant's own clock runs only under load, from 0 where
- * measuring begins.
+ * A window as the clients share it. Times are nanoseconds of the variant's clock, unless they are called points of its timeline.
  *
- * <p>A transaction counts, with all of its time, if it begins in the stretch's window. Clients that compete are faster
+ * <p>A transaction counts, with all of its time, if it begins in the window. Clients that compete are faster
  * while some are still to start or have stopped, so the window opens only when each has finished a transaction, and
  * all go on until the last that counts has ended.
  */
 final class LoadWindow {
-    static final long SECOND = 1_000_000_000;
-
-    final int target;
-    final long ownStart;
-    final long length;
+    private final Window window;
 
     /** How much of its start is not counted. */
-    final long dropped;
+    private final long dropped;
 
     private final boolean steady;
     private final AtomicInteger starting;
     private final AtomicInteger counting;
 
-    /** The moment at which the own clock reads {@link #ownStart}. It does not change once settled. */
-    private volatile long origin = System.nanoTime();
+    /** The time at which the timeline is at the start of the window. It does not change once settled. */
+    private volatile long origin;
 
     private volatile boolean settled;
 
     /** {@code competing} is the number of clients that must all be at work in the window; 0 if that does not matter. */
-    LoadWindow(int target, long ownStart, long length, long dropped, int competing) {
-        this.target = target;
-        this.ownStart = ownStart;
-        this.length = length;
-        this.dropped = dropped;
+    LoadWindow(Window window, long now, int competing) {
+        this.window = window;
+        origin = now;
+        dropped = window.slice() ? window.length() / 10 : 0;
         steady = competing > 1;
         settled = !steady;
         starting = new AtomicInteger(competing);
@@ -74,26 +68,22 @@ final class LoadWindow {
     }
 
     long closes() {
-        return origin + length;
+        return origin + window.length();
     }
 
     boolean isMeasured() {
-        return ownStart >= 0;
+        return window.measured();
     }
 
-    long own(long nanoTime) {
-        return ownStart + (nanoTime - origin);
+    long pointAt(long time) {
+        return window.start() + (time - origin);
     }
 
-    long nanoTime(long own) {
-        return origin + (own - ownStart);
+    long clockAt(long point) {
+        return origin + (point - window.start());
     }
 
     int lastSecond() {
-        return second(ownStart + length - 1);
-    }
-
-    static int second(long own) {
-        return (int) Math.floorDiv(own, SECOND);
+        return window.lastSecond();
     }
 }

@@ -5,19 +5,19 @@ import java.util.List;
 
 /**
  * The CPU on which a client and its backend begin each slice, the same on every server. Linux leaves a process where it
- * last ran, so otherwise one server can keep a lucky placement for seconds. After one transaction both are free to move.
+ * last ran, so otherwise one server can keep a better placement for seconds. After one transaction both are free to move.
  */
 record SliceAffinity(List<Integer> own, List<Integer> all) {
     static SliceAffinity of(int client, List<Integer> cpus) {
         return new SliceAffinity(List.of(cpus.get(client % cpus.size())), cpus);
     }
 
-    void take(long backend) {
+    void pin(long backend) {
         Affinity.move(0, own);
         Affinity.move(backend, own);
     }
 
-    void leave(long backend) {
+    void unpin(long backend) {
         Affinity.move(0, all);
         Affinity.move(backend, all);
     }

@@ -5,8 +5,11 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Backend;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.slice.VariantClock;
 import dev.benchbook.workload.sql.TransactionCounts;
 import java.time.Duration;
 import java.util.Collections;
@@ -22,33 +25,30 @@ final class StallDetector {
     /** A wait for a lock that is shorter than this is not looked into, so that a healthy load is not disturbed. */
     private static final Duration LOCK_PATIENCE = ofSeconds(5);
 
-    private final ClientGroup group;
+    private final List<JdbcClient> clients;
+    private final Cluster cluster;
+    private final VariantClock clock;
     private final Duration limit;
-    private Duration nextLook = LOCK_PATIENCE;
+    private Duration nextCheck = LOCK_PATIENCE;
 
-    StallDetector(ClientGroup group, Duration limit) {
-        this.group = group;
-        this.limit = limit;
-    }
-
-    private static Duration age(JdbcClient client) {
-        return ofNanos(client.busySince().stream()
-                .map(since -> System.nanoTime() - since)
-                .sum());
+    StallDetector(List<JdbcClient> clients, Cluster cluster, LoadContext context) {
+        this.clients = clients;
+        this.cluster = cluster;
+        clock = context.clock();
+        limit = context.schedule().transactionLimit();
     }
 
     Optional<String> find() {
-        JdbcClient oldest = Collections.max(group.clients, Comparator.comparing(StallDetector::age));
-        Duration age = age(oldest);
+        JdbcClient oldest = Collections.max(clients, Comparator.comparing(JdbcClient::age));
+        Duration age = oldest.age();
         boolean overdue = age.compareTo(limit) > 0;
-        if (!overdue && (group.clients.size() == 1 || age.compareTo(nextLook) < 0)) {
+        if (!overdue && (clients.size() == 1 || age.compareTo(nextCheck) < 0)) {
             return Optional.empty();
         }
-        nextLook = age.multipliedBy(2);
+        nextCheck = age.multipliedBy(2);
         // Before the server is asked, or a client that has just released its lock and gone on would seem to keep it.
-        Map<JdbcClient, Duration> ages =
-                group.clients.stream().collect(Collectors.toMap(client -> client, StallDetector::age));
-        List<Backend> backends = Backend.all(group.target.cluster());
+        Map<JdbcClient, Duration> ages = clients.stream().collect(Collectors.toMap(client -> client, JdbcClient::age));
+        List<Backend> backends = Backend.all(cluster);
         if (!overdue) {
             return backends.stream()
                     .flatMap(waiter -> keptLock(waiter, ages).stream())
@@ -70,12 +70,12 @@ final class StallDetector {
 
     /** A client that has finished a script since the wait began, and still blocks, never releases that lock. */
     private Optional<String> keptLock(Backend waiter, Map<JdbcClient, Duration> ages) {
+        Duration waited = ofNanos(clock.nanoTime()
+                - clock.at(System.nanoTime() - waiter.lockWait().toNanos())); // less the frozen time
         return clients(List.of(waiter.pid()))
-                .filter(_ -> waiter.lockWait().compareTo(LOCK_PATIENCE.dividedBy(2)) > 0)
+                .filter(_ -> waited.compareTo(LOCK_PATIENCE.dividedBy(2)) > 0)
                 .flatMap(client -> clients(waiter.blockers())
-                        .filter(blocker -> requireNonNull(ages.get(blocker))
-                                        .compareTo(waiter.lockWait().dividedBy(2))
-                                < 0)
+                        .filter(blocker -> requireNonNull(ages.get(blocker)).compareTo(waited.dividedBy(2)) < 0)
                         .map(blocker -> "Client " + client.number + " is " + waiter.describe() + ", and client "
                                 + blocker.number + " keeps that lock past the end of its script. Release it in the"
                                 + " script, or take a lock that ends with the transaction."))
@@ -83,6 +83,6 @@ final class StallDetector {
     }
 
     private Stream<JdbcClient> clients(List<Long> backends) {
-        return group.clients.stream().filter(client -> backends.contains(client.backend));
+        return clients.stream().filter(client -> backends.contains(client.backend));
     }
 }

@@ -1,41 +1,38 @@
 package dev.benchbook.workload.memory;
 
+import static java.time.Duration.ofMillis;
+
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.system.PageKind;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Each thread adds to the fields of its own record. No two touch the same byte. */
 final class AdjacentRecords implements Microbenchmark {
     private static final VarHandle FIELD = ValueLayout.JAVA_LONG.varHandle();
-    private static final int UPDATES_PER_LOOK = 1 << 10;
+    private static final int UPDATES_PER_BATCH = 1 << 10;
 
     private final WorkloadSpec.Records spec;
     private final long first;
     private final int[] fields;
-    private final AtomicLong total = new AtomicLong();
-    private final Set<Evidence> pinned = new ConcurrentSkipListSet<>(Comparator.comparing(Evidence::subject));
+    private final List<Updater> updaters = new ArrayList<>();
 
-    AdjacentRecords(WorkloadSpec.Records spec, Pages pages) {
+    AdjacentRecords(WorkloadSpec.Records spec, PageKind pages) {
         this.spec = spec;
         first = MemoryRegion.mmap(spec.bytes(), pages, false).address() + spec.offset();
         fields = (spec.fields().isEmpty() ? Stream.of(0, spec.stride() - Long.BYTES) : spec.fields().stream())
@@ -44,11 +41,61 @@ final class AdjacentRecords implements Microbenchmark {
         for (int i = 0; i < 100_000; i++) {
             update(first, 16);
         } // so that it is fully compiled, however short the warm-up
+        List<Integer> cpus = Host.LOCAL.cpus();
+        IntStream.range(0, spec.threads()).forEach(number -> updaters.add(new Updater(number, cpus.get(number))));
+    }
+
+    /** One pinned thread, and what it has done. */
+    private final class Updater {
+        private final ExecutorService thread =
+                Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+        private final long record;
+        private final Evidence pinned;
+        private long updates;
+        private long countedUpdates;
+        private long countedNanos;
+
+        Updater(int number, int cpu) {
+            record = first + (long) number * spec.stride();
+            pinned = join(CompletableFuture.supplyAsync(() -> pin(number, cpu), thread));
+        }
+
+        /** A thread that runs alone is many times as fast, so it counts only while all are at work. */
+        void run(long nanos, AtomicInteger starting, AtomicInteger counting) {
+            long done = 0;
+            starting.decrementAndGet();
+            for (; starting.get() > 0; done += UPDATES_PER_BATCH) {
+                update(record, UPDATES_PER_BATCH);
+            }
+            long began = System.nanoTime();
+            long counted = 0;
+            long took;
+            do {
+                update(record, UPDATES_PER_BATCH);
+                counted += UPDATES_PER_BATCH;
+                took = System.nanoTime() - began;
+            } while (took < nanos);
+            counting.decrementAndGet();
+            for (; counting.get() > 0; done += UPDATES_PER_BATCH) {
+                update(record, UPDATES_PER_BATCH);
+            }
+            updates += done + counted;
+            countedUpdates += counted;
+            countedNanos += took;
+        }
+    }
+
+    private static <T> T join(CompletableFuture<T> task) {
+        try {
+            return task.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof Unavailable refusal ? refusal : e;
+        }
     }
 
     @Override
     public long operations() {
-        return total.get();
+        return updaters.stream().mapToLong(updater -> updater.updates).sum();
     }
 
     @Override
@@ -65,50 +112,48 @@ final class AdjacentRecords implements Microbenchmark {
     }
 
     @Override
-    public Readings run(Duration time) throws InterruptedException {
-        total.set(0);
-        List<Integer> cpus = Host.LOCAL.cpus();
-        CyclicBarrier together = new CyclicBarrier(spec.threads());
-        List<Callable<Double>> threads = IntStream.range(0, spec.threads())
-                .<Callable<Double>>mapToObj(number -> () -> {
-                    try {
-                        pin(number, cpus.get(number));
-                    } finally {
-                        together.await();
-                    }
-                    long began = System.nanoTime();
-                    long updates = 0;
-                    do {
-                        update(first + (long) number * spec.stride(), UPDATES_PER_LOOK);
-                        updates += UPDATES_PER_LOOK;
-                    } while (System.nanoTime() - began < time.toNanos());
-                    double rate = 1e9 * updates / (System.nanoTime() - began);
-                    total.addAndGet(updates);
-                    return rate;
-                })
-                .toList();
-        try (ExecutorService pool =
-                Executors.newThreadPerTaskExecutor(Thread.ofPlatform().factory())) {
-            double rate = 0;
-            for (Future<Double> thread : pool.invokeAll(threads)) {
-                rate += thread.get();
-            }
-            return new Readings.Builder("workload")
-                    .gain("updates", "millions/s", rate / 1e6)
-                    .gain("tps", "updates/s", rate)
-                    .build();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof Unavailable refusal ? refusal : new IllegalStateException(e);
+    public void run(long nanos, boolean slice) {
+        AtomicInteger starting = new AtomicInteger(updaters.size());
+        AtomicInteger counting = new AtomicInteger(updaters.size());
+        CompletableFuture.allOf(updaters.stream()
+                        .map(updater -> CompletableFuture.runAsync(
+                                () -> updater.run(nanos, starting, counting), updater.thread))
+                        .toArray(CompletableFuture<?>[]::new))
+                .join();
+    }
+
+    @Override
+    public void reset() {
+        for (Updater updater : updaters) {
+            updater.updates = 0;
+            updater.countedUpdates = 0;
+            updater.countedNanos = 0;
         }
     }
 
-    private void pin(int number, int cpu) {
+    @Override
+    public Duration shortestSlice() {
+        return ofMillis(20);
+    }
+
+    @Override
+    public Readings readings() {
+        double rate = updaters.stream()
+                .mapToDouble(updater -> 1e9 * updater.countedUpdates / updater.countedNanos)
+                .sum();
+        return new Readings.Builder("workload")
+                .gain("updates", "millions/s", rate / 1e6)
+                .gain("tps", "updates/s", rate)
+                .build();
+    }
+
+    private static Evidence pin(int number, int cpu) {
         Affinity.pin(List.of(cpu));
         String allowed = Host.LOCAL
                 .field("/proc/thread-self/status", "Cpus_allowed_list")
                 .orElse("");
-        pinned.add(Evidence.of(
-                "thread " + number, "on CPU " + cpu, "on CPU " + allowed, allowed.equals(Integer.toString(cpu))));
+        return Evidence.of(
+                "thread " + number, "on CPU " + cpu, "on CPU " + allowed, allowed.equals(Integer.toString(cpu)));
     }
 
     @Override
@@ -120,7 +165,7 @@ final class AdjacentRecords implements Microbenchmark {
                                 spec.offset() % line + " mod " + line,
                                 first % line + " mod " + line,
                                 first % line == spec.offset() % line)),
-                        pinned.stream())
+                        updaters.stream().map(updater -> updater.pinned))
                 .toList();
     }
 }

@@ -1,14 +1,16 @@
 package dev.benchbook.workload.memory;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofNanos;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.system.PageKind;
 import java.time.Duration;
 import java.util.List;
 
@@ -17,11 +19,12 @@ final class FirstTouch implements Microbenchmark {
     private static final long SMALLEST_PAGE = 4 * Units.KB;
 
     private final WorkloadSpec.Segment spec;
-    private final Pages pages;
+    private final PageKind pages;
     private MemoryRegion region;
     private long segments;
+    private long countedNanos;
 
-    FirstTouch(WorkloadSpec.Segment spec, Pages pages) {
+    FirstTouch(WorkloadSpec.Segment spec, PageKind pages) {
         this.spec = spec;
         this.pages = pages;
         region = touched();
@@ -47,19 +50,34 @@ final class FirstTouch implements Microbenchmark {
     }
 
     @Override
-    public Readings run(Duration time) {
-        long nanos = 0;
-        segments = 0;
+    public void run(long nanos, boolean slice) {
+        long until = countedNanos + nanos;
         do {
             region.close();
             long began = System.nanoTime();
             region = touched();
-            nanos += System.nanoTime() - began;
+            countedNanos += System.nanoTime() - began;
             segments++;
-        } while (nanos < time.toNanos());
+        } while (countedNanos < until);
+    }
+
+    @Override
+    public void reset() {
+        segments = 0;
+        countedNanos = 0;
+    }
+
+    /** It cannot be frozen within a segment, as Linux finishes clearing or freeing pages before it stops a process. */
+    @Override
+    public Duration shortestSlice() {
+        return ofNanos(Math.max(ofMillis(20).toNanos(), countedNanos / Math.max(1, segments)));
+    }
+
+    @Override
+    public Readings readings() {
         return new Readings.Builder("workload")
-                .gain("first_touch", "MB/s", 1e9 * segments * spec.bytes() / Units.MB / nanos)
-                .gain("tps", "segments/s", 1e9 * segments / nanos)
+                .gain("first_touch", "MB/s", 1e9 * segments * spec.bytes() / Units.MB / countedNanos)
+                .gain("tps", "segments/s", 1e9 * segments / countedNanos)
                 .cost("mapped", "kB", (double) mapping().bytes() / Units.KB)
                 .gain("page_size", "kB", (double) mapping().pageSize() / Units.KB)
                 .build();

@@ -1,10 +1,10 @@
 package dev.benchbook.workload.memory;
 
 import dev.benchbook.host.Host;
-import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Libc;
+import dev.benchbook.system.PageKind;
 import java.lang.foreign.MemorySegment;
 
 /** Memory straight from Linux, on the pages that were asked for. */
@@ -26,9 +26,9 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
     private static final int IPC_RMID = 0;
     private static final int EPERM = 1;
 
-    static MemoryRegion mmap(long bytes, Pages pages, boolean shared) {
+    static MemoryRegion mmap(long bytes, PageKind pages, boolean shared) {
         int flags = MAP_ANONYMOUS | (shared ? MAP_SHARED : MAP_PRIVATE);
-        if (pages.mode() == Pages.Mode.EXPLICIT) {
+        if (pages.mode() == PageKind.Mode.EXPLICIT) {
             return new MemoryRegion(
                     checked(
                             "mmap with MAP_HUGETLB",
@@ -42,7 +42,7 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
                             checked("mmap", Libc.callWide("mmap", 0, bytes, READ_WRITE, flags, -1, 0)), bytes, false),
                     pages);
         }
-        // Closed memory on both sides keeps it from merging with a neighbour, which would blur the evidence.
+        // Inaccessible memory on both sides keeps it from merging with a neighbour, which would blur the evidence.
         long huge = Host.LOCAL
                 .number("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
                 .orElse(2 * Units.MB);
@@ -53,8 +53,8 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
         return advised(new MemoryRegion(start, length, false), pages);
     }
 
-    static MemoryRegion shmget(long bytes, Pages pages) {
-        boolean explicit = pages.mode() == Pages.Mode.EXPLICIT;
+    static MemoryRegion shmget(long bytes, PageKind pages) {
+        boolean explicit = pages.mode() == PageKind.Mode.EXPLICIT;
         int id = Libc.call("shmget", 0, bytes, CREATE_PRIVATELY | (explicit ? SHM_HUGETLB | sizeBits(pages) : 0));
         if (id == -EPERM) {
             throw new Unavailable("Linux refused shmget with SHM_HUGETLB (" + Libc.error(id)
@@ -66,14 +66,14 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
         return advised(new MemoryRegion(checked("shmat", address), bytes, true), pages);
     }
 
-    private static MemoryRegion advised(MemoryRegion region, Pages pages) {
-        if (pages.mode() == Pages.Mode.TRANSPARENT) {
+    private static MemoryRegion advised(MemoryRegion region, PageKind pages) {
+        if (pages.mode() == PageKind.Mode.TRANSPARENT) {
             checked("madvise", Libc.call("madvise", region.address, region.length, MADV_HUGEPAGE));
         }
         return region;
     }
 
-    private static long sizeBits(Pages pages) {
+    private static long sizeBits(PageKind pages) {
         return (long) Long.numberOfTrailingZeros(pages.bytes()) << HUGE_SHIFT;
     }
 

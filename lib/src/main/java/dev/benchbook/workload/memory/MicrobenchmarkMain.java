@@ -2,61 +2,89 @@ package dev.benchbook.workload.memory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.TreatmentSpec.Pages;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.WorkloadSpec;
-import dev.benchbook.process.Libc;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.system.PageKind;
+import java.io.DataInputStream;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. The process of a trial with no server. It reads its job from standard input. Before and after measuring it
- * prints a report and stops itself, so that the worker can look at it while nothing changes.
+ * The process that runs a microbenchmark. It reads its job and then requests from standard input, and answers each with a
+ * line on standard output. A window's answer is not JSON, so that slices give the JIT compiler and the collector no work.
  */
-public final class MicrobenchmarkMain {
+final class MicrobenchmarkMain {
+    /** The answer to a window, followed by the shortest slice in nanoseconds. */
+    static final String DONE = "done ";
+
     private MicrobenchmarkMain() {}
 
-    public record Job(WorkloadSpec workload, Pages pages, Duration warmup, Duration measure, long seed) {}
+    record Job(WorkloadSpec.InProcess workload, PageKind pages, long seed) {}
+
+    /** The byte with which a request begins. A window's or a slice's is followed by its start and its length. */
+    static final int WINDOW = 'w';
+
+    static final int SLICE = 's';
+    static final int REPORT = 'r';
 
     /** With a refusal, the machine could not give what the job needs, and the rest means nothing. */
-    public record Report(
+    record Report(
             long address,
             List<Evidence> evidence,
             Readings readings,
             double operations,
             @Nullable String refusal) {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        Job job = Json.MAPPER.readValue(System.in, Job.class);
+    public static void main(String[] arguments) throws IOException {
+        DataInputStream in = new DataInputStream(System.in);
+        Job job = Json.MAPPER.readValue(in.readUTF(), Job.class);
         try {
-            Microbenchmark exercise =
+            serve(
+                    in,
                     switch (job.workload()) {
                         case WorkloadSpec.Chase chase ->
                             new PointerChase(chase, job.pages(), new SplittableRandom(job.seed()));
                         case WorkloadSpec.Records records -> new AdjacentRecords(records, job.pages());
                         case WorkloadSpec.Segment segment -> new FirstTouch(segment, job.pages());
-                        default ->
-                            throw new IllegalArgumentException(job.workload().describe());
-                    };
-            for (Duration time : List.of(job.warmup(), job.measure())) {
-                Readings readings = exercise.run(time);
-                report(new Report(
-                        exercise.address(), exercise.evidence(), readings, (double) exercise.operations(), null));
-            }
+                    });
         } catch (Unavailable e) {
-            report(new Report(0, List.of(), Readings.NONE, 0, e.getMessage()));
+            answer(Json.write(new Report(0, List.of(), Readings.NONE, 0, e.getMessage())));
         }
     }
 
-    private static void report(Report report) {
-        System.out.writeBytes((Json.write(report) + "\n").getBytes(UTF_8));
+    private static void serve(DataInputStream in, Microbenchmark benchmark) throws IOException {
+        boolean pinned = false;
+        for (int request; (request = in.read()) >= 0; ) {
+            if (request == REPORT) {
+                answer(Json.write(new Report(
+                        benchmark.address(),
+                        benchmark.evidence(),
+                        benchmark.readings(),
+                        (double) benchmark.operations(),
+                        null)));
+                continue;
+            }
+            if (in.readLong() == 0) {
+                benchmark.reset();
+            } // measuring begins
+            if (request == SLICE && !pinned) { // CPUs differ in their noise, so all variants use the same one
+                Affinity.pin(List.of(Host.LOCAL.cpus().getLast()));
+                pinned = true;
+            }
+            benchmark.run(in.readLong(), request == SLICE);
+            answer(DONE.concat(Long.toString(benchmark.shortestSlice().toNanos())));
+        }
+    }
+
+    private static void answer(String line) {
+        System.out.writeBytes(line.concat("\n").getBytes(UTF_8));
         System.out.flush();
-        Libc.call("raise", Libc.SIGSTOP);
     }
 }

@@ -1,22 +1,33 @@
 package dev.benchbook.workload.memory;
 
+import static java.time.Duration.ofNanos;
+
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.TreatmentSpec.Pages;
+import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.system.PageKind;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
 /** Each cache line of the working set holds the address of another, and together they make one cycle. */
 final class PointerChase implements Microbenchmark {
-    private static final int LOADS_PER_LOOK = 1 << 12;
+    private static final int LOADS_PER_BATCH = 1 << 12;
     private static final ValueLayout.OfLong POINTER = ValueLayout.JAVA_LONG_UNALIGNED;
+
+    /** Enough to bring the page tables of a large working set back into the caches. */
+    private static final long LEAST_LEAD_IN = 1 << 14;
+
+    /** The uncounted loads with which a slice begins. */
+    private final long leadIn;
 
     private long position;
     private long loads;
+    private long countedLoads;
+    private long countedNanos;
 
-    PointerChase(WorkloadSpec.Chase spec, Pages pages, RandomGenerator random) {
+    PointerChase(WorkloadSpec.Chase spec, PageKind pages, RandomGenerator random) {
         long line = Host.LOCAL.cacheLine();
         long lines = spec.bytes() / line;
         long base = MemoryRegion.mmap(spec.bytes(), pages, false).address();
@@ -29,6 +40,9 @@ final class PointerChase implements Microbenchmark {
             MemoryRegion.ALL.set(POINTER, base + i * line, MemoryRegion.ALL.get(POINTER, other));
             MemoryRegion.ALL.set(POINTER, other, own);
         }
+        // One turn of the cycle puts back what the caches held. Of a much larger working set they hold next to nothing.
+        long cache = lastLevelCache();
+        leadIn = spec.bytes() <= 4 * cache ? Math.min(lines, cache / line) : LEAST_LEAD_IN;
         position = base;
         for (int i = 0; i < 100_000; i++) {
             position = follow(position, 16);
@@ -53,19 +67,54 @@ final class PointerChase implements Microbenchmark {
         return at;
     }
 
+    private static long lastLevelCache() {
+        String caches = "/sys/devices/system/cpu/cpu0/cache/";
+        return Host.LOCAL.list(caches, "index\\d+").stream()
+                .flatMap(index -> Host.LOCAL.read(caches + index + "/size").stream())
+                .mapToLong(size -> Long.parseLong(size.replace("K", "")) * Units.KB)
+                .max()
+                .orElse(32 * Units.MB);
+    }
+
     @Override
-    public Readings run(Duration time) {
+    public void run(long nanos, boolean slice) {
+        long deadline = System.nanoTime() + nanos;
+        for (long left = slice ? leadIn : 0; left > 0; left -= LOADS_PER_BATCH) {
+            batch();
+        }
         long began = System.nanoTime();
-        loads = 0;
-        long nanos;
+        long now;
         do {
-            position = follow(position, LOADS_PER_LOOK);
-            loads += LOADS_PER_LOOK;
-            nanos = System.nanoTime() - began;
-        } while (nanos < time.toNanos());
+            batch();
+            countedLoads += LOADS_PER_BATCH;
+            now = System.nanoTime();
+        } while (now - deadline < 0 || now - began < nanos / 2);
+        countedNanos += now - began;
+    }
+
+    private void batch() {
+        position = follow(position, LOADS_PER_BATCH);
+        loads += LOADS_PER_BATCH;
+    }
+
+    @Override
+    public void reset() {
+        loads = 0;
+        countedLoads = 0;
+        countedNanos = 0;
+    }
+
+    /** A slice should count for at least as long as its lead-in takes. */
+    @Override
+    public Duration shortestSlice() {
+        return ofNanos((long) (2.0 * leadIn * countedNanos / Math.max(1, countedLoads)));
+    }
+
+    @Override
+    public Readings readings() {
         return new Readings.Builder("workload")
-                .cost("latency", "ns per load", (double) nanos / loads)
-                .gain("tps", "loads/s", 1e9 * loads / nanos)
+                .cost("latency", "ns per load", (double) countedNanos / countedLoads)
+                .gain("tps", "loads/s", 1e9 * countedLoads / countedNanos)
                 .build();
     }
 }

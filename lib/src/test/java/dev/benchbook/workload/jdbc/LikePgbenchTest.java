@@ -9,8 +9,8 @@ import dev.benchbook.model.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Jdbc;
-import dev.benchbook.workload.WorkloadRequirements;
 import dev.benchbook.workload.script.ScriptRunner;
 import dev.benchbook.workload.sql.TransactionRunner;
 import java.sql.Connection;
@@ -101,9 +101,8 @@ class LikePgbenchTest extends ExperimentFixture {
             for (String script : scripts) {
                 Transactions spec;
                 try {
-                    spec = WorkloadRequirements.transactions(
-                            Jdbc.script(script).protocol(protocol).spec());
-                    WorkloadRequirements.check(spec);
+                    spec = (Transactions) Jdbc.script(script).protocol(protocol).spec();
+                    Drivers.of(spec);
                 } catch (BenchbookException e) {
                     refused.add(script);
                     continue;

@@ -7,8 +7,8 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.system.PageKind;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Memory;
@@ -36,11 +36,8 @@ class MemoryTest extends ExperimentFixture {
 
     @Test
     void aChaseVisitsEveryLineOnce() {
-        long start = new PointerChase(
-                        new WorkloadSpec.Chase("64kB"),
-                        new TreatmentSpec.Pages(TreatmentSpec.Pages.Mode.OFF, 0),
-                        new SplittableRandom(1))
-                .address();
+        long start =
+                new PointerChase(new WorkloadSpec.Chase("64kB"), PageKind.ORDINARY, new SplittableRandom(1)).address();
         int lines = 65536 / Host.LOCAL.cacheLine();
         assertThat(LongStream.iterate(start, at -> MemoryRegion.ALL.get(JAVA_LONG, at))
                         .limit(2L * lines)

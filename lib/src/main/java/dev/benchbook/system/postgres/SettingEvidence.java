@@ -1,4 +1,4 @@
-package dev.benchbook.treatment;
+package dev.benchbook.system.postgres;
 
 import dev.benchbook.model.Evidence;
 import dev.benchbook.postgres.SessionSettings;

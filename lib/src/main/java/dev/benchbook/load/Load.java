@@ -1,0 +1,55 @@
+package dev.benchbook.load;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.LoadTotals;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.Readings;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.slice.SliceableLoad;
+import dev.benchbook.slice.Window;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Internal. The load of one trial. It runs in windows that the scheduler starts, and takes all its times from the variant's
+ * clock. A {@link BenchbookException} fails the trial.
+ */
+public interface Load extends SliceableLoad, AutoCloseable {
+    /** The probes that are always on for this kind of load. */
+    List<Probe> probes();
+
+    /** Connects the next client. Returns whether there are more. */
+    default boolean connectNext() {
+        return false;
+    }
+
+    /** The evidence that only the load has, such as the settings of its sessions. */
+    default List<Evidence> evidence(Moment moment) {
+        return List.of();
+    }
+
+    /** Starts it for this window, and returns at once. */
+    void start(Window window);
+
+    /** Waits for the end of the window, at most for so many nanoseconds. Returns whether it has ended. */
+    boolean await(long nanos) throws InterruptedException;
+
+    /** Freezes any processes of its own. Returns the PIDs of those of the system that need no freezing, as they wait for it. */
+    default Set<Long> pause() {
+        return Set.of();
+    }
+
+    default void resume() {}
+
+    /** A phase is over, and the system runs. Makes the system's statistics of the load up to date. */
+    default void endPhase() {}
+
+    /** What the measured windows came to, in so many seconds of the variant's time. */
+    Outcome outcome(double seconds);
+
+    @Override
+    void close();
+
+    record Outcome(Readings readings, LoadTotals totals) {}
+}

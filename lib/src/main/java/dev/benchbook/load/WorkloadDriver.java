@@ -1,0 +1,38 @@
+package dev.benchbook.load;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Runs one workload: it knows which system that needs, and puts the load on it. */
+public interface WorkloadDriver {
+    /** The plan before any treatment. Throws if the experiment has a server that the workload cannot use, or lacks one that it needs. */
+    LaunchPlan plan(Host host, @Nullable ServerSpec server);
+
+    /** The system for a plan that has the treatments in it. */
+    SystemUnderTest system(LaunchPlan plan, SystemContext context);
+
+    /** The load for a started instance of that system. */
+    Load attach(Instance instance, LoadContext context);
+
+    /** Values that are equal as long as the files that it names are. */
+    default List<String> inputs() {
+        return List.of();
+    }
+
+    /** Why it can never be sliced, as a clause that can follow "because". */
+    default Optional<String> againstSlices() {
+        return Optional.empty();
+    }
+
+    /** Whether it is known to write. Otherwise only running it can tell. */
+    default boolean surelyWrites() {
+        return false;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.benchbook.model;
+
+import java.util.Locale;
+
+/** Internal. When evidence is read, in relation to measuring. */
+public enum Moment {
+    BEFORE,
+    AFTER;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

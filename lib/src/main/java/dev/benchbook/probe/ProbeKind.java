@@ -1,0 +1,35 @@
+package dev.benchbook.probe;
+
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresSystem;
+import java.util.Locale;
+
+/** Internal. A probe that runs on request. */
+public interface ProbeKind {
+    /** Throws {@link Unavailable} with what it lacks on this machine or system, as far as can be told without running it. */
+    void check(SystemUnderTest system);
+
+    /** For a started instance of a system that has passed the check. */
+    Probe attach(Instance instance, Journal journal);
+
+    /** The kind that is stored under this name. */
+    static ProbeKind named(String name) {
+        return switch (Probes.valueOf(name.toUpperCase(Locale.ROOT))) {
+            case WAITS -> new WaitProbe.Kind();
+            case LOCKS -> new LockProbe.Kind();
+            case COUNTERS -> new CounterProbe.Kind();
+            case PROFILE -> new ProfileProbe.Kind();
+        };
+    }
+
+    /** The system as a server, for a kind that needs one. */
+    static PostgresSystem server(SystemUnderTest system) {
+        if (system instanceof PostgresSystem server) {
+            return server;
+        }
+        throw new Unavailable("It needs a server. Give the experiment one, or leave the probe out.");
+    }
+}

@@ -1,0 +1,58 @@
+package dev.benchbook.system;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.slice.Writes;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Internal. One fresh start of a system under test. The trial lifecycle calls the steps in the order in which they stand here.
+ * A {@link BenchbookException} fails the trial.
+ */
+public interface Instance extends ProcessView {
+    /** Finishes any writing that restoring has left to do. */
+    default void settle() {}
+
+    /** Throws {@link Unavailable} if the machine refuses what the plan needs. */
+    void start();
+
+    /** Warms the next part of its caches. Returns whether there is more. */
+    default boolean prewarmNext() {
+        return false;
+    }
+
+    /** Its own evidence, beyond that of the plan and the treatments. */
+    List<Evidence> evidence(Moment moment);
+
+    /** Freezes its processes, except those with these PIDs. */
+    void pause(Set<Long> exempt);
+
+    /** Thaws them, and calls back just before it comes to those that do the load's work. */
+    void resume(Runnable beforeWorkers);
+
+    /** The PIDs of all its processes. */
+    List<Long> processes();
+
+    /** What it has written since its first evidence was read. It is not paused. */
+    default Writes writes() {
+        return Writes.NONE;
+    }
+
+    /** What was drawn by chance for it, its settings and its warnings. */
+    default Report report() {
+        return new Report(Map.of(), Map.of(), Readings.NONE);
+    }
+
+    /** Called when its trial has failed. It ends the run if the cause would fail every later trial too, such as a full disk. */
+    default void diagnose() {}
+
+    /** Ends its processes. With {@code keepData}, it stops cleanly, and the system's next instance goes on with its data. */
+    void stop(boolean keepData);
+
+    record Report(Map<String, String> drawn, Map<String, String> settings, Readings readings) {}
+}

@@ -1,0 +1,106 @@
+package dev.benchbook.system;
+
+import dev.benchbook.host.HugePagePool;
+import dev.benchbook.host.Mapping;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.Affinity;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Internal. The pages that a plan comes to, whether a treatment or a plain server setting asked for them. */
+public record PlannedPages(LaunchPlan plan) {
+    public static final String TRANSPARENT_SETTINGS = "/sys/kernel/mm/transparent_hugepage/";
+
+    private String setting(String name, String otherwise) {
+        return plan.server().settings().getOrDefault(name, otherwise).toLowerCase(Locale.ROOT);
+    }
+
+    private boolean treatedAs(PageKind.Mode mode) {
+        return plan.memory().pages() != null && plan.memory().pages().mode() == mode;
+    }
+
+    /** Whether the system cannot start without explicit huge pages. */
+    public boolean requiresExplicit() {
+        return treatedAs(PageKind.Mode.EXPLICIT)
+                || Set.of("on", "true", "yes", "1").contains(setting("huge_pages", "off"));
+    }
+
+    /** The pages that the evidence looks for. */
+    public PageKind expected() {
+        if (plan.memory().pages() != null) {
+            return plan.memory().pages();
+        }
+        if (!requiresExplicit() && !setting("huge_pages", "off").equals("try")) {
+            return PageKind.ORDINARY;
+        }
+        String size = plan.server().settings().getOrDefault("huge_page_size", "0");
+        return new PageKind(
+                PageKind.Mode.EXPLICIT,
+                size.equals("0")
+                        ? HugePagePool.defaultSize(plan.host())
+                        : Units.parseSize(size.matches("\\d+") ? size + "kB" : size));
+    }
+
+    /** The pool to take pages from. A server that merely tries for huge pages gets none reserved, as it would not elsewhere. */
+    public Optional<HugePagePool> pool() {
+        List<Integer> nodes = plan.process().affinity().nodes();
+        return requiresExplicit()
+                ? Optional.of(new HugePagePool(
+                        plan.host(),
+                        expected().bytes(),
+                        nodes.size() == 1 && plan.host().nodes().size() > 1 ? nodes.getFirst() : null))
+                : Optional.empty();
+    }
+
+    /** Whether a machine-wide setting makes no difference to it, since its treatment rules transparent pages out. */
+    boolean ignores(String hostSetting) {
+        return hostSetting.startsWith(TRANSPARENT_SETTINGS)
+                && (treatedAs(PageKind.Mode.OFF) || treatedAs(PageKind.Mode.EXPLICIT));
+    }
+
+    /**
+     * Explicit huge pages serve the workload's memory alone. So that nothing else differs, the rest of the process gets transparent
+     * ones unless it is compared with a variant that rules them out.
+     *
+     * @param block the plans of its baseline, and then of the variants that are compared with that
+     */
+    public LaunchPlan alignedWith(List<LaunchPlan> block) {
+        List<LaunchPlan> compared =
+                new PlannedPages(block.getFirst()).treatedAs(PageKind.Mode.EXPLICIT) ? block : block.subList(0, 1);
+        return treatedAs(PageKind.Mode.EXPLICIT)
+                        && compared.stream().anyMatch(other -> new PlannedPages(other).treatedAs(PageKind.Mode.OFF))
+                ? plan.withAffinity(Affinity::withoutTransparentPages)
+                : plan;
+    }
+
+    /** Every variant has this evidence, the untreated ones too. */
+    Evidence evidence(Mapping memory) {
+        PageKind asked = expected();
+        boolean treated = plan.memory().pages() != null;
+        boolean explicit = memory.hugetlb();
+        long percent = 100 * memory.transparent() / Math.max(1, memory.resident());
+        String found = Units.size(memory.bytes()) + " on "
+                + (memory.transparent() == 0
+                        ? "pages of " + Units.size(memory.pageSize())
+                        : "transparent huge pages, for " + percent + "% of what is in use");
+        return switch (asked.mode()) {
+            case EXPLICIT ->
+                Evidence.of(
+                        "pages",
+                        "pages of " + Units.size(asked.bytes()),
+                        found,
+                        explicit && memory.pageSize() == asked.bytes());
+            case TRANSPARENT ->
+                Evidence.of("pages", "transparent huge pages, for 80% or more", found, !explicit && percent >= 80);
+            case OFF ->
+                Evidence.of(
+                        "pages",
+                        treated ? "no huge pages" : "no explicit huge pages",
+                        found,
+                        !explicit && !(treated && memory.transparent() > 0));
+        };
+    }
+}

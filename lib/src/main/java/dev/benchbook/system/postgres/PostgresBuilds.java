@@ -1,0 +1,81 @@
+package dev.benchbook.system.postgres;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.benchbook.host.Directories;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.Snapshots;
+import dev.benchbook.system.Preparation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The PostgreSQL builds of one experiment, and the work that is done once for all variants on a build. */
+final class PostgresBuilds {
+    private final Map<Optional<String>, Installation> installations = new LinkedHashMap<>();
+    private final Map<Installation, List<String>> linkedLibraries = new HashMap<>();
+    private final Map<Installation, Boolean> canPrewarm = new HashMap<>();
+    private final List<PostgresSystem> unvalidated = new ArrayList<>();
+    private @Nullable Snapshots snapshots;
+
+    /** Adds a variant's system, and returns the build that it runs on. */
+    Installation add(PostgresSystem system, @Nullable String binaries) {
+        unvalidated.add(system);
+        return installations.computeIfAbsent(Optional.ofNullable(binaries), _ -> Installation.at(binaries));
+    }
+
+    /** The first variant's. */
+    Installation first() {
+        return installations.values().iterator().next();
+    }
+
+    boolean several() {
+        return installations.size() > 1;
+    }
+
+    List<String> linkedLibraries(Installation installation) {
+        return linkedLibraries.computeIfAbsent(installation, Installation::linkedLibraries);
+    }
+
+    /** Why no variant can be prewarmed. To prewarm only some would favour those. */
+    Optional<String> againstPrewarming() {
+        return installations.values().stream()
+                .filter(installation -> !canPrewarm.computeIfAbsent(installation, Installation::canPrewarm))
+                .map(installation -> "No variant is prewarmed, because a build of "
+                        + installation.build().version()
+                        + " lacks pg_prewarm. In its source tree run make -C contrib/pg_prewarm install, or install"
+                        + " its contrib package; or warm up for longer and say prewarm(false).")
+                .findFirst();
+    }
+
+    Snapshots snapshots(Preparation preparation) {
+        snapshots = requireNonNullElseGet(
+                snapshots,
+                () -> new Snapshots(preparation.journal()).forRun(preparation.began(), preparation.rebuild()));
+        return snapshots;
+    }
+
+    /** Has each build check the settings of all its variants, on one empty cluster. Later calls do nothing. */
+    void validateAll(Preparation preparation, List<String> initdb) {
+        if (!unvalidated.isEmpty()) {
+            preparation.progress().accept("Checking the settings");
+        }
+        unvalidated.stream()
+                .collect(Collectors.groupingBy(PostgresSystem::installation))
+                .forEach((installation, systems) -> {
+                    try (Cluster cluster = new Cluster(preparation.journal(), installation, Directories.scratch())) {
+                        cluster.restore(snapshots(preparation).base(installation, initdb));
+                        Map<Map<String, String>, Long> asked = new HashMap<>();
+                        systems.forEach(system -> system.measureSharedMemory(
+                                settings -> asked.computeIfAbsent(settings, cluster::sharedMemory)));
+                    }
+                });
+        unvalidated.clear();
+    }
+}

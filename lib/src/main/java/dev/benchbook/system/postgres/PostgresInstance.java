@@ -1,0 +1,282 @@
+package dev.benchbook.system.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Mapping;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Trial;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.SessionSettings;
+import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Freezer;
+import dev.benchbook.process.Pid;
+import dev.benchbook.process.ProcessTree;
+import dev.benchbook.slice.Writes;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. One trial's server, and Benchbook's own connection to it. */
+public final class PostgresInstance implements Instance {
+    private static final int PREWARM_BLOCKS = 256;
+
+    private final PostgresSystem system;
+    private final Cluster cluster;
+    private final Map<String, String> settings = new TreeMap<>();
+    private final Readings.Builder warnings = new Readings.Builder("workload");
+    private @Nullable Started started;
+    private @Nullable Iterator<List<String>> toPrewarm;
+    private Writes writesAtStart = Writes.NONE;
+
+    /**
+     * What exists once the server is up.
+     *
+     * @param backend that of the connection
+     * @param background the processes that were there before any client
+     */
+    private record Started(
+            Connection connection, long backend, ProcessTree tree, Freezer freezer, Set<Pid> background) {}
+
+    PostgresInstance(PostgresSystem system, Cluster cluster) {
+        this.system = system;
+        this.cluster = cluster;
+    }
+
+    private Started started() {
+        return requireNonNull(started);
+    }
+
+    public PostgresSystem system() {
+        return system;
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    /** For Benchbook's own queries. Its backend is never frozen, but may wait for one that is. */
+    public Connection connection() {
+        return started().connection();
+    }
+
+    @Override
+    public void settle() {
+        cluster.settle();
+    }
+
+    @Override
+    public void start() {
+        LaunchPlan.ProcessOptions process = system.plan().process();
+        cluster.start(system.settings(), process.affinity(), process.environment());
+        Connection connection;
+        try {
+            connection = cluster.connect();
+        } catch (SQLException e) {
+            throw new BenchbookException("Could not connect to the server: " + e.getMessage(), e);
+        }
+        long backend = Long.parseLong(
+                Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
+        ProcessTree tree = new ProcessTree(cluster.postmaster());
+        started = new Started(
+                connection, backend, tree, new Freezer(tree, cluster.journal()), Set.copyOf(tree.members()));
+        readSettings();
+        system.caveats().forEach(reason -> warnings.warn("not-prewarmed", reason));
+    }
+
+    private void readSettings() {
+        SessionSettings session = cluster.plainSession();
+        settings.putAll(session.shown(system.comparesBuilds()));
+        Host.LOCAL
+                .field("/proc/" + cluster.postmaster().number() + "/status", "THP_enabled")
+                .ifPresent(flag -> settings.put(Trial.TRANSPARENT_PAGES, flag.equals("0") ? "ruled out" : "allowed"));
+        List<String> idle = SettingEvidence.withoutEffect(askedSettings(), session);
+        if (!idle.isEmpty()) {
+            warnings.warn("no-effect", String.join(" ", idle));
+        }
+    }
+
+    /** The settings that the experiment and the treatments ask for. */
+    public Map<String, String> askedSettings() {
+        return system.plan().server().settings();
+    }
+
+    /** Whether a timer would end statements or sessions while they are frozen. */
+    public boolean hasTimeouts() {
+        return Stream.of(
+                        "statement_timeout",
+                        "lock_timeout",
+                        "transaction_timeout",
+                        "idle_in_transaction_session_timeout",
+                        "idle_session_timeout")
+                .flatMap(name -> cluster.plainSession().get(name).stream())
+                .anyMatch(value -> !value.value().equals("0"));
+    }
+
+    @Override
+    public boolean prewarmNext() {
+        if (!system.prewarms()) {
+            return false;
+        }
+        if (toPrewarm == null) {
+            toPrewarm = Sql.rows(connection(), Sql.text("prewarm-plan"), PREWARM_BLOCKS, PREWARM_BLOCKS)
+                    .iterator();
+        } else if (toPrewarm.hasNext()) {
+            Sql.rows(connection(), Sql.text("prewarm"), toPrewarm.next().toArray());
+        }
+        return toPrewarm.hasNext();
+    }
+
+    /** The backend reads it, as the worker may not be allowed to look into the server's account. */
+    @Override
+    public String procFile(String name) {
+        return procFile(connection(), name);
+    }
+
+    private static String procFile(Connection connection, String name) {
+        return Sql.rows(connection, Sql.text("process-file"), name).getFirst().getFirst();
+    }
+
+    /** The postmaster's. A backend overwrites its own with its title. */
+    @Override
+    public String environ() {
+        return new String(
+                HexFormat.of()
+                        .parseHex(Sql.rows(
+                                        connection(),
+                                        Sql.text("environment"),
+                                        cluster.postmaster().number())
+                                .getFirst()
+                                .getFirst()),
+                UTF_8);
+    }
+
+    @Override
+    public Mapping memory() {
+        return sharedMemory(connection());
+    }
+
+    /** The main shared memory segment, as this connection's backend maps it. */
+    public static Mapping sharedMemory(Connection connection) {
+        return Mapping.all(procFile(connection, "smaps")).stream()
+                .filter(Mapping::shared)
+                .max(Comparator.comparingLong(Mapping::bytes))
+                .orElseThrow();
+    }
+
+    @Override
+    public List<Evidence> evidence(Moment moment) {
+        List<Evidence> evidence = new ArrayList<>();
+        String kind = askedSettings().get("shared_memory_type");
+        if (kind != null) {
+            String found = memory().name().startsWith("/SYSV") ? "sysv" : "mmap";
+            evidence.add(Evidence.of(
+                    "kind of shared memory", kind.toLowerCase(Locale.ROOT), found, kind.equalsIgnoreCase(found)));
+        }
+        ServerBuild build = cluster.installation().build();
+        String expected = build.version() + ", " + build.hash().substring(0, 8);
+        boolean same = cluster.installation().isProgramOf(procFile("maps"));
+        evidence.add(
+                Evidence.of("build", expected, same ? expected : "a build that has changed since the run began", same));
+        system.namedFiles()
+                .changed()
+                .ifPresent(file -> evidence.add(Evidence.of(
+                        String.valueOf(file.getFileName()), "as it was when the run began", "it changed", false)));
+        if (moment == Moment.BEFORE) { // afterwards, the load reads the settings from sessions like its own
+            evidence.addAll(SettingEvidence.of(askedSettings(), cluster.plainSession()));
+            writesAtStart = writes();
+        }
+        return evidence;
+    }
+
+    @Override
+    public void pause(Set<Long> exempt) {
+        Set<Long> all = new HashSet<>(exempt);
+        all.add(started().backend());
+        started().freezer().freeze(all);
+    }
+
+    @Override
+    public void resume(Runnable beforeWorkers) {
+        started().freezer().thaw(started().background()::contains);
+        beforeWorkers.run();
+        started().freezer().thaw();
+    }
+
+    @Override
+    public List<Long> processes() {
+        return started().tree().members().stream().map(Pid::number).toList();
+    }
+
+    /** The PIDs of its processes, without those that have ended since they were last listed. */
+    public List<Long> liveProcesses() {
+        return new ProcessTree(cluster.postmaster())
+                .members().stream().map(Pid::number).toList();
+    }
+
+    /** The /proc directories of the processes that have been started for clients: backends and parallel workers. */
+    public List<String> servingThreads() {
+        return started().tree().threads(process -> !started().background().contains(process));
+    }
+
+    @Override
+    public Writes writes() {
+        List<Long> now = Sql.rows(connection(), Sql.text("write-position")).getFirst().stream()
+                .map(Long::valueOf)
+                .toList();
+        return new Writes(
+                now.get(0) - writesAtStart.transactions(),
+                now.get(1) - writesAtStart.bytes(),
+                now.get(2) - writesAtStart.records());
+    }
+
+    @Override
+    public Report report() {
+        return new Report(Map.of("port", Integer.toString(cluster.port())), settings, warnings.build());
+    }
+
+    @Override
+    public void diagnose() {
+        cluster.checkNotKilled();
+        cluster.requireRoom("");
+    }
+
+    @Override
+    public void stop(boolean keepData) {
+        boolean kept = false;
+        try {
+            if (keepData) {
+                started().freezer().thaw();
+                cluster.stop();
+                system.keep(cluster);
+                kept = true;
+            }
+        } finally {
+            if (!kept) {
+                cluster.close();
+            }
+            if (started != null) {
+                started.freezer().close();
+                Sql.abort(started.connection());
+            }
+        }
+    }
+}

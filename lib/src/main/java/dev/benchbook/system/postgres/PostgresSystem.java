@@ -1,0 +1,256 @@
+package dev.benchbook.system.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.host.Directories;
+import dev.benchbook.host.FileSet;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.Configuration;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.NamedFiles;
+import dev.benchbook.postgres.ServerModule;
+import dev.benchbook.postgres.Snapshots;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PlannedPages;
+import dev.benchbook.system.Preparation;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. A PostgreSQL build with one variant's settings and dataset. */
+public final class PostgresSystem implements SystemUnderTest {
+    /** A backend's own memory under a simple load. */
+    private static final long BYTES_PER_CLIENT = 4 * Units.MB;
+
+    private static final int DEFAULT_CONNECTIONS = 100;
+    private static final int SPARE_CONNECTIONS = 5;
+
+    private static final Pattern STORAGE_SETTINGS = Pattern.compile(
+            ".*(wal|checkpoint|vacuum|fsync|commit|full_page|bgwriter|flush|archive|shared_buffers|(^|_)io_|compression).*");
+
+    private final LaunchPlan plan;
+    private final Demand demand;
+    private final Definition definition;
+    private final PostgresBuilds builds;
+    private final Installation installation;
+    private final Map<String, String> settings;
+    private final FileSet namedFiles;
+    private long sharedBytes;
+    private long dataBytes;
+    private @Nullable String refusal;
+    private @Nullable Path snapshot;
+    private Consumer<String> abort = _ -> {};
+    private @Nullable Cluster keptData;
+
+    /** What a workload needs of its server. */
+    public record Demand(Dataset dataset, int clients, boolean mayWrite) {}
+
+    public PostgresSystem(LaunchPlan plan, Demand demand, SystemContext context) {
+        this.plan = plan;
+        this.demand = demand;
+        definition = context.definition();
+        builds = context.shared(PostgresBuilds.class, PostgresBuilds::new);
+        installation = builds.add(this, plan.server().binaries());
+        settings = withRoomFor(demand.clients(), plan.server().settings());
+        Require.that(
+                !(new PlannedPages(plan).requiresExplicit()
+                        && "sysv".equalsIgnoreCase(settings.get("shared_memory_type"))),
+                "PostgreSQL has explicit huge pages only with mmap. With SysV shared memory, choose HugePages.transparent() or off().");
+        Configuration.checkNames(installation, settings);
+        namedFiles = NamedFiles.in(settings).files();
+        sharedBytes = Configuration.estimateSharedMemory(settings);
+        dataBytes = demand.dataset().bytes();
+    }
+
+    private static Map<String, String> withRoomFor(int clients, Map<String, String> asked) {
+        Map<String, String> settings = new TreeMap<>(asked);
+        if (clients + SPARE_CONNECTIONS > DEFAULT_CONNECTIONS) {
+            settings.putIfAbsent("max_connections", Integer.toString(clients + SPARE_CONNECTIONS));
+        }
+        String most = settings.getOrDefault("max_connections", Integer.toString(DEFAULT_CONNECTIONS));
+        Require.that(
+                !most.matches("\\d{1,9}") || Integer.parseInt(most) > clients,
+                "max_connections is " + most + ", and " + clients
+                        + " clients and Benchbook's own connection need more. Raise it or leave it out.");
+        return settings;
+    }
+
+    public Installation installation() {
+        return installation;
+    }
+
+    /** One of PostgreSQL's client programs. Every variant gets that of the first, so that only the servers differ. */
+    public Path clientProgram(String name) {
+        return builds.first().program(name);
+    }
+
+    @Override
+    public LaunchPlan plan() {
+        return plan;
+    }
+
+    private boolean dataInMemory() {
+        return plan.server().ramDrive() == LaunchPlan.RamDriveUse.ALL;
+    }
+
+    @Override
+    public Footprint footprint() {
+        long wal = demand.mayWrite() ? Units.GB : 0;
+        long inMemory =
+                switch (plan.server().ramDrive()) {
+                    case NONE -> 0;
+                    case WAL -> wal;
+                    case ALL -> wal + dataBytes;
+                };
+        return new Footprint(
+                sharedBytes,
+                sharedBytes + demand.clients() * BYTES_PER_CLIENT + inMemory,
+                "shared_buffers",
+                dataBytes + wal - inMemory,
+                Map.of(demand.dataset().recipe(), dataBytes));
+    }
+
+    @Override
+    public List<Object> inputs() {
+        return List.of(
+                installation.build(),
+                builds.linkedLibraries(installation),
+                demand.dataset().recipe(),
+                namedFiles.fingerprint(),
+                ServerModule.sourceHash());
+    }
+
+    @Override
+    public Optional<ServerBuild> build() {
+        return Optional.of(installation.build());
+    }
+
+    @Override
+    public Map<String, String> storageOptions() {
+        Map<String, String> options = new TreeMap<>(settings);
+        options.keySet().removeIf(name -> !STORAGE_SETTINGS.matcher(name).matches());
+        options.put("their storage", plan.server().ramDrive().name());
+        return options;
+    }
+
+    @Override
+    public List<String> caveats() {
+        return builds
+                .againstPrewarming()
+                .filter(_ -> definition.schedule().data().prewarm())
+                .stream()
+                .toList();
+    }
+
+    boolean prewarms() {
+        return definition.schedule().data().prewarm()
+                && builds.againstPrewarming().isEmpty();
+    }
+
+    boolean comparesBuilds() {
+        return builds.several();
+    }
+
+    Map<String, String> settings() {
+        return settings;
+    }
+
+    FileSet namedFiles() {
+        return namedFiles;
+    }
+
+    @Override
+    public void check() {
+        if (refusal != null) {
+            throw new Unavailable(refusal);
+        }
+        ServerModule.check(installation, settings);
+        if (plan.process().environment().containsKey("LD_PRELOAD")
+                && ServerModule.pageSizeToForce(installation, settings).isPresent()) {
+            throw new Unavailable(
+                    "This build needs LD_PRELOAD to get pages of that size. Use one that has huge_page_size, or leave the variable out.");
+        }
+        long needed = snapshot == null && !dataInMemory() ? 2 * dataBytes : dataBytes;
+        if (needed > Directories.space(dataParent())) {
+            throw new Unavailable("Its data needs " + Units.size(needed) + ", and " + dataParent() + " has "
+                    + Units.size(Directories.space(dataParent()))
+                    + " free. Lower the scale, or set BENCHBOOK_SCRATCH to a folder with room.");
+        }
+    }
+
+    private Path dataParent() {
+        return dataInMemory() ? Directories.ramDrive() : Directories.scratch();
+    }
+
+    private List<String> initdb() {
+        return requireNonNull(definition.server()).initdb();
+    }
+
+    @Override
+    public void validate(Preparation preparation) {
+        builds.validateAll(preparation, initdb());
+    }
+
+    /** Replaces the estimate with what the server says that it would take. */
+    void measureSharedMemory(ToLongFunction<Map<String, String>> server) {
+        try {
+            sharedBytes = server.applyAsLong(settings);
+        } catch (Unavailable e) {
+            refusal = e.getMessage();
+        }
+    }
+
+    @Override
+    public void prepare(Preparation preparation) {
+        abort = preparation.abort();
+        Dataset dataset = demand.dataset();
+        snapshot = builds.snapshots(preparation)
+                .of(
+                        installation,
+                        initdb(),
+                        settings,
+                        dataset,
+                        () -> preparation
+                                .progress()
+                                .accept("Building the dataset, about " + Units.size(dataBytes)
+                                        + (dataset.repeatable()
+                                                ? "; it is kept for later runs"
+                                                : "; its set-up runs a program, so every run builds it")));
+        dataBytes = Snapshots.bytes(snapshot);
+    }
+
+    @Override
+    public PostgresInstance restore(Journal journal, long seed) {
+        Cluster cluster = keptData;
+        keptData = null;
+        if (cluster == null) {
+            cluster = new Cluster(journal, installation, dataParent());
+            cluster.whenKilled(() -> abort.accept("was killed, perhaps for lack of memory."));
+            cluster.restore(requireNonNull(snapshot));
+            if (plan.server().ramDrive() == LaunchPlan.RamDriveUse.WAL) {
+                cluster.moveWal(Directories.ramDrive());
+            }
+        }
+        return new PostgresInstance(this, cluster);
+    }
+
+    /** The next instance goes on with this stopped cluster. */
+    void keep(Cluster cluster) {
+        keptData = cluster;
+    }
+}

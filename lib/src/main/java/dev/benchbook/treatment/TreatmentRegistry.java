@@ -1,0 +1,21 @@
+package dev.benchbook.treatment;
+
+import dev.benchbook.model.TreatmentSpec;
+import java.util.List;
+
+/** Internal. Every kind of treatment. */
+public final class TreatmentRegistry implements TreatmentSpec.Registry {
+    @Override
+    public List<Class<?>> kinds() {
+        return List.of(
+                Alignment.Descriptors.class,
+                Build.Binaries.class,
+                Cpus.Pinning.class,
+                HugePages.Pages.class,
+                Numa.Placement.class,
+                Quiet.QuietHost.class,
+                RamDrive.InMemory.class,
+                Setting.ServerSetting.class,
+                SharedMemory.OutsideGroup.class);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.benchbook.treatment;
+
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PlanEvidence;
+import dev.benchbook.system.ProcessView;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Internal. The treatments of one variant, as the worker uses them. */
+public record VariantTreatments(List<TreatmentSpec> specs) {
+    private Stream<TreatmentKind> kinds() {
+        return specs.stream().map(TreatmentKind.class::cast).sorted(Comparator.comparing(TreatmentKind::stage));
+    }
+
+    public LaunchPlan addTo(LaunchPlan untreated) {
+        LaunchPlan plan = untreated;
+        for (TreatmentKind treatment : kinds().toList()) {
+            Require.that(
+                    plan.hasServer() || !treatment.needsServer(),
+                    "The experiment has no server, so a treatment of " + treatment.subject()
+                            + " would do nothing. Leave it out.");
+            plan = treatment.addTo(plan);
+        }
+        return plan;
+    }
+
+    /** The evidence that the running system follows its plan. */
+    public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
+        return Stream.concat(
+                        PlanEvidence.of(plan, system).stream(),
+                        kinds().flatMap(treatment -> treatment.verify(plan, system).stream()))
+                .toList();
+    }
+
+    /** Equal as long as the files that they name are. */
+    public List<String> inputs() {
+        return kinds().map(treatment -> treatment.files().fingerprint()).toList();
+    }
+}

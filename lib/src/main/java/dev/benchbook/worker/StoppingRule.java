@@ -1,0 +1,45 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.analysis.Comparison;
+import dev.benchbook.analysis.Comparisons;
+import dev.benchbook.analysis.Verdict;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Trial;
+import dev.benchbook.model.Units;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides after each round whether a run ends before its last. */
+record StoppingRule(Schedule.Rounds rounds) {
+    /** Why the run ends here, for the reader. {@code timeIsUp} says that the budget does not cover another round. */
+    Optional<String> after(int round, Run run, boolean timeIsUp) {
+        if (run.trials().stream().map(Trial::round).distinct().count() >= 2
+                && run.trials().stream().allMatch(trial -> trial.failure() != null)) {
+            return Optional.of("It stopped because every trial of two rounds failed.");
+        }
+        Schedule.Precision precision = rounds.precision();
+        // A resumed run has looked at its earlier rounds already.
+        if (precision == null || run.trials().stream().anyMatch(trial -> trial.round() > round)) {
+            return Optional.empty();
+        }
+        String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
+        List<Comparison> all = new Comparisons(run).all();
+        List<Comparison> measured = all.stream()
+                .filter(comparison -> comparison.verdict() != Verdict.NOT_RUN)
+                .toList();
+        if (measured.isEmpty() && (round > 1 || run.trials().stream().allMatch(trial -> trial.failure() == null))) {
+            return Optional.of("It stopped because no variant could be compared with its baseline.");
+        }
+        if (!measured.isEmpty()
+                && measured.stream()
+                        .allMatch(comparison -> comparison.high() / comparison.ratio() - 1 <= precision.halfWidth())) {
+            return Optional.of("It stopped at a precision of " + aim
+                    + (measured.size() < all.size() ? " for the variants that have figures." : "."));
+        }
+        return timeIsUp || round == rounds.rounds()
+                ? Optional.of("It ran out of " + (timeIsUp ? "time" : "rounds") + " before a precision of " + aim
+                        + " was reached.")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,146 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.slice.Participant;
+import dev.benchbook.slice.Phase;
+import dev.benchbook.slice.SliceableLoad;
+import dev.benchbook.slice.VariantClock;
+import dev.benchbook.slice.Window;
+import dev.benchbook.slice.Writes;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Turns the scheduler's calls into calls to a trial's instance, load, clock and probes, in the order that keeps their overhead off the clock. */
+final class TrialParticipant implements Participant {
+    private final RunningTrial trial;
+    private final boolean shared;
+    private boolean frozen;
+    private long measuringBegan;
+
+    /** {@code shared} says whether other trials are up. If so, this one is frozen from now on unless it is resumed. */
+    TrialParticipant(RunningTrial trial, boolean shared) {
+        this.trial = trial;
+        this.shared = shared;
+        freeze();
+    }
+
+    @Override
+    public String name() {
+        return trial.variant.name();
+    }
+
+    @Override
+    public boolean working() {
+        return trial.working();
+    }
+
+    @Override
+    public VariantClock clock() {
+        return trial.clock;
+    }
+
+    @Override
+    public SliceableLoad load() {
+        return trial.load().map(SliceableLoad.class::cast).orElse(Set::of);
+    }
+
+    /** A trial that has failed is stopped instead, as its load may be running on. */
+    private void freeze() {
+        if (shared) {
+            trial.attempt(() -> {
+                trial.instance.pause(trial.load().orElseThrow().pause());
+                frozen = true;
+            });
+        }
+        if (!working()) {
+            trial.stop(false);
+        }
+    }
+
+    private void thaw(Runnable beforeWorkers) {
+        if (frozen && working()) {
+            frozen = false;
+            trial.instance.resume(beforeWorkers);
+            trial.load().orElseThrow().resume();
+        } else {
+            beforeWorkers.run();
+        }
+    }
+
+    /** Runs a step for which the system must answer, off the clock if the trial is paused. */
+    private <T> Optional<T> whileThawed(Supplier<T> step) {
+        boolean wasFrozen = frozen;
+        thaw(() -> {});
+        Optional<T> answer = trial.ask(step);
+        if (wasFrozen) {
+            freeze();
+        }
+        return answer;
+    }
+
+    @Override
+    public void resume() {
+        trial.attempt(() -> trial.probes.forEach(Probe::resume));
+        thaw(trial.clock::start);
+    }
+
+    @Override
+    public void pause(int second) {
+        trial.clock.stop();
+        freeze();
+        record(second);
+        trial.probes.forEach(Probe::pause);
+    }
+
+    @Override
+    public void record(int second) {
+        trial.attempt(() -> trial.probes.forEach(probe -> probe.record(second)));
+    }
+
+    @Override
+    public void start(Window window) {
+        trial.attempt(() -> trial.load().orElseThrow().start(window));
+    }
+
+    @Override
+    public boolean await(long nanos) throws InterruptedException {
+        try {
+            return !working() || trial.load().orElseThrow().await(nanos);
+        } catch (BenchbookException e) {
+            trial.fail(e);
+            return true;
+        }
+    }
+
+    @Override
+    public void begin(Phase phase) {
+        if (phase == Phase.MEASUREMENT) {
+            measuringBegan = trial.clock.nanoTime();
+            whileThawed(() -> {
+                trial.probes.forEach(Probe::beginMeasuring);
+                return true;
+            });
+        }
+    }
+
+    @Override
+    public void end(Phase phase) {
+        whileThawed(() -> {
+            trial.load().orElseThrow().endPhase();
+            return true;
+        });
+    }
+
+    @Override
+    public Writes writes() {
+        return whileThawed(trial.instance::writes).orElse(Writes.NONE);
+    }
+
+    @Override
+    public void finish() {
+        thaw(() -> {});
+        trial.finish((trial.clock.nanoTime() - measuringBegan) / 1e9);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Units;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.ServerModule;
+import dev.benchbook.probe.FreeSpaceProbe;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
+import java.util.List;
+
+/** Runs transactions that each make a batch of calls to a free space map, through the server module. */
+final class FreeSpaceDriver extends TransactionsDriver {
+    private final WorkloadSpec.FreeSpace map;
+
+    FreeSpaceDriver(WorkloadSpec.FreeSpace map) {
+        super((Transactions) Scripts.custom(
+                        map.driver(),
+                        Units.format(
+                                Resources.text(FreeSpaceDriver.class, "free-space-calls.sql"), map.blocks(), map.old()))
+                .with("clients", map.clients())
+                .with("protocol", Transactions.Protocol.PREPARED));
+        this.map = map;
+    }
+
+    @Override
+    Dataset dataset() {
+        return Datasets.of(map);
+    }
+
+    @Override
+    List<Probe> extraProbes(PostgresInstance server) {
+        return List.of(new FreeSpaceProbe(server.connection(), map.old()));
+    }
+
+    @Override
+    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+        return super.system(
+                plan.withSettings(settings -> {
+                    if (map.old()) {
+                        settings.put("benchbook.old_map_blocks", Integer.toString(map.blocks()));
+                    }
+                    ServerModule.preload(settings);
+                }),
+                context);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Transactions;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.NamedFiles;
+import dev.benchbook.probe.MachineProbe;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ServerProbe;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.workload.jdbc.JdbcLoad;
+import dev.benchbook.workload.pgbench.PgbenchLoad;
+import dev.benchbook.workload.script.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs transactions on PostgreSQL, by JDBC or by pgbench. */
+class TransactionsDriver implements WorkloadDriver {
+    private final Transactions spec;
+
+    TransactionsDriver(Transactions spec) {
+        this.spec = spec;
+        if (byJdbc()) {
+            spec.scripts()
+                    .forEach(script ->
+                            Script.parse(script.text()).checkFor(spec.client().protocol()));
+        }
+    }
+
+    private boolean byJdbc() {
+        return spec.driver() == Transactions.Driver.JDBC;
+    }
+
+    Dataset dataset() {
+        return Datasets.of(spec);
+    }
+
+    /** Probes besides those that every load on a server has. */
+    List<Probe> extraProbes(PostgresInstance server) {
+        return List.of();
+    }
+
+    @Override
+    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
+        Require.that(server != null, "The workload needs a server. Write Experiment.of(name, Postgres.find()).");
+        return LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
+    }
+
+    @Override
+    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+        boolean unreadableDates = byJdbc()
+                && plan.server().settings().getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*");
+        boolean mayWrite = surelyWrites() || spec.scripts().stream().anyMatch(Transactions.Script::isCustom);
+        return new PostgresSystem(
+                unreadableDates
+                        ? plan.withObstacle(
+                                "The JDBC driver works only with a datestyle of ISO. Use a Pgbench workload.")
+                        : plan,
+                new PostgresSystem.Demand(dataset(), spec.client().count(), mayWrite),
+                context);
+    }
+
+    @Override
+    public Load attach(Instance instance, LoadContext context) {
+        PostgresInstance server = (PostgresInstance) instance;
+        List<Probe> probes = new ArrayList<>(
+                List.of(new MachineProbe(Host.LOCAL), new ServerProbe(server, context.clock()::nanoTime, byJdbc())));
+        probes.addAll(extraProbes(server));
+        return byJdbc() ? new JdbcLoad(spec, server, context, probes) : new PgbenchLoad(spec, server, context, probes);
+    }
+
+    @Override
+    public List<String> inputs() {
+        return spec.scripts().stream()
+                .map(script -> NamedFiles.in(script.text()).files().fingerprint())
+                .toList();
+    }
+
+    @Override
+    public Optional<String> againstSlices() {
+        return Optional.of("pgbench keeps a fixed rate by its own clock, which freezing does not stop")
+                .filter(_ -> !byJdbc() && spec.client().paced());
+    }
+
+    @Override
+    public boolean surelyWrites() {
+        return spec.isTpcc()
+                || spec.scripts().stream()
+                        .anyMatch(script ->
+                                List.of(Scripts.SIMPLE_UPDATE, Scripts.TPCB).contains(script.name()));
+    }
+}

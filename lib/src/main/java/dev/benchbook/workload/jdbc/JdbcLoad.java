@@ -1,0 +1,227 @@
+package dev.benchbook.workload.jdbc;
+
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Units;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.process.Watchdog;
+import dev.benchbook.slice.SliceEnd;
+import dev.benchbook.slice.Window;
+import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SettingEvidence;
+import dev.benchbook.workload.sql.SqlLoad;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Clients in the worker, each with a connection. They stop between transactions; long ones are frozen in the server. */
+public final class JdbcLoad extends SqlLoad {
+    private static final long STALL_CHECK_PERIOD = Window.SECOND / 4;
+
+    private final List<JdbcClient> clients = new ArrayList<>();
+    private final Set<Long> backends = new HashSet<>();
+    private final Histogram latencies = new Histogram(3);
+    private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+    private final ClientThreads threads;
+    private final RandomGenerator seeds;
+    private final Set<SliceEnd> sliceEnds;
+    private final List<Integer> cpus = Host.LOCAL.cpus();
+    private @Nullable Running running;
+    private Duration shortestSlice = Window.UNLIMITED;
+    private long measuredSlice;
+    private long nextStallCheck;
+
+    /** An open window. {@code atWork} counts the clients that have not left it. */
+    private record Running(LoadWindow window, ClientThreads.Team team, CountDownLatch atWork, StallDetector stalls) {}
+
+    public JdbcLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
+        super(spec, server, context, probes);
+        threads = context.experiment().shared(ClientThreads.class, ClientThreads::new);
+        seeds = new SplittableRandom(context.seed());
+        sliceEnds = mayFreeze() ? EnumSet.allOf(SliceEnd.class) : EnumSet.of(SliceEnd.BY_ITSELF);
+    }
+
+    @Override
+    public boolean connectNext() {
+        try {
+            JdbcClient client = new JdbcClient(
+                    server.cluster(), spec, context, clients.size(), seeds.nextLong(), new LatencyBuffer(latencies));
+            clients.add(client);
+            backends.add(client.backend);
+        } catch (SQLException e) {
+            throw new BenchbookException(aborted(e), e);
+        }
+        threads.giveBack(threads.take(clientCpus(), clients.size())); // so that no window waits for a thread to start
+        return clients.size() < clients();
+    }
+
+    @Override
+    protected List<Evidence> sessionEvidence(Moment moment) {
+        Map<String, String> asked = server.askedSettings();
+        List<Evidence> evidence = new ArrayList<>();
+        if (!asked.isEmpty()) {
+            ask(client -> evidence.addAll(SettingEvidence.of(
+                    asked, server.cluster().plainSession().asIn(client.connection, asked.keySet()))));
+        }
+        return evidence;
+    }
+
+    /** Runs a query in each client's session, which is idle. */
+    private void ask(Consumer<JdbcClient> query) {
+        try (Watchdog _ = Watchdog.after(
+                Watchdog.STEP,
+                () -> fail(new BenchbookException(
+                        "The server did not answer within " + Units.time(Watchdog.STEP) + ".")))) {
+            clients.forEach(query);
+        } catch (BenchbookException e) {
+            fail(e);
+        }
+        requireWorking();
+    }
+
+    @Override
+    public Set<SliceEnd> sliceEnds() {
+        return sliceEnds;
+    }
+
+    @Override
+    public void start(Window window) {
+        if (window.start() == 0) {
+            shortestSlice();
+        } // forgets the warm-up's transactions
+        measuredSlice = window.measured() && window.slice() ? window.length() : 0;
+        ClientThreads.Team team = threads.take(clientCpus(), clients.size());
+        team.statuses.forEach(this::verifyClientCpus);
+        LoadWindow shared = new LoadWindow(
+                window,
+                context.clock().nanoTime(),
+                window.measured() && !spec.client().paced() ? clients.size() : 0);
+        CountDownLatch atWork = new CountDownLatch(clients.size());
+        running = new Running(shared, team, atWork, new StallDetector(clients, server.cluster(), context));
+        nextStallCheck = context.clock().nanoTime() + STALL_CHECK_PERIOD;
+        for (JdbcClient client : clients) {
+            SliceAffinity affinity =
+                    window.slice() && !context.anyPinned() ? SliceAffinity.of(client.number, cpus) : null;
+            team.run(client.number, () -> {
+                try {
+                    client.run(shared, affinity);
+                } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+                    fail(e);
+                } finally {
+                    atWork.countDown();
+                }
+            });
+        }
+    }
+
+    @Override
+    public boolean await(long nanos) throws InterruptedException {
+        Running open = requireNonNull(running);
+        long deadline = context.clock().nanoTime() + nanos;
+        boolean left = open.atWork().await(nanos, TimeUnit.NANOSECONDS);
+        if (!left && context.clock().nanoTime() >= nextStallCheck) {
+            nextStallCheck = context.clock().nanoTime() + STALL_CHECK_PERIOD;
+            open.stalls().find().map(BenchbookException::new).ifPresent(this::fail);
+        }
+        requireWorking();
+        if (!left) {
+            return false;
+        }
+        // Clients at a fixed rate are done early, but the time is still this server's.
+        TimeUnit.NANOSECONDS.sleep(
+                Math.min(open.window().closes(), deadline) - context.clock().nanoTime());
+        if (open.window().closes() > Math.max(deadline, context.clock().nanoTime())) {
+            return false;
+        }
+        threads.giveBack(open.team());
+        running = null;
+        return true;
+    }
+
+    private static String aborted(Throwable cause) {
+        return "The workload was aborted: " + requireNonNullElse(cause.getMessage(), cause.toString());
+    }
+
+    /** Ends the load, for the first reason given. Any thread may call it. */
+    private void fail(Throwable cause) {
+        failure.compareAndSet(null, aborted(cause));
+        clients.forEach(JdbcClient::terminate);
+    }
+
+    private void requireWorking() {
+        String reason = failure.get();
+        if (reason != null) {
+            throw new BenchbookException(reason);
+        }
+    }
+
+    @Override
+    protected int activeClients() {
+        return running == null ? 0 : (int) running.atWork().getCount();
+    }
+
+    @Override
+    public Duration shortestSlice() {
+        TransactionLengths all = new TransactionLengths();
+        for (JdbcClient client : clients) {
+            all.takeFrom(client.lengths);
+            all.add(client.age().toNanos());
+        }
+        // At a low rate there may have been no transaction at all.
+        shortestSlice =
+                all.shortestSlice().orElse(shortestSlice.equals(Window.UNLIMITED) ? ofMillis(20) : shortestSlice);
+        return shortestSlice;
+    }
+
+    @Override
+    public Set<Long> pause() {
+        return running == null ? backends : Set.of();
+    }
+
+    @Override
+    public void endPhase() {
+        ask(JdbcClient::flushStatistics);
+    }
+
+    @Override
+    public Outcome outcome(double seconds) {
+        JdbcReadings sum = new JdbcReadings(spec, clients, latencies);
+        Readings.Builder readings = sum.collect();
+        if (measuredSlice > 0 && shortestSlice().toNanos() > 5 * measuredSlice) {
+            readings.warn(
+                    "long-transactions",
+                    "Much of the time went to transactions that are long for a slice, so slices cancel little of the noise. Ask for longer slices or whole trials.");
+        }
+        return new Outcome(readings.build(), sum.totals(seconds));
+    }
+
+    @Override
+    public void close() {
+        clients.forEach(JdbcClient::close);
+        if (running != null) {
+            running.team().end();
+        }
+    }
+}

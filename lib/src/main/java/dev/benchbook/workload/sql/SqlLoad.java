@@ -1,0 +1,112 @@
+package dev.benchbook.workload.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.Transactions;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.process.WaitSampler;
+import dev.benchbook.system.PlanEvidence;
+import dev.benchbook.system.postgres.PostgresInstance;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Internal. What the JDBC and pgbench loads do alike. */
+public abstract class SqlLoad implements Load {
+    private static final Pattern SET = Pattern.compile(
+            "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
+
+    protected final Transactions spec;
+    protected final PostgresInstance server;
+    protected final LoadContext context;
+    private final List<Probe> probes;
+    private final Set<Evidence> clientCpus = new LinkedHashSet<>();
+    private final WaitSampler waits;
+
+    @SuppressWarnings("this-escape") // the sampler calls back only when it is used
+    protected SqlLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
+        this.spec = spec;
+        this.server = server;
+        this.context = context;
+        this.probes = probes;
+        waits = new WaitSampler(
+                server::servingThreads,
+                this::drivingThreads,
+                this::activeClients,
+                Host.LOCAL.cpus().size());
+    }
+
+    /** How many clients are at work; 0 while the load starts. */
+    protected abstract int activeClients();
+
+    /** The /proc directories of the threads that generate the load, if freezing stops them. */
+    protected List<String> drivingThreads() {
+        return List.of();
+    }
+
+    /** The evidence that the load's sessions have the settings that were asked for. */
+    protected abstract List<Evidence> sessionEvidence(Moment moment);
+
+    protected final List<Integer> clientCpus() {
+        return server.system().plan().process().clientCpus();
+    }
+
+    /** Takes the status file of a thread or process that generates the load. */
+    protected final void verifyClientCpus(String status) {
+        if (!clientCpus().isEmpty()) {
+            clientCpus.add(PlanEvidence.cpus("client's CPUs", clientCpus(), status));
+        }
+    }
+
+    /** Freezing does not stop the clock that paces a load, or the server's timeouts. */
+    protected final boolean mayFreeze() {
+        return !spec.client().paced() && !server.hasTimeouts();
+    }
+
+    @Override
+    public final List<Probe> probes() {
+        return probes;
+    }
+
+    @Override
+    public final int clients() {
+        return spec.client().count();
+    }
+
+    @Override
+    public final Optional<Duration> sampleWait() throws InterruptedException {
+        return waits.sample();
+    }
+
+    @Override
+    public final List<Evidence> evidence(Moment moment) {
+        List<Evidence> evidence = new ArrayList<>(clientCpus);
+        evidence.addAll(sessionEvidence(moment));
+        // No session shows a setting that a script makes only for a while.
+        Set<String> overridden = spec.scripts().stream()
+                .flatMap(script -> SET.matcher(script.text()).results())
+                .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        Map<String, String> everywhere =
+                requireNonNull(context.experiment().definition().server()).settings();
+        server.askedSettings().forEach((name, value) -> {
+            if (overridden.contains(name) && !value.equals(everywhere.get(name))) {
+                evidence.add(Evidence.of(name, value, "that the script sets it", false));
+            }
+        });
+        return evidence;
+    }
+}
