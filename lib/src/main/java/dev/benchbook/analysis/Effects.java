@@ -7,11 +7,14 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -58,7 +61,10 @@ final class Effects {
             return new Comparison(
                     Estimate.of(perRound),
                     comparisons.terms(contrast.name(), metric, contrasts.size(), absence),
-                    Diagnostics.current(run, cells.keySet()));
+                    Stream.concat(
+                                    Diagnostics.current(run, cells.keySet()).stream(),
+                                    mixedMethods(run, cells.keySet()).stream())
+                            .toList());
         };
         return RunTables.withComparison(
                 TableBuilder.of("Effects on " + metric.name(), contrasts)
@@ -66,6 +72,19 @@ final class Effects {
                         .text("effect", Contrast::name),
                 compare,
                 rows -> rows);
+    }
+
+    /** Within a block all variants have one method, but an effect also compares blocks. */
+    private static Optional<Warning> mixedMethods(Run run, Set<Variant> cells) {
+        List<String> methods =
+                new MethodText(run).labels(cells.stream().map(Variant::name).toList());
+        return Optional.of(
+                        new Warning(
+                                "mixed-methods",
+                                null,
+                                "It rests on " + String.join(" and ", methods)
+                                        + ", whose absolute figures differ. Ask for one method with slices(length) or wholeTrials()."))
+                .filter(_ -> methods.size() > 1);
     }
 
     private static List<Contrast> contrasts(List<Variant> cells) {

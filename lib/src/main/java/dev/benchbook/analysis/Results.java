@@ -12,6 +12,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
 import dev.benchbook.store.EmbeddedRun;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 
 /** One run of an experiment. As a cell's value it shows the verdicts, a chart, the evidence and the warnings. */
@@ -143,7 +145,7 @@ public final class Results implements Displayable {
 
     /** Whether it was measured in slices or in whole trials, and why. */
     public String method() {
-        return RunSummary.method(run);
+        return new MethodText(run).sentences();
     }
 
     /** This variant against its baseline, on the workload's headline metric. */
@@ -156,14 +158,16 @@ public final class Results implements Displayable {
         return new Comparisons(run).of(variant, metric);
     }
 
-    /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels and its warnings. */
+    /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels, its warnings and its method. */
     public Table comparisons() {
-        return RunTables.withComparison(
-                TableBuilder.of(name(), new Comparisons(run).compared())
-                        .text("variant", Variant::name)
-                        .text("baseline", Variant::block),
+        List<Variant> compared = new Comparisons(run).compared();
+        Table table = RunTables.withComparison(
+                TableBuilder.of(name(), compared).text("variant", Variant::name).text("baseline", Variant::block),
                 variant -> compare(variant.name()),
                 rows -> RunTables.withLevels(rows, run, Variant::name));
+        return table.addColumns(StringColumn.create(
+                TableBuilder.freeName(table, TrialMethod.COLUMN),
+                compared.stream().map(variant -> new MethodText(run).label(List.of(variant.name())))));
     }
 
     /** The main effects and two-way interactions of a sweep or a factorial design, as ratios with intervals. */

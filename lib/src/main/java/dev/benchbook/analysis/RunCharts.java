@@ -8,12 +8,12 @@ import dev.benchbook.chart.Charts;
 import dev.benchbook.chart.CurveCharts;
 import dev.benchbook.chart.FlameGraphs;
 import dev.benchbook.chart.ForestPlot;
-import dev.benchbook.chart.Panel;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
 import java.util.ArrayList;
@@ -81,10 +81,14 @@ record RunCharts(Run run) {
 
     private Chart trials(Readings.Metric metric) {
         String label = metric.name() + " (" + metric.unit() + ")";
-        List<Trial> trials =
-                run.trials().stream().filter(trial -> trial.failure() == null).toList();
+        List<Trial> trials = run.definition().variants().stream()
+                .flatMap(variant -> run.trialsOf(variant.name()).stream())
+                .filter(trial -> trial.failure() == null)
+                .toList();
         Function<Trial, Variant> variantOf = trial -> run.definition().variant(trial.variant());
-        TableBuilder<Trial> rows = TableBuilder.of("", trials).number("y", trial -> trial.value(metric.name()));
+        TableBuilder<Trial> rows = TableBuilder.of("", trials)
+                .number("y", trial -> trial.value(metric.name()))
+                .text(TrialMethod.COLUMN, trial -> trial.method().label());
         if (swept().isPresent()) {
             int factor = swept().orElseThrow();
             Function<Trial, String> level =
@@ -104,24 +108,7 @@ record RunCharts(Run run) {
         return run.definition().variants().size() > MOST_VARIANTS_BY_ROUND
                         || trials.stream().allMatch(trial -> trial.round() == 1)
                 ? Charts.trials(table, "y", "by").axes(label, "")
-                : new Chart(List.of(Panel.Axes.of(
-                        "Every trial",
-                        Panel.Axis.of("round"),
-                        Panel.Axis.of(label),
-                        run.definition().variants().stream()
-                                .map(variant -> {
-                                    SortedMap<Integer, Double> values =
-                                            new Comparisons(run).byRound(variant.name(), metric.name());
-                                    return new Panel.Mark(
-                                            variant.name(),
-                                            Panel.Shape.JOINED_DOTS,
-                                            values.keySet().stream()
-                                                    .map(Integer::doubleValue)
-                                                    .toList(),
-                                            List.copyOf(values.values()));
-                                })
-                                .filter(mark -> !mark.x().isEmpty())
-                                .toList())));
+                : CurveCharts.dots(table, "x", "y", "by").axes("round", label).title("Every trial");
     }
 
     /** The position of the factor that makes the best x axis: numbers or sizes, and the most of them. */

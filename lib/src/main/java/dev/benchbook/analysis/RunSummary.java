@@ -44,7 +44,7 @@ final class RunSummary {
         }
         List<TextTable> tables = tables(run);
         List<TextTable> open = tables.stream()
-                .filter(grid -> grid.rows().size() <= MOST_OPEN_ROWS)
+                .filter(table -> table.rows().size() <= MOST_OPEN_ROWS)
                 .toList();
         TextTable machine = TextTable.of(Stream.concat(
                         run.header().machine().stream(),
@@ -61,17 +61,17 @@ final class RunSummary {
                 .collect(joining(", "));
         List<Map<String, String>> folded = Stream.concat(
                         tables.stream()
-                                .filter(grid -> !open.contains(grid))
-                                .map(grid -> Map.of(
+                                .filter(table -> !open.contains(table))
+                                .map(table -> Map.of(
                                         "summary",
-                                        grid.header().getFirst().equals("Variant")
+                                        table.header().getFirst().equals("Variant")
                                                 ? "Each variant's figures"
                                                 : "Evidence: "
-                                                        + (grid.text().contains("✗")
+                                                        + (table.text().contains("✗")
                                                                 ? "some checks failed"
                                                                 : "every check held"),
                                         "html",
-                                        grid.html())),
+                                        table.html())),
                         Stream.of(Map.of("summary", "Machine: " + where, "html", machine.html())))
                 .toList();
         bundles.add(new Bundle(
@@ -96,7 +96,7 @@ final class RunSummary {
 
     static List<TextTable> tables(Run run) {
         return Stream.of(figures(run), evidence(run))
-                .filter(grid -> !grid.rows().isEmpty())
+                .filter(table -> !table.rows().isEmpty())
                 .toList();
     }
 
@@ -181,7 +181,7 @@ final class RunSummary {
                         .collect(joining())
                 + ". " + rounds + (rounds == 1 ? " round" : " rounds")
                 + (first.workload().fixedWork() ? "" : " of " + Units.time(schedule.measure()) + " a variant") + ". "
-                + method(run)
+                + new MethodText(run).sentences()
                 + (compared > 1
                         ? " The intervals are widened to hold for all " + compared + " comparisons at once."
                         : "")
@@ -189,23 +189,6 @@ final class RunSummary {
                         ? ""
                         : " The intervals allow for stopping early. "
                                 + requireNonNullElse(run.status().ending(), ""));
-    }
-
-    static String method(Run run) {
-        List<String> parts = new ArrayList<>();
-        String lengths = run.trials().stream()
-                .flatMap(trial -> Stream.ofNullable(trial.method().slice()))
-                .distinct()
-                .sorted()
-                .map(Units::time)
-                .collect(joining(" and "));
-        if (!lengths.isEmpty()) {
-            parts.add("Measured in slices of " + lengths + ", with the servers up together.");
-        }
-        String lead =
-                parts.isEmpty() ? "Measured in whole trials, because " : "In part measured in whole trials, because ";
-        run.status().unsliced().values().stream().distinct().sorted().forEach(reason -> parts.add(lead + reason + "."));
-        return String.join(" ", parts);
     }
 
     private static TextTable figures(Run run) {

@@ -8,6 +8,7 @@ import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -72,6 +73,7 @@ final class RunTables {
         }
         return rows.text("method", trial -> trial.method().sliced() ? "slices" : "whole")
                 .text("status", trial -> trial.failure() == null ? "complete" : "failed")
+                .text(TrialMethod.COLUMN, trial -> trial.method().label())
                 .table();
     }
 

@@ -117,7 +117,7 @@ public final class SideBySide implements Displayable {
         facts.put("Workload", run.definition().variants().getFirst().workload().describe());
         facts.put(
                 "Method",
-                RunSummary.method(run) + " "
+                new MethodText(run).sentences() + " "
                         + Units.time(run.definition().schedule().measure()) + " a trial.");
         run.trialsOf(run.definition().variants().getFirst().name()).stream()
                 .limit(1)

@@ -1,11 +1,14 @@
 package dev.benchbook.chart;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.model.Require;
 import dev.benchbook.stats.Estimate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.DoubleFunction;
@@ -25,9 +28,21 @@ public final class CurveCharts {
 
     private CurveCharts() {}
 
+    /** Joined dots, for rows in the order of x. */
+    public static Chart dots(Table table, String x, String y, String by) {
+        return plain(new ChartData(table), x, y, by, Panel.Shape.JOINED_DOTS);
+    }
+
     static Chart plain(ChartData data, String x, String y, String by, Panel.Shape shape) {
-        return new Chart(
-                List.of(Panel.Axes.of(y + " by " + x, data.axis(x), data.axis(y), marks(data, x, y, by, shape))));
+        MethodChanges changes = new MethodChanges(data, x);
+        Map<String, int[]> groups = data.groups(by);
+        List<Panel.Mark> marks = marks(data, x, y, by, shape).stream()
+                .flatMap(mark -> shape == Panel.Shape.DOTS
+                        ? Stream.of(mark)
+                        : changes.split(mark, requireNonNull(groups.get(mark.group()))).stream())
+                .toList();
+        return new Chart(List.of(Panel.Axes.of(y + " by " + x, data.axis(x), data.axis(y), marks)))
+                .above(new Chart(changes.notes()));
     }
 
     static List<Panel.Mark> marks(ChartData data, String x, String y, String by, Panel.Shape shape) {
@@ -55,6 +70,7 @@ public final class CurveCharts {
         double[] ys = data.numbers(y);
         List<Panel.Mark> marks = new ArrayList<>();
         List<Estimate> all = new ArrayList<>();
+        MethodChanges changes = new MethodChanges(data, x);
         data.groups(by).forEach((group, rows) -> {
             SortedMap<Double, Estimate> levels = new TreeMap<>();
             Arrays.stream(rows)
@@ -78,7 +94,7 @@ public final class CurveCharts {
                     Stream.concat(places.stream(), places.reversed().stream()).toList(),
                     Stream.concat(edge.apply(-1).stream(), edge.apply(1).reversed().stream())
                             .toList()));
-            marks.add(new Panel.Mark(group, Panel.Shape.JOINED_DOTS, places, edge.apply(0)));
+            marks.addAll(changes.split(new Panel.Mark(group, Panel.Shape.JOINED_DOTS, places, edge.apply(0)), rows));
         });
         Panel.Scale scale = data.hasSizes(x)
                 ? Panel.Scale.BYTES
@@ -88,6 +104,7 @@ public final class CurveCharts {
                 new Panel.Axis(x, scale),
                 new Panel.Axis(y, Panel.Scale.LOG),
                 marks)));
+        panels.addAll(changes.notes());
         long cut = all.stream()
                 .filter(level -> level.hasInterval() && level.radius(0.05) > WIDEST_BAND)
                 .count();

@@ -14,11 +14,11 @@ import tech.tablesaw.api.Table;
 /** Reads the CSV files that Benchbook writes, whose header tells the type of each column, so that nothing is guessed. */
 final class TypedCsv {
     /** Of {@code results.save} and of {@code benchbook parse}. */
-    private static final Pattern HEADER =
-            Pattern.compile("(?:variant,round,[^\n]*,method_*,status_*|tool,run,throughput,unit,status[^\n]*)\n");
+    private static final Pattern HEADER = Pattern.compile(
+            "(?:variant,round,[^\n]*,method_*,status_*(?:,measured_in_*)?|tool,run,throughput,unit,status[^\n]*)\n");
 
-    private static final Set<String> TEXT =
-            Set.of("variant", "treatment", "node", "method", "status", "tool", "unit", "workload", "error");
+    private static final Set<String> TEXT = Set.of(
+            "variant", "treatment", "node", "method", "status", "measured_in", "tool", "unit", "workload", "error");
     private static final Pattern NUMBER = Pattern.compile("(?:-?(?:\\d++(?:\\.\\d++)?|Infinity))?");
 
     private TypedCsv() {}
