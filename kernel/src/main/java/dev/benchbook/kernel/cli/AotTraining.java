@@ -19,9 +19,9 @@ import org.zeromq.SocketType;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
 
-/** Plays a short session against a kernel in this JVM, so that the AOT cache learns which classes a kernel needs. */
+/** Runs a short scripted session against a kernel in this JVM, so that the AOT cache records the classes it loads. */
 final class AotTraining {
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int REPLY_TIMEOUT_MILLIS = 60_000;
 
     private AotTraining() {}
 
@@ -52,7 +52,7 @@ final class AotTraining {
                 Resources.text(AotTraining.class, "aot-training.txt").lines().toList()) {
             String[] request = line.split(" ", 2);
             shell.send(codec.answer(null, request[0] + "_request", Map.of("code", request[1], "stop_on_error", false)));
-            if (shell.receive(PATIENCE_MILLIS).isEmpty()) {
+            if (shell.receive(REPLY_TIMEOUT_MILLIS).isEmpty()) {
                 throw new IOException("The kernel did not answer: " + line);
             }
         }

@@ -94,8 +94,8 @@ final class Commands {
         return JupyterLauncher.run(notebook, requireNonNullElse(output, beside(notebook, ".out.ipynb")), size, given);
     }
 
-    private static Path beside(Path notebook, String ending) {
-        return notebook.resolveSibling(String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", ending));
+    private static Path beside(Path notebook, String extension) {
+        return notebook.resolveSibling(String.valueOf(notebook.getFileName()).replaceFirst("(\\.ipynb)?$", extension));
     }
 
     @Command(description = "Make one self-contained page of a notebook's saved outputs.")
@@ -144,7 +144,7 @@ final class Commands {
         return done.stream().anyMatch(line -> line.startsWith("FAILED")) ? 1 : 0;
     }
 
-    /** The launcher script takes this command itself, so that root runs no Java. */
+    /** The launcher script handles this command itself, so that no Java runs as root. */
     @Command(description = "Let a user change the listed host settings. Needs sudo.")
     int grant(
             @Option(names = "--revoke", description = "take that back") boolean revoke,
@@ -155,7 +155,7 @@ final class Commands {
         return 1;
     }
 
-    /** The set-up script of a checkout takes these commands itself, so only an installed copy gets here. */
+    /** A checkout's set-up script handles these commands itself, so only an installed copy gets here. */
     private int needsCheckout(String command) {
         line.getErr().println("This needs a checkout of Benchbook. There, run: install/benchbook " + command);
         return 1;

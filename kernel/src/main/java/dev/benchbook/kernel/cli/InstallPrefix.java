@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where this copy of Benchbook is installed, as the launcher script tells it. */
+/** The installation prefix and checkout path, from environment variables that the launcher script sets. */
 final class InstallPrefix {
     private InstallPrefix() {}
 
@@ -49,7 +49,7 @@ final class InstallPrefix {
         return copies;
     }
 
-    /** Whatever a run of a bundled notebook has left in the installation is the user's, and stays. */
+    /** Removes the installation, except for the results and output notebooks that runs have written into it. */
     static void uninstall(Path prefix) throws IOException {
         Path home = prefix.resolve("lib/benchbook");
         if (!Files.exists(home.resolve("benchbook.jar"))) {

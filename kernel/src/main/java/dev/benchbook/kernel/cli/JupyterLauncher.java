@@ -27,7 +27,7 @@ final class JupyterLauncher {
 
     static int lab(List<String> options) throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>(List.of("-m", "jupyterlab", "--allow-root"));
-        // The kernel limits output itself; the server's limit would cut it silently short of that.
+        // The kernel limits output itself. The server's rate limit would silently drop output before that.
         Map<String, String> defaults = Map.of(
                 "--ZMQChannelsWebsocketConnection.iopub_data_rate_limit",
                 "0",
@@ -56,7 +56,7 @@ final class JupyterLauncher {
     }
 
     static int report(Path notebook, Path output) throws IOException, InterruptedException {
-        NotebookFile.cells(notebook); // refuses what is no notebook
+        NotebookFile.cells(notebook); // throws if the file is not a notebook
         requireWritable(output);
         Require.that(
                 !Files.exists(output) || !Files.isSameFile(notebook, output),

@@ -39,8 +39,8 @@ public final class Main {
     }
 
     /**
-     * Some clients send SIGINT whatever the kernelspec asks for. Java's only API for signals is reached by reflection
-     * because naming it draws a compiler warning that cannot be suppressed.
+     * Some clients send SIGINT regardless of the kernelspec's interrupt mode. Uses sun.misc.Signal, Java's only signal
+     * API, by reflection, because a direct reference causes a compiler warning that cannot be suppressed.
      */
     private static void onInterruptSignal(Runnable action) {
         try {

@@ -36,8 +36,8 @@ public final class Interpreter {
         this.shell = shell;
     }
 
-    /** Made on first use, as most cells have no magic and a kernel should start fast. */
-    private SortedMap<String, Magic> known() {
+    /** Built lazily to keep startup fast, since most cells have no magic. */
+    private SortedMap<String, Magic> magicsByName() {
         if (magics.isEmpty()) {
             Stream.of(new JavaMagics(shell, this).all(), new PostgresMagics(shell).all(), ReadyCells.magics())
                     .flatMap(List::stream)
@@ -46,22 +46,23 @@ public final class Interpreter {
         return magics;
     }
 
-    /** A stretch of Java if {@code magic} is empty, or else a use of that magic. */
+    /** A block of Java code if {@code magic} is empty, otherwise a call of that magic. */
     private record Part(String magic, String argument, String body, int line) {}
 
     Collection<Magic> magics() {
-        return known().values();
+        return magicsByName().values();
     }
 
-    /** Runs a cell and returns the outputs of the value that it ends in. */
+    /** Runs a cell and returns the rendered outputs of its final value. */
     public List<Bundle> run(CellExecution cell, String code, int firstLine) throws CellFailure {
         List<Part> parts = split(code.replace("\r\n", "\n"), firstLine);
         for (Part part : parts) {
-            if (!part.magic().isEmpty() && !known().containsKey(part.magic())) {
+            if (!part.magic().isEmpty() && !magicsByName().containsKey(part.magic())) {
                 throw new CellFailure(
                         "UnknownMagic",
                         "line " + part.line() + ": there is no magic " + part.magic() + "."
-                                + Spelling.suggestion(part.magic(), known().keySet()) + " %help lists them all.");
+                                + Spelling.suggestion(
+                                        part.magic(), magicsByName().keySet()) + " %help lists them all.");
             }
         }
         List<Bundle> result = List.of();
@@ -72,7 +73,7 @@ public final class Interpreter {
             }
             fromMagic = !part.magic().isEmpty();
             result = fromMagic
-                    ? requireNonNull(known().get(part.magic()))
+                    ? requireNonNull(magicsByName().get(part.magic()))
                             .action()
                             .run(new Magic.Call(cell, part.argument(), part.body(), part.line() + 1))
                     : shell.evaluate(cell, part.body(), part.line());
@@ -102,7 +103,10 @@ public final class Interpreter {
         return parts;
     }
 
-    /** A line that starts with % or ! is Java inside a text block, a comment or an expression, and as a negation. */
+    /**
+     * A line that starts with % or ! is Java, not a magic, if it is inside a text block, a comment or an expression, or
+     * if the ! is a boolean negation.
+     */
     private boolean isMagic(String javaBefore, String name, String argument) {
         if (name.equals("!")
                 && (NEGATION.matcher(argument).matches()
@@ -114,7 +118,7 @@ public final class Interpreter {
         return javaBefore.isBlank()
                 || switch (shell.assistant().readiness(javaBefore)) {
                     case COMPLETE -> true;
-                    case UNTERMINATED -> known().containsKey(name) && !argument.startsWith("=");
+                    case UNTERMINATED -> magicsByName().containsKey(name) && !argument.startsWith("=");
                     case INCOMPLETE, INVALID -> false;
                 };
     }
@@ -138,7 +142,7 @@ public final class Interpreter {
         if (name.find()) {
             return new CodeAnalysis.Completions(
                     name.start(1),
-                    known().keySet().stream()
+                    magicsByName().keySet().stream()
                             .filter(magic -> magic.startsWith(name.group(1)) || magic.startsWith("%" + name.group(1)))
                             .map(magic -> new CodeAnalysis.Match(magic, "magic"))
                             .toList());
@@ -159,9 +163,10 @@ public final class Interpreter {
     }
 
     private static List<CodeAnalysis.Match> files(String typed) {
-        String folder = typed.substring(0, typed.lastIndexOf('/') + 1);
-        return Arrays.stream(requireNonNullElse(new File(folder.isEmpty() ? "." : folder).listFiles(), new File[0]))
-                .map(file -> folder + file.getName() + (file.isDirectory() ? "/" : ""))
+        String directory = typed.substring(0, typed.lastIndexOf('/') + 1);
+        return Arrays.stream(
+                        requireNonNullElse(new File(directory.isEmpty() ? "." : directory).listFiles(), new File[0]))
+                .map(file -> directory + file.getName() + (file.isDirectory() ? "/" : ""))
                 .filter(path -> path.startsWith(typed))
                 .sorted()
                 .map(path -> new CodeAnalysis.Match(path, "path"))
@@ -170,7 +175,7 @@ public final class Interpreter {
 
     public Optional<String> inspect(String code, int cursor) {
         Matcher line = MAGIC_LINE.matcher(code).region(code.lastIndexOf('\n', cursor - 1) + 1, code.length());
-        Magic magic = line.lookingAt() ? known().get(line.group(1)) : null;
+        Magic magic = line.lookingAt() ? magicsByName().get(line.group(1)) : null;
         return magic != null
                 ? Optional.of(magic.usage() + "\n    " + magic.summary())
                 : shell.assistant().inspect(withoutMagics(code), cursor);
@@ -179,7 +184,7 @@ public final class Interpreter {
     private String withoutMagics(String code) {
         return MAGIC_LINE
                 .matcher(code)
-                .replaceAll(line -> known().containsKey(line.group(1)) && line.end() < code.length()
+                .replaceAll(line -> magicsByName().containsKey(line.group(1)) && line.end() < code.length()
                         ? " ".repeat(line.group().length())
                         : Matcher.quoteReplacement(line.group()));
     }

@@ -26,14 +26,14 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
-/** The magics that any Java notebook has a use for. */
+/** The general-purpose magics, which do not involve PostgreSQL. */
 final class JavaMagics {
-    private static final int MOST_CHARACTERS = 80;
-    private static final int DEEPEST_LOAD = 20;
+    private static final int MAX_CHARACTERS = 80;
+    private static final int MAX_LOAD_DEPTH = 20;
 
     private final Shell shell;
     private final Interpreter interpreter;
-    private int loading;
+    private int loadDepth;
 
     JavaMagics(Shell shell, Interpreter interpreter) {
         this.shell = shell;
@@ -156,7 +156,7 @@ final class JavaMagics {
         String text = value instanceof Table table
                 ? table.shape()
                 : Rendering.text(value).strip().lines().findFirst().orElse("");
-        return text.length() > MOST_CHARACTERS ? text.substring(0, MOST_CHARACTERS) + "…" : text;
+        return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
     }
 
     private List<Bundle> maven(Magic.Call call) throws CellFailure {
@@ -197,7 +197,8 @@ final class JavaMagics {
 
     private List<Bundle> add(Magic.Call call, List<Path> libraries) throws CellFailure {
         libraries.forEach(shell::addLibrary);
-        // DriverManager looks for drivers only once, perhaps before these came. Loading one registers it.
+        // DriverManager scans for drivers only once, possibly before these jars were added. Loading a driver registers
+        // it.
         shell.call(
                 call.cell(),
                 () -> ServiceLoader.load(java.sql.Driver.class).stream()
@@ -225,7 +226,7 @@ final class JavaMagics {
                     e);
         }
         try {
-            if (++loading > DEEPEST_LOAD) {
+            if (++loadDepth > MAX_LOAD_DEPTH) {
                 throw new BenchbookException(call.argument() + " loads itself. Take the %load out of it.");
             }
             return interpreter.run(call.cell(), code.replaceFirst("(?m)^package [\\w.]+;", ""), 1);
@@ -233,7 +234,7 @@ final class JavaMagics {
             call.cell().print("stderr", "In " + call.argument() + ":\n");
             throw e;
         } finally {
-            loading--;
+            loadDepth--;
         }
     }
 

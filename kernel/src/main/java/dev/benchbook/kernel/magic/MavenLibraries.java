@@ -13,7 +13,7 @@ import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 import org.eclipse.aether.util.filter.DependencyFilterUtils;
 
-/** Resolves libraries with Maven Resolver, under the mirrors, proxies and credentials of the user's settings.xml. */
+/** Resolves libraries with Maven Resolver, using the mirrors, proxies and credentials in the user's settings.xml. */
 final class MavenLibraries {
     private static final String SCOPE = "runtime";
 

@@ -35,7 +35,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import tech.tablesaw.api.Table;
 
-/** The magics for the machine and for PostgreSQL. Each is a short way of writing calls to the library. */
+/** The magics for the machine and for PostgreSQL. Each is shorthand for calls to the library. */
 final class PostgresMagics {
     private final Shell shell;
     private final Deque<Reservation> reservations = new ArrayDeque<>();
@@ -108,9 +108,9 @@ final class PostgresMagics {
 
     private List<Bundle> hugePages(String argument) {
         Libc.requireLinux();
-        Matcher wish = Pattern.compile("(\\d+ ?[A-Za-z]+) +(\\d{1,12})").matcher(argument);
-        if (wish.matches()) {
-            reservations.push(HugePages.reserve(wish.group(1), Long.parseLong(wish.group(2))));
+        Matcher request = Pattern.compile("(\\d+ ?[A-Za-z]+) +(\\d{1,12})").matcher(argument);
+        if (request.matches()) {
+            reservations.push(HugePages.reserve(request.group(1), Long.parseLong(request.group(2))));
         } else if (argument.equals("release")) {
             while (!reservations.isEmpty()) {
                 reservations.pop().release();
@@ -135,7 +135,7 @@ final class PostgresMagics {
         Common options = parse(new Common(), call);
         Server chosen = options.on == null ? null : variable(options.on, Server.class);
         Table table = shell.call(call.cell(), () -> (chosen != null ? chosen : ownServer()).query(call.body()));
-        keep(call, options, table);
+        assignInto(call, options, table);
         return table.columnCount() == 0 ? List.of() : Rendering.of(table);
     }
 
@@ -170,7 +170,7 @@ final class PostgresMagics {
                         .measure(ofSeconds(options.seconds))
                         .rounds(options.rounds)
                         .run());
-        keep(call, options, results.table());
+        assignInto(call, options, results.table());
         return shell.call(call.cell(), results::render);
     }
 
@@ -202,7 +202,7 @@ final class PostgresMagics {
                         + type.getSimpleName() + ". %vars lists the variables."));
     }
 
-    private void keep(Magic.Call call, Common options, Table table) throws CellFailure {
+    private void assignInto(Magic.Call call, Common options, Table table) throws CellFailure {
         if (options.into != null) {
             MagicResult.put(table);
             shell.evaluate(

@@ -1,4 +1,4 @@
-/** Magics, and the interpreter that tells them from the Java around them. */
+/** Magics, and the interpreter that separates them from the Java code around them. */
 @NullMarked
 package dev.benchbook.kernel.magic;
 

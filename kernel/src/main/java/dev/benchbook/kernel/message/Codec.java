@@ -41,7 +41,7 @@ public final class Codec {
     private final AtomicLong sent = new AtomicLong();
     private final SequencedSet<String> seen = new LinkedHashSet<>();
 
-    /** An empty key switches signing off, as the protocol has it. */
+    /** An empty key disables signing, as the protocol specifies. */
     Codec(String scheme, String key) {
         try {
             mac = key.isEmpty() ? null : Mac.getInstance(scheme.replace("-", ""));
@@ -53,7 +53,7 @@ public final class Codec {
         }
     }
 
-    /** A new message that was caused by {@code cause} and goes back along its route. */
+    /** Creates a message with {@code cause} as its parent and the same routing identities. */
     public Message answer(@Nullable Message cause, String type, Map<String, ?> content) {
         ObjectNode header = JSON.createObjectNode()
                 .put("msg_id", session + "_" + sent.incrementAndGet())
@@ -82,7 +82,7 @@ public final class Codec {
         return frames;
     }
 
-    /** The message in these frames, or nothing if they are malformed, wrongly signed or a replay. */
+    /** Decodes the frames. Empty if they are malformed, wrongly signed or a replay. */
     public Optional<Message> decode(List<byte[]> frames) {
         int start = 0;
         while (start < frames.size() && !Arrays.equals(frames.get(start), DELIMITER)) {

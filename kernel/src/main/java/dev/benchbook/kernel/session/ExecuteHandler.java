@@ -38,9 +38,9 @@ final class ExecuteHandler {
         boolean silent = request.flag("silent", false);
         boolean stored = !silent && request.flag("store_history", true);
         count += stored ? 1 : 0;
-        RequestFrontend client = new RequestFrontend(transport, request, count, silent);
-        client.publish("execute_input", Map.of("code", code, "execution_count", count));
-        CellExecution cell = new CellExecution(count, client);
+        RequestFrontend frontend = new RequestFrontend(transport, request, count, silent);
+        frontend.publish("execute_input", Map.of("code", code, "execution_count", count));
+        CellExecution cell = new CellExecution(count, frontend);
         Map<String, Object> reply = new HashMap<>();
         List<Bundle> result = List.of();
         try {
@@ -49,7 +49,7 @@ final class ExecuteHandler {
             reply.putAll(Map.of("status", "ok", "payload", cell.payloads(), "user_expressions", expressions(request)));
         } catch (CellFailure failure) {
             reply.putAll(error(failure));
-            client.publish("error", describe(failure));
+            frontend.publish("error", describe(failure));
         }
         if (stored) {
             history.add(count, code, result.isEmpty() ? null : result.getFirst().text());
@@ -76,16 +76,18 @@ final class ExecuteHandler {
 
     private Map<String, ?> expressions(Message request) {
         Map<String, Object> answers = new HashMap<>();
-        for (Map.Entry<String, JsonNode> asked :
+        for (Map.Entry<String, JsonNode> expression :
                 request.content().path("user_expressions").properties()) {
             try {
                 List<Bundle> value = run(
                         new CellExecution(count, new RequestFrontend(transport, request, count, true)),
-                        asked.getValue().asText());
+                        expression.getValue().asText());
                 Bundle first = value.isEmpty() ? Bundle.text("") : value.getFirst();
-                answers.put(asked.getKey(), Map.of("status", "ok", "data", first.data(), "metadata", first.metadata()));
+                answers.put(
+                        expression.getKey(),
+                        Map.of("status", "ok", "data", first.data(), "metadata", first.metadata()));
             } catch (CellFailure failure) {
-                answers.put(asked.getKey(), error(failure));
+                answers.put(expression.getKey(), error(failure));
             }
         }
         return answers;
@@ -102,7 +104,7 @@ final class ExecuteHandler {
                 "ename", failure.name(), "evalue", String.valueOf(failure.getMessage()), "traceback", failure.lines());
     }
 
-    /** Whether the cells that wait behind this one are to be skipped. */
+    /** Whether this reply aborts the execute requests that are queued behind it. */
     static boolean abortsQueue(Message request, Map<String, ?> reply) {
         return request.type().equals("execute_request")
                 && "error".equals(reply.get("status"))

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The cells that this kernel has run. Nothing is kept on disk, so there is only one session. */
 final class History {
     private static final int SESSION = 1;
-    private static final int MOST_CHARACTERS = 10_000;
+    private static final int MAX_CHARACTERS = 10_000;
 
     private final List<Entry> entries = new ArrayList<>();
 
@@ -22,24 +22,24 @@ final class History {
 
     void add(int line, String input, @Nullable String output) {
         entries.add(new Entry(
-                line, input, output == null ? null : output.substring(0, Math.min(output.length(), MOST_CHARACTERS))));
+                line, input, output == null ? null : output.substring(0, Math.min(output.length(), MAX_CHARACTERS))));
     }
 
     Map<String, ?> reply(Message request) {
-        JsonNode asked = request.content();
+        JsonNode content = request.content();
         List<Entry> found =
                 switch (request.text("hist_access_type")) {
                     case "range" ->
                         entries.stream()
                                 .filter(_ -> Set.of(0, SESSION)
-                                        .contains(asked.path("session").asInt(0)))
+                                        .contains(content.path("session").asInt(0)))
                                 .filter(entry -> entry.line()
-                                                >= asked.path("start").asInt(0)
-                                        && entry.line() < asked.path("stop").asInt(Integer.MAX_VALUE))
+                                                >= content.path("start").asInt(0)
+                                        && entry.line() < content.path("stop").asInt(Integer.MAX_VALUE))
                                 .toList();
                     case "search" ->
-                        last(search(asked.path("pattern").asText("*"), request.flag("unique", false)), asked);
-                    default -> last(entries, asked);
+                        last(search(content.path("pattern").asText("*"), request.flag("unique", false)), content);
+                    default -> last(entries, content);
                 };
         boolean withOutput = request.flag("output", false);
         return Map.of(
@@ -64,7 +64,7 @@ final class History {
                 .reversed();
     }
 
-    private static List<Entry> last(List<Entry> all, JsonNode asked) {
-        return all.subList(all.size() - Math.clamp(asked.path("n").asInt(all.size()), 0, all.size()), all.size());
+    private static List<Entry> last(List<Entry> all, JsonNode content) {
+        return all.subList(all.size() - Math.clamp(content.path("n").asInt(all.size()), 0, all.size()), all.size());
     }
 }

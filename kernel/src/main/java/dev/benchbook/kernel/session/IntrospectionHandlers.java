@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Handles the requests that run nothing. The protocol counts code points where Java counts UTF-16 units. */
+/** Handles the requests that execute no code. The protocol's offsets count code points; Java's count UTF-16 units. */
 final class IntrospectionHandlers {
     private final Supplier<Interpreter> interpreter;
 

@@ -7,7 +7,7 @@ import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.model.BenchbookException;
 import java.util.Map;
 
-/** The client behind one execute request. A silent request publishes nothing. */
+/** The frontend for one execute request. A silent request publishes nothing. */
 record RequestFrontend(Transport transport, Message request, int count, boolean silent) implements Frontend {
     void publish(String type, Map<String, ?> content) {
         if (!silent) {

@@ -46,19 +46,19 @@ public final class Session {
                 .start(() -> shell.completeAsync(Shell::new, Runnable::run).join());
         transport = new Transport(connection.get());
         CompletableFuture<Interpreter> interpreter = shell.thenApply(Interpreter::new);
-        ExecuteHandler executions = new ExecuteHandler(transport, shell::join, interpreter::join);
-        IntrospectionHandlers questions = new IntrospectionHandlers(interpreter::join);
+        ExecuteHandler executeHandler = new ExecuteHandler(transport, shell::join, interpreter::join);
+        IntrospectionHandlers introspection = new IntrospectionHandlers(interpreter::join);
         onControl = Map.of(
                 "kernel_info_request", _ -> IntrospectionHandlers.kernelInfo(),
                 "interrupt_request", _ -> interrupt(),
                 "shutdown_request", request -> Map.of("status", "ok", "restart", request.flag("restart", false)));
         onShell = new HashMap<>(onControl);
         onShell.putAll(Map.<String, Handler>of(
-                "execute_request", executions::execute,
-                "history_request", executions.history()::reply,
-                "complete_request", questions::complete,
-                "inspect_request", questions::inspect,
-                "is_complete_request", questions::isComplete,
+                "execute_request", executeHandler::execute,
+                "history_request", executeHandler.history()::reply,
+                "complete_request", introspection::complete,
+                "inspect_request", introspection::inspect,
+                "is_complete_request", introspection::isComplete,
                 "comm_info_request", _ -> Map.of("status", "ok", "comms", Map.of())));
     }
 
@@ -76,7 +76,7 @@ public final class Session {
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)));
         Optional<ProcessHandle> parent = ProcessHandle.current().parent();
         while (!ended.await(PARENT_CHECK.toMillis(), TimeUnit.MILLISECONDS)) {
-            // A dead parent that nobody has reaped still counts as alive, but its children have a new parent.
+            // A zombie parent still counts as alive, so detect its death by this process being reparented.
             if (jupyter.isPresent()
                     && !(jupyter.equals(parent)
                             ? ProcessHandle.current().parent().equals(parent)
@@ -101,7 +101,7 @@ public final class Session {
             try {
                 handle(channel, channel.receive(), handlers);
             } catch (RuntimeException | VirtualMachineError e) {
-                LockSupport.parkNanos(ofMillis(10).toNanos()); // a cell has filled the heap, for the moment
+                LockSupport.parkNanos(ofMillis(10).toNanos()); // a cell has exhausted the heap; retry
             }
         }
     }
@@ -121,7 +121,7 @@ public final class Session {
         } catch (RuntimeException | Error e) {
             reply = ExecuteHandler.error(new CellFailure(e.getClass().getName(), "The kernel could not answer: " + e));
         }
-        // Read ahead before replying: what the client sends once it has seen the error is not to be aborted.
+        // Drain the queue before replying, so that requests sent after the client sees the error are not aborted.
         List<Message> queued = ExecuteHandler.abortsQueue(request, reply) ? queued(channel) : List.of();
         channel.send(transport.codec().answer(request, request.type().replace("_request", "_reply"), reply));
         transport.publish(request, "status", Map.of("execution_state", "idle"));
@@ -145,7 +145,7 @@ public final class Session {
                 .toList();
     }
 
-    /** The kernel has no comm targets, and the protocol wants an unknown one closed at once. */
+    /** The kernel has no comm targets, and the protocol requires closing a comm with an unknown target at once. */
     private void refuseComm(Message request) {
         transport.publish(request, "status", Map.of("execution_state", "busy"));
         if (request.type().equals("comm_open")) {

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 
 /** Reads and rewrites the classes that JShell compiles. */
 final class Bytecode {
-    private static final ClassDesc CHECKPOINT = ClassDesc.of(InterruptCheck.class.getName());
+    private static final ClassDesc INTERRUPT_CHECK = ClassDesc.of(InterruptCheck.class.getName());
     private static final MethodTypeDesc WATCH =
             MethodTypeDesc.of(ConstantDescs.CD_void, ClassDesc.of("java.sql.Statement"));
     private static final Pattern RETURNS_STATEMENT = Pattern.compile(".*\\)Ljava/sql/(Prepared|Callable)?Statement;");
@@ -36,7 +36,7 @@ final class Bytecode {
 
     private Bytecode() {}
 
-    /** The class with calls to {@link InterruptCheck} in it. */
+    /** Returns the class with calls to {@link InterruptCheck} inserted. */
     static byte[] interruptible(byte[] original, ClassHierarchyResolver hierarchy) {
         ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy));
         try {
@@ -44,14 +44,14 @@ final class Bytecode {
                     files.parse(original),
                     ClassTransform.transformingMethodBodies(CodeTransform.ofStateful(Checkpoints::new)));
         } catch (IllegalArgumentException e) {
-            return original; // a method at the 64 kB limit; a forced stop still ends it
+            return original; // a method is at the 64 kB limit; ForcedStop can still stop it
         }
     }
 
     /**
-     * Whether swapping in new code gives what the user means. It does not if a static initialiser differs, as that
-     * would not run again; if a lambda or an anonymous class does, as existing objects would change their behaviour;
-     * or if a field's type arguments do.
+     * Whether the class can safely be redefined in place. It cannot if a static initialiser differs, since that would
+     * not run again; if a lambda or an anonymous class differs, since existing objects would change their behaviour; or
+     * if a field's type arguments differ.
      */
     static boolean maySwap(byte[] before, byte[] after) {
         return fixedParts(before).equals(fixedParts(after));
@@ -74,32 +74,32 @@ final class Bytecode {
                 method.code().stream()
                         .flatMap(CodeModel::elementStream)
                         .filter(Instruction.class::isInstance)
-                        .forEach(step ->
-                                parts.add(GENERATION.matcher(step.toString()).replaceAll("$1")));
+                        .forEach(instruction -> parts.add(
+                                GENERATION.matcher(instruction.toString()).replaceAll("$1")));
             }
         }
         return parts;
     }
 
     private static final class Checkpoints implements CodeTransform {
-        private final Set<Label> passed = new HashSet<>();
+        private final Set<Label> seenLabels = new HashSet<>();
 
         @Override
         public void atStart(CodeBuilder code) {
-            code.invokestatic(CHECKPOINT, "pass", ConstantDescs.MTD_void);
+            code.invokestatic(INTERRUPT_CHECK, "pass", ConstantDescs.MTD_void);
         }
 
         @Override
         public void accept(CodeBuilder code, CodeElement element) {
             if (element instanceof LabelTarget target) {
-                passed.add(target.label());
-            } else if (element instanceof BranchInstruction branch && passed.contains(branch.target())) {
+                seenLabels.add(target.label());
+            } else if (element instanceof BranchInstruction branch && seenLabels.contains(branch.target())) {
                 atStart(code);
             }
             code.with(element);
             if (element instanceof InvokeInstruction call
                     && RETURNS_STATEMENT.matcher(call.type().stringValue()).matches()) {
-                code.dup().invokestatic(CHECKPOINT, "watch", WATCH);
+                code.dup().invokestatic(INTERRUPT_CHECK, "watch", WATCH);
             }
         }
     }

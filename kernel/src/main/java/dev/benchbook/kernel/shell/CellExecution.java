@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One execution of a cell: its output, batched and in order, and whether it has been interrupted. */
 public final class CellExecution extends Screen {
-    /** The characters that a cell may output. */
+    /** The maximum number of characters that a cell may output. */
     public static final int OUTPUT_LIMIT = 16 << 20;
 
     private static final int BATCH_CHARACTERS = 1 << 18;
@@ -36,7 +36,7 @@ public final class CellExecution extends Screen {
     private long written;
     private volatile boolean interrupted;
 
-    /** Makes the cell that has this execution count. */
+    /** {@code number} is the cell's execution count. */
     public CellExecution(int number, Frontend frontend) {
         this.number = number;
         this.frontend = frontend;
@@ -86,15 +86,15 @@ public final class CellExecution extends Screen {
             batchStream = stream;
         }
         batch.append(text, 0, (int) Math.min(text.length(), OUTPUT_LIMIT - written));
-        if (spend(text.length()) && batch.length() >= BATCH_CHARACTERS) {
+        if (countOutput(text.length()) && batch.length() >= BATCH_CHARACTERS) {
             flush();
         } else if (!scheduled) {
             scheduled = true;
-            TIMER.schedule(this::flushOnTime, BATCH_MILLIS, TimeUnit.MILLISECONDS);
+            TIMER.schedule(this::flushOnTimer, BATCH_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
-    private boolean spend(long characters) {
+    private boolean countOutput(long characters) {
         boolean within = written <= OUTPUT_LIMIT;
         written += characters;
         if (within && written > OUTPUT_LIMIT) {
@@ -107,7 +107,7 @@ public final class CellExecution extends Screen {
         return written <= OUTPUT_LIMIT;
     }
 
-    private synchronized void flushOnTime() {
+    private synchronized void flushOnTimer() {
         scheduled = false;
         flush();
     }
@@ -130,8 +130,8 @@ public final class CellExecution extends Screen {
     @Override
     public synchronized void show(String id, Bundle bundle) {
         flush();
-        // A message costs the browser something however short it is.
-        if (spend(
+        // Count a fixed overhead for each message, since even a short one is work for the browser.
+        if (countOutput(
                 200 + bundle.data().values().stream().mapToLong(String::length).sum())) {
             frontend.display(id, bundle);
         }

@@ -2,7 +2,7 @@ package dev.benchbook.kernel.shell;
 
 import java.util.List;
 
-/** Why a cell did not finish, in the words that the user is shown. */
+/** Why a cell did not finish, with the error text that the user sees. */
 public final class CellFailure extends Exception {
     private static final long serialVersionUID = 1;
 
@@ -15,7 +15,7 @@ public final class CellFailure extends Exception {
         this.lines = lines.toArray(String[]::new);
     }
 
-    /** A failure that its message says everything about. */
+    /** A failure whose traceback is only its message. */
     public CellFailure(String name, String message) {
         this(name, message, message.lines().toList());
     }

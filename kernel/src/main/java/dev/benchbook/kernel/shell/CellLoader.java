@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Loads compiled cells and the libraries that they add. An added library wins over the kernel's copy of it. */
+/** The class loader for compiled cells and added libraries. An added library overrides the kernel's copy. */
 final class CellLoader extends URLClassLoader {
-    /** Values of these packages pass between cells and the kernel, so both must see one class. */
+    /** Objects of these packages pass between cells and the kernel, so the parent class loader loads them. */
     private static final List<String> SHARED = List.of("java.", "dev.benchbook.", "tech.tablesaw.");
 
     private final Map<String, byte[]> compiled = new ConcurrentHashMap<>();
@@ -39,7 +39,7 @@ final class CellLoader extends URLClassLoader {
         compiled.put(name, bytes);
     }
 
-    /** Replaces the code of classes in place, so that their objects and static fields live on. */
+    /** Redefines classes in place, keeping their instances and static fields. Returns false if that is not possible. */
     boolean swap(Map<String, byte[]> classes) {
         if (!classes.entrySet().stream()
                 .allMatch(entry -> Bytecode.maySwap(requireNonNull(compiled.get(entry.getKey())), entry.getValue()))) {

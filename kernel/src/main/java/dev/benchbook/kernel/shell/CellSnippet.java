@@ -21,14 +21,16 @@ record CellSnippet(String source, int line, String before, String after, boolean
 
     private static final Pattern NO_VALUE =
             Pattern.compile("(?s).*[};]|System\\.(out|err).*|[^(]*[^=!<>(]=[^=].*|(?!new\\b)[\\w.]+\\s+\\w.*");
-    private static final Pattern LEADING_NOISE = Pattern.compile("(?:\\s++|//[^\\n]*+|/\\*(?!\\*)[\\s\\S]*?\\*/)*+");
+    private static final Pattern LEADING_TRIVIA = Pattern.compile("(?:\\s++|//[^\\n]*+|/\\*(?!\\*)[\\s\\S]*?\\*/)*+");
 
-    /** Cuts code into pieces. What cannot be cut is one last piece, about which the compiler has the say. */
+    /**
+     * Splits code into snippets. Any remainder that does not parse becomes the last one, for the compiler to report.
+     */
     static List<CellSnippet> split(SourceCodeAnalysis analysis, String code, int firstLine) {
-        List<CellSnippet> pieces = new ArrayList<>();
+        List<CellSnippet> snippets = new ArrayList<>();
         int line = firstLine;
         int counted = 0;
-        for (int start = skipNoise(code, 0); start < code.length(); ) {
+        for (int start = skipTrivia(code, 0); start < code.length(); ) {
             SourceCodeAnalysis.CompletionInfo info = analysis.analyzeCompletion(code.substring(start));
             if (info.completeness() == SourceCodeAnalysis.Completeness.EMPTY) {
                 break;
@@ -44,23 +46,25 @@ record CellSnippet(String source, int line, String before, String after, boolean
             String source = code.substring(start, end);
             boolean terminated = SourceMask.blank(source).stripTrailing().endsWith(";");
             boolean lacksSemicolon = info.completeness() == SourceCodeAnalysis.Completeness.COMPLETE_WITH_SEMI;
-            pieces.add(new CellSnippet(
+            snippets.add(new CellSnippet(
                     lacksSemicolon ? source + SEMICOLON : source,
                     line,
                     code.substring(code.lastIndexOf('\n', start - 1) + 1, start),
                     code.substring(end).lines().findFirst().orElse(""),
                     terminated));
-            start = skipNoise(code, end);
+            start = skipTrivia(code, end);
         }
-        return pieces;
+        return snippets;
     }
 
-    private static int skipNoise(String code, int from) {
-        Matcher noise = LEADING_NOISE.matcher(code).region(from, code.length());
-        return noise.lookingAt() ? noise.end() : from;
+    private static int skipTrivia(String code, int from) {
+        Matcher trivia = LEADING_TRIVIA.matcher(code).region(from, code.length());
+        return trivia.lookingAt() ? trivia.end() : from;
     }
 
-    /** Whether this looks like an expression that is there for its value. The compiler has the last word. */
+    /**
+     * A heuristic for whether this is an expression whose value should be shown. The compiler makes the final check.
+     */
     boolean isLikelyValue() {
         return !terminated
                 && !NO_VALUE.matcher(SourceMask.blank(source).strip()).matches();

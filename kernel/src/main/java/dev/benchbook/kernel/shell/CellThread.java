@@ -20,15 +20,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that users' code runs on. It is the same from cell to cell, so thread-local values and confined arenas
- * last, and it is not the compiler's, whose files an interrupt would close.
+ * The thread that runs user code. All cells share it, so thread-local values and confined arenas persist. It is
+ * separate from the compiler's thread, where an interrupt would close the compiler's open files.
  */
 final class CellThread {
     private static final long STACK_BYTES = 16 * Units.MB;
     private static final int RESERVE_BYTES = 12 << 20;
-    private static final Duration STEP = ofMillis(100);
-    private static final int STEPS_BEFORE_FORCE = 10;
-    private static final int STEPS_BEFORE_GIVING_UP = 60;
+    private static final Duration POLL_INTERVAL = ofMillis(100);
+    private static final int POLLS_BEFORE_FORCE = 10;
+    private static final int POLLS_BEFORE_GIVING_UP = 60;
 
     private final ClassLoader loader;
     private final ThreadGroup group = new ThreadGroup("cells") {
@@ -44,10 +44,10 @@ final class CellThread {
     private Thread thread;
     private volatile @Nullable Running running;
 
-    /** Freed when the heap is full, so that there is room to say so and to compile the cell that frees more. */
+    /** Freed on OutOfMemoryError, leaving enough heap to report the error and to compile a cell that frees more. */
     private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
-    /** A cell, and what tells its threads and child processes from older ones. */
+    /** The running cell. Threads with a higher ID, and child processes not in the set, were started by it. */
     private record Running(CellExecution cell, long firstThreadId, Set<ProcessHandle> olderChildren) {}
 
     CellThread(ClassLoader loader) {
@@ -66,7 +66,7 @@ final class CellThread {
                         try {
                             queue.take().run();
                         } catch (InterruptedException | InterruptCheck.Interrupt e) {
-                            // It came too late for the task that it was meant for.
+                            // The interrupt arrived after its task had finished.
                         }
                     }
                 });
@@ -93,19 +93,19 @@ final class CellThread {
 
     /** Stops the running cell, if there is one. Any thread may call this. */
     void interrupt() {
-        Running now = running;
-        if (now != null) {
-            now.cell().markInterrupted();
+        Running current = running;
+        if (current != null) {
+            current.cell().markInterrupted();
             events.release();
         }
     }
 
-    /** Runs users' code to its end or to an interrupt. The exception's cause is what the code threw. */
+    /** Runs user code until it returns or is interrupted. The exception's cause is what the code threw. */
     <T extends @Nullable Object> T call(Callable<T> code) throws ExecutionException {
-        Running now = requireNonNull(running);
+        Running current = requireNonNull(running);
         FutureTask<T> task =
                 new FutureTask<>(() -> {
-                    StreamRouter.enter(now.cell());
+                    StreamRouter.enter(current.cell());
                     InterruptCheck.stop();
                     return code.call();
                 }) {
@@ -124,11 +124,11 @@ final class CellThread {
                 };
         tasks.add(task);
         try {
-            while (!task.isDone() && !now.cell().isInterrupted()) {
+            while (!task.isDone() && !current.cell().isInterrupted()) {
                 events.acquire();
             }
-            if (now.cell().isInterrupted()) {
-                stop(now, task);
+            if (current.cell().isInterrupted()) {
+                stop(current, task);
                 throw new ExecutionException(
                         task.state() == Future.State.FAILED ? task.exceptionNow() : new InterruptCheck.Interrupt());
             }
@@ -138,41 +138,44 @@ final class CellThread {
         }
     }
 
-    /** Asks politely, then forces, and at last leaves the thread behind so that the notebook can go on. */
-    private void stop(Running now, Future<?> task) throws InterruptedException {
+    /**
+     * Interrupts the cell's threads and terminates its processes, then escalates to {@link ForcedStop} and SIGKILL. If
+     * the cell thread is still blocked, abandons it and starts a new one, so that later cells can run.
+     */
+    private void stop(Running current, Future<?> task) throws InterruptedException {
         List<ProcessHandle> processes = children().stream()
-                .filter(child -> !now.olderChildren().contains(child))
+                .filter(child -> !current.olderChildren().contains(child))
                 .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
                 .toList();
         Thread[] all = new Thread[group.activeCount() + 16];
-        List<Thread> helpers = Arrays.stream(all, 0, group.enumerate(all))
-                .filter(helper -> helper.threadId() > now.firstThreadId())
+        List<Thread> cellThreads = Arrays.stream(all, 0, group.enumerate(all))
+                .filter(candidate -> candidate.threadId() > current.firstThreadId())
                 .toList();
         InterruptCheck.arm();
         thread.interrupt();
-        helpers.forEach(Thread::interrupt);
+        cellThreads.forEach(Thread::interrupt);
         processes.forEach(ProcessHandle::destroy);
         Thread.ofPlatform().daemon().start(InterruptCheck::cancelStatements);
-        for (int step = 1; step <= STEPS_BEFORE_GIVING_UP; step++) {
-            Thread.sleep(STEP);
-            List<Thread> busy = Stream.concat(helpers.stream(), task.isDone() ? Stream.empty() : Stream.of(thread))
+        for (int poll = 1; poll <= POLLS_BEFORE_GIVING_UP; poll++) {
+            Thread.sleep(POLL_INTERVAL);
+            List<Thread> busy = Stream.concat(cellThreads.stream(), task.isDone() ? Stream.empty() : Stream.of(thread))
                     .filter(candidate -> candidate.getState() == Thread.State.RUNNABLE)
                     .toList();
             boolean quiet = busy.isEmpty() && processes.stream().noneMatch(ProcessHandle::isAlive);
-            if (task.isDone() && (quiet || step > 2 * STEPS_BEFORE_FORCE)) {
+            if (task.isDone() && (quiet || poll > 2 * POLLS_BEFORE_FORCE)) {
                 break;
             }
-            if (step % STEPS_BEFORE_FORCE == 0) {
+            if (poll % POLLS_BEFORE_FORCE == 0) {
                 busy.forEach(ForcedStop::force);
             }
-            if (step == STEPS_BEFORE_GIVING_UP - STEPS_BEFORE_FORCE) {
+            if (poll == POLLS_BEFORE_GIVING_UP - POLLS_BEFORE_FORCE) {
                 processes.forEach(ProcessHandle::destroyForcibly);
             }
         }
         processes.forEach(ProcessHandle::destroyForcibly);
         InterruptCheck.disarm();
         if (!task.isDone()) {
-            now.cell()
+            current.cell()
                     .print(
                             "stderr",
                             "The cell is blocked in a call that cannot be interrupted, and has been left"

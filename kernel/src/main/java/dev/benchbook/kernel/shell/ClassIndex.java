@@ -32,11 +32,11 @@ import javax.tools.SimpleJavaFileObject;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The classes that cells compile against, by package. The compiler's own view of a jar is a file system that it builds
- * and searches again and again; this reads each jar's directory once, and shares it with the class loader.
+ * The classes that cells compile against, by package. The compiler would repeatedly open and search each jar as a file
+ * system; this reads each jar's central directory once, and shares it with the class loader.
  */
 final class ClassIndex {
-    private static final Set<String> PRELUDE_ROOTS = Set.of("", "REPL", "java", "jdk", "dev", "tech");
+    private static final Set<String> DEFAULT_IMPORT_ROOTS = Set.of("", "REPL", "java", "jdk", "dev", "tech");
 
     private final Deque<Path> unread = new ArrayDeque<>();
 
@@ -49,7 +49,7 @@ final class ClassIndex {
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
             Path path = Path.of(entry).toAbsolutePath();
             add(path);
-            listedIn(path).forEach(this::addOwn);
+            listedIn(path).forEach(this::addKernelJar);
         }
     }
 
@@ -73,15 +73,15 @@ final class ClassIndex {
 
     private static Function<String, List<JavaFileObject>> open(Path library) {
         try {
-            return Files.isDirectory(library) ? name -> inFolder(library, name) : new Jar(library);
+            return Files.isDirectory(library) ? name -> inDirectory(library, name) : new Jar(library);
         } catch (IOException e) {
             throw new BenchbookException(
                     library + " is neither a jar nor a folder of classes (" + e.getMessage() + ").", e);
         }
     }
 
-    /** The imports of a fresh notebook need few of the kernel's jars. The others are read when code reaches for them. */
-    private void addOwn(Path jar) {
+    /** The default imports need few of the kernel's jars. The others are read lazily, when code may refer to them. */
+    private void addKernelJar(Path jar) {
         if (String.valueOf(jar.getFileName()).matches("(benchbook|tablesaw).*")) {
             add(jar);
         } else {
@@ -89,13 +89,16 @@ final class ClassIndex {
         }
     }
 
-    /** What completion indexes. Indexing the kernel's other jars would keep it busy for seconds when it should be idle. */
+    /**
+     * The paths to index for completion. The kernel's other jars are omitted: indexing them takes seconds of CPU time
+     * while the kernel should be idle.
+     */
     List<Path> paths() {
         return List.copyOf(paths);
     }
 
     List<JavaFileObject> list(String packageName) {
-        while (!unread.isEmpty() && !PRELUDE_ROOTS.contains(packageName.split("\\.", -1)[0])) {
+        while (!unread.isEmpty() && !DEFAULT_IMPORT_ROOTS.contains(packageName.split("\\.", -1)[0])) {
             libraries.addLast(open(unread.removeFirst()));
         }
         List<JavaFileObject> found = new ArrayList<>();
@@ -105,12 +108,13 @@ final class ClassIndex {
         return found;
     }
 
-    private static List<JavaFileObject> inFolder(Path folder, String packageName) {
+    private static List<JavaFileObject> inDirectory(Path directory, String packageName) {
         String prefix = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";
-        return Arrays.stream(requireNonNullElse(folder.resolve(prefix).toFile().list(), new String[0]))
+        return Arrays.stream(
+                        requireNonNullElse(directory.resolve(prefix).toFile().list(), new String[0]))
                 .filter(name -> name.endsWith(".class"))
                 .<JavaFileObject>map(
-                        name -> new Entry(prefix + name, () -> Files.newInputStream(folder.resolve(prefix + name))))
+                        name -> new Entry(prefix + name, () -> Files.newInputStream(directory.resolve(prefix + name))))
                 .toList();
     }
 
@@ -121,36 +125,36 @@ final class ClassIndex {
 
         Jar(Path path) throws IOException {
             jar = new JarFile(path.toFile(), false);
-            String folder = "";
+            String directory = "";
             for (Enumeration<JarEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
                 String name = entries.nextElement().getName();
-                if (name.endsWith(".class") && (packages.isEmpty() || !isDirectlyIn(folder, name))) {
-                    folder = name.substring(0, name.lastIndexOf('/') + 1);
-                    packages.add(folder);
+                if (name.endsWith(".class") && (packages.isEmpty() || !isDirectlyIn(directory, name))) {
+                    directory = name.substring(0, name.lastIndexOf('/') + 1);
+                    packages.add(directory);
                 }
             }
         }
 
-        private static boolean isDirectlyIn(String folder, String name) {
-            return name.startsWith(folder) && name.indexOf('/', folder.length()) < 0;
+        private static boolean isDirectlyIn(String directory, String name) {
+            return name.startsWith(directory) && name.indexOf('/', directory.length()) < 0;
         }
 
         @Override
         public List<JavaFileObject> apply(String packageName) {
-            String folder = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";
-            return !packages.contains(folder)
+            String directory = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";
+            return !packages.contains(directory)
                     ? List.of()
                     : listed.computeIfAbsent(
-                            folder,
+                            directory,
                             _ -> jar.stream()
-                                    .filter(entry ->
-                                            entry.getName().endsWith(".class") && isDirectlyIn(folder, entry.getName()))
-                                    .<JavaFileObject>map(entry -> new Entry(entry.getName(), remembered(entry)))
+                                    .filter(entry -> entry.getName().endsWith(".class")
+                                            && isDirectlyIn(directory, entry.getName()))
+                                    .<JavaFileObject>map(entry -> new Entry(entry.getName(), cachingOpener(entry)))
                                     .toList());
         }
 
-        /** Each run of the compiler reads the imported classes again. */
-        private Opener remembered(JarEntry entry) {
+        /** Caches the class's bytes, because every compilation rereads the imported classes. */
+        private Opener cachingOpener(JarEntry entry) {
             AtomicReference<byte @Nullable []> bytes = new AtomicReference<>();
             return () -> {
                 if (bytes.get() == null) {
@@ -168,13 +172,13 @@ final class ClassIndex {
     }
 
     static final class Entry extends SimpleJavaFileObject {
-        private static final URI NOWHERE = URI.create("class:/library");
+        private static final URI PLACEHOLDER_URI = URI.create("class:/library");
 
         private final String path;
         private final Opener opener;
 
         private Entry(String path, Opener opener) {
-            super(NOWHERE, Kind.CLASS);
+            super(PLACEHOLDER_URI, Kind.CLASS);
             this.path = path;
             this.opener = opener;
         }

@@ -11,9 +11,9 @@ import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 import jdk.jshell.SourceCodeAnalysis;
 
-/** Answers questions about code without running it. Offsets count UTF-16 units. */
+/** Completion, inspection and completeness checks, none of which runs the code. Offsets count UTF-16 units. */
 public final class CodeAnalysis {
-    private static final int MOST_OVERLOADS = 12;
+    private static final int MAX_OVERLOADS = 12;
     private static final Pattern DECLARED = Pattern.compile("[\\w>\\]]\\s+([\\p{L}_]\\w*)\\s*[=:](?![=:])");
 
     private final JShell jshell;
@@ -33,7 +33,7 @@ public final class CodeAnalysis {
     /** The texts that could replace everything from {@code start} to the cursor. */
     public record Completions(int start, List<Match> matches) {}
 
-    /** Whether code can run as it stands. UNTERMINATED code can, but a next line might continue it. */
+    /** Whether code is complete enough to run. UNTERMINATED code is, but another line could continue it. */
     public enum Readiness {
         COMPLETE,
         UNTERMINATED,
@@ -43,16 +43,16 @@ public final class CodeAnalysis {
 
     public Completions complete(String code, int cursor) {
         indexPackages.run();
-        Question question = question(code.substring(0, cursor));
-        int[] anchor = {question.code().length()};
+        Question query = withContext(code.substring(0, cursor));
+        int[] anchor = {query.code().length()};
         Stream<String> known =
                 jshell
                         .sourceCodeAnalysis()
-                        .completionSuggestions(question.code(), question.code().length(), anchor)
+                        .completionSuggestions(query.code(), query.code().length(), anchor)
                         .stream()
                         .sorted(Comparator.comparing(suggestion -> !suggestion.matchesType()))
                         .map(SourceCodeAnalysis.Suggestion::continuation);
-        int start = Math.clamp((long) anchor[0] - question.shift(), 0, cursor);
+        int start = Math.clamp((long) anchor[0] - query.shift(), 0, cursor);
         List<Match> matches = Stream.concat(declaredIn(code.substring(0, start), code.substring(start, cursor)), known)
                 .filter(text -> !text.startsWith("$") && !text.startsWith("do_it$") && !text.equals("REPL."))
                 .distinct()
@@ -81,27 +81,27 @@ public final class CodeAnalysis {
         return completion.matches("\\p{Lu}.*\\p{Ll}.*") ? "class" : "variable";
     }
 
-    /** What JShell is asked, and by how much its offsets are ahead of the cell's. */
+    /** The code passed to JShell. An offset in it equals the offset in the cell plus {@code shift}. */
     private record Question(String code, int shift) {}
 
     /**
-     * JShell understands one snippet at a time. Earlier lines of the cell may declare what the last one uses, without
-     * having run, so they go with it as the start of a block.
+     * JShell analyses one snippet at a time. Earlier lines of the cell have not run but may declare names that the last
+     * snippet uses, so they are prepended as the start of a block.
      */
-    private Question question(String code) {
-        List<CellSnippet> pieces = code.indexOf(';') < 0 && code.indexOf('}') < 0
+    private Question withContext(String code) {
+        List<CellSnippet> snippets = code.indexOf(';') < 0 && code.indexOf('}') < 0
                 ? List.of()
                 : CellSnippet.split(jshell.sourceCodeAnalysis(), code, 1);
-        if (pieces.isEmpty()) {
+        if (snippets.isEmpty()) {
             return new Question(code, 0);
         }
-        CellSnippet last = pieces.getLast();
+        CellSnippet last = snippets.getLast();
         int start = last.terminated() && readiness(last.source()) == Readiness.COMPLETE
                 ? code.length()
                 : code.lastIndexOf(last.typed());
         String current = code.substring(start);
-        String earlier = pieces.stream()
-                .filter(piece -> start == code.length() || !piece.equals(last))
+        String earlier = snippets.stream()
+                .filter(snippet -> start == code.length() || !snippet.equals(last))
                 .map(CellSnippet::source)
                 .filter(source ->
                         !source.startsWith("import") && (TypeHeader.of(source).isPresent() || source.endsWith(";")))
@@ -122,13 +122,13 @@ public final class CodeAnalysis {
                 upToName + "(",
                 upToName.replaceFirst("\\)$", ""),
                 code.substring(0, openCall(upToName) + 1))) {
-            String asked = question(candidate).code();
+            String queryCode = withContext(candidate).code();
             List<SourceCodeAnalysis.Documentation> found = candidate.isBlank()
                     ? List.of()
-                    : jshell.sourceCodeAnalysis().documentation(asked, asked.length(), true);
+                    : jshell.sourceCodeAnalysis().documentation(queryCode, queryCode.length(), true);
             if (!found.isEmpty()) {
                 return Optional.of(found.stream()
-                        .limit(MOST_OVERLOADS)
+                        .limit(MAX_OVERLOADS)
                         .map(this::describe)
                         .distinct()
                         .collect(joining("\n\n")));
@@ -165,16 +165,16 @@ public final class CodeAnalysis {
 
     public Readiness readiness(String code) {
         SourceCodeAnalysis analysis = jshell.sourceCodeAnalysis();
-        List<CellSnippet> pieces = CellSnippet.split(analysis, code, 1);
-        if (pieces.isEmpty()) {
+        List<CellSnippet> snippets = CellSnippet.split(analysis, code, 1);
+        if (snippets.isEmpty()) {
             return Readiness.COMPLETE;
         }
-        CellSnippet last = pieces.getLast();
+        CellSnippet last = snippets.getLast();
         return switch (analysis.analyzeCompletion(last.source()).completeness()) {
             case DEFINITELY_INCOMPLETE, CONSIDERED_INCOMPLETE -> Readiness.INCOMPLETE;
             case UNKNOWN -> Readiness.INVALID;
             case COMPLETE, COMPLETE_WITH_SEMI, EMPTY ->
-                pieces.stream().anyMatch(this::isMalformed)
+                snippets.stream().anyMatch(this::isMalformed)
                         ? Readiness.INVALID
                         : last.terminated() || last.source().stripTrailing().endsWith("}")
                                 ? Readiness.COMPLETE
@@ -183,10 +183,10 @@ public final class CodeAnalysis {
     }
 
     /** JShell also calls a {@code var} erroneous if its initialiser uses a name that has not been run yet. */
-    private boolean isMalformed(CellSnippet piece) {
+    private boolean isMalformed(CellSnippet snippet) {
         return jshell
                 .sourceCodeAnalysis()
-                .wrappers(piece.source().replaceFirst("^(final\\s+)?var\\b", "Object"))
+                .wrappers(snippet.source().replaceFirst("^(final\\s+)?var\\b", "Object"))
                 .stream()
                 .anyMatch(wrapper -> wrapper.kind() == Snippet.Kind.ERRONEOUS);
     }

@@ -11,8 +11,8 @@ import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 
 /**
- * The imports of a fresh notebook. They are one snippet, as each snippet costs a run of the compiler. A type that the
- * user declares or imports takes the place of one of the same name here.
+ * The imports that every notebook starts with. They form one snippet, because each snippet costs a compilation. A type
+ * that the user declares or imports replaces the default import of the same simple name.
  */
 final class DefaultImports {
     private static final Pattern IMPORTED =
@@ -27,18 +27,19 @@ final class DefaultImports {
         declare();
     }
 
-    void makeRoomFor(CellSnippet piece) {
-        Matcher imported = IMPORTED.matcher(piece.source());
+    void removeShadowedBy(CellSnippet cellSnippet) {
+        Matcher imported = IMPORTED.matcher(cellSnippet.source());
         Optional<String> name = imported.matches()
                 ? Optional.of(imported.group(1))
-                : TypeHeader.of(piece.source()).map(TypeHeader::name);
+                : TypeHeader.of(cellSnippet.source()).map(TypeHeader::name);
         if (name.isPresent()
-                && imports.removeIf(line -> line.endsWith("." + name.get() + ";") && !line.equals(piece.source()))) {
+                && imports.removeIf(
+                        line -> line.endsWith("." + name.get() + ";") && !line.equals(cellSnippet.source()))) {
             declare();
         }
     }
 
-    /** JShell files a snippet under its first import, so that is one which no cell has a reason to repeat. */
+    /** JShell keys a snippet by its first import, so the first is one that no cell is likely to repeat. */
     private void declare() {
         Snippet snippet = jshell.eval("import jdk.jshell.spi.SPIResolutionException;" + String.join("", imports))
                 .getFirst()

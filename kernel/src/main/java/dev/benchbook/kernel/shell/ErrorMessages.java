@@ -17,11 +17,11 @@ import jdk.jshell.Diag;
 import jdk.jshell.Snippet;
 import org.jspecify.annotations.Nullable;
 
-/** Words compile errors and exceptions in terms of cells and their lines. */
+/** Formats compile errors and exceptions with cell numbers and line numbers. */
 final class ErrorMessages {
-    private static final int MOST_FRAMES = 30;
+    private static final int MAX_FRAMES = 30;
     private static final Pattern WRAPPER = Pattern.compile("(REPL\\.)?\\$JShell\\$\\d+[A-Z]*[.$]?");
-    private static final List<String> MACHINERY = List.of(
+    private static final List<String> HIDDEN_FRAME_PREFIXES = List.of(
             "dev.benchbook.kernel.",
             "jdk.internal.reflect.",
             "java.lang.reflect.Method",
@@ -30,18 +30,18 @@ final class ErrorMessages {
 
     private final Map<String, Origin> origins = new HashMap<>();
 
-    private record Origin(int cell, CellSnippet piece) {}
+    private record Origin(int cell, CellSnippet cellSnippet) {}
 
-    void remember(Snippet snippet, CellExecution cell, CellSnippet piece) {
-        origins.put(snippet.id(), new Origin(cell.number(), piece));
+    void remember(Snippet snippet, CellExecution cell, CellSnippet cellSnippet) {
+        origins.put(snippet.id(), new Origin(cell.number(), cellSnippet));
     }
 
-    /** A snippet that is declared again from its old source keeps its place. */
+    /** Gives a redeclared snippet the cell and line of the original. */
     void inherit(Snippet from, Snippet to) {
         Optional.ofNullable(origins.get(from.id())).ifPresent(origin -> origins.put(to.id(), origin));
     }
 
-    static CellFailure compileError(CellSnippet piece, List<Diag> errors) {
+    static CellFailure compileError(CellSnippet cellSnippet, List<Diag> errors) {
         List<String> lines = new ArrayList<>();
         for (Diag error : errors) {
             List<String> message = plain(error.getMessage(Locale.ROOT))
@@ -49,26 +49,27 @@ final class ErrorMessages {
                     .filter(line -> !line.strip().matches("location: class\\s*"))
                     .toList();
             int start = (int) (error.getStartPosition() >= 0 ? error.getStartPosition() : error.getPosition());
-            lines.add("line " + piece.lineAt(start) + ": " + message.getFirst());
-            lines.addAll(piece.quote(start, (int) error.getEndPosition()));
+            lines.add("line " + cellSnippet.lineAt(start) + ": " + message.getFirst());
+            lines.addAll(cellSnippet.quote(start, (int) error.getEndPosition()));
             lines.addAll(message.subList(1, message.size()));
         }
         if (lines.isEmpty()) {
-            lines.add("line " + piece.line() + ": this is not valid Java");
-            lines.addAll(piece.quote(0, 1));
+            lines.add("line " + cellSnippet.line() + ": this is not valid Java");
+            lines.addAll(cellSnippet.quote(0, 1));
         }
         return new CellFailure("CompileError", lines.getFirst(), lines);
     }
 
-    /** Points at the first use of something that has not been declared. JShell words it like "method g(int)". */
-    static List<String> undeclared(CellSnippet piece, String name, List<String> missing) {
+    /** Error lines that mark the first use of an undeclared name. JShell formats such names like "method g(int)". */
+    static List<String> undeclared(CellSnippet cellSnippet, String name, List<String> missing) {
         String first = missing.getFirst().replaceAll("^\\w+ |\\(.*", "");
-        Matcher use = Pattern.compile("\\b" + Pattern.quote(first) + "\\b").matcher(SourceMask.blank(piece.source()));
+        Matcher use =
+                Pattern.compile("\\b" + Pattern.quote(first) + "\\b").matcher(SourceMask.blank(cellSnippet.source()));
         int start = use.find() ? use.start() : 0;
         List<String> lines = new ArrayList<>();
-        lines.add("line " + piece.lineAt(start) + ": " + name + " cannot be used until this is declared: "
+        lines.add("line " + cellSnippet.lineAt(start) + ": " + name + " cannot be used until this is declared: "
                 + String.join(", ", missing));
-        lines.addAll(piece.quote(start, start + first.length()));
+        lines.addAll(cellSnippet.quote(start, start + first.length()));
         return lines;
     }
 
@@ -109,7 +110,7 @@ final class ErrorMessages {
     private List<String> frames(CellExecution cell, Throwable thrown) {
         List<String> all = Arrays.stream(thrown.getStackTrace())
                 .takeWhile(frame -> !frame.getClassName().startsWith(CellThread.class.getName()))
-                .filter(frame -> MACHINERY.stream().noneMatch(frame.getClassName()::startsWith))
+                .filter(frame -> HIDDEN_FRAME_PREFIXES.stream().noneMatch(frame.getClassName()::startsWith))
                 .map(frame -> "    at " + describe(cell, frame))
                 .toList();
         List<String> lines = new ArrayList<>();
@@ -120,8 +121,8 @@ final class ErrorMessages {
             }
             lines.add(all.get(i) + (next - i > 1 ? " (" + (next - i) + " times)" : ""));
         }
-        if (lines.size() > MOST_FRAMES) {
-            List<String> middle = lines.subList(MOST_FRAMES - 5, lines.size() - 5);
+        if (lines.size() > MAX_FRAMES) {
+            List<String> middle = lines.subList(MAX_FRAMES - 5, lines.size() - 5);
             String gap = "    … " + middle.size() + " more";
             middle.clear();
             middle.add(gap);
@@ -136,9 +137,10 @@ final class ErrorMessages {
             return plain(frame.getClassName() + "." + frame.getMethodName()) + "(" + file + ":" + frame.getLineNumber()
                     + ")";
         }
-        CellSnippet piece = origin.piece();
-        List<String> source =
-                (piece.before() + piece.source() + piece.after()).lines().toList();
+        CellSnippet cellSnippet = origin.cellSnippet();
+        List<String> source = (cellSnippet.before() + cellSnippet.source() + cellSnippet.after())
+                .lines()
+                .toList();
         int offset = Math.clamp(frame.getLineNumber() - 1L, 0, source.size() - 1);
         String method = frame.getMethodName().startsWith("lambda$")
                 ? "a lambda"
@@ -146,13 +148,13 @@ final class ErrorMessages {
                         frame.getClassName().isEmpty()
                                 ? frame.getMethodName()
                                 : frame.getClassName() + "." + frame.getMethodName());
-        return "line " + (piece.line() + offset)
+        return "line " + (cellSnippet.line() + offset)
                 + (origin.cell() == cell.number() ? "" : " of cell [" + origin.cell() + "]")
                 + (method.isEmpty() ? "" : ", in " + method) + ": "
                 + source.get(offset).strip();
     }
 
-    /** Takes the names of JShell's wrapper classes out of a text. */
+    /** Removes the names of JShell's wrapper classes from the text. */
     static String plain(String text) {
         return WRAPPER.matcher(text).replaceAll("");
     }

@@ -20,30 +20,30 @@ import jdk.jshell.UnresolvedReferenceException;
 import jdk.jshell.VarSnippet;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates the pieces of a cell, and sees to it that a declaration costs no variable its value unannounced. */
+/** Evaluates a cell's snippets. Variables keep their values across redeclarations, or the user is warned. */
 final class Evaluator {
     private static final String RESULT = "$result";
 
     private final JShell jshell;
-    private final InProcessExecutor engine;
+    private final InProcessExecutor executor;
     private final VariableValues values;
-    private final ErrorMessages failures;
-    private final DefaultImports prelude;
+    private final ErrorMessages errorMessages;
+    private final DefaultImports defaultImports;
 
-    /** Whether a declaration has made JShell recompile others since variables were last looked after. */
-    private boolean disturbed;
+    /** Whether JShell has recompiled dependent snippets since the last {@link #restoreVariables}. */
+    private boolean dependentsRecompiled;
 
-    private int results;
+    private int resultCount;
 
-    Evaluator(JShell jshell, InProcessExecutor engine, VariableValues values, ErrorMessages failures) {
+    Evaluator(JShell jshell, InProcessExecutor executor, VariableValues values, ErrorMessages errorMessages) {
         this.jshell = jshell;
-        this.engine = engine;
+        this.executor = executor;
         this.values = values;
-        this.failures = failures;
-        prelude = new DefaultImports(jshell);
+        this.errorMessages = errorMessages;
+        defaultImports = new DefaultImports(jshell);
     }
 
-    /** The value that a cell ends in, which may be null. */
+    /** The value of a cell's last expression, which may be null. */
     record Value(@Nullable Object object) {}
 
     Optional<Value> evaluate(CellExecution cell, String code, int firstLine) throws CellFailure {
@@ -51,14 +51,14 @@ final class Evaluator {
         Map<DeclarationSnippet, CellSnippet> declared = new LinkedHashMap<>();
         Optional<Value> value = Optional.empty();
         try {
-            for (CellSnippet piece :
+            for (CellSnippet cellSnippet :
                     TypeHeader.withPermits(CellSnippet.split(jshell.sourceCodeAnalysis(), code, firstLine))) {
-                value = evaluate(cell, piece, declared);
+                value = evaluate(cell, cellSnippet, declared);
             }
             reportIncomplete(cell, declared);
             return value;
         } finally {
-            reviveVariables();
+            restoreVariables();
             if (!values.lost().isEmpty()) {
                 cell.print(
                         "stderr",
@@ -70,26 +70,27 @@ final class Evaluator {
     }
 
     private Optional<Value> evaluate(
-            CellExecution cell, CellSnippet piece, Map<DeclarationSnippet, CellSnippet> declared) throws CellFailure {
+            CellExecution cell, CellSnippet cellSnippet, Map<DeclarationSnippet, CellSnippet> declared)
+            throws CellFailure {
         if (cell.isInterrupted()) {
-            throw failures.exception(cell, new InterruptCheck.Interrupt(), null);
+            throw errorMessages.exception(cell, new InterruptCheck.Interrupt(), null);
         }
-        if (TypeHeader.of(piece.source()).isEmpty()) {
-            reviveVariables();
+        if (TypeHeader.of(cellSnippet.source()).isEmpty()) {
+            restoreVariables();
         }
-        prelude.makeRoomFor(piece);
-        List<SnippetEvent> events = eval(piece);
+        defaultImports.removeShadowedBy(cellSnippet);
+        List<SnippetEvent> events = eval(cellSnippet);
         Optional<Value> value = Optional.empty();
-        Object object = engine.takeValue();
-        disturbed |= events.stream().anyMatch(event -> event.causeSnippet() != null);
-        List<SnippetEvent> own =
+        Object object = executor.takeValue();
+        dependentsRecompiled |= events.stream().anyMatch(event -> event.causeSnippet() != null);
+        List<SnippetEvent> direct =
                 events.stream().filter(event -> event.causeSnippet() == null).toList();
-        own.forEach(event -> failures.remember(event.snippet(), cell, piece));
-        for (SnippetEvent event : own) {
+        direct.forEach(event -> errorMessages.remember(event.snippet(), cell, cellSnippet));
+        for (SnippetEvent event : direct) {
             Snippet snippet = event.snippet();
             if (event.status() == Snippet.Status.REJECTED
                     || (snippet instanceof VarSnippet && !event.status().isDefined())) {
-                CellFailure failure = rejection(snippet, piece);
+                CellFailure failure = rejection(snippet, cellSnippet);
                 reinstate(events, snippet);
                 throw failure;
             }
@@ -101,27 +102,29 @@ final class Evaluator {
                     values.lost().remove(variable.name());
                 }
             } else if (snippet instanceof DeclarationSnippet declaration) {
-                declared.put(declaration, piece);
+                declared.put(declaration, cellSnippet);
             }
             throwIfFailed(cell, event);
             if (snippet.subKind() == Snippet.SubKind.ASSIGNMENT_SUBKIND) {
                 values.lost().remove(((ExpressionSnippet) snippet).name());
-            } else if (!piece.terminated() && (snippet.kind() == Snippet.Kind.EXPRESSION || isTemporary(snippet))) {
+            } else if (!cellSnippet.terminated()
+                    && (snippet.kind() == Snippet.Kind.EXPRESSION || isTemporary(snippet))) {
                 value = Optional.of(new Value(object));
             }
         }
         return value;
     }
 
-    /** JShell compiles an expression one more time to learn its type. Given a type, it does not. */
-    private List<SnippetEvent> eval(CellSnippet piece) {
-        if (piece.isLikelyValue()) {
-            List<SnippetEvent> events = jshell.eval("Object " + RESULT + ++results + " = " + piece.source() + "\n;");
+    /** Assigns a likely expression to an Object variable, which saves JShell a compilation to infer its type. */
+    private List<SnippetEvent> eval(CellSnippet cellSnippet) {
+        if (cellSnippet.isLikelyValue()) {
+            List<SnippetEvent> events =
+                    jshell.eval("Object " + RESULT + ++resultCount + " = " + cellSnippet.source() + "\n;");
             if (events.getFirst().status() == Snippet.Status.VALID) {
                 return events;
             }
         }
-        return jshell.eval(piece.source());
+        return jshell.eval(cellSnippet.source());
     }
 
     private static boolean isTemporary(Snippet snippet) {
@@ -149,23 +152,23 @@ final class Evaluator {
                                     .collect(joining(", ")));
         }
         if (event.exception() != null) {
-            throw failures.exception(cell, engine.thrown(), event.exception());
+            throw errorMessages.exception(cell, executor.thrown(), event.exception());
         }
     }
 
-    private CellFailure rejection(Snippet snippet, CellSnippet piece) {
+    private CellFailure rejection(Snippet snippet, CellSnippet cellSnippet) {
         List<Diag> errors = jshell.diagnostics(snippet).filter(Diag::isError).toList();
         if (errors.isEmpty() && snippet instanceof DeclarationSnippet declaration) {
             List<String> missing = jshell.unresolvedDependencies(declaration).toList();
             if (!missing.isEmpty()) {
-                List<String> lines = ErrorMessages.undeclared(piece, declaration.name(), missing);
+                List<String> lines = ErrorMessages.undeclared(cellSnippet, declaration.name(), missing);
                 return new CellFailure("CompileError", lines.getFirst(), lines);
             }
         }
-        return ErrorMessages.compileError(piece, errors);
+        return ErrorMessages.compileError(cellSnippet, errors);
     }
 
-    /** JShell discards a declaration even if its replacement does not compile. This brings it back. */
+    /** Restores the previous declaration, which JShell discards even if its replacement does not compile. */
     private void reinstate(List<SnippetEvent> events, Snippet failed) {
         if (jshell.status(failed).isActive()) {
             jshell.drop(failed);
@@ -175,24 +178,27 @@ final class Evaluator {
                     && failed.equals(event.causeSnippet())
                     && !declareAgain(event.snippet(), event.snippet().source())
                     && event.snippet() instanceof VarSnippet variable) {
-                revive(variable);
+                restoreVariable(variable);
             }
         }
     }
 
-    /** JShell suspends a variable whose initialiser no longer compiles, though its value is as good as ever. */
-    private void reviveVariables() {
-        if (disturbed) {
-            disturbed = false;
+    /**
+     * Redeclares the variables that JShell suspended because their initialisers no longer compile. Their values are
+     * still valid.
+     */
+    private void restoreVariables() {
+        if (dependentsRecompiled) {
+            dependentsRecompiled = false;
             jshell.variables()
                     .filter(variable -> !jshell.status(variable).isDefined())
                     .toList()
-                    .forEach(this::revive);
+                    .forEach(this::restoreVariable);
         }
     }
 
-    private void revive(VarSnippet variable) {
-        // The short name of its type may have become ambiguous; the full one may name a class that is gone.
+    private void restoreVariable(VarSnippet variable) {
+        // Try both type names: the simple one may have become ambiguous, and the qualified one may no longer exist.
         String full = values.typeName(variable.name());
         if (Stream.of(variable.typeName(), full)
                 .noneMatch(type -> declareAgain(variable, type + " " + variable.name() + ";"))) {
@@ -202,12 +208,12 @@ final class Evaluator {
 
     private boolean declareAgain(Snippet old, String source) {
         List<SnippetEvent> events = new ArrayList<>();
-        engine.withoutRunning(() -> events.addAll(jshell.eval(source)));
-        failures.inherit(old, events.getFirst().snippet());
+        executor.withoutRunning(() -> events.addAll(jshell.eval(source)));
+        errorMessages.inherit(old, events.getFirst().snippet());
         return events.getFirst().status().isDefined();
     }
 
-    /** A declaration may use what a later cell declares, so that is a notice; any other fault in it is an error. */
+    /** An unresolved reference only prints a warning, since a later cell may declare it. Any other error throws. */
     private void reportIncomplete(CellExecution cell, Map<DeclarationSnippet, CellSnippet> declared)
             throws CellFailure {
         for (Map.Entry<DeclarationSnippet, CellSnippet> entry : declared.entrySet()) {

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
  * class discards compiled code, so this waits until a cell mentions exiting or adds a library.
  */
 public final class ExitGuard {
-    private static final String PERMIT = "benchbook.exiting";
+    private static final String ALLOW_EXIT_PROPERTY = "benchbook.exiting";
     private static final Pattern MENTION = Pattern.compile("exit|halt");
     private static final AtomicBoolean INSTALLED = new AtomicBoolean();
 
@@ -32,7 +32,7 @@ public final class ExitGuard {
 
     /** Ends the kernel at once, whatever its threads are doing. */
     public static void halt() {
-        System.setProperty(PERMIT, "true");
+        System.setProperty(ALLOW_EXIT_PROPERTY, "true");
         Runtime.getRuntime().halt(0);
     }
 
@@ -65,7 +65,7 @@ public final class ExitGuard {
         @Override
         public void atStart(CodeBuilder code) {
             ClassDesc refusal = ClassDesc.of(SecurityException.class.getName());
-            code.ldc(PERMIT)
+            code.ldc(ALLOW_EXIT_PROPERTY)
                     .invokestatic(
                             ConstantDescs.CD_Boolean,
                             "getBoolean",

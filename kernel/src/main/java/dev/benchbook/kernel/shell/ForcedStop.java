@@ -18,9 +18,10 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Stops a thread that loops inside the JDK or a library, where there are no checkpoints. {@code Thread.stop} is gone
- * from Java, but debuggers still have it as JVMTI's StopThread. The foreign function API cannot pass objects, so this
- * is a thread whose fields JNI reads. The numbers are positions in the function tables of jni.h and jvmti.h.
+ * Stops a thread that loops inside the JDK or a library, where there are no {@link InterruptCheck} calls. Uses JVMTI's
+ * StopThread, since {@code Thread.stop} no longer works. The foreign function API cannot pass Java objects, so this
+ * class is a thread, and JNI reads the arguments by name from the current thread's fields. The constants are indexes
+ * into the function tables of jni.h and jvmti.h.
  */
 @SuppressWarnings("restricted")
 final class ForcedStop extends Thread {
@@ -49,7 +50,7 @@ final class ForcedStop extends Thread {
         this.victim = victim;
     }
 
-    /** Makes the thread throw soon. Where the JVM does not offer that, nothing happens. */
+    /** Asynchronously makes the thread throw. Does nothing if the JVM does not support it. */
     static void force(Thread victim) {
         new ForcedStop(victim).start();
     }
@@ -73,7 +74,7 @@ final class ForcedStop extends Thread {
                     .invoke(arena.allocateFrom(JAVA_INT, CAN_SIGNAL_THREAD, 0, 0, 0));
             stopVictim(arena, jni, jvmti);
         } catch (Throwable e) {
-            // The caller gives up on the victim in due course.
+            // CellThread abandons the target thread after a timeout.
         }
     }
 
@@ -101,16 +102,17 @@ final class ForcedStop extends Thread {
     }
 
     /**
-     * Calls a JNI function that returns a local reference, and makes that global. The slot of a local one is given out
-     * again after the thread's next native method, so the two calls are one handle that passes a bare number.
+     * Calls a JNI function that returns a local reference, and converts that to a global reference. A local reference's
+     * slot is reused after the thread's next native method, so both calls are combined in one method handle that passes
+     * the reference as a long.
      */
-    private Object object(MemorySegment jni, int position, Object... arguments) throws Throwable {
+    private Object object(MemorySegment jni, int index, Object... arguments) throws Throwable {
         Object reference = MethodHandles.filterReturnValue(
-                        function(jni, position, pointers(arguments.length).changeReturnLayout(JAVA_LONG)),
+                        function(jni, index, pointers(arguments.length).changeReturnLayout(JAVA_LONG)),
                         function(jni, NEW_GLOBAL_REF, FunctionDescriptor.of(ADDRESS, JAVA_LONG)))
                 .invokeWithArguments(arguments);
         if (MemorySegment.NULL.equals(reference)) {
-            throw new IllegalStateException("JNI function " + position + " gave nothing");
+            throw new IllegalStateException("JNI function " + index + " gave nothing");
         }
         references.add(reference);
         return reference;
@@ -122,10 +124,9 @@ final class ForcedStop extends Thread {
     }
 
     /** A function of an environment's table, with the environment bound as its first argument. */
-    private static MethodHandle function(MemorySegment environment, int position, FunctionDescriptor rest) {
+    private static MethodHandle function(MemorySegment environment, int index, FunctionDescriptor rest) {
         MemorySegment table = environment.reinterpret(ADDRESS.byteSize()).get(ADDRESS, 0);
-        MemorySegment code =
-                table.reinterpret((position + 1) * ADDRESS.byteSize()).getAtIndex(ADDRESS, position);
+        MemorySegment code = table.reinterpret((index + 1) * ADDRESS.byteSize()).getAtIndex(ADDRESS, index);
         return Linker.nativeLinker()
                 .downcallHandle(code, rest.insertArgumentLayouts(0, ADDRESS))
                 .bindTo(environment);

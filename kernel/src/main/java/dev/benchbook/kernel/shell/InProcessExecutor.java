@@ -18,9 +18,9 @@ import jdk.jshell.spi.ExecutionEnv;
 import jdk.jshell.spi.SPIResolutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs what JShell compiles in this JVM, so that values and exceptions stay the objects they are. */
+/** Runs JShell's compiled snippets in this JVM, so that the kernel gets the original values and exceptions. */
 final class InProcessExecutor implements ExecutionControl, ExecutionControlProvider {
-    private static final int MOST_CAUSES = 30;
+    private static final int MAX_CAUSES = 30;
 
     private final CellLoader loader;
     private final CellThread thread;
@@ -45,7 +45,7 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
         }
     }
 
-    /** The value of the last snippet, which is then let go of. */
+    /** Returns the value of the last snippet and drops the reference to it. */
     @Nullable
     Object takeValue() {
         Object taken = value;
@@ -61,7 +61,7 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
     /** A throwable and its causes, outermost first. */
     static List<Throwable> chain(Throwable outermost) {
         List<Throwable> chain = new ArrayList<>();
-        for (Throwable t = outermost; t != null && !chain.contains(t) && chain.size() < MOST_CAUSES; t = t.getCause()) {
+        for (Throwable t = outermost; t != null && !chain.contains(t) && chain.size() < MAX_CAUSES; t = t.getCause()) {
             chain.add(t);
         }
         return chain;
@@ -104,7 +104,7 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
         }
     }
 
-    /** JShell turns the frames of what it is given here into lines of snippets. */
+    /** Wraps the exception so that JShell maps its stack frames to snippet lines. */
     private static RunException forJShell(Throwable thrown) {
         if (thrown instanceof SPIResolutionException unresolved) {
             return new ResolutionException(unresolved.id(), unresolved.getStackTrace());

@@ -12,15 +12,16 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 
-/** Gives the compiler its class path from a {@link ClassIndex}, and everything else as usual. */
+/** Serves the compiler's class path from a {@link ClassIndex}, and delegates everything else. */
 final class IndexedFileManager extends ForwardingJavaFileManager<StandardJavaFileManager>
         implements StandardJavaFileManager {
     private final ClassIndex classes;
-    private final CompletableFuture<Boolean> completing;
+    private final CompletableFuture<Boolean> completionRequested;
 
-    IndexedFileManager(StandardJavaFileManager standard, ClassIndex classes, CompletableFuture<Boolean> completing) {
+    IndexedFileManager(
+            StandardJavaFileManager standard, ClassIndex classes, CompletableFuture<Boolean> completionRequested) {
         super(standard);
-        this.completing = completing;
+        this.completionRequested = completionRequested;
         this.classes = classes;
         try {
             standard.setLocation(StandardLocation.CLASS_PATH, List.of());
@@ -38,7 +39,7 @@ final class IndexedFileManager extends ForwardingJavaFileManager<StandardJavaFil
         return kinds.contains(JavaFileObject.Kind.CLASS) ? classes.list(packageName) : List.of();
     }
 
-    /** The compiler searches this loader for plug-ins on every run. */
+    /** Returns the platform class loader, because the compiler searches this loader for plug-ins on every run. */
     @Override
     public ClassLoader getClassLoader(Location location) {
         return ClassLoader.getPlatformClassLoader();
@@ -51,10 +52,10 @@ final class IndexedFileManager extends ForwardingJavaFileManager<StandardJavaFil
 
     @Override
     public Iterable<? extends Path> getLocationAsPaths(Location location) {
-        // JShell indexes every class for completion, in a thread of its own. That can wait until it is of use.
+        // JShell indexes every class for completion in a background thread. Block that until the first completion.
         if (StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("refreshIndexes")))) {
-            completing.join();
+            completionRequested.join();
         }
         return location == StandardLocation.CLASS_PATH ? classes.paths() : fileManager.getLocationAsPaths(location);
     }

@@ -6,7 +6,7 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Receives the JVM's means of redefining classes. The jar's manifest names it. */
+/** The Java agent, named in the jar's manifest. Holds the {@link Instrumentation} used to redefine classes. */
 public final class InstrumentationAgent {
     private static volatile @Nullable Instrumentation instrumentation;
 
@@ -16,7 +16,7 @@ public final class InstrumentationAgent {
         instrumentation = given;
     }
 
-    /** Swaps the code of loaded classes, all or none. The JVM refuses if a field or a signature differs. */
+    /** Redefines loaded classes, all or none. Returns false on failure, as when a field or a signature differs. */
     static boolean redefine(List<ClassDefinition> definitions) {
         Instrumentation jvm = instrumentation;
         if (jvm == null) {

@@ -13,19 +13,19 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What compiled cells call so that they can be interrupted. {@link #pass} goes through a call site that does nothing,
- * which the optimising compiler removes. An interrupt points the site elsewhere, and the JVM deoptimises its callers.
+ * The interrupt checks that are inserted into compiled cells. {@link #pass} invokes a no-op call site, which the JIT
+ * compiler removes. An interrupt retargets the site to {@link #stop}, and the JVM deoptimises its callers.
  */
 public final class InterruptCheck {
-    private static final MethodHandle NOTHING = MethodHandles.empty(MethodType.methodType(void.class));
-    private static final MutableCallSite SITE = new MutableCallSite(NOTHING);
+    private static final MethodHandle NO_OP = MethodHandles.empty(MethodType.methodType(void.class));
+    private static final MutableCallSite SITE = new MutableCallSite(NO_OP);
     private static final MethodHandle INVOKER = SITE.dynamicInvoker();
     private static final Set<Statement> STATEMENTS =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private InterruptCheck() {}
 
-    /** Unwinds an interrupted cell. It is an Error, so that a catch of Exception lets it by. */
+    /** Unwinds an interrupted cell. It is an Error, so that {@code catch (Exception e)} does not catch it. */
     static final class Interrupt extends Error {
         private static final long serialVersionUID = 1;
 
@@ -48,7 +48,7 @@ public final class InterruptCheck {
 
     static void arm() {
         try {
-            SITE.setTarget(MethodHandles.lookup().findStatic(InterruptCheck.class, "stop", NOTHING.type()));
+            SITE.setTarget(MethodHandles.lookup().findStatic(InterruptCheck.class, "stop", NO_OP.type()));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("InterruptCheck.stop", e);
         }
@@ -56,7 +56,7 @@ public final class InterruptCheck {
     }
 
     static void disarm() {
-        SITE.setTarget(NOTHING);
+        SITE.setTarget(NO_OP);
     }
 
     static void stop() {
@@ -65,7 +65,7 @@ public final class InterruptCheck {
         }
     }
 
-    /** A thread that waits for a database ignores interrupts; the server has to be asked to stop. */
+    /** Cancels the cells' JDBC statements, because a thread that is blocked on a database ignores interrupts. */
     static void cancelStatements() {
         List<Statement> statements;
         synchronized (STATEMENTS) {

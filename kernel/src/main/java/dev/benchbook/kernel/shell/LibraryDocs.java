@@ -31,7 +31,7 @@ final class LibraryDocs {
 
     private LibraryDocs() {}
 
-    /** The comment for a signature as JShell words it, such as {@code Experiment Experiment.rounds(int rounds)}. */
+    /** The Javadoc for a signature in JShell's format, such as {@code Experiment Experiment.rounds(int rounds)}. */
     static Optional<String> find(String signature) {
         Matcher member = MEMBER.matcher(signature);
         boolean isMember = member.matches();
@@ -42,7 +42,7 @@ final class LibraryDocs {
                     ? Optional.empty()
                     : comment(source.get(), isMember ? member.group(2) : type, isMember ? member.group(3) : null);
         } catch (IOException e) {
-            return Optional.empty(); // without its sources, the library still has signatures
+            return Optional.empty(); // without sources.zip, only the signature is shown
         }
     }
 

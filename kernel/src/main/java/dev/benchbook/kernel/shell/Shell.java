@@ -18,28 +18,28 @@ import org.jspecify.annotations.Nullable;
 /** A notebook's Java session. One thread uses it, but any may call {@link #interrupt}. */
 public final class Shell {
     private final VariableValues values = new VariableValues();
-    private final ErrorMessages failures = new ErrorMessages();
+    private final ErrorMessages errorMessages = new ErrorMessages();
     private final CellLoader loader = new CellLoader();
     private final CellThread thread = new CellThread(loader);
     private final ClassIndex classes = new ClassIndex();
     private final List<Path> libraries = new ArrayList<>();
     private final JShell jshell;
-    private final CompletableFuture<Boolean> completing = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> completionRequested = new CompletableFuture<>();
     private final Evaluator evaluator;
-    private final CodeAnalysis assistant;
+    private final CodeAnalysis codeAnalysis;
 
-    /** Takes over the standard streams of this JVM. */
+    /** Redirects this JVM's standard streams to the cells. */
     public Shell() {
         StreamRouter.install();
         loader.setDefaultAssertionStatus(true);
-        InProcessExecutor engine = new InProcessExecutor(loader, thread, values);
+        InProcessExecutor executor = new InProcessExecutor(loader, thread, values);
         jshell = JShell.builder()
-                .executionEngine(engine, Map.of())
+                .executionEngine(executor, Map.of())
                 .compilerOptions("-proc:none", "-parameters")
-                .fileManager(standard -> new IndexedFileManager(standard, classes, completing))
+                .fileManager(standard -> new IndexedFileManager(standard, classes, completionRequested))
                 .build();
-        evaluator = new Evaluator(jshell, engine, values, failures);
-        assistant = new CodeAnalysis(jshell, values, () -> completing.complete(true));
+        evaluator = new Evaluator(jshell, executor, values, errorMessages);
+        codeAnalysis = new CodeAnalysis(jshell, values, () -> completionRequested.complete(true));
     }
 
     /** The work of one cell. */
@@ -47,7 +47,7 @@ public final class Shell {
         void run() throws CellFailure;
     }
 
-    /** Does the work as this cell, which is the one that an interrupt meanwhile stops. */
+    /** Runs the work with this cell as the current one, which {@link #interrupt} stops. */
     public void inCell(CellExecution cell, Work work) throws CellFailure {
         thread.begin(cell);
         try {
@@ -71,7 +71,7 @@ public final class Shell {
         try {
             return thread.call(task);
         } catch (ExecutionException e) {
-            throw failures.exception(cell, requireNonNull(e.getCause()), null);
+            throw errorMessages.exception(cell, requireNonNull(e.getCause()), null);
         }
     }
 
@@ -80,10 +80,10 @@ public final class Shell {
     }
 
     public CodeAnalysis assistant() {
-        return assistant;
+        return codeAnalysis;
     }
 
-    /** Adds a jar or a folder of classes. */
+    /** Adds a jar or a directory of classes. */
     public void addLibrary(Path library) {
         if (!libraries.contains(library)) {
             classes.add(library);

@@ -18,7 +18,7 @@ final class StreamRouter {
     private static final InheritableThreadLocal<@Nullable CellExecution> OWNER = new InheritableThreadLocal<>() {
         @Override
         protected @Nullable CellExecution childValue(@Nullable CellExecution parent) {
-            // A pool's workers serve later cells too, so they belong to none.
+            // ForkJoinPool workers also serve later cells, so they get no owner.
             return StackWalker.getInstance()
                             .walk(frames -> frames.limit(16)
                                     .anyMatch(
@@ -39,7 +39,7 @@ final class StreamRouter {
         Screen.install(StreamRouter::current);
     }
 
-    /** Gives the calling thread, the threads that it starts, and threads without an owner to this cell. */
+    /** Makes this cell the owner of the calling thread and its new threads, and the default for unowned threads. */
     static void enter(CellExecution cell) {
         OWNER.set(cell);
         latest = cell;

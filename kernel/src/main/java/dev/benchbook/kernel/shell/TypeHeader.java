@@ -39,37 +39,38 @@ record TypeHeader(String name, boolean sealed, String rest, int body) {
     }
 
     /**
-     * In a file, a sealed type permits the subtypes beside it. JShell compiles each type as a file of its own, so the
-     * subtypes of the same cell are written out.
+     * Adds a permits clause to each sealed type that lacks one, listing its subtypes in the same cell. Java infers that
+     * clause within a file, but JShell compiles each type as a separate file.
      */
-    static List<CellSnippet> withPermits(List<CellSnippet> pieces) {
-        if (pieces.stream().noneMatch(piece -> piece.source().contains("sealed"))) {
-            return pieces;
+    static List<CellSnippet> withPermits(List<CellSnippet> snippets) {
+        if (snippets.stream().noneMatch(snippet -> snippet.source().contains("sealed"))) {
+            return snippets;
         }
-        List<TypeHeader> all =
-                pieces.stream().flatMap(piece -> of(piece.source()).stream()).toList();
-        return pieces.stream()
-                .map(piece -> of(piece.source())
+        List<TypeHeader> all = snippets.stream()
+                .flatMap(snippet -> of(snippet.source()).stream())
+                .toList();
+        return snippets.stream()
+                .map(snippet -> of(snippet.source())
                         .filter(type -> type.sealed() && !type.rest().contains("permits"))
-                        .map(type -> type.permitting(piece, all))
-                        .orElse(piece))
+                        .map(type -> type.permitting(snippet, all))
+                        .orElse(snippet))
                 .toList();
     }
 
-    private CellSnippet permitting(CellSnippet piece, List<TypeHeader> all) {
+    private CellSnippet permitting(CellSnippet snippet, List<TypeHeader> all) {
         List<String> subtypes = new ArrayList<>();
         all.stream().filter(type -> type.mentions(name)).forEach(type -> subtypes.add(type.name()));
         if (subtypes.isEmpty()) {
-            return piece;
+            return snippet;
         }
-        Matcher nested = HEAD.matcher(SourceMask.blank(piece.source()))
-                .region(body + 1, piece.source().length());
+        Matcher nested = HEAD.matcher(SourceMask.blank(snippet.source()))
+                .region(body + 1, snippet.source().length());
         while (nested.find()) {
             of(nested.group())
                     .filter(type -> type.mentions(name))
                     .ifPresent(type -> subtypes.add(name + "." + type.name()));
         }
-        return piece.with(piece.source().substring(0, body) + " permits " + String.join(", ", subtypes) + " "
-                + piece.source().substring(body));
+        return snippet.with(snippet.source().substring(0, body) + " permits " + String.join(", ", subtypes) + " "
+                + snippet.source().substring(body));
     }
 }

@@ -6,10 +6,10 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** Decodes bytes as they come, and holds back the start of a character until its end arrives. */
+/** Decodes UTF-8 incrementally, buffering an incomplete character until its remaining bytes arrive. */
 final class Utf8Sink extends OutputStream {
     private final Consumer<String> reader;
-    private byte[] held = new byte[0];
+    private byte[] pending = new byte[0];
 
     Utf8Sink(Consumer<String> reader) {
         this.reader = reader;
@@ -22,10 +22,10 @@ final class Utf8Sink extends OutputStream {
 
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) {
-        byte[] all = Arrays.copyOf(held, held.length + length);
-        System.arraycopy(bytes, offset, all, held.length, length);
+        byte[] all = Arrays.copyOf(pending, pending.length + length);
+        System.arraycopy(bytes, offset, all, pending.length, length);
         int whole = wholeLength(all);
-        held = Arrays.copyOfRange(all, whole, all.length);
+        pending = Arrays.copyOfRange(all, whole, all.length);
         if (whole > 0) {
             reader.accept(new String(all, 0, whole, UTF_8));
         }

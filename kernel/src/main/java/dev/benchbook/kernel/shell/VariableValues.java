@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of the notebook's variables. JShell keeps each in a static field of a class of its own, and starts with
- * an empty field whenever it has to replace that class. This carries the value over, or notes that it could not.
+ * The values of the notebook's variables. JShell keeps each in a static field of a wrapper class, and loses it whenever
+ * it replaces that class. This copies the value to the new field, or records the variable as lost.
  */
 final class VariableValues {
     private static final Pattern HOLDER = Pattern.compile("REPL\\.\\$JShell\\$\\d+[A-Z]*");
@@ -26,7 +26,7 @@ final class VariableValues {
             for (Field field : loader.loadClass(className).getDeclaredFields()) {
                 if (!field.isSynthetic()) {
                     field.setAccessible(true);
-                    carry(fields.put(field.getName(), field), field);
+                    transfer(fields.put(field.getName(), field), field);
                 }
             }
         } catch (ReflectiveOperationException e) {
@@ -34,7 +34,7 @@ final class VariableValues {
         }
     }
 
-    private void carry(@Nullable Field from, Field to) throws IllegalAccessException {
+    private void transfer(@Nullable Field from, Field to) throws IllegalAccessException {
         Object value = from == null ? null : from.get(null);
         if (from == null || value == null) {
             return;
@@ -70,7 +70,7 @@ final class VariableValues {
                 : ErrorMessages.plain(field.getGenericType().getTypeName()).replace('$', '.');
     }
 
-    /** Lets go of the value of a variable that no longer exists. */
+    /** Releases the value of a dropped variable, so that it can be garbage collected. */
     void forget(String name) {
         Field field = fields.remove(name);
         try {

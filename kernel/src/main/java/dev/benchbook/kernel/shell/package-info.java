@@ -1,4 +1,4 @@
-/** Runs Java with JShell: evaluate, complete, inspect, interrupt. Knows neither JSON nor sockets. */
+/** Runs Java with JShell: evaluate, complete, inspect, interrupt. Independent of JSON and sockets. */
 @NullMarked
 package dev.benchbook.kernel.shell;
 

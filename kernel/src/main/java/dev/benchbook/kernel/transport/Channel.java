@@ -22,7 +22,7 @@ public final class Channel {
         return receive(-1).orElseThrow();
     }
 
-    /** The next valid message, or nothing once the socket has been silent for so long; -1 waits for ever. */
+    /** Returns the next valid message, or empty if nothing arrives for {@code millis}; -1 means no timeout. */
     public Optional<Message> receive(int millis) {
         socket.setReceiveTimeOut(millis);
         while (true) {

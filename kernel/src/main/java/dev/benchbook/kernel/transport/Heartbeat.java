@@ -13,8 +13,9 @@ import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Echoes Jupyter's pings on a plain socket. A ping a second is all that an idle kernel does, and through JeroMQ's
- * selector each one would keep the JIT compiler at work. After ZMTP 3.0's handshake, an echo is the same bytes back.
+ * Echoes Jupyter's heartbeat pings on a plain socket. An idle kernel does nothing but answer one ping a second, and
+ * doing so through JeroMQ's selector would keep the JIT compiler busy. After the ZMTP 3.0 handshake, the reply is a
+ * copy of the bytes received.
  */
 final class Heartbeat {
     private static final int GREETING_BYTES = 64;
@@ -38,8 +39,7 @@ final class Heartbeat {
                     Socket client = server.accept();
                     threads.start(() -> echo(client));
                 } catch (IOException | OutOfMemoryError e) {
-                    LockSupport.parkNanos(
-                            ofMillis(100).toNanos()); // a cell has used up the files or the heap, for the moment
+                    LockSupport.parkNanos(ofMillis(100).toNanos()); // out of file descriptors or heap; retry
                 }
             }
         });
@@ -56,7 +56,7 @@ final class Heartbeat {
             in.skipNBytes((in.readByte() & LONG_SIZE_FLAG) != 0 ? in.readLong() : in.readUnsignedByte());
             in.transferTo(out);
         } catch (IOException e) {
-            // The client has gone, and dials again if it wants to.
+            // The client has disconnected, and may reconnect.
         }
     }
 }

@@ -25,7 +25,7 @@ import org.zeromq.ZMQException;
 
 /** Binds the five channels. The session's threads own shell and control; the other three have threads here. */
 public final class Transport {
-    /** JeroMQ now and then leaves a new connection in its handshake; dropping it makes the client dial again. */
+    /** JeroMQ occasionally stalls in a new connection's handshake. Timing out makes the client reconnect. */
     private static final int HANDSHAKE_MILLIS = 1000;
 
     private static final int PROMPT_POLL_MILLIS = 100;
@@ -37,8 +37,8 @@ public final class Transport {
     private final Channel control;
     private final Channel iopub;
     private final Channel stdin;
-    private final ExecutorService publisher = owner("iopub");
-    private final ExecutorService prompter = owner("stdin");
+    private final ExecutorService publisher = singleThreadExecutor("iopub");
+    private final ExecutorService prompter = singleThreadExecutor("stdin");
 
     public Transport(ConnectionFile connection) {
         this.connection = connection;
@@ -54,7 +54,7 @@ public final class Transport {
         }
     }
 
-    private static ExecutorService owner(String name) {
+    private static ExecutorService singleThreadExecutor(String name) {
         ThreadPoolExecutor executor = new ThreadPoolExecutor(
                 1,
                 1,
@@ -73,7 +73,7 @@ public final class Transport {
 
     private ZMQ.Socket bind(SocketType type, String channel) {
         ZMQ.Socket socket = context.createSocket(type);
-        socket.setSndHWM(0); // at any limit ZeroMQ drops output silently; the cell's own limit bounds the queue
+        socket.setSndHWM(0); // with a limit, ZeroMQ silently drops output; the cell's output limit bounds the queue
         socket.setHandshakeIvl(HANDSHAKE_MILLIS);
         if (type == SocketType.ROUTER) {
             socket.setRouterHandover(true); // a browser tab that reconnects keeps its identity
@@ -114,18 +114,18 @@ public final class Transport {
         });
     }
 
-    /** Asks the client that sent {@code cause} for a line. */
+    /** Sends an input_request to the client that sent {@code cause}, and blocks until it replies. */
     public String ask(Message cause, String prompt) throws InterruptedException {
-        AtomicBoolean wanted = new AtomicBoolean(true);
+        AtomicBoolean waiting = new AtomicBoolean(true);
         CompletableFuture<String> line = new CompletableFuture<>();
         Message request = codec.answer(cause, "input_request", Map.of("prompt", prompt, "password", false));
-        // By way of the publisher, so that what was printed before the prompt is sent before it.
+        // Queued through the publisher thread, so that earlier output is sent before the prompt.
         publisher.execute(() -> prompter.execute(() -> {
             while (stdin.receive(0).isPresent()) {
-                Thread.onSpinWait(); // a late answer to an interrupted prompt is not the answer to this one
+                Thread.onSpinWait(); // discard late replies to an interrupted prompt
             }
             stdin.send(request);
-            while (wanted.get() && !line.isDone()) {
+            while (waiting.get() && !line.isDone()) {
                 stdin.receive(PROMPT_POLL_MILLIS)
                         .filter(reply -> reply.type().equals("input_reply"))
                         .ifPresent(reply -> line.complete(reply.text("value")));
@@ -136,11 +136,11 @@ public final class Transport {
         } catch (ExecutionException e) {
             throw new IllegalStateException(e);
         } finally {
-            wanted.set(false);
+            waiting.set(false);
         }
     }
 
-    /** Gives what has been sent a moment to leave the process. */
+    /** Waits up to about a second for queued messages to be sent. */
     public void drain() throws InterruptedException {
         CountDownLatch published = new CountDownLatch(1);
         publisher.execute(published::countDown);
