@@ -40,7 +40,10 @@ public final class Compare {
                 variant);
     }
 
-    /** A figure without a logarithm spoils the estimate on purpose: leaving it out would bias the ratio. */
+    /**
+     * NaN for a figure that is not positive and finite. That invalidates the estimate on purpose: dropping the figure
+     * would bias the ratio.
+     */
     static double log(double figure) {
         return figure > 0 && Double.isFinite(figure) ? Math.log(figure) : Double.NaN;
     }

@@ -24,9 +24,9 @@ public final class Comparison implements Displayable {
     /**
      * What is compared, and how strictly.
      *
-     * @param metric empty for a workload's headline, which is spoken of as speed
-     * @param family the comparisons that share the 5% risk of a false finding
-     * @param anyTime whether the run could stop on what it saw
+     * @param metric empty for the workload's headline metric, which is described as "faster" or "slower"
+     * @param family the number of comparisons in the Bonferroni correction of the 5% error rate
+     * @param anyTime whether the run could stop early on its results, which needs an anytime-valid interval
      */
     record Terms(
             String variant,
@@ -55,7 +55,7 @@ public final class Comparison implements Displayable {
                 Stream.concat(warnings.stream(), moreWarnings.stream()).toList());
     }
 
-    /** The same figures, of which less is better, such as latencies. */
+    /** The same comparison, for figures where lower is better, such as latencies. */
     public Comparison lowerIsBetter() {
         return under(
                 new Terms(
@@ -84,7 +84,7 @@ public final class Comparison implements Displayable {
                 List.of());
     }
 
-    /** The variant's figure over the baseline's, as a geometric mean. NaN if there is none. */
+    /** The ratio of variant to baseline, as a geometric mean. NaN if it cannot be computed. */
     public double ratio() {
         return Math.exp(estimate.mean());
     }
@@ -101,15 +101,15 @@ public final class Comparison implements Displayable {
 
     /** The lower end at another confidence, such as 0.99. */
     public double low(double confidence) {
-        return estimate.hasInterval() ? Math.exp(estimate.mean() - radius(confidence)) : 0;
+        return estimate.hasInterval() ? Math.exp(estimate.mean() - halfWidth(confidence)) : 0;
     }
 
     /** The upper end at another confidence, such as 0.99. */
     public double high(double confidence) {
-        return estimate.hasInterval() ? Math.exp(estimate.mean() + radius(confidence)) : Double.POSITIVE_INFINITY;
+        return estimate.hasInterval() ? Math.exp(estimate.mean() + halfWidth(confidence)) : Double.POSITIVE_INFINITY;
     }
 
-    private double radius(double confidence) {
+    private double halfWidth(double confidence) {
         Require.fraction(confidence, "The confidence");
         double alpha = (1 - confidence) / terms.family();
         return terms.anyTime() ? estimate.radiusAtAnyTime(alpha) : estimate.radius(alpha);
@@ -139,7 +139,10 @@ public final class Comparison implements Displayable {
         return estimate.deviation();
     }
 
-    /** The rounds that would find a true effect of this size, such as 0.02 for 2%, four times in five at this noise. */
+    /**
+     * The number of rounds needed to detect a true effect of this size, such as 0.02 for 2%, with 80% power at the
+     * observed {@link #noise}.
+     */
     public int roundsNeeded(double effect) {
         Require.that(
                 effect > -1 && effect != 0 && Double.isFinite(effect),
@@ -155,18 +158,18 @@ public final class Comparison implements Displayable {
         return terms.absence() != null ? List.of(terms.absence().reason()) : WarningText.merged(warnings);
     }
 
-    /** A few words for each warning; empty if there is none. */
+    /** A short label for each kind of warning; empty if there is none. */
     String caveat() {
         return terms.absence() != null ? "" : WarningText.labels(warnings);
     }
 
-    /** The verdict as a sentence, which ends in a few words for each warning. */
+    /** The verdict as a sentence, followed by a short label for each kind of warning. */
     @Override
     public String toString() {
         return sentence() + (caveat().isEmpty() ? "" : " (warning: " + caveat() + ")");
     }
 
-    /** The verdict alone, for where the warnings stand beside it. */
+    /** The verdict without warning labels, for output that shows the warnings separately. */
     String sentence() {
         String name = terms.variant() + (terms.metric().isEmpty() ? "" : "'s " + terms.metric());
         boolean speed = terms.metric().isEmpty() && terms.higherIsBetter();

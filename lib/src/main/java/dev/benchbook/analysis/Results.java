@@ -52,9 +52,9 @@ public final class Results implements Displayable {
                                 .orElse(latest));
     }
 
-    private static boolean isFinished(RunDirectory folder) {
+    private static boolean isFinished(RunDirectory directory) {
         try {
-            return folder.read().gaveFigures();
+            return directory.read().gaveFigures();
         } catch (BenchbookException e) {
             return false;
         }
@@ -69,7 +69,7 @@ public final class Results implements Displayable {
         return new Results(Store.current().run(stored, id).read());
     }
 
-    /** The last run that a notebook shows. Its trials are saved with the output, so the notebook is all that it takes. */
+    /** The last run that a notebook shows. Its trials are embedded in the output, so no other file is needed. */
     public static Results fromNotebook(Path notebook) {
         List<Run> runs = EmbeddedRun.inNotebook(notebook);
         Require.that(
@@ -133,12 +133,12 @@ public final class Results implements Displayable {
         return run.definition().name();
     }
 
-    /** What tells this run from the experiment's others: the time of its start, in UTC. */
+    /** The run's id, unique within the experiment: its start time, in UTC. */
     public String id() {
         return run.header().id();
     }
 
-    /** The seed that the order and the requests were drawn from. */
+    /** The random seed for the trial order and the requests. */
     public long seed() {
         return run.header().seed();
     }
@@ -185,7 +185,7 @@ public final class Results implements Displayable {
         return RunTables.trials(run, "workload");
     }
 
-    /** A variant's values of a metric, from the trials that count, in the order of the rounds. */
+    /** A variant's values of a metric, from its valid trials, in round order. */
     public double[] figures(String variant, String metric) {
         Comparisons comparisons = new Comparisons(run);
         return Comparisons.array(comparisons.byRound(
@@ -223,7 +223,7 @@ public final class Results implements Displayable {
         return RunTables.settings(run);
     }
 
-    /** The settings in which a variant's server differed from its baseline's although that was not asked for. */
+    /** The settings that unintentionally differed between a variant's server and its baseline's. */
     public Table differences() {
         return SettingDifferences.table(run);
     }
@@ -281,7 +281,9 @@ public final class Results implements Displayable {
         return SideBySide.of(run, other.run);
     }
 
-    /** Saves by the ending of the name: .csv for the trials, .json for everything, .md or .txt for a reader. */
+    /**
+     * Saves in the format of the file extension: .csv for the trials, .json for everything, .md or .txt for a report.
+     */
     public void save(Path file) {
         RunExports.save(run, file);
     }

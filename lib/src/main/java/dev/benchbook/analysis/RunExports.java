@@ -19,26 +19,26 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 
-/** A run in forms that other programs and people read. */
+/** Exports a run as CSV, JSON, Markdown or plain text. */
 final class RunExports {
     private static final int MAIL_WIDTH = 72;
 
     private RunExports() {}
 
     static void save(Run run, Path file) {
-        String kind =
+        String extension =
                 String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT).replaceFirst(".*\\.", "");
         Require.that(
-                Set.of("csv", "json", "md", "txt").contains(kind),
+                Set.of("csv", "json", "md", "txt").contains(extension),
                 "Results are saved as .csv, .json, .md or .txt, and " + file + " is none of those.");
         try {
             Files.write(
                     file,
-                    kind.equals("json")
+                    extension.equals("json")
                             ? EmbeddedRun.json(run)
-                            : (kind.equals("csv")
+                            : (extension.equals("csv")
                                             ? CsvWriter.write(RunTables.trials(run, "workload"))
-                                            : kind.equals("md") ? markdown(run) : text(run))
+                                            : extension.equals("md") ? markdown(run) : text(run))
                                     .getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
@@ -55,7 +55,7 @@ final class RunExports {
                 .toList();
     }
 
-    /** Wrapped, and with ASCII for the signs that mail programs mangle. */
+    /** Plain text wrapped for email, with ASCII in place of the symbols that mail programs mangle. */
     static String text(Run run) {
         return Stream.concat(
                         Stream.concat(
@@ -63,9 +63,9 @@ final class RunExports {
                                         RunSummary.top(run).text().lines())
                                 .map(line -> WordUtils.wrap(line, MAIL_WIDTH, "\n", false)),
                         tables(run).stream()
-                                .map(grid -> grid.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
-                                        ? grid.text()
-                                        : asParagraphs(grid)))
+                                .map(table -> table.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
+                                        ? table.text()
+                                        : asParagraphs(table)))
                 .collect(joining("\n\n", "", "\n"))
                 .replace('−', '-')
                 .replace("✓ ", "")
@@ -75,8 +75,8 @@ final class RunExports {
                 .replace('×', 'x');
     }
 
-    private static String asParagraphs(TextTable grid) {
-        return Stream.concat(Stream.of(grid.header()), grid.rows().stream())
+    private static String asParagraphs(TextTable table) {
+        return Stream.concat(Stream.of(table.header()), table.rows().stream())
                 .map(row -> WordUtils.wrap(
                                 row.getFirst() + ": " + String.join("; ", row.subList(1, row.size())),
                                 MAIL_WIDTH - 4,
@@ -93,11 +93,11 @@ final class RunExports {
                         Stream.of("## " + escaped(run.definition().name()) + "\n"),
                         RunSummary.top(run).text().lines().map(line -> escaped(line) + "\n"),
                         tables(run).stream()
-                                .map(grid -> row.apply(grid.header())
-                                        + grid.numeric().stream()
+                                .map(table -> row.apply(table.header())
+                                        + table.numeric().stream()
                                                 .map(right -> right ? "--:" : "---")
                                                 .collect(joining("|", "|", "|\n"))
-                                        + grid.rows().stream().map(row).collect(joining())))
+                                        + table.rows().stream().map(row).collect(joining())))
                 .flatMap(part -> part)
                 .collect(joining("\n"));
     }

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
-/** Ratios from different places in one forest plot, each marked with where it is from. Immutable. */
+/** Ratios from different sources in one forest plot, each labelled with its source. Immutable. */
 public final class SideBySide implements Displayable {
     private final String title;
     private final List<ForestPlot.Line> lines;
@@ -32,27 +32,27 @@ public final class SideBySide implements Displayable {
         this.differences = differences;
     }
 
-    /** An empty one, with this title. */
+    /** An empty plot with this title. */
     public static SideBySide of(String title) {
         return new SideBySide(title, List.of(), List.of());
     }
 
-    /** The same with a published ratio that has no interval, such as that of two single runs. */
+    /** Returns a copy with a published ratio that has no interval, such as that of two single runs. */
     public SideBySide published(String label, double ratio) {
         return with(new ForestPlot.Line(label, "published", ratio, 0, Double.POSITIVE_INFINITY, List.of(), ""));
     }
 
-    /** The same with a comparison of published figures. */
+    /** Returns a copy with a comparison of published figures. */
     public SideBySide published(String label, Comparison comparison) {
         return with(label, "published", comparison);
     }
 
-    /** The same with a comparison that was measured here. */
+    /** Returns a copy with a comparison that was measured here. */
     public SideBySide measured(String label, Comparison comparison) {
         return with(label, "measured", comparison);
     }
 
-    /** The same with one way in which the set-ups differ, for the table under the plot. */
+    /** Returns a copy with one more difference in conditions, for the table under the plot. */
     public SideBySide differing(String what, String there, String here) {
         return new SideBySide(
                 title,
@@ -92,8 +92,8 @@ public final class SideBySide implements Displayable {
                         .sorted(Comparator.comparing(ForestPlot.Line::label))
                         .toList(),
                 List.of());
-        Map<String, String> here = setUp(ours);
-        Map<String, String> there = setUp(theirs);
+        Map<String, String> here = conditions(ours);
+        Map<String, String> there = conditions(theirs);
         for (String name : Stream.concat(there.keySet().stream(), here.keySet().stream())
                 .distinct()
                 .toList()) {
@@ -104,7 +104,7 @@ public final class SideBySide implements Displayable {
         return both.differences.isEmpty() ? both.differing("Machine, server and load", "the same", "the same") : both;
     }
 
-    private static Map<String, String> setUp(Run run) {
+    private static Map<String, String> conditions(Run run) {
         Map<String, String> facts = new LinkedHashMap<>();
         run.header().machine().forEach(fact -> facts.put(fact.name(), fact.value()));
         facts.put(
@@ -154,7 +154,7 @@ public final class SideBySide implements Displayable {
                         .toList());
     }
 
-    private TextTable grid() {
+    private TextTable differencesTable() {
         return TextTable.of(
                 "",
                 List.of(
@@ -168,12 +168,13 @@ public final class SideBySide implements Displayable {
     public List<Bundle> render() {
         return Stream.concat(
                         lines.isEmpty() ? Stream.empty() : chart().render().stream(),
-                        differences.isEmpty() ? Stream.empty() : grid().render().stream())
+                        differences.isEmpty() ? Stream.empty() : differencesTable().render().stream())
                 .toList();
     }
 
     @Override
     public String toString() {
-        return TextTable.of(table()).text() + (differences.isEmpty() ? "" : "\n\n" + grid().text());
+        return TextTable.of(table()).text()
+                + (differences.isEmpty() ? "" : "\n\n" + differencesTable().text());
     }
 }

@@ -6,10 +6,10 @@ public enum Verdict {
     FASTER,
     /** Worse than its baseline: the whole interval is on the worse side of 1. */
     SLOWER,
-    /** The whole interval is inside the margin. This wins over FASTER and SLOWER. */
+    /** The whole interval is inside the equivalence margin. Takes precedence over FASTER and SLOWER. */
     EQUIVALENT,
     /** The figures allow none of the above. That is not evidence of no difference. */
     INCONCLUSIVE,
-    /** The variant or its baseline could not run on the machine, or has no trial that counts. */
+    /** The variant or its baseline could not run on the machine, or has no valid trial. */
     NOT_RUN
 }

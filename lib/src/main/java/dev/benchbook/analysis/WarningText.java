@@ -15,17 +15,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Words warnings so that each is said once, and all that is said of a variant is true of it. */
+/** Merges similar warnings, so that each appears once and no variant is given another's figures. */
 final class WarningText {
-    private static final int MOST_NAMED = 4;
+    private static final int MAX_NAMED_VARIANTS = 4;
 
     /** A figure, or a range of two. */
     private static final Pattern NUMBER =
             Pattern.compile("(?<![\\w.])[-+]?\\d+(?:\\.\\d+)?(?: to [-+]?\\d+(?:\\.\\d+)?)?");
 
-    private static final Pattern SHARE = Pattern.compile(" \\(\\d+ of \\d+ trials\\)$");
+    private static final Pattern TRIAL_COUNT = Pattern.compile(" \\(\\d+ of \\d+ trials\\)$");
 
-    /** These quote an error or a setting, whose numbers are no figures. */
+    /** Warning kinds that quote an error or a setting. Their numbers are not measurements, and are never merged. */
     private static final Set<String> QUOTING =
             Set.of("failed-trials", SettingDifferences.KIND, "some-nodes", "no-effect", "not-prewarmed");
 
@@ -43,7 +43,7 @@ final class WarningText {
 
     private WarningText() {}
 
-    /** A few words for each kind, to go wherever the comparison goes. Empty if there are none. */
+    /** A short label for each kind of warning, shown with the comparison. Empty if there are none. */
     static String labels(List<Warning> warnings) {
         return warnings.stream()
                 .map(warning ->
@@ -61,27 +61,27 @@ final class WarningText {
                                 warning.kind(),
                                 warning.variant() == null || QUOTING.contains(warning.kind())
                                         ? body(warning)
-                                        : form(body(warning))),
+                                        : template(body(warning))),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values()
                 .stream()
-                .map(WarningText::together)
+                .map(WarningText::combine)
                 .toList();
     }
 
-    private static String together(List<Warning> alike) {
+    private static String combine(List<Warning> alike) {
         List<String> bodies = alike.stream().map(WarningText::body).toList();
         boolean same = bodies.stream().distinct().count() == 1;
         if (alike.size() == 1) {
             return alike.getFirst().text();
         }
-        if (alike.size() > MOST_NAMED) {
+        if (alike.size() > MAX_NAMED_VARIANTS) {
             return alike.size() + " variants: " + spanning(bodies) + " Their comparisons' warnings() tell of each.";
         }
         if (same) {
             return alike.stream()
-                            .map(warning -> warning.variant() + share(warning))
+                            .map(warning -> warning.variant() + trialCount(warning))
                             .collect(joining("; ")) + ": " + bodies.getFirst();
         }
         String ending = new StringBuilder(StringUtils.getCommonPrefix(
@@ -90,28 +90,28 @@ final class WarningText {
                 .toString();
         String advice = ending.contains(". ") ? ending.substring(ending.indexOf(". ") + 1) : "";
         return alike.stream()
-                        .map(warning -> warning.variant() + share(warning) + ": "
+                        .map(warning -> warning.variant() + trialCount(warning) + ": "
                                 + body(warning).substring(0, body(warning).length() - advice.length()))
                         .collect(joining(" "))
                 + advice;
     }
 
     private static String body(Warning warning) {
-        return SHARE.matcher(warning.message()).replaceFirst("");
+        return TRIAL_COUNT.matcher(warning.message()).replaceFirst("");
     }
 
-    private static String share(Warning warning) {
+    private static String trialCount(Warning warning) {
         return warning.message().substring(body(warning).length());
     }
 
-    private static String form(String message) {
+    private static String template(String message) {
         return NUMBER.matcher(message).replaceAll("#");
     }
 
-    /** The first of these messages, with each figure's range over those that read alike. */
+    /** The first message, with each number replaced by its range over the messages that have the same template. */
     static String spanning(List<String> messages) {
         List<List<String>> figures = messages.stream()
-                .filter(message -> form(message).equals(form(messages.getFirst())))
+                .filter(message -> template(message).equals(template(messages.getFirst())))
                 .map(message -> NUMBER.matcher(message)
                         .results()
                         .map(MatchResult::group)

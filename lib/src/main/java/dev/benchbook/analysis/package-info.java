@@ -1,4 +1,4 @@
-/** Results, comparisons and their tables. Nothing here can reach a host or a server. */
+/** Results, comparisons and their tables. Nothing here accesses a host or a server. */
 @NullMarked
 package dev.benchbook.analysis;
 

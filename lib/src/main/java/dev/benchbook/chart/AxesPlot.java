@@ -19,19 +19,19 @@ import org.knowm.xchart.style.lines.SeriesLines;
 import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** One panel of marks between axes, as an XChart. Every panel gets the same look here. */
+/** Draws one panel of marks with XChart, and applies the style that all panels share. */
 final class AxesPlot {
     static final String PATTERN = "#,##0.######";
     private static final List<Marker> MARKERS =
             List.of(SeriesMarkers.CIRCLE, SeriesMarkers.SQUARE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.DIAMOND);
-    private static final int MOST_IN_LEGEND = 10;
+    private static final int MAX_LEGEND_ENTRIES = 10;
 
     private final Panel.Axes panel;
     private final Palette palette;
     private final XYChart chart;
-    private final DoubleSummaryStatistics across = new DoubleSummaryStatistics();
-    private final DoubleSummaryStatistics up = new DoubleSummaryStatistics();
-    private final Set<String> named = new HashSet<>();
+    private final DoubleSummaryStatistics xRange = new DoubleSummaryStatistics();
+    private final DoubleSummaryStatistics yRange = new DoubleSummaryStatistics();
+    private final Set<String> legendGroups = new HashSet<>();
 
     AxesPlot(Panel.Axes panel, Palette palette) {
         this.panel = panel;
@@ -46,30 +46,30 @@ final class AxesPlot {
         panel.marks().forEach(mark -> add(mark, x, y));
         XYStyler style = chart.getStyler();
         style(style);
-        style.setLegendVisible(!named.isEmpty());
+        style.setLegendVisible(!legendGroups.isEmpty());
         style.setMarkerSize(points() > Downsampling.MANY ? 3 : 7);
-        boolean wholes = panel.rows().isEmpty()
+        boolean integerX = panel.rows().isEmpty()
                 && panel.marks().stream()
                         .flatMap(mark -> mark.x().stream())
                         .allMatch(value -> value == Math.rint(value));
         if (!isEmpty()) {
-            askForRoundTicks(x.kind() == AxisScale.Kind.PLAIN && !wholes, y.kind() == AxisScale.Kind.PLAIN);
+            askForRoundTicks(x.kind() == AxisScale.Kind.PLAIN && !integerX, y.kind() == AxisScale.Kind.PLAIN);
         }
-        if (x.kind() != AxisScale.Kind.PLAIN || (wholes && across.getMax() - across.getMin() < 12)) {
+        if (x.kind() != AxisScale.Kind.PLAIN || (integerX && xRange.getMax() - xRange.getMin() < 12)) {
             style.setxAxisTickLabelsFormattingFunction(x::label);
             style.setXAxisTickMarkSpacingHint((int)
-                    Math.clamp(400 / Math.max(1, across.getMax() - across.getMin()), 60, 200));
+                    Math.clamp(400 / Math.max(1, xRange.getMax() - xRange.getMin()), 60, 200));
         }
         if (x.kind() != AxisScale.Kind.PLAIN
                 && !isEmpty()
-                && across.getMax() - across.getMin() < 3) { // so that there are ticks
-            style.setXAxisMin(Math.floor(across.getMin())).setXAxisMax(Math.ceil(across.getMax() + 1e-9));
+                && xRange.getMax() - xRange.getMin() < 3) { // so that there are ticks
+            style.setXAxisMin(Math.floor(xRange.getMin())).setXAxisMax(Math.ceil(xRange.getMax() + 1e-9));
         }
         if (y.kind() != AxisScale.Kind.PLAIN && !isEmpty()) {
             style.setyAxisTickLabelsFormattingFunction(y::label);
-            style.setYAxisMin(Math.floor(up.getMin())).setYAxisMax(Math.ceil(up.getMax() + 1e-9));
+            style.setYAxisMin(Math.floor(yRange.getMin())).setYAxisMax(Math.ceil(yRange.getMax() + 1e-9));
             style.setYAxisTickMarkSpacingHint((int)
-                    Math.clamp(170 / Math.ceil(up.getMax() - Math.floor(up.getMin()) + 1e-9), 20, 100));
+                    Math.clamp(170 / Math.ceil(yRange.getMax() - Math.floor(yRange.getMin()) + 1e-9), 20, 100));
         }
         if (!panel.rows().isEmpty()) {
             style.setYAxisMin(0.5 - panel.rows().size())
@@ -79,9 +79,12 @@ final class AxesPlot {
         }
     }
 
-    /** XChart puts the ticks on the values if they are evenly spaced, as any two are. An unseen point breaks the spacing. */
+    /**
+     * XChart puts ticks on the data values if they are evenly spaced, as any two are. An invisible extra point breaks
+     * the spacing, which gives round ticks.
+     */
     private void askForRoundTicks(boolean onX, boolean onY) {
-        chart.addSeries("unseen", uneven(across, onX), uneven(up, onY))
+        chart.addSeries("unseen", uneven(xRange, onX), uneven(yRange, onY))
                 .setMarker(SeriesMarkers.NONE)
                 .setShowInLegend(false);
     }
@@ -91,20 +94,20 @@ final class AxesPlot {
     }
 
     long points() {
-        return across.getCount();
+        return xRange.getCount();
     }
 
     private boolean isEmpty() {
         return points() == 0;
     }
 
-    /** How far from the left its data begins, so that panels with the same x axis can be set flush. */
+    /** The distance from the left edge to the first data point, used to align panels that share an x axis. */
     double indent(Graphics2D scratch) {
         if (isEmpty() || !panel.rows().isEmpty()) {
             return 0;
         }
         paint(scratch, 0);
-        return chart.getScreenXFromChart(across.getMin());
+        return chart.getScreenXFromChart(xRange.getMin());
     }
 
     void paint(Graphics2D graphics, int indent) {
@@ -114,12 +117,12 @@ final class AxesPlot {
         }
         int left = indent + TextPainter.column(graphics, panel.rows().stream().map(Panel.RowLabel::left), 270);
         int right = TextPainter.column(graphics, panel.rows().stream().map(Panel.RowLabel::right), 200);
-        Graphics2D own = (Graphics2D) graphics.create();
-        own.translate(left, 0);
-        chart.paint(own, Chart.WIDTH - left - right, panel.height());
-        own.dispose();
+        Graphics2D translated = (Graphics2D) graphics.create();
+        translated.translate(left, 0);
+        chart.paint(translated, Chart.WIDTH - left - right, panel.height());
+        translated.dispose();
         int spacing = chart.getStyler().getXAxisTickMarkSpacingHint();
-        chart.getStyler().setXAxisTickMarkSpacingHint(1); // or XChart puts every y of a low panel in its middle
+        chart.getStyler().setXAxisTickMarkSpacingHint(1); // or XChart maps every y of a short panel to its middle
         for (int row = 0; row < panel.rows().size(); row++) {
             double middle = chart.getScreenYFromChart(-row);
             TextPainter.write(
@@ -153,23 +156,23 @@ final class AxesPlot {
         style.setYAxisTickMarkSpacingHint(36);
     }
 
-    private void add(Panel.Mark mark, AxisScale xRuler, AxisScale yRuler) {
-        double[] x = mark.x().stream().mapToDouble(xRuler::place).toArray();
-        double[] y = mark.y().stream().mapToDouble(yRuler::place).toArray();
+    private void add(Panel.Mark mark, AxisScale xScale, AxisScale yScale) {
+        double[] x = mark.x().stream().mapToDouble(xScale::position).toArray();
+        double[] y = mark.y().stream().mapToDouble(yScale::position).toArray();
         int[] kept = Downsampling.keep(x, y, mark.shape() == Panel.Shape.DOTS);
         if (kept.length == 0) {
             return;
         }
         Arrays.stream(kept).forEach(i -> {
-            across.accept(x[i]);
-            up.accept(y[i]);
+            xRange.accept(x[i]);
+            yRange.accept(y[i]);
         });
         String label = StringUtils.abbreviateMiddle(TextPainter.printable(mark.group()), "…", 34);
         boolean inLegend = panel.rows().isEmpty()
                 && !label.isEmpty()
                 && mark.shape() != Panel.Shape.BAND
-                && named.size() < MOST_IN_LEGEND
-                && named.add(mark.group());
+                && legendGroups.size() < MAX_LEGEND_ENTRIES
+                && legendGroups.add(mark.group());
         XYSeries series = chart.addSeries(
                 "series " + chart.getSeriesMap().size(),
                 Arrays.stream(kept).mapToDouble(i -> x[i]).toArray(),
@@ -182,10 +185,10 @@ final class AxesPlot {
         series.setMarkerColor(colour)
                 .setMarker(MARKERS.get(mark.group().isEmpty() ? 0 : palette.number(mark.group()) % MARKERS.size()));
         switch (mark.shape()) {
-            case DOTS -> // Once dots are thinned, their overlap says nothing about density.
+            case DOTS -> // After downsampling, overlap no longer shows density, so the dots are opaque.
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
-                        .setMarkerColor(x.length > Downsampling.MANY ? colour : faint(colour, 130));
-            case JOINED_DOTS -> series.setLineColor(faint(colour, 170));
+                        .setMarkerColor(x.length > Downsampling.MANY ? colour : withAlpha(colour, 130));
+            case JOINED_DOTS -> series.setLineColor(withAlpha(colour, 170));
             case RULE ->
                 series.setMarker(SeriesMarkers.NONE)
                         .setLineStyle(new BasicStroke(
@@ -199,11 +202,11 @@ final class AxesPlot {
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.PolygonArea)
                         .setMarker(SeriesMarkers.NONE)
                         .setLineStyle(SeriesLines.NONE)
-                        .setFillColor(faint(colour, mark.shape() == Panel.Shape.BAND ? 45 : 170));
+                        .setFillColor(withAlpha(colour, mark.shape() == Panel.Shape.BAND ? 45 : 170));
         }
     }
 
-    private static Color faint(Color colour, int alpha) {
+    private static Color withAlpha(Color colour, int alpha) {
         return new Color(colour.getRed(), colour.getGreen(), colour.getBlue(), alpha);
     }
 }

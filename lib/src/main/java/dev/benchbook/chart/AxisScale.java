@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** How one axis turns values into places, and places into labels. */
+/** Maps values to positions on one axis, and positions to tick labels. */
 record AxisScale(Kind kind) {
     enum Kind {
         PLAIN,
@@ -20,7 +20,7 @@ record AxisScale(Kind kind) {
         NINES
     }
 
-    /** A logarithmic axis gets the ticks that suit its values, and is plain if they span too little to have any. */
+    /** Chooses base 2 or base 10 for a logarithmic axis from its values, or linear if their range is too narrow. */
     static AxisScale of(Panel.Scale scale, Supplier<Stream<Double>> values) {
         return new AxisScale(
                 switch (scale) {
@@ -42,8 +42,8 @@ record AxisScale(Kind kind) {
                 });
     }
 
-    /** Not finite for a value that has no place. */
-    double place(double value) {
+    /** Not finite for a value that the scale cannot show, such as zero on a logarithmic axis. */
+    double position(double value) {
         return switch (kind) {
             case PLAIN -> value;
             case DECADES -> Math.log10(value);
@@ -52,17 +52,17 @@ record AxisScale(Kind kind) {
         };
     }
 
-    /** A plain axis is labelled at whole places only. XChart spaces the ticks out until no two labels are alike. */
-    String label(double place) {
-        if (kind == Kind.PLAIN && Math.abs(place - Math.rint(place)) > 1e-6) {
+    /** A linear axis is labelled at integers only. XChart widens the tick spacing until all labels differ. */
+    String label(double position) {
+        if (kind == Kind.PLAIN && Math.abs(position - Math.rint(position)) > 1e-6) {
             return " ";
         }
         return switch (kind) {
-            case PLAIN -> number(place);
-            case DECADES -> number(rounded(Math.pow(10, place), place));
-            case DOUBLINGS -> number(rounded(Math.pow(2, place), place));
-            case BYTES -> Units.size(Math.round(Math.pow(2, place)));
-            case NINES -> number(100 - 100 * Math.pow(10, -place)) + "%";
+            case PLAIN -> number(position);
+            case DECADES -> number(rounded(Math.pow(10, position), position));
+            case DOUBLINGS -> number(rounded(Math.pow(2, position), position));
+            case BYTES -> Units.size(Math.round(Math.pow(2, position)));
+            case NINES -> number(100 - 100 * Math.pow(10, -position)) + "%";
         };
     }
 
@@ -70,8 +70,8 @@ record AxisScale(Kind kind) {
         return new DecimalFormat(AxesPlot.PATTERN, DecimalFormatSymbols.getInstance(Locale.US)).format(value + 0.0);
     }
 
-    private static double rounded(double value, double place) {
-        return place == Math.rint(place) || !Double.isFinite(value)
+    private static double rounded(double value, double position) {
+        return position == Math.rint(position) || !Double.isFinite(value)
                 ? value
                 : new BigDecimal(value, new MathContext(2)).doubleValue();
     }

@@ -32,7 +32,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 
-/** A picture that shows in any notebook, trusted or not and offline, and that can be saved. Its ground is white in dark themes too. */
+/**
+ * A chart that can be saved, and that displays in any notebook, even an untrusted or offline one. Its background is
+ * white in dark themes too.
+ */
 public final class Chart implements Displayable {
     static final int WIDTH = 720;
     private static final int TITLE = 24;
@@ -57,7 +60,7 @@ public final class Chart implements Displayable {
                 .toList());
     }
 
-    /** The same chart with other words on its axes, such as units. */
+    /** The same chart with other axis labels, for example to add units. */
     public Chart axes(String xLabel, String yLabel) {
         return withAxes(x -> new Panel.Axis(xLabel, x.scale()), y -> new Panel.Axis(yLabel, y.scale()));
     }
@@ -95,7 +98,7 @@ public final class Chart implements Displayable {
         return new Chart(Stream.concat(panels.stream(), other.panels.stream()).toList());
     }
 
-    /** Saves the chart as SVG or PNG, by the ending of the name. */
+    /** Saves the chart as SVG or PNG, depending on the file extension. */
     public void save(Path file) {
         String name = file.toString().toLowerCase(Locale.ROOT);
         Require.that(
@@ -159,23 +162,23 @@ public final class Chart implements Displayable {
                     .max()
                     .orElse(0);
             for (Panel panel : panels) {
-                Graphics2D own = (Graphics2D) graphics.create();
+                Graphics2D panelGraphics = (Graphics2D) graphics.create();
                 TextPainter.write(
-                        own,
+                        panelGraphics,
                         panel.title(),
                         TextPainter.MARGIN,
                         15,
                         WIDTH - 2 * TextPainter.MARGIN,
                         TextPainter.TEXT.deriveFont(Font.BOLD, 12.5f),
                         TextPainter.DARK);
-                own.translate(0, panel.title().isEmpty() ? 0 : TITLE);
+                panelGraphics.translate(0, panel.title().isEmpty() ? 0 : TITLE);
                 if (panel instanceof Panel.Tiles tiles) {
-                    TextPainter.paint(own, tiles);
+                    TextPainter.paint(panelGraphics, tiles);
                 } else {
                     requireNonNull(plots.get(panel))
-                            .paint(own, (int) Math.round(widest - indents.getOrDefault(panel, 0.0)));
+                            .paint(panelGraphics, (int) Math.round(widest - indents.getOrDefault(panel, 0.0)));
                 }
-                own.dispose();
+                panelGraphics.dispose();
                 graphics.translate(0, height(panel));
             }
         }
@@ -196,7 +199,7 @@ public final class Chart implements Displayable {
             new SVGProcessor()
                     .getDocument(graphics.getCommands(), new PageSize(WIDTH, height))
                     .writeTo(out);
-            // The library sizes the page in millimetres, names Java's font, and writes needless digits.
+            // SVGProcessor sizes the page in millimetres, names Java's logical font and writes too many decimals.
             return Pattern.compile("<[^>]*>")
                     .matcher(out.toString(UTF_8).replaceFirst("(?s)^.*?<svg[^>]*>", start))
                     .replaceAll(tag -> Matcher.quoteReplacement(tag.group()

@@ -15,9 +15,9 @@ import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
-/** A table's columns as a chart needs them. */
+/** Reads a table's columns as the numbers, labels and groups of a chart. */
 record ChartData(Table table) {
-    private static final int MOST_GROUPS = 60;
+    private static final int MAX_GROUPS = 60;
 
     private Column<?> column(String name) {
         Require.that(
@@ -59,7 +59,7 @@ record ChartData(Table table) {
                 : column(name).getString(row);
     }
 
-    /** The rows for each value of a column, in the order of their first appearance. An empty name makes one group of all. */
+    /** The row indexes for each value of a column, in order of first appearance. An empty name gives a single group. */
     Map<String, int[]> groups(String name) {
         if (name.isEmpty()) {
             return Map.of("", IntStream.range(0, table.rowCount()).toArray());
@@ -69,13 +69,13 @@ record ChartData(Table table) {
         for (int row = 0; row < column.size(); row++) {
             rows.computeIfAbsent(column.getString(row), _ -> IntStream.builder())
                     .add(row);
-            if (rows.size() > MOST_GROUPS) {
-                throw new BenchbookException("The column \"" + name + "\" has more than " + MOST_GROUPS
+            if (rows.size() > MAX_GROUPS) {
+                throw new BenchbookException("The column \"" + name + "\" has more than " + MAX_GROUPS
                         + " values, too many to tell apart. Filter or summarise the table.");
             }
         }
         Map<String, int[]> groups = new LinkedHashMap<>();
-        rows.forEach((group, own) -> groups.put(group, own.build().toArray()));
+        rows.forEach((group, indexes) -> groups.put(group, indexes.build().toArray()));
         return groups;
     }
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import tech.tablesaw.api.Table;
 
-/** Charts of any Tablesaw table. Columns are named; {@code by} is the one whose values get a colour each. */
+/** Charts of any Tablesaw table. Arguments name columns; {@code by} is the grouping column, with a colour per value. */
 public final class Charts {
     private Charts() {}
 

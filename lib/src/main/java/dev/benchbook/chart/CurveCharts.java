@@ -21,10 +21,10 @@ import tech.tablesaw.api.Table;
 /** Internal. Charts of one quantity against another. */
 public final class CurveCharts {
     private static final int PANEL_HEIGHT = 130;
-    private static final int MOST_RESTARTS = 500;
+    private static final int MAX_RESTARTS = 500;
 
-    /** As a logarithm. A band that reaches further says nothing, and would flatten the picture. */
-    private static final double WIDEST_BAND = Math.log(10);
+    /** The maximum half-width of a band, in log units. A wider one is uninformative and would flatten the curves. */
+    private static final double MAX_HALF_WIDTH = Math.log(10);
 
     private CurveCharts() {}
 
@@ -82,19 +82,20 @@ public final class CurveCharts {
                             Estimate.of(same.stream()
                                     .mapToDouble(row -> Math.log(ys[row]))
                                     .toArray())));
-            List<Double> places = List.copyOf(levels.keySet());
+            List<Double> positions = List.copyOf(levels.keySet());
             all.addAll(levels.values());
             DoubleFunction<List<Double>> edge = side -> levels.values().stream()
                     .map(level -> Math.exp(level.mean()
-                            + side * (level.hasInterval() ? Math.min(WIDEST_BAND, level.radius(0.05)) : 0)))
+                            + side * (level.hasInterval() ? Math.min(MAX_HALF_WIDTH, level.radius(0.05)) : 0)))
                     .toList();
             marks.add(new Panel.Mark(
                     group,
                     Panel.Shape.BAND,
-                    Stream.concat(places.stream(), places.reversed().stream()).toList(),
+                    Stream.concat(positions.stream(), positions.reversed().stream())
+                            .toList(),
                     Stream.concat(edge.apply(-1).stream(), edge.apply(1).reversed().stream())
                             .toList()));
-            marks.addAll(changes.split(new Panel.Mark(group, Panel.Shape.JOINED_DOTS, places, edge.apply(0)), rows));
+            marks.addAll(changes.split(new Panel.Mark(group, Panel.Shape.JOINED_DOTS, positions, edge.apply(0)), rows));
         });
         Panel.Scale scale = data.hasSizes(x)
                 ? Panel.Scale.BYTES
@@ -106,7 +107,7 @@ public final class CurveCharts {
                 marks)));
         panels.addAll(changes.notes());
         long cut = all.stream()
-                .filter(level -> level.hasInterval() && level.radius(0.05) > WIDEST_BAND)
+                .filter(level -> level.hasInterval() && level.radius(0.05) > MAX_HALF_WIDTH)
                 .count();
         if (cut > 0) {
             panels.add(Panel.Tiles.note("At " + cut + " of " + all.size()
@@ -120,7 +121,7 @@ public final class CurveCharts {
         return new Chart(panels);
     }
 
-    /** A timeline whose panels have the titles that a function gives them. */
+    /** A timeline in which {@code titles} maps each entry of {@code ys} to its panel's title. */
     public static Chart timeline(Table table, String time, String by, List<String> ys, UnaryOperator<String> titles) {
         return timeline(new ChartData(table), time, by, ys, titles);
     }
@@ -169,14 +170,14 @@ public final class CurveCharts {
         return new Chart(panels);
     }
 
-    /** A new line begins wherever time starts again. */
+    /** Splits the rows into separate lines wherever time does not increase. */
     private static List<int[]> runs(double[] times, int[] rows) {
         int[] starts = IntStream.rangeClosed(0, rows.length)
                 .filter(i -> i == 0 || i == rows.length || times[rows[i]] <= times[rows[i - 1]])
                 .toArray();
         Require.that(
-                starts.length <= MOST_RESTARTS,
-                "Time starts again more than " + MOST_RESTARTS + " times. Sort the table by run and time.");
+                starts.length <= MAX_RESTARTS,
+                "Time starts again more than " + MAX_RESTARTS + " times. Sort the table by run and time.");
         return IntStream.range(1, starts.length)
                 .mapToObj(i -> Arrays.copyOfRange(rows, starts[i - 1], starts[i]))
                 .toList();

@@ -17,7 +17,10 @@ final class Downsampling {
 
     private Downsampling() {}
 
-    /** The positions of the points to draw: for dots one in each small cell, and for a line each column's first, lowest, highest and last. */
+    /**
+     * The indexes of the points to draw: for dots, one per grid cell; for a line, the first, lowest, highest and last
+     * in each grid column.
+     */
     static int[] keep(double[] x, double[] y, boolean dots) {
         int[] all = IntStream.range(0, x.length)
                 .filter(i -> Double.isFinite(x[i]) && Double.isFinite(y[i]))

@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Internal. Flame graphs of stacks, which are the names of functions from the outside in, with semicolons between. */
+/** Internal. Flame graphs of folded stacks: function names, outermost first, separated by semicolons. */
 public final class FlameGraphs {
     private static final double ROW = 14;
-    private static final double NARROWEST = 2;
-    private static final int DEEPEST = 45;
+    private static final double MIN_WIDTH = 2;
+    private static final int MAX_DEPTH = 45;
     private static final double WIDTH = Chart.WIDTH - 2 * TextPainter.MARGIN;
 
-    /** A frame that changed by this share of all the baseline's time has the full colour. */
+    /** A frame whose cost changed by this fraction of the baseline's total time is fully saturated. */
     private static final double FULL_COLOUR = 0.05;
 
     private FlameGraphs() {}
@@ -22,15 +22,15 @@ public final class FlameGraphs {
     private static final class Frame {
         final SortedMap<String, Frame> callees = new TreeMap<>();
         double cost;
-        double before;
+        double baselineCost;
 
-        void add(String stack, double more, double moreBefore) {
+        void add(String stack, double addedCost, double addedBaselineCost) {
             Frame frame = this;
             for (Iterator<String> names = List.of(stack.split(";")).iterator();
                     ;
                     frame = frame.callees.computeIfAbsent(names.next(), _ -> new Frame())) {
-                frame.cost += more;
-                frame.before += moreBefore;
+                frame.cost += addedCost;
+                frame.baselineCost += addedBaselineCost;
                 if (!names.hasNext()) {
                     return;
                 }
@@ -38,13 +38,13 @@ public final class FlameGraphs {
         }
     }
 
-    /** With the baseline's stacks, the colour of a frame is how its cost changed. */
+    /** If {@code baseline} is not empty, each frame is coloured by its change in cost. */
     public static Chart of(String title, Map<String, Double> stacks, Map<String, Double> baseline) {
         Frame all = new Frame();
         stacks.forEach((stack, cost) -> all.add(stack, cost, 0));
         baseline.forEach((stack, cost) -> all.add(stack, 0, cost));
         List<Panel.Tile> tiles = new ArrayList<>();
-        lay("all", all, all, TextPainter.MARGIN, 0, tiles);
+        layOut("all", all, all, TextPainter.MARGIN, 0, tiles);
         return new Chart(List.of(new Panel.Tiles(
                 title,
                 "Callers are above what they call, and width is CPU time."
@@ -54,19 +54,19 @@ public final class FlameGraphs {
                 tiles)));
     }
 
-    private static void lay(String name, Frame frame, Frame all, double left, int depth, List<Panel.Tile> tiles) {
+    private static void layOut(String name, Frame frame, Frame all, double left, int depth, List<Panel.Tile> tiles) {
         double width = WIDTH * frame.cost / all.cost;
-        if (!(width >= NARROWEST) || depth > DEEPEST) {
+        if (!(width >= MIN_WIDTH) || depth > MAX_DEPTH) {
             return;
         }
-        double change = (frame.cost - frame.before) / all.before / FULL_COLOUR;
-        int fill = all.before == 0
+        double change = (frame.cost - frame.baselineCost) / all.baselineCost / FULL_COLOUR;
+        int fill = all.baselineCost == 0
                 ? TextPainter.blend(0xFBE3B0, 0xEE9A55, Math.floorMod(name.hashCode(), 10) / 9.0)
                 : TextPainter.blend(0xEEEEEE, change > 0 ? 0xEE8A3C : 0x56A4E0, Math.min(1, Math.abs(change)));
         tiles.add(new Panel.Tile(left, depth * ROW, width, ROW, fill, name));
         double at = left;
         for (Map.Entry<String, Frame> callee : frame.callees.entrySet()) {
-            lay(callee.getKey(), callee.getValue(), all, at, depth + 1, tiles);
+            layOut(callee.getKey(), callee.getValue(), all, at, depth + 1, tiles);
             at += WIDTH * callee.getValue().cost / all.cost;
         }
     }

@@ -10,16 +10,19 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Internal. Ratios as differences in percent, each with its interval, against a rule at no difference. */
+/** Internal. A forest plot of ratios as percentage differences, with intervals and a reference line at zero. */
 public final class ForestPlot {
-    /** Beyond this ratio, either way, percentages mislead. */
+    /** Above this ratio or below its reciprocal, percentages mislead, so ratios are shown instead. */
     public static final int FAR = 4;
 
-    private static final int MOST_LINES = 100;
+    private static final int MAX_LINES = 100;
 
     private ForestPlot() {}
 
-    /** One ratio. An interval with an end that is not finite is no interval; {@code rounds} are the ratios that it was made from, and {@code warnings} a few words or none. */
+    /**
+     * One ratio. Its interval is drawn only if {@code low} is positive and {@code high} is finite. {@code rounds} are
+     * the per-round ratios, and {@code warnings} is a short label or empty.
+     */
     public record Line(
             String label, String group, double ratio, double low, double high, List<Double> rounds, String warnings) {
         boolean bounded() {
@@ -27,21 +30,24 @@ public final class ForestPlot {
         }
     }
 
-    /** A finite ratio, to three digits. */
+    /** Formats a finite ratio to three significant digits. */
     public static String times(double ratio) {
         return Units.figure(new BigDecimal(ratio, new MathContext(3)).doubleValue());
     }
 
     public static Chart of(String title, String axis, List<Line> lines) {
-        Require.that(
-                lines.size() <= MOST_LINES, "A forest plot has room for " + MOST_LINES + " rows. Filter the table.");
+        Require.that(lines.size() <= MAX_LINES, "A forest plot has room for " + MAX_LINES + " rows. Filter the table.");
         boolean far = lines.stream()
                 .anyMatch(line -> (line.bounded() ? line.high() : line.ratio()) > FAR || line.ratio() < 1.0 / FAR);
-        UnaryOperator<Double> place = ratio -> far ? ratio : 100 * (ratio - 1);
-        Function<Double, String> text = ratio ->
-                far ? times(ratio) : Units.format("%+.1f", place.apply(ratio)).replace('-', '−');
+        UnaryOperator<Double> position = ratio -> far ? ratio : 100 * (ratio - 1);
+        Function<Double, String> text = ratio -> far
+                ? times(ratio)
+                : Units.format("%+.1f", position.apply(ratio)).replace('-', '−');
         List<Panel.Mark> marks = new ArrayList<>(List.of(new Panel.Mark(
-                "", Panel.Shape.RULE, List.of(place.apply(1.0), place.apply(1.0)), List.of(0.5, 0.5 - lines.size()))));
+                "",
+                Panel.Shape.RULE,
+                List.of(position.apply(1.0), position.apply(1.0)),
+                List.of(0.5, 0.5 - lines.size()))));
         List<Panel.RowLabel> rows = new ArrayList<>();
         List<String> warnings = lines.stream()
                 .map(Line::warnings)
@@ -56,17 +62,17 @@ public final class ForestPlot {
             marks.add(new Panel.Mark(
                     line.group(),
                     Panel.Shape.DOTS,
-                    line.rounds().stream().map(place).toList(),
+                    line.rounds().stream().map(position).toList(),
                     Collections.nCopies(line.rounds().size(), y - 0.22)));
             if (line.bounded()) {
                 marks.add(new Panel.Mark(
                         line.group(),
                         Panel.Shape.INTERVAL,
-                        List.of(place.apply(line.low()), place.apply(line.high())),
+                        List.of(position.apply(line.low()), position.apply(line.high())),
                         List.of(middle, middle)));
             }
             marks.add(new Panel.Mark(
-                    line.group(), Panel.Shape.ESTIMATE, List.of(place.apply(line.ratio())), List.of(middle)));
+                    line.group(), Panel.Shape.ESTIMATE, List.of(position.apply(line.ratio())), List.of(middle)));
             rows.add(new Panel.RowLabel(
                     mark.apply(line.warnings()) + line.label(),
                     !Double.isFinite(line.ratio())

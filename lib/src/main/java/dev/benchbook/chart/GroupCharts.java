@@ -15,8 +15,8 @@ import org.apache.commons.statistics.descriptive.Quantile;
 
 /** Charts with a row, a bin or a cell for each group of values. */
 final class GroupCharts {
-    private static final int MOST_BARS = 100;
-    private static final int MOST_BINS = 400;
+    private static final int MAX_BARS = 100;
+    private static final int MAX_BINS = 400;
     private static final double LABELS = 150;
     private static final double CELL = 26;
 
@@ -28,13 +28,14 @@ final class GroupCharts {
         List<Panel.Mark> marks = new ArrayList<>();
         data.groups(by).forEach((group, members) -> {
             double at = -rows.size();
-            double[] own = ChartData.finite(values, members);
-            Estimate level = Estimate.of(Arrays.stream(own).map(Math::log).toArray());
+            double[] groupValues = ChartData.finite(values, members);
+            Estimate level =
+                    Estimate.of(Arrays.stream(groupValues).map(Math::log).toArray());
             marks.add(new Panel.Mark(
                     group,
                     Panel.Shape.DOTS,
-                    Arrays.stream(own).boxed().toList(),
-                    Collections.nCopies(own.length, at - 0.22)));
+                    Arrays.stream(groupValues).boxed().toList(),
+                    Collections.nCopies(groupValues.length, at - 0.22)));
             if (level.hasInterval()) {
                 marks.add(new Panel.Mark(
                         group,
@@ -55,8 +56,8 @@ final class GroupCharts {
     static Chart bars(ChartData data, String label, String value, String by) {
         double[] values = data.numbers(value);
         Require.that(
-                values.length <= MOST_BARS,
-                "A bar chart has room for " + MOST_BARS + " rows, and the table has " + values.length
+                values.length <= MAX_BARS,
+                "A bar chart has room for " + MAX_BARS + " rows, and the table has " + values.length
                         + ". Summarise it, or draw a histogram.");
         List<Panel.RowLabel> rows = new ArrayList<>();
         List<Panel.Mark> marks = new ArrayList<>();
@@ -84,13 +85,13 @@ final class GroupCharts {
         return new Chart(List.of(Panel.Axes.ofRows(y + ": range, quartiles and median", data.axis(y), rows, marks)));
     }
 
-    /** With no number of bins, that follows from the number of values. */
+    /** If {@code wantedBins} is 0, the number of bins is the square root of the number of values, from 5 to 60. */
     static Chart histogram(ChartData data, String column, String by, int wantedBins) {
         double[] values = data.numbers(column);
         DoubleSummaryStatistics range =
                 Arrays.stream(values).filter(Double::isFinite).summaryStatistics();
         int bins = wantedBins > 0
-                ? Math.min(MOST_BINS, wantedBins)
+                ? Math.min(MAX_BINS, wantedBins)
                 : (int) Math.clamp(Math.sqrt((double) range.getCount()), 5, 60);
         double width = range.getMax() > range.getMin() ? (range.getMax() - range.getMin()) / bins : 1;
         List<Panel.Mark> marks = new ArrayList<>();

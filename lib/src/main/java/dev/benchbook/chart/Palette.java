@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Gives a name the colour that it had in earlier charts, unless another name in the same chart has that. */
+/** Assigns each group the colour it had in earlier charts, unless another group in this chart already has it. */
 final class Palette {
     /** A grey for baselines, and then Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart. */
     private static final List<Integer> COLOURS =

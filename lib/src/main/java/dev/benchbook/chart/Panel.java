@@ -19,9 +19,9 @@ public sealed interface Panel {
         }
     }
 
-    /** Boxes with text in them, over a line of explanation. */
+    /** Labelled boxes, above a one-line note. */
     record Tiles(String title, String note, List<Tile> tiles) implements Panel {
-        /** The line alone. */
+        /** A panel with only the note. */
         static Tiles note(String text) {
             return new Tiles("", text, List.of());
         }
@@ -56,7 +56,7 @@ public sealed interface Panel {
         BAR
     }
 
-    /** Points drawn in one way. {@code group} decides the colour and is named in the legend; it is empty for what belongs to none. */
+    /** Points drawn with one shape. {@code group} sets the colour and the legend entry; it is empty if ungrouped. */
     record Mark(String group, Shape shape, List<Double> x, List<Double> y) {
         public static Mark box(String group, Shape shape, double left, double right, double bottom, double top) {
             return new Mark(group, shape, List.of(left, right, right, left), List.of(bottom, bottom, top, top));

@@ -22,7 +22,7 @@ import tech.tablesaw.api.Table;
 import tech.tablesaw.plotly.components.Figure;
 import tech.tablesaw.plotly.traces.Trace;
 
-/** Internal. Draws Tablesaw's own figures, whose page of scripts would stay blank in a notebook. */
+/** Internal. Redraws Tablesaw figures as charts, because their JavaScript output would stay blank in a notebook. */
 public final class TablesawFigureRenderer implements Renderer {
     /** For the service loader. */
     public TablesawFigureRenderer() {}
@@ -155,7 +155,7 @@ public final class TablesawFigureRenderer implements Renderer {
         return Objects.toString(field(owner, name), "");
     }
 
-    /** Tablesaw has no getters for what is in a figure. */
+    /** Reads a field by reflection, because Tablesaw has no getters for a figure's contents. */
     private static @Nullable Object field(@Nullable Object owner, String name) {
         try {
             return owner == null ? null : FieldUtils.readField(owner, name, true);

@@ -15,20 +15,20 @@ final class TextPainter {
 
     private TextPainter() {}
 
-    /** XML has no way to write most control characters. */
+    /** Replaces control characters with spaces, since XML cannot represent most of them. */
     static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Cs}\\uFFFE\\uFFFF]", " ");
     }
 
-    static String shortened(String text, int most) {
-        return text.codePointCount(0, text.length()) <= most
+    static String shortened(String text, int limit) {
+        return text.codePointCount(0, text.length()) <= limit
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, limit - 1)) + "…";
     }
 
-    static int column(Graphics2D graphics, Stream<String> texts, int most) {
+    static int column(Graphics2D graphics, Stream<String> texts, int limit) {
         return texts.filter(text -> !text.isEmpty())
-                .mapToInt(text -> Math.min(most, (int) width(graphics, TEXT, text) + MARGIN + 2))
+                .mapToInt(text -> Math.min(limit, (int) width(graphics, TEXT, text) + MARGIN + 2))
                 .max()
                 .orElse(0);
     }
@@ -37,16 +37,16 @@ final class TextPainter {
         return font.getStringBounds(text, graphics.getFontRenderContext()).getWidth();
     }
 
-    static void write(Graphics2D graphics, String text, double left, double middle, double room) {
-        write(graphics, text, left, middle, room, TEXT, DARK);
+    static void write(Graphics2D graphics, String text, double left, double middle, double maxWidth) {
+        write(graphics, text, left, middle, maxWidth, TEXT, DARK);
     }
 
-    /** Writes as much of the text as there is room for. */
+    /** Draws the text, truncated to {@code maxWidth}. */
     static void write(
-            Graphics2D graphics, String text, double left, double middle, double room, Font font, Color colour) {
-        for (int most = Math.min(200, text.length()); most > Math.min(3, text.length() - 1) && most > 0; most--) {
-            String shown = shortened(printable(text), most);
-            if (width(graphics, font, shown) <= room) {
+            Graphics2D graphics, String text, double left, double middle, double maxWidth, Font font, Color colour) {
+        for (int limit = Math.min(200, text.length()); limit > Math.min(3, text.length() - 1) && limit > 0; limit--) {
+            String shown = shortened(printable(text), limit);
+            if (width(graphics, font, shown) <= maxWidth) {
                 graphics.setFont(font);
                 graphics.setColor(colour);
                 graphics.drawString(shown, (float) left, (float) (middle + 0.36 * font.getSize2D()));
@@ -89,11 +89,12 @@ final class TextPainter {
                 new Color(0x555555));
     }
 
-    /** The colour that is this share of the way from one to another. */
-    static int blend(int from, int to, double share) {
+    /** Interpolates linearly between two RGB colours. */
+    static int blend(int from, int to, double fraction) {
         return IntStream.of(0, 8, 16)
                 .map(shift ->
-                        (int) Math.round((from >> shift & 0xff) * (1 - share) + (to >> shift & 0xff) * share) << shift)
+                        (int) Math.round((from >> shift & 0xff) * (1 - fraction) + (to >> shift & 0xff) * fraction)
+                                << shift)
                 .sum();
     }
 }

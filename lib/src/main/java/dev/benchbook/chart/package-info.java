@@ -1,4 +1,4 @@
-/** Pictures: a plain description of panels, drawn with XChart as SVG and PNG. */
+/** Charts: a plain description of panels, drawn with XChart as SVG and PNG. */
 @NullMarked
 package dev.benchbook.chart;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One output in several media types, of which the viewer shows the richest that it may.
+ * One output in several media types. The viewer shows the richest one that it supports and trusts.
  *
  * @param data the content by media type; binary content is Base64
  * @param metadata hints by media type, such as the size of an image
@@ -15,7 +15,7 @@ public record Bundle(Map<String, String> data, Map<String, Object> metadata) imp
         return new Bundle(Map.of("text/plain", text), Map.of());
     }
 
-    /** HTML, taken as it is, with the text that a terminal shows in its place. */
+    /** HTML, not escaped, with a plain text fallback for terminals. */
     public static Bundle html(String html, String text) {
         return new Bundle(Map.of("text/html", html, "text/plain", text), Map.of());
     }

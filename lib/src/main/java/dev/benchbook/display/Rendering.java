@@ -10,8 +10,8 @@ import tech.tablesaw.columns.Column;
 
 /** Internal. Chooses how any value is shown. */
 public final class Rendering {
-    private static final int MOST_ELEMENTS = 1000;
-    private static final int MOST_CHARACTERS = 1_000_000;
+    private static final int MAX_ELEMENTS = 1000;
+    private static final int MAX_CHARACTERS = 1_000_000;
 
     private Rendering() {}
 
@@ -23,11 +23,11 @@ public final class Rendering {
             case Table table -> TextTable.of(table).render();
             case Column<?> column ->
                 TextTable.of(Table.create(column.name(), column)).render();
-            default -> foreign(value).orElseGet(() -> List.of(Bundle.text(text(value))));
+            default -> fromRenderers(value).orElseGet(() -> List.of(Bundle.text(text(value))));
         };
     }
 
-    private static Optional<List<Bundle>> foreign(Object value) {
+    private static Optional<List<Bundle>> fromRenderers(Object value) {
         return value.getClass().getName().startsWith("java.")
                 ? Optional.empty()
                 : ServiceLoader.load(Renderer.class, Renderer.class.getClassLoader()).stream()
@@ -35,19 +35,19 @@ public final class Rendering {
                         .findFirst();
     }
 
-    /** Like {@code toString}, but arrays show their elements, and what is very long is shortened. */
+    /** Like {@code toString}, but shows the elements of arrays and truncates very long text. */
     public static String text(@Nullable Object value) {
         String text = value != null && value.getClass().isArray() ? elements(value, 0) : String.valueOf(value);
-        return text.length() <= MOST_CHARACTERS
+        return text.length() <= MAX_CHARACTERS
                 ? text
-                : text.substring(0, MOST_CHARACTERS) + "… (" + text.length() + " characters)";
+                : text.substring(0, MAX_CHARACTERS) + "… (" + text.length() + " characters)";
     }
 
     private static String elements(Object array, int depth) {
         int length = java.lang.reflect.Array.getLength(array);
         StringJoiner joined = new StringJoiner(", ", "[", "]");
         int shown = 0;
-        for (; shown < Math.min(length, MOST_ELEMENTS) && joined.length() < MOST_CHARACTERS / 2; shown++) {
+        for (; shown < Math.min(length, MAX_ELEMENTS) && joined.length() < MAX_CHARACTERS / 2; shown++) {
             Object element = java.lang.reflect.Array.get(array, shown);
             boolean nested = element != null && element.getClass().isArray();
             joined.add(!nested ? String.valueOf(element) : depth < 8 ? elements(element, depth + 1) : "[…]");

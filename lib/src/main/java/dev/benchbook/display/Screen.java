@@ -22,7 +22,7 @@ public abstract class Screen {
     /** Removes what is shown, at once or when the next output arrives. */
     public abstract void clear(boolean wait);
 
-    /** A terminal cannot take back what it printed, so an update is a new line. */
+    /** Prints to standard output, which cannot be updated in place, so an update prints a new line. */
     private static final class Terminal extends Screen {
         @Override
         public void show(String id, Bundle bundle) {

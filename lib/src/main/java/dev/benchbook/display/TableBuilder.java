@@ -14,7 +14,7 @@ import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
-/** Internal. Builds a Tablesaw table from records, a typed column at a time, so that nothing is guessed. */
+/** Internal. Builds a Tablesaw table from records, one typed column at a time, without type inference. */
 public final class TableBuilder<T> {
     private final List<T> records;
     private final Table table;
@@ -57,7 +57,7 @@ public final class TableBuilder<T> {
                 freeName(table, name), records.stream().map(value::test).toList()));
     }
 
-    /** Users name factors and query columns, and may pick a name that is taken. */
+    /** Appends underscores until the column name is unique. Names of factors and query columns may collide. */
     public static String freeName(Table table, String name) {
         return table.columnNames().stream().anyMatch(name::equalsIgnoreCase) ? freeName(table, name + "_") : name;
     }

@@ -6,7 +6,7 @@ import java.io.StringReader;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Internal. Fills the HTML templates. {@code {{name}}} is escaped, so users' text stays text. */
+/** Internal. Fills the HTML templates. {@code {{name}}} is HTML-escaped, so user text cannot inject markup. */
 public final class Template {
     private static final Map<String, com.samskivert.mustache.Template> COMPILED = new ConcurrentHashMap<>();
 

@@ -19,17 +19,17 @@ import tech.tablesaw.columns.Column;
 /**
  * Internal. Rows of text under a header, as HTML and as aligned plain text.
  *
- * @param numeric for each column, whether it is set flush right
- * @param note a line under the rows, or nothing
+ * @param numeric for each column, whether it is right-aligned
+ * @param note a line under the rows, or empty
  */
 public record TextTable(String title, List<String> header, List<Boolean> numeric, List<List<String>> rows, String note)
         implements Displayable {
-    private static final int MOST_ROWS = 60;
+    private static final int MAX_ROWS = 60;
     private static final int ROWS_AT_EACH_END = 10;
-    private static final int MOST_COLUMNS = 50;
-    private static final int MOST_CHARACTERS = 400;
+    private static final int MAX_COLUMNS = 50;
+    private static final int MAX_CHARACTERS = 400;
 
-    /** A grid whose columns are all text. */
+    /** A table whose columns are all text. */
     public static TextTable of(String title, List<String> header, List<List<String>> rows) {
         return new TextTable(title, header, Collections.nCopies(header.size(), false), rows, "");
     }
@@ -52,18 +52,18 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
 
     /** Reads only the rows that are shown, so that the size of the table does not matter. */
     public static TextTable of(Table table) {
-        List<Column<?>> columns = table.columns().subList(0, Math.min(MOST_COLUMNS, table.columnCount()));
+        List<Column<?>> columns = table.columns().subList(0, Math.min(MAX_COLUMNS, table.columnCount()));
         int count = table.rowCount();
         List<List<String>> rows = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            if (count > MOST_ROWS && i == ROWS_AT_EACH_END) {
+            if (count > MAX_ROWS && i == ROWS_AT_EACH_END) {
                 rows.add(Collections.nCopies(columns.size(), "…"));
                 i = count - ROWS_AT_EACH_END;
             }
             int row = i;
             rows.add(columns.stream().map(column -> cell(column, row)).toList());
         }
-        boolean whole = count > 0 && count <= MOST_ROWS && columns.size() == table.columnCount();
+        boolean whole = count > 0 && count <= MAX_ROWS && columns.size() == table.columnCount();
         return new TextTable(
                 requireNonNullElse(table.name(), ""),
                 columns.stream().map(Column::name).toList(),
@@ -80,7 +80,7 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
         if (column instanceof DoubleColumn numbers && text.length() > 8 && text.matches("-?[\\d.]+(E-?\\d+)?")) {
             return Units.figure(numbers.getDouble(row));
         }
-        return text.length() > MOST_CHARACTERS ? text.substring(0, MOST_CHARACTERS) + "…" : text;
+        return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
     }
 
     public String html() {

@@ -22,9 +22,9 @@ import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.lang3.StringUtils;
 import tech.tablesaw.api.Table;
 
-/** Reads a table from delimited text, as people save it. */
+/** Reads a table from delimited text, detecting the delimiter and skipping titles and comments. */
 final class Csv {
-    private static final int MOST_COLUMNS = 2000;
+    private static final int MAX_COLUMNS = 2000;
 
     private static final Pattern COMMENT = Pattern.compile("#(?!N/A$)|```");
     private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|mean|average):?");
@@ -38,10 +38,10 @@ final class Csv {
     }
 
     static Table read(String text) {
-        Matcher told = Pattern.compile("\"?sep=([,;\t|])\"?\n").matcher(text);
-        String body = told.lookingAt() ? text.substring(told.end() - 1) : text;
-        BenchbookException likeliest = null;
-        for (char delimiter : (told.lookingAt() ? told.group(1) : "\t;,").toCharArray()) {
+        Matcher sepDirective = Pattern.compile("\"?sep=([,;\t|])\"?\n").matcher(text);
+        String body = sepDirective.lookingAt() ? text.substring(sepDirective.end() - 1) : text;
+        BenchbookException firstError = null;
+        for (char delimiter : (sepDirective.lookingAt() ? sepDirective.group(1) : "\t;,").toCharArray()) {
             if (delimiter == ','
                     || body.lines()
                                     .filter(line -> line.indexOf(delimiter) >= 0)
@@ -51,8 +51,8 @@ final class Csv {
                 try {
                     return table(split(body, delimiter), delimiter);
                 } catch (BenchbookException e) {
-                    likeliest = requireNonNullElse(likeliest, e);
-                    // With the delimiter on most lines it is the right one, and another would misread the file.
+                    firstError = requireNonNullElse(firstError, e);
+                    // A delimiter that is on most lines is the right one; trying another would misread the file.
                     if (2
                                     * body.lines()
                                             .filter(line -> line.indexOf(delimiter) >= 0)
@@ -64,7 +64,7 @@ final class Csv {
             }
         }
         throw requireNonNullElse(
-                likeliest, unrecognised(1, body.strip().lines().findFirst().orElse("")));
+                firstError, unrecognised(1, body.strip().lines().findFirst().orElse("")));
     }
 
     private static List<Line> split(String text, char delimiter) {
@@ -87,7 +87,7 @@ final class Csv {
                     "Line " + next + " has a quote that is not closed, or text after a closing quote. Correct it.", e);
         }
         lines.removeIf(line -> line.filled() == 0
-                || (line.cells().size() > 1 && Set.of("", "-").containsAll(line.cells())) // a rule
+                || (line.cells().size() > 1 && Set.of("", "-").containsAll(line.cells())) // a separator line
                 || (line.filled() == 1
                         && COMMENT.matcher(line.cells().getFirst()).lookingAt()));
         return lines;
@@ -101,8 +101,8 @@ final class Csv {
         if (lines.isEmpty()) {
             throw unrecognised(1, "");
         }
-        // Titles have one cell. A table of one column has nothing else, and its header is the last line that is no
-        // number.
+        // The header is the first line with several cells, since titles have one. In a single-column table, it is the
+        // line before the first number or missing value.
         int header = IntStream.range(0, lines.size())
                 .filter(i -> lines.get(i).filled() > 1
                         || (lines.get(i).cells().size() == 2 // beside an unnamed index
@@ -131,8 +131,8 @@ final class Csv {
                                 ? " If its commas are decimal commas, put semicolons between the columns."
                                 : ""));
         Require.that(
-                names.cells().size() <= MOST_COLUMNS,
-                "Line " + names.number() + " has more than " + MOST_COLUMNS
+                names.cells().size() <= MAX_COLUMNS,
+                "Line " + names.number() + " has more than " + MAX_COLUMNS
                         + " columns. Put each run on a line of its own.");
         int width = names.cells().size();
         checkRows(names, rows);
@@ -160,7 +160,7 @@ final class Csv {
         return table;
     }
 
-    /** A header has a word over at least one column of numbers. */
+    /** Whether the supposed header looks like data. A real one has text above at least one numeric column. */
     private static boolean looksLikeARow(Line first, List<Line> rows) {
         List<String> overNumbers = IntStream.range(0, first.cells().size())
                 .filter(i -> rows.stream()

@@ -11,9 +11,11 @@ import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
-/** Internal. Writes a table as CSV, so that a spreadsheet runs nothing. */
+/** Internal. Writes a table as CSV, escaped against formula injection in spreadsheets. */
 public final class CsvWriter {
-    /** A spreadsheet takes text that starts like this for a formula. Apostrophes count too, so that one can be taken off again. */
+    /**
+     * Text that a spreadsheet would treat as a formula. Leading apostrophes match too, so that escaping is reversible.
+     */
     private static final Pattern FORMULA = Pattern.compile("'*+[=+\\-@\t\r]");
 
     private CsvWriter() {}
@@ -23,7 +25,7 @@ public final class CsvWriter {
         try (CSVPrinter printer =
                 CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get().print(text)) {
             printer.printRecord(
-                    table.columnNames().stream().map(CsvWriter::inert).toList());
+                    table.columnNames().stream().map(CsvWriter::escapeFormula).toList());
             for (int row = 0; row < table.rowCount(); row++) {
                 for (Column<?> column : table.columns()) {
                     printer.print(cell(column, row));
@@ -40,19 +42,19 @@ public final class CsvWriter {
         return switch (column) {
             case Column<?> any when any.isMissing(row) -> "";
             case DoubleColumn numbers
-            when Double.isInfinite(numbers.getDouble(row)) -> inert(Double.toString(numbers.getDouble(row)));
+            when Double.isInfinite(numbers.getDouble(row)) -> escapeFormula(Double.toString(numbers.getDouble(row)));
             case DoubleColumn numbers ->
                 BigDecimal.valueOf(numbers.getDouble(row)).stripTrailingZeros().toPlainString();
             case NumericColumn<?> numbers -> String.valueOf(numbers.get(row));
-            default -> inert(column.getString(row));
+            default -> escapeFormula(column.getString(row));
         };
     }
 
-    private static String inert(String text) {
+    private static String escapeFormula(String text) {
         return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
 
-    /** The text that a cell was written for. */
+    /** Reverses {@link #escapeFormula}. */
     static String original(String cell) {
         return cell.startsWith("'") && FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
     }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** One run of another tool, as far as its output has told of it. */
+/** One run of another tool, with the values parsed from its output so far. */
 final class ImportedRun {
-    /** A progress line that seems to cover this many times the usual gap follows lines that were left out. */
-    private static final int LONGEST_GAPS = 5;
+    /** A gap between progress lines of more than this many times the median means that lines were omitted. */
+    private static final int MAX_GAP_FACTOR = 5;
 
     final String tool;
     final Map<String, Double> figures = new HashMap<>();
@@ -39,30 +39,30 @@ final class ImportedRun {
         return figures.getOrDefault(name, Double.NaN);
     }
 
-    boolean isSummed() {
+    boolean hasSummary() {
         return figures.containsKey("throughput") || figures.containsKey("with_connection");
     }
 
     boolean hasFigure() {
-        return isSummed() || !progress.isEmpty();
+        return hasSummary() || !progress.isEmpty();
     }
 
     double throughput() {
-        if (isSummed()) {
+        if (hasSummary()) {
             return figures.getOrDefault("throughput", figure("with_connection"));
         }
         double[] gaps = IntStream.range(0, progress.size())
                 .mapToDouble(i -> progress.get(i).second()
                         - (i == 0 ? 0 : progress.get(i - 1).second()))
                 .toArray();
-        double usual = Arrays.stream(gaps)
+        double medianGap = Arrays.stream(gaps)
                 .skip(1)
                 .sorted()
                 .skip(Math.max(0, gaps.length - 2) / 2)
                 .findFirst()
                 .orElse(1);
         double[] lengths = Arrays.stream(gaps)
-                .map(gap -> gap > LONGEST_GAPS * usual || gap <= 0 ? usual : gap)
+                .map(gap -> gap > MAX_GAP_FACTOR * medianGap || gap <= 0 ? medianGap : gap)
                 .toArray();
         return IntStream.range(0, lengths.length)
                         .mapToDouble(i -> lengths[i] * progress.get(i).throughput())
@@ -73,6 +73,6 @@ final class ImportedRun {
     String status() {
         double accounted =
                 figure("transactions") + figures.getOrDefault("failed", 0.0) + figures.getOrDefault("skipped", 0.0);
-        return aborted || accounted < figure("planned") ? "aborted" : isSummed() ? "complete" : "partial";
+        return aborted || accounted < figure("planned") ? "aborted" : hasSummary() ? "complete" : "partial";
     }
 }

@@ -12,12 +12,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a CI log, a logger or a remote runner put before each line of a tool's output. A prefix is learnt from the lines
- * that can only be a tool's, and generalised to its shape, so that it also fits lines with other times, levels or hosts.
+ * The prefixes that a CI log, a logger or a remote runner added to each line of a tool's output. A prefix is inferred
+ * from lines that are certainly the tool's, and generalised to a regular expression (its shape), so that it also
+ * matches other timestamps, log levels and hosts.
  */
 final class LinePrefixes {
-    /** How those lines begin. A comma does not end a prefix, so that a cell of a CSV file is never taken for one. */
-    private static final Pattern UNMISTAKABLE =
+    /**
+     * The start of a line that is certainly a tool's. Not matched after a comma, so that CSV cells are never taken for
+     * a prefix.
+     */
+    private static final Pattern TOOL_LINE_START =
             Pattern.compile("(?<![\\w(,])(?<!,\")(?:pgbench \\(\\d|pgbench: (?:error|fatal): "
                     + "|starting vacuum\\.\\.\\.|progress: [\\d.,]+ s, |transaction type: |scaling factor: \\d|query mode: "
                     + "|tps = [\\d.,]+(?: \\((?:in|ex|without)|$)|[Cc]lient \\d+ (?:script \\d+ )?aborted |Vuser \\d+:"
@@ -25,7 +29,7 @@ final class LinePrefixes {
                     + "|\\[ *\\d+s *] (?:thds|threads): |transactions: +\\d+ +\\([\\d.]+ per sec|events per second: )");
 
     private static final Pattern PART = Pattern.compile("(\\w+)|(\\s+)|.");
-    private static final int MOST_SHAPES = 20;
+    private static final int MAX_SHAPES = 20;
 
     private final List<Pattern> shapes;
 
@@ -33,11 +37,11 @@ final class LinePrefixes {
         Map<String, Integer> seen = new HashMap<>();
         lines.forEach(line ->
                 start(line).ifPresent(start -> seen.merge(shape(line.substring(0, start)), 1, Integer::sum)));
-        // Words before one line alone are prose, which need not be a prefix of any other.
+        // A shape seen only once, among others, is probably prose rather than a prefix.
         shapes = seen.entrySet().stream()
                 .filter(shape -> !shape.getKey().isEmpty() && (shape.getValue() > 1 || seen.size() == 1))
                 .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
-                .limit(MOST_SHAPES)
+                .limit(MAX_SHAPES)
                 .map(Map.Entry::getKey)
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .map(Pattern::compile)
@@ -46,7 +50,7 @@ final class LinePrefixes {
 
     private static OptionalInt start(String line) {
 
-        Matcher found = UNMISTAKABLE.matcher(line);
+        Matcher found = TOOL_LINE_START.matcher(line);
         return found.find() ? OptionalInt.of(found.start()) : OptionalInt.empty();
     }
 
@@ -58,7 +62,7 @@ final class LinePrefixes {
                 .collect(joining("\\s*+"));
     }
 
-    /** What the tool may have printed of this line, the likeliest first. */
+    /** The line with each possible prefix removed, most likely first. */
     List<String> candidates(String line) {
         List<String> candidates = new ArrayList<>();
         for (Pattern shape : shapes) {

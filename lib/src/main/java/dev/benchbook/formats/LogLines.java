@@ -6,17 +6,20 @@ import java.io.Reader;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads lines of whole numbers without making a string of each, since logs have tens of millions. The third field may be a word. */
+/**
+ * Parses lines of integers without allocating a string per line, since logs have tens of millions. The third field may
+ * be a word.
+ */
 final class LogLines {
-    private static final int MOST_FIELDS = 16;
-    private static final int MOST_DIGITS = 18;
+    private static final int MAX_FIELDS = 16;
+    private static final int MAX_DIGITS = 18;
 
-    private final long[] fields = new long[MOST_FIELDS];
+    private final long[] fields = new long[MAX_FIELDS];
     private final StringBuilder word = new StringBuilder();
     private final String name;
     private int count;
     private int length;
-    private long number = 1;
+    private long lineNumber = 1;
 
     interface Opener {
         Reader open() throws IOException;
@@ -46,12 +49,12 @@ final class LogLines {
     }
 
     private void accept(char next, Consumer<LogLines> action) {
-        if (next >= '0' && next <= '9' && count < MOST_FIELDS) {
-            // Only sums of squares are longer, and nothing reads those.
+        if (next >= '0' && next <= '9' && count < MAX_FIELDS) {
+            // Longer numbers saturate. Only sums of squares get that long, and they are unused.
             fields[count] =
-                    length == 0 ? next - '0' : length < MOST_DIGITS ? fields[count] * 10 + next - '0' : Long.MAX_VALUE;
+                    length == 0 ? next - '0' : length < MAX_DIGITS ? fields[count] * 10 + next - '0' : Long.MAX_VALUE;
             length++;
-        } else if (next >= 'a' && next <= 'z' && count == 2 && length < MOST_DIGITS) {
+        } else if (next >= 'a' && next <= 'z' && count == 2 && length < MAX_DIGITS) {
             word.append(next);
             length++;
         } else if (next == ' ' || next == '\n' || next == '\r' || next == '\t') {
@@ -71,7 +74,7 @@ final class LogLines {
         }
         count = 0;
         word.setLength(0);
-        number++;
+        lineNumber++;
     }
 
     int count() {
@@ -88,7 +91,7 @@ final class LogLines {
     }
 
     BenchbookException fault(String what) {
-        return new BenchbookException("Line " + number + " of " + name + " " + what
+        return new BenchbookException("Line " + lineNumber + " of " + name + " " + what
                 + ". Take it out; the last line of a run that was killed may be cut short.");
     }
 }

@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import tech.tablesaw.api.Table;
 
-/** A pgbench log by the second, in memory that does not grow with its lines. */
+/** Aggregates a pgbench log by second, so that memory does not grow with the number of lines. */
 final class LogSummary {
-    private static final long EARLIEST = 100_000_000;
-    private static final long MOST_SECONDS = 1_000_000;
+    private static final long MIN_EPOCH_SECOND = 100_000_000;
+    private static final long MAX_SECONDS = 1_000_000;
 
     boolean aggregate;
     int columns;
@@ -36,7 +36,7 @@ final class LogSummary {
 
     void add(LogLines line) {
         if (lines++ == 0) {
-            aggregate = line.field(0) >= EARLIEST;
+            aggregate = line.field(0) >= MIN_EPOCH_SECOND;
             columns = line.count();
         }
         long second = line.field(aggregate ? 0 : 4);
@@ -45,9 +45,9 @@ final class LogSummary {
                     + (lines > 1 ? ", and the first has " + columns : ", as no log of pgbench does"));
         }
         if (second != binSecond) {
-            if (second < EARLIEST
+            if (second < MIN_EPOCH_SECOND
                     || (!bins.isEmpty()
-                            && Math.max(second, bins.lastKey()) - Math.min(second, bins.firstKey()) > MOST_SECONDS)) {
+                            && Math.max(second, bins.lastKey()) - Math.min(second, bins.firstKey()) > MAX_SECONDS)) {
                 throw line.fault("has a time that is far from the others");
             }
             bin = bins.computeIfAbsent(second, _ -> new Bin());
@@ -60,7 +60,10 @@ final class LogSummary {
         }
     }
 
-    /** Since version 15 the failures follow column 13, in two columns, and since 19 in three. Before, skipped ones came last. */
+    /**
+     * Since pgbench 15, two failure counts follow the 13th column, and since 19, three. Before 15, the skipped count
+     * was the last column.
+     */
     private void addInterval(LogLines line) {
         bin.done += line.field(1);
         bin.micros += line.field(2);
@@ -90,14 +93,16 @@ final class LogSummary {
     }
 
     double skipped() {
-        return sum(one -> one.skipped);
+        return sum(each -> each.skipped);
     }
 
     private double sum(ToDoubleFunction<Bin> part) {
         return bins.values().stream().mapToDouble(part).sum();
     }
 
-    /** An aggregate log does not state its interval, so one of a single line has none. */
+    /**
+     * The interval in seconds. An aggregate log does not state it, so it is the smallest gap; NaN for a single line.
+     */
     private double interval() {
         return !aggregate
                 ? 1
@@ -129,7 +134,7 @@ final class LogSummary {
 
     /** A log does not say how its run ended, so the status is partial. */
     Table row() {
-        double done = sum(one -> one.done);
+        double done = sum(each -> each.done);
         double seconds = aggregate ? bins.lastKey() - bins.firstKey() + interval() : ended - began;
         TableBuilder<String> row = TableBuilder.of("Summary", List.of("pgbench"))
                 .text("tool", tool -> tool)
@@ -139,9 +144,9 @@ final class LogSummary {
                 .text("status", _ -> "partial")
                 .number("seconds", _ -> seconds)
                 .number("transactions", _ -> done)
-                .number("failed", _ -> sum(one -> one.failed))
+                .number("failed", _ -> sum(each -> each.failed))
                 .number("skipped", _ -> skipped())
-                .number("latency_ms", _ -> sum(one -> one.micros) / 1e3 / done);
+                .number("latency_ms", _ -> sum(each -> each.micros) / 1e3 / done);
         if (latencies.getTotalCount() > 0) {
             Stream.of("50", "95", "99", "99.9")
                     .forEach(percentile -> row.number(

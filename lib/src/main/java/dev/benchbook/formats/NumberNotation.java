@@ -20,7 +20,7 @@ import tech.tablesaw.api.LongColumn;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.columns.Column;
 
-/** Decides whether a file's numbers have decimal points or decimal commas, and refuses to guess. */
+/** Detects whether a file's numbers use decimal points or decimal commas. Throws if that is ambiguous. */
 final class NumberNotation {
     static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "null", "NULL", "#N/A");
     private static final Pattern VERSION_NAME = Pattern.compile(
@@ -47,16 +47,16 @@ final class NumberNotation {
         }
 
         /** The first row that is neither missing nor a number in this style. */
-        OptionalInt misfit(List<String> texts) {
+        OptionalInt firstMismatch(List<String> texts) {
             Matcher number = pattern.matcher("");
             return IntStream.range(0, texts.size())
-                    .filter(row -> !isSmallWhole(texts.get(row))
+                    .filter(row -> !isSmallInteger(texts.get(row))
                             && !number.reset(texts.get(row)).matches()
                             && !MISSING.contains(texts.get(row)))
                     .findFirst();
         }
 
-        /** A number in this style, as Java reads it. */
+        /** Converts a number in this style to the form that Java parses. */
         String plain(String text) {
             StringBuilder plain = new StringBuilder();
             for (int i = 0; i < text.length(); i++) {
@@ -72,7 +72,10 @@ final class NumberNotation {
     }
 
     record Cells(String name, List<String> texts, boolean unnamed) {
-        /** Versions and commits only look like numbers: 17.10 is not 17.1. It takes both the name and the values to tell. */
+        /**
+         * Whether the column holds versions or commit IDs, which must stay text: 17.10 is not 17.1. Both the column
+         * name and the values must match.
+         */
         boolean isText() {
             Stream<String> values = texts.stream().filter(text -> !MISSING.contains(text));
             return VERSION_NAME.matcher(name).matches()
@@ -94,7 +97,7 @@ final class NumberNotation {
         for (Cells column : columns) {
             if (!column.isText()) {
                 List<Style> styles = Arrays.stream(Style.values())
-                        .filter(style -> style.misfit(column.texts()).isEmpty())
+                        .filter(style -> style.firstMismatch(column.texts()).isEmpty())
                         .toList();
                 fitting.put(column, styles);
                 proven.addAll(styles.size() == 1 ? styles : List.of());
@@ -102,8 +105,8 @@ final class NumberNotation {
         }
     }
 
-    /** The commonest kind of cell, which is the same in every style. */
-    private static boolean isSmallWhole(String text) {
+    /** A fast path for the most common cell, a short unsigned integer, which is the same in every style. */
+    private static boolean isSmallInteger(String text) {
         return text.length() < 10
                 && StringUtils.containsOnly(text, "0123456789")
                 && (text.length() == 1 || (text.length() > 1 && text.charAt(0) != '0'));
@@ -155,7 +158,7 @@ final class NumberNotation {
         long given = texts.stream().filter(text -> !MISSING.contains(text)).count();
         long numbers = texts.stream().filter(NumberNotation::isNumber).count();
         if (numbers == given) {
-            int row = Style.POINT.misfit(texts).orElseThrow();
+            int row = Style.POINT.firstMismatch(texts).orElseThrow();
             throw new BenchbookException("Line " + lineOf.applyAsLong(row) + ": " + texts.get(row)
                     + " has a decimal comma, and other values of \"" + column.name()
                     + "\" have a decimal point. Write them all one way.");
@@ -172,7 +175,7 @@ final class NumberNotation {
         }
     }
 
-    /** A column like 1,234 or 1.234 goes by the file's other columns. */
+    /** Resolves an ambiguous column, such as 1,234 or 1.234, from the file's other columns. */
     private Style decide(Cells column) {
         List<String> texts = column.texts();
         OptionalInt row = IntStream.range(0, texts.size())

@@ -23,20 +23,23 @@ import tech.tablesaw.api.Table;
 
 /** The files of {@code pgbench --log}, by transaction or with {@code --aggregate-interval}. The files of a run's threads are merged. Immutable. */
 public final class PgbenchLog {
-    private static final int MOST_ROWS = 2_000_000;
+    private static final int MAX_ROWS = 2_000_000;
 
     private static final Pattern LINE = Pattern.compile(
             "\\s*+(?:\\d++ \\d++ (?:\\d++|[a-z]++) \\d++ \\d{9,10} \\d++(?: \\d++){0,2}|\\d{9,10}(?: \\d++){5,15})\\s*+");
 
     private final List<LogLines.Source> sources;
-    private final @Nullable String seventh;
+    private final @Nullable String seventhColumn;
 
-    private PgbenchLog(List<LogLines.Source> sources, @Nullable String seventh) {
+    private PgbenchLog(List<LogLines.Source> sources, @Nullable String seventhColumn) {
         this.sources = sources;
-        this.seventh = seventh;
+        this.seventhColumn = seventhColumn;
     }
 
-    /** These files. With {@code pgbench_log.123} come the other threads' {@code pgbench_log.123.1}, {@code .2} and so on. */
+    /**
+     * The log in these files. {@code pgbench_log.123} also includes the other threads' files: {@code
+     * pgbench_log.123.1}, {@code .2} and so on.
+     */
     public static PgbenchLog of(Path... files) {
         Require.that(files.length > 0, "Name one or more of pgbench's log files.");
         return new PgbenchLog(
@@ -94,13 +97,13 @@ public final class PgbenchLog {
             return summary.timeline();
         }
         Require.that(
-                summary.lines <= MOST_ROWS,
+                summary.lines <= MAX_ROWS,
                 Units.format(
                         "The log has %,d transactions, and a table of them all is limited to %,d. Use PgbenchLog.of(file).timeline() or .summary().",
-                        summary.lines, MOST_ROWS));
+                        summary.lines, MAX_ROWS));
         List<String> extra = summary.columns == 8
                 ? List.of("lag_ms", "retries")
-                : summary.columns == 6 ? List.of() : List.of(seventh(summary));
+                : summary.columns == 6 ? List.of() : List.of(seventhColumnName(summary));
         Table table = Table.create(
                 "Transactions",
                 DoubleColumn.create("second"),
@@ -124,13 +127,13 @@ public final class PgbenchLog {
         return table.sortAscendingOn("second");
     }
 
-    /** Only a run with a rate skips transactions. */
-    private String seventh(LogSummary summary) {
+    /** Skipped transactions imply --rate, and so that the seventh column is the schedule lag. */
+    private String seventhColumnName(LogSummary summary) {
         Require.that(
-                seventh != null || summary.skipped() > 0,
+                seventhColumn != null || summary.skipped() > 0,
                 "Line 1 has seven columns. Is the seventh the lag of a run with --rate, or the retries of one with --max-tries?"
                         + " Say so with PgbenchLog.of(file).withRate().table() or .withRetries().table().");
-        return requireNonNullElse(seventh, "lag_ms");
+        return requireNonNullElse(seventhColumn, "lag_ms");
     }
 
     /** A row for each second or interval: second, tps, transactions, latency_ms, max_ms, failed and skipped. A log may be of any length. */

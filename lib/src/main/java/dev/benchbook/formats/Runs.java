@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import tech.tablesaw.api.Table;
 
 /**
- * Reads what people post: the output of pgbench, HammerDB and sysbench, many runs to a file, amid prose or mail
- * quoting. It also reads a CSV or TSV file as it was saved, and pgbench's logs. Text may be up to 32 MB.
+ * Reads the output of pgbench, HammerDB and sysbench, with any number of runs in a file, even amid prose or mail
+ * quoting. Also reads CSV and TSV files, and pgbench's logs. Text may be up to 32 MB.
  */
 public final class Runs {
     static final long MOST_BYTES = 32 * Units.MB;
@@ -27,7 +27,9 @@ public final class Runs {
 
     /** Which table to make of a tool's output. */
     public enum Part {
-        /** A row a run: tool, run, throughput, unit, status (complete, aborted or partial) and what else was printed. */
+        /**
+         * A row for each run: tool, run, throughput, unit, status (complete, aborted or partial) and any other figures.
+         */
         RUNS,
         /** A row for each progress line: run, second, throughput and latency_ms. */
         PROGRESS,
@@ -44,44 +46,44 @@ public final class Runs {
                 : parse(text(file)).setName(String.valueOf(file.getFileName()));
     }
 
-    /** Another table of the tool's output in a file. */
+    /** The chosen table of the tool output in a file. */
     public static Table read(Path file, Part part) {
         return parse(text(file), part);
     }
 
     /** Like {@link #read(Path)}, for text. */
     public static Table parse(String text) {
-        String plain = plain(text);
-        Optional<Table> own = TypedCsv.read(plain);
-        if (own.isPresent()) {
-            return own.get();
+        String normalised = normalise(text);
+        Optional<Table> typed = TypedCsv.read(normalised);
+        if (typed.isPresent()) {
+            return typed.get();
         }
-        ToolOutputParser transcript = new ToolOutputParser(plain);
-        if (transcript.hasRuns()) {
-            return transcript.table(Part.RUNS);
+        ToolOutputParser parser = new ToolOutputParser(normalised);
+        if (parser.hasRuns()) {
+            return parser.table(Part.RUNS);
         }
-        if (PgbenchLog.isLog(plain.lines())) {
-            return PgbenchLog.ofText(plain).table();
+        if (PgbenchLog.isLog(normalised.lines())) {
+            return PgbenchLog.ofText(normalised).table();
         }
-        transcript.refuseIfRecognised();
+        parser.throwIfNoFigures();
         Require.that(
-                !JSON.matcher(plain).lookingAt(),
+                !JSON.matcher(normalised).lookingAt(),
                 "Line 1 begins JSON, which Runs does not read. Have the tool write CSV, as hyperfine does with"
                         + " --export-csv and JMH with -rf csv.");
-        return Csv.read(plain);
+        return Csv.read(normalised);
     }
 
-    /** Another table of a tool's output. */
+    /** Like {@link #read(Path, Part)}, for text. */
     public static Table parse(String text, Part part) {
-        ToolOutputParser transcript = new ToolOutputParser(plain(text));
-        transcript.refuseIfRecognised();
+        ToolOutputParser parser = new ToolOutputParser(normalise(text));
+        parser.throwIfNoFigures();
         Require.that(
-                transcript.hasRuns(),
+                parser.hasRuns(),
                 "This is not the output of pgbench, HammerDB or sysbench. Give that, with its tps, NOPM or progress lines.");
-        return transcript.table(part);
+        return parser.table(part);
     }
 
-    private static String plain(String text) {
+    private static String normalise(String text) {
         Require.that(
                 text.length() <= MOST_BYTES,
                 "The text is longer than the limit of " + Units.size(MOST_BYTES) + ". Split it.");

@@ -17,15 +17,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
-/** Finds the runs in a tool's output, line by line. Any line that it does not know is prose. */
+/** Parses the runs in a tool's output, line by line. Unrecognised lines are ignored. */
 final class ToolOutputParser {
-    private static final int LONGEST_LINE = 2000;
+    private static final int MAX_LINE_LENGTH = 2000;
     private static final String NUMBER = "(\\d{1,15}+(?:[.,]\\d++)?+)";
     private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+m");
     private static final Pattern QUOTING = Pattern.compile("^(?:[\\s\\h>|#]|(?:DEBUG|INFO|LOG): )++");
 
-    /** A figure or an error comes with one of these. A large table has none, and is spared the rules. */
-    private static final List<String> SIGNS = List.of(
+    /**
+     * Output with a figure or an error contains one of these. Other text, such as a large CSV file, skips the rules.
+     */
+    private static final List<String> MARKERS = List.of(
             "tps =",
             "tps\u00a0=",
             "progress:",
@@ -43,7 +45,7 @@ final class ToolOutputParser {
             "per sec",
             "FATAL: ");
 
-    /** The figures of pgbench's summary, by the words before them. */
+    /** Maps the labels in pgbench's summary to figure names. */
     private static final Map<String, String> LABELS = Map.of(
             "scaling factor",
             "scale",
@@ -72,19 +74,19 @@ final class ToolOutputParser {
     private final List<Rule> rules = new ArrayList<>();
     private ImportedRun run = new ImportedRun("");
     private boolean inStatements;
-    private int number;
-    private int initialisation;
+    private int lineNumber;
+    private int initialisationLine;
 
     /** Reads text whose lines end in LF. */
     ToolOutputParser(String text) {
         pgbench();
         others();
-        List<String> plain = SIGNS.stream().anyMatch(text::contains)
+        List<String> plain = MARKERS.stream().anyMatch(text::contains)
                 ? text.lines().map(ToolOutputParser::plain).toList()
                 : List.of();
         LinePrefixes prefixes = new LinePrefixes(plain);
         for (String line : plain) {
-            number++;
+            lineNumber++;
             for (String candidate : prefixes.candidates(line)) {
                 if (read(QUOTING.matcher(candidate).replaceFirst(""))) {
                     break;
@@ -95,14 +97,14 @@ final class ToolOutputParser {
     }
 
     private static String plain(String line) {
-        return line.length() > LONGEST_LINE
+        return line.length() > MAX_LINE_LENGTH
                 ? ""
                 : (line.indexOf('\033') < 0 ? line : COLOUR.matcher(line).replaceAll(""))
                         .replace('\u00a0', ' ')
                         .strip();
     }
 
-    /** Returns whether the line is a tool's. */
+    /** Applies the first matching rule. Returns whether the line was recognised. */
     private boolean read(String line) {
         if (inStatements && statement(line)) {
             return true;
@@ -122,9 +124,9 @@ final class ToolOutputParser {
         rules.add(new Rule(Pattern.compile(pattern.replace("#", NUMBER)).matcher(""), action));
     }
 
-    /** The run that a line belongs to: a new one if it is another tool's, or if the present one has got past such a line. */
-    private ImportedRun of(String tool, boolean past) {
-        if (past || !run.tool.equals(tool)) {
+    /** Returns the current run, after starting a new one if the tool differs or {@code startNew} is set. */
+    private ImportedRun of(String tool, boolean startNew) {
+        if (startNew || !run.tool.equals(tool)) {
             run = new ImportedRun(tool);
             runs.add(run);
         }
@@ -138,7 +140,7 @@ final class ToolOutputParser {
     private void progress(String tool, double second, double throughput, double latency) {
         of(
                         tool,
-                        run.isSummed()
+                        run.hasSummary()
                                 || (!run.progress.isEmpty()
                                         && second <= run.progress.getLast().second()))
                 .progress
@@ -146,16 +148,16 @@ final class ToolOutputParser {
     }
 
     private void pgbench() {
-        on("pgbench \\(\\d", _ -> of("pgbench", run.isSummed() || run.announced).announced = true);
+        on("pgbench \\(\\d", _ -> of("pgbench", run.hasSummary() || run.announced).announced = true);
         on("starting vacuum", _ -> of("pgbench", run.hasFigure() || run.aborted));
         on(
                 "progress: # s, # tps(?:, lat # ms)?",
                 m -> progress("pgbench", value(m.group(1)), value(m.group(2)), value(m.group(3))));
         on(
                 "transaction type: *(.*)",
-                m -> of("pgbench", run.isSummed() || !run.workload.isEmpty()).workload = m.group(1));
+                m -> of("pgbench", run.hasSummary() || !run.workload.isEmpty()).workload = m.group(1));
         on("(" + String.join("|", LABELS.keySet()) + ") ?[:=] #(?:/#)?", m -> {
-            of("pgbench", run.isSummed()).figures.put(requireNonNull(LABELS.get(m.group(1))), value(m.group(2)));
+            of("pgbench", run.hasSummary()).figures.put(requireNonNull(LABELS.get(m.group(1))), value(m.group(2)));
             if (m.group(3) != null) {
                 run.figures.put("planned", value(m.group(3)));
             }
@@ -169,11 +171,11 @@ final class ToolOutputParser {
         });
         on(
                 "(?:pgbench: (?:error|fatal): *)?[Cc]lient \\d+ (?:script \\d+ )?(?:aborted|got an error).*",
-                m -> abort(of("pgbench", run.isSummed()), m.group()));
+                m -> abort(of("pgbench", run.hasSummary()), m.group()));
         on("(?:pgbench: (?:error|fatal): *)?Run was aborted.*", m -> {
             if (!run.hasFigure()
                     && runs.size() > 1
-                    && runs.get(runs.size() - 2).isSummed()
+                    && runs.get(runs.size() - 2).hasSummary()
                     && !run.announced) { // its errors were printed after its summary
                 ImportedRun errors = runs.removeLast();
                 run = runs.getLast();
@@ -181,7 +183,7 @@ final class ToolOutputParser {
             }
             abort(of("pgbench", false), m.group());
         });
-        on("pgbench: (?:error|fatal): .*", m -> abort(of("pgbench", run.isSummed()), m.group()));
+        on("pgbench: (?:error|fatal): .*", m -> abort(of("pgbench", run.hasSummary()), m.group()));
         on(
                 "SQL script \\d+: *(.*)",
                 m -> of("pgbench", false).scripts.add(new ImportedRun.Script(m.group(1), new HashMap<>())));
@@ -193,7 +195,9 @@ final class ToolOutputParser {
             ofScript("throughput", m.group(2));
         });
         on("(?:- )?statement latencies in milliseconds", _ -> inStatements = true);
-        on("\\d+ of \\d+ tuples|creating tables", _ -> initialisation = initialisation == 0 ? number : initialisation);
+        on(
+                "\\d+ of \\d+ tuples|creating tables",
+                _ -> initialisationLine = initialisationLine == 0 ? lineNumber : initialisationLine);
     }
 
     private void others() {
@@ -204,22 +208,22 @@ final class ToolOutputParser {
         on(
                 "# \\w+ tpm\\b",
                 m -> { // the counter goes on after the result
-                    if (!run.tool.equals("hammerdb") || !run.isSummed()) {
+                    if (!run.tool.equals("hammerdb") || !run.hasSummary()) {
                         progress("hammerdb", run.progress.size() + 1, value(m.group(1)), Double.NaN);
                     }
                 });
         on("sysbench \\d", _ -> of("sysbench", true));
-        on("Number of threads: #", m -> of("sysbench", run.isSummed()).figures.put("clients", value(m.group(1))));
+        on("Number of threads: #", m -> of("sysbench", run.hasSummary()).figures.put("clients", value(m.group(1))));
         on(
                 "\\[ *#s *] (?:thds|threads): \\d+,? (?:tps|eps): #",
                 m -> progress("sysbench", value(m.group(1)), value(m.group(2)), Double.NaN));
         on(
                 "transactions: +# +\\(# per sec",
-                m -> of("sysbench", run.isSummed())
+                m -> of("sysbench", run.hasSummary())
                         .figures
                         .putAll(Map.of("transactions", value(m.group(1)), "throughput", value(m.group(2)))));
         on("events per second: +#", m -> {
-            of("sysbench", run.isSummed()).figures.put("throughput", value(m.group(1)));
+            of("sysbench", run.hasSummary()).figures.put("throughput", value(m.group(1)));
             run.unit = "events/s";
         });
         Map.of("ignored errors", "failed", "total time", "seconds", "avg", "latency_ms")
@@ -236,7 +240,7 @@ final class ToolOutputParser {
     }
 
     private void hammerDb(String newOrders, String transactions) {
-        of("hammerdb", run.isSummed())
+        of("hammerdb", run.hasSummary())
                 .figures
                 .putAll(Map.of("throughput", value(newOrders), "tpm", value(transactions)));
         run.unit = "nopm";
@@ -246,7 +250,7 @@ final class ToolOutputParser {
         which.aborted = true;
         if (which.error.isEmpty()) {
             which.error = message;
-            which.errorLine = number;
+            which.errorLine = lineNumber;
         }
     }
 
@@ -276,16 +280,16 @@ final class ToolOutputParser {
         return runs.stream().anyMatch(ImportedRun::hasFigure);
     }
 
-    /** Fails if this is a tool's output, but one with no figure in it. */
-    void refuseIfRecognised() {
+    /** Throws if the text is a tool's output but has no figures: every run aborted, or it is only initialisation. */
+    void throwIfNoFigures() {
         if (!hasRuns()) {
             runs.forEach(one -> Require.that(
                     false,
                     "The run was aborted before it gave any figure. Line " + one.errorLine + " says: " + one.error
                             + "\nCorrect that and run it again."));
             Require.that(
-                    initialisation == 0,
-                    "From line " + initialisation
+                    initialisationLine == 0,
+                    "From line " + initialisationLine
                             + " on this is pgbench making its tables, and no run follows. Give the output of a run, with its tps line.");
         }
     }

@@ -11,9 +11,9 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import tech.tablesaw.api.Table;
 
-/** Reads the CSV files that Benchbook writes, whose header tells the type of each column, so that nothing is guessed. */
+/** Reads the CSV files that Benchbook writes. Their header determines the column types and the number format. */
 final class TypedCsv {
-    /** Of {@code results.save} and of {@code benchbook parse}. */
+    /** The headers written by {@code results.save} and by {@code benchbook parse}. */
     private static final Pattern HEADER = Pattern.compile(
             "(?:variant,round,[^\n]*,method_*,status_*(?:,measured_in_*)?|tool,run,throughput,unit,status[^\n]*)\n");
 
@@ -23,7 +23,7 @@ final class TypedCsv {
 
     private TypedCsv() {}
 
-    /** Nothing for any other text, which includes such a file after edits that break its form. */
+    /** Empty for any other text, including such a file after edits that break its format. */
     static Optional<Table> read(String text) {
         if (!HEADER.matcher(text).lookingAt()) {
             return Optional.empty();

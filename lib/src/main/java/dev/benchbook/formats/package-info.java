@@ -1,4 +1,4 @@
-/** Other tools' output, and CSV. Nothing here can reach a host or a server. */
+/** Parsers for other tools' output, and CSV. Nothing here accesses a host or a server. */
 @NullMarked
 package dev.benchbook.formats;
 

@@ -6,7 +6,10 @@ import dev.benchbook.process.ProcessOwner;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. The pages that one holder has added to a pool. Closing gives back that many, whatever others have added since. */
+/**
+ * Internal. The huge pages that one holder has added to a pool. Closing shrinks the pool by that many, regardless of
+ * what others have added since.
+ */
 public final class AddedPages implements ProcessOwner.Lease {
     private static final String COMPACT = "/proc/sys/vm/compact_memory";
     private static final int ATTEMPTS = 3;
@@ -21,7 +24,7 @@ public final class AddedPages implements ProcessOwner.Lease {
         this.journal = journal;
     }
 
-    /** Adds to the pool until so many of its pages are usable. */
+    /** Grows the pool until {@code pages} pages are usable. Throws {@link Unavailable} if it cannot. */
     public static AddedPages until(long pages, HugePagePool pool, Journal journal) {
         pool.check(pages);
         AddedPages added = new AddedPages(pool, journal);
@@ -46,26 +49,28 @@ public final class AddedPages implements ProcessOwner.Lease {
         return added;
     }
 
-    /** Linux may grant fewer pages than it is asked for, so until their number is known the journal has the old size. */
+    /** Linux may grant fewer pages than requested, so the journal holds the old pool size until the count is known. */
     private void grow(long pages) {
-        HostSettings knobs = new HostSettings(pool.host());
-        synchronized (journal) { // before the pool's lock, as when the journal is closed
+        HostSettings settings = new HostSettings(pool.host());
+        synchronized (journal) { // lock order: journal, then pool, as in Journal.close
             try (ProcessOwner.Lease _ = pool.lock()) {
                 long before = pool.size();
                 String target = Long.toString(Math.max(before, pool.sizeFor(pages)));
                 entry = journal.record(pool.resizeTo(before), () -> {
-                    knobs.write(pool.file("nr_hugepages"), target);
-                    for (int tried = 1; tried < ATTEMPTS && pool.usable() < pages && knobs.mayWrite(COMPACT); tried++) {
-                        knobs.write(COMPACT, "1");
-                        knobs.write(pool.file("nr_hugepages"), target);
+                    settings.write(pool.file("nr_hugepages"), target);
+                    for (int tried = 1;
+                            tried < ATTEMPTS && pool.usable() < pages && settings.mayWrite(COMPACT);
+                            tried++) {
+                        settings.write(COMPACT, "1");
+                        settings.write(pool.file("nr_hugepages"), target);
                     }
                 });
-                hold(pool.size() - before);
+                setCount(pool.size() - before);
             }
         }
     }
 
-    private void hold(long pages) {
+    private void setCount(long pages) {
         count = pages;
         Undo undo = new Undo.AddedPages(pool.host().root().toString(), pool.pageSize(), pool.node(), count);
         if (entry == null) {
@@ -75,12 +80,12 @@ public final class AddedPages implements ProcessOwner.Lease {
         }
     }
 
-    /** Passes on to another holder as many of these pages as the pool needs to stay at this size without the rest. */
+    /** Transfers to {@code other} the pages that the pool needs to stay at {@code size} once this is closed. */
     public void leaveTo(AddedPages other, long size) {
         long pages = Math.min(count, size - (pool.size() - count));
         if (pages > 0) {
-            hold(count - pages);
-            other.hold(other.count + pages);
+            setCount(count - pages);
+            other.setCount(other.count + pages);
         }
     }
 

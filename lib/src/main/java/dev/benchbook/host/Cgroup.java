@@ -9,34 +9,34 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The limits that this process's cgroups and their parents set, in either version of cgroups. */
+/** The limits set by this process's cgroups and their ancestors, under cgroup v1 or v2. */
 record Cgroup(Host host) {
     private static final String ROOT = "/sys/fs/cgroup";
 
-    /** The bytes left under the tightest memory limit. The page cache gives way, so it does not count as used. */
-    Optional<Long> memoryRoom() {
+    /** The bytes left under the tightest memory limit. The page cache is reclaimable, so it does not count as used. */
+    Optional<Long> memoryHeadroom() {
         return tightest(
                 "memory",
-                folder -> room(folder, "memory.max", "memory.current")
-                        .or(() -> room(folder, "memory.limit_in_bytes", "memory.usage_in_bytes"))
-                        .map(room -> room
+                directory -> headroom(directory, "memory.max", "memory.current")
+                        .or(() -> headroom(directory, "memory.limit_in_bytes", "memory.usage_in_bytes"))
+                        .map(free -> free
                                 + Stream.of("active_file", "inactive_file")
-                                        .mapToLong(kind -> host.amount(folder + "/memory.stat", "total_" + kind)
-                                                .or(() -> host.amount(folder + "/memory.stat", kind))
+                                        .mapToLong(kind -> host.amount(directory + "/memory.stat", "total_" + kind)
+                                                .or(() -> host.amount(directory + "/memory.stat", kind))
                                                 .orElse(0L))
                                         .sum()));
     }
 
     /** The bytes left under the tightest limit on huge pages of this size. */
-    Optional<Long> hugePageRoom(long pageSize) {
+    Optional<Long> hugePageHeadroom(long pageSize) {
         String name = "hugetlb." + Units.size(pageSize).replace(" ", "").toUpperCase(Locale.ROOT);
         return tightest(
                 "hugetlb",
-                folder -> Stream.of(
-                                room(folder, name + ".max", name + ".current"),
-                                room(folder, name + ".max", name + ".rsvd.current"),
-                                room(folder, name + ".rsvd.max", name + ".rsvd.current"),
-                                room(folder, name + ".limit_in_bytes", name + ".usage_in_bytes"))
+                directory -> Stream.of(
+                                headroom(directory, name + ".max", name + ".current"),
+                                headroom(directory, name + ".max", name + ".rsvd.current"),
+                                headroom(directory, name + ".rsvd.max", name + ".rsvd.current"),
+                                headroom(directory, name + ".limit_in_bytes", name + ".usage_in_bytes"))
                         .flatMap(Optional::stream)
                         .min(Long::compare));
     }
@@ -45,17 +45,17 @@ record Cgroup(Host host) {
     Optional<Long> milliCores() {
         return tightest(
                 "cpu",
-                folder -> host.read(folder + "/cpu.max")
-                        .or(() -> host.read(folder + "/cpu.cfs_quota_us")
-                                .flatMap(quota ->
-                                        host.read(folder + "/cpu.cfs_period_us").map(period -> quota + " " + period)))
+                directory -> host.read(directory + "/cpu.max")
+                        .or(() -> host.read(directory + "/cpu.cfs_quota_us")
+                                .flatMap(quota -> host.read(directory + "/cpu.cfs_period_us")
+                                        .map(period -> quota + " " + period)))
                         .filter(text -> text.matches("\\d+ \\d+"))
                         .map(text -> 1000 * Long.parseLong(text.split(" ")[0]) / Long.parseLong(text.split(" ")[1])));
     }
 
-    private Optional<Long> room(String folder, String limit, String used) {
-        return host.number(folder + "/" + limit)
-                .map(most -> most - host.number(folder + "/" + used).orElse(0L));
+    private Optional<Long> headroom(String directory, String limit, String used) {
+        return host.number(directory + "/" + limit)
+                .map(max -> max - host.number(directory + "/" + used).orElse(0L));
     }
 
     private Optional<Long> tightest(String controller, Function<String, Optional<Long>> limit) {

@@ -11,11 +11,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 
-/** Internal. Where Benchbook keeps its own things. The set-up script follows the same rule. */
+/** Internal. Benchbook's own directories. The set-up script computes the same paths. */
 public final class Directories {
     private Directories() {}
 
-    /** Holds tools, datasets and journals. Root's is outside its home, which the servers' account cannot enter. */
+    /**
+     * Holds tools, datasets and journals. For root it is outside root's home directory, which the unprivileged account
+     * that runs the servers cannot access.
+     */
     public static Path home() {
         return variable("BENCHBOOK_HOME")
                 .orElseGet(() -> Libc.isLinux() && Libc.userId() == 0
@@ -27,7 +30,7 @@ public final class Directories {
                                 .resolve("benchbook"));
     }
 
-    /** Where running clusters live. /tmp is often a RAM drive, which would change what is measured. */
+    /** The parent directory of running clusters. Not /tmp, which is often a tmpfs and would distort measurements. */
     public static Path scratch() {
         return variable("BENCHBOOK_SCRATCH").orElse(Path.of("/var/tmp"));
     }
@@ -42,36 +45,36 @@ public final class Directories {
                 .map(value -> Path.of(value).toAbsolutePath());
     }
 
-    /** A folder of the home that only this user can enter. It is refused if another user could have put things in it. */
+    /** Creates a subdirectory of {@link #home} with mode 0700. Throws if another user could have written to it. */
     public static Path own(String name) {
-        Path folder = home().resolve(name);
+        Path directory = home().resolve(name);
         try {
             Files.createDirectories(
                     home(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
             Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            requireTrusted(folder.toRealPath());
-            return folder.toRealPath();
+                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            requireTrusted(directory.toRealPath());
+            return directory.toRealPath();
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot make " + folder + " (" + e + "). Set BENCHBOOK_HOME to a folder that you can write.", e);
+                    "Cannot make " + directory + " (" + e + "). Set BENCHBOOK_HOME to a folder that you can write.", e);
         }
     }
 
-    /** Root acts on what it reads there, so for root every folder above counts too. */
-    private static void requireTrusted(Path folder) throws IOException {
+    /** Checks the owner and mode. For root, which acts on what it reads there, checks every ancestor too. */
+    private static void requireTrusted(Path directory) throws IOException {
         int user = Libc.userId();
-        for (Path path = folder; path != null; path = user == 0 ? path.getParent() : null) {
+        for (Path path = directory; path != null; path = user == 0 ? path.getParent() : null) {
             int mode = (int) Files.getAttribute(path, "unix:mode");
-            boolean sticky = (mode & 01000) != 0 && !path.equals(folder);
+            boolean sticky = (mode & 01000) != 0 && !path.equals(directory);
             Require.that(
                     (int) Files.getAttribute(path, "unix:uid") == user && ((mode & 022) == 0 || sticky),
-                    "Another user can write to " + path + ", so Benchbook will not trust what is in " + folder
+                    "Another user can write to " + path + ", so Benchbook will not trust what is in " + directory
                             + ". Set BENCHBOOK_HOME to a folder that is yours alone.");
         }
     }
 
-    /** The free bytes where this path is, or would be. */
+    /** The usable bytes on the file system of this path, or of its nearest existing ancestor. */
     public static long space(Path path) {
         return Files.exists(path) || path.getParent() == null
                 ? path.toFile().getUsableSpace()

@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Internal. Files that a result depends on, as they were when this was made. */
+/** Internal. The files that a result depends on, with their sizes and timestamps at construction. */
 public final class FileSet {
-    /** A larger file is known by its size and times, since reading it at every run would take too long. */
-    private static final long LARGEST_READ = 256 * Units.MB;
+    /** A larger file is identified by its size and timestamps, since hashing it on every run would be too slow. */
+    private static final long MAX_HASHED_BYTES = 256 * Units.MB;
 
-    /** By path and stamp. Every variant of a design asks about the same files. */
+    /** A cache of hashes by path and stamp, since every variant of a design fingerprints the same files. */
     private static final Map<String, String> HASHES = new ConcurrentHashMap<>();
 
     private final Map<Path, String> stamps = new LinkedHashMap<>();
@@ -26,7 +26,7 @@ public final class FileSet {
         files.forEach(file -> stamps.put(file, stamp(file)));
     }
 
-    /** Changes with every write. The inode's own time cannot be set back. */
+    /** The size, mtime and ctime. It changes with every write, because ctime cannot be set back. */
     private static String stamp(Path file) {
         try {
             return new TreeMap<>(Files.readAttributes(file, "unix:size,lastModifiedTime,ctime")).toString();
@@ -35,7 +35,7 @@ public final class FileSet {
         }
     }
 
-    /** Equal for the same contents, wherever they are. */
+    /** A hash of the files' contents, independent of their paths. */
     public String fingerprint() {
         return Json.fingerprint(stamps.entrySet().stream()
                 .map(file -> HASHES.computeIfAbsent(file.toString(), _ -> hash(file.getKey())))
@@ -44,13 +44,13 @@ public final class FileSet {
 
     private static String hash(Path file) {
         try {
-            return Files.size(file) > LARGEST_READ ? stamp(file) : Json.fingerprint(Files.readAllBytes(file));
+            return Files.size(file) > MAX_HASHED_BYTES ? stamp(file) : Json.fingerprint(Files.readAllBytes(file));
         } catch (IOException e) {
             return "unreadable, " + stamp(file);
         }
     }
 
-    /** The first that has been written to or replaced since. */
+    /** The first file that has been modified or replaced since construction. */
     public Optional<Path> changed() {
         return stamps.keySet().stream()
                 .filter(file -> !stamp(file).equals(stamps.get(file)))

@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Internal. /proc and /sys under a root, which is / except in tests of machines that we lack. */
+/** Internal. Reads /proc and /sys under a root directory, which is / except in tests that simulate other machines. */
 public record Host(Path root) {
     public static final Host LOCAL = new Host(Path.of("/"));
 
@@ -28,7 +28,7 @@ public record Host(Path root) {
 
     public Optional<String> read(String path) {
         try (InputStream in = new FileInputStream(file(path).toFile())) {
-            // Files.readAllBytes asks for the size or reads one byte first, which /proc does not bear.
+            // Files.readAllBytes relies on the file size or reads one byte first, which fails for some /proc files.
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             in.transferTo(bytes);
             return Optional.of(bytes.toString(UTF_8).strip());
@@ -37,7 +37,7 @@ public record Host(Path root) {
         }
     }
 
-    /** The number in a file; nothing if it is missing or says something like "max". */
+    /** The integer in a file; empty if the file is missing or holds something else, such as "max". */
     public Optional<Long> number(String path) {
         return read(path).filter(text -> text.matches("-?\\d{1,18}")).map(Long::valueOf);
     }
@@ -68,9 +68,9 @@ public record Host(Path root) {
         return read(path).flatMap(text -> amountOf(text, name));
     }
 
-    /** The names in a folder that match a regular expression. */
-    public List<String> list(String folder, String pattern) {
-        return Arrays.stream(requireNonNullElse(file(folder).toFile().list(), new String[0]))
+    /** The names in a directory that match a regular expression. */
+    public List<String> list(String directory, String pattern) {
+        return Arrays.stream(requireNonNullElse(file(directory).toFile().list(), new String[0]))
                 .filter(name -> name.matches(pattern))
                 .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
                 .toList();
@@ -95,7 +95,7 @@ public record Host(Path root) {
                 .intValue();
     }
 
-    /** The CPUs that this process may run on. */
+    /** The CPUs in this process's affinity mask. */
     public List<Integer> cpus() {
         return members(field("/proc/self/status", "Cpus_allowed_list").orElse(""));
     }
@@ -114,12 +114,12 @@ public record Host(Path root) {
                 .toList();
     }
 
-    /** The bytes that can be taken without making the machine or this cgroup run out. */
+    /** The bytes that can be allocated without exhausting the machine or this cgroup, less a safety margin. */
     public long spareMemory() {
         long total = amount("/proc/meminfo", "MemTotal").orElse(0L);
         long available = Math.min(
                 amount("/proc/meminfo", "MemAvailable").orElse(0L),
-                new Cgroup(this).memoryRoom().orElse(Long.MAX_VALUE));
+                new Cgroup(this).memoryHeadroom().orElse(Long.MAX_VALUE));
         return Math.max(0, available - Math.clamp(total / 20, 256 * Units.MB, 4 * Units.GB));
     }
 }

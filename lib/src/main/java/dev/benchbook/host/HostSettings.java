@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 
-/** Internal. Writes host settings: directly where this account may, and otherwise through the helper that grant installs. */
+/**
+ * Internal. Writes host settings: directly if this account has permission, otherwise through the sudo helper that
+ * {@code benchbook grant} installs.
+ */
 public record HostSettings(Host host) {
     private static final String HELPER = "/usr/local/libexec/benchbook-set";
 
@@ -23,13 +26,13 @@ public record HostSettings(Host host) {
                                 == 0);
     }
 
-    /** What an administrator would do to make this change, or to allow it. */
+    /** Advice for an error message: the commands with which an administrator can make or allow this change. */
     public static String remedy(String path, String value) {
         return "An administrator can run: echo " + value + " | sudo tee " + path
                 + " (or, to let you do such things: sudo benchbook grant \"$USER\"; in a checkout the command is install/benchbook)";
     }
 
-    /** Makes sure that a change could be made. */
+    /** Throws {@link Unavailable} if this account could not make the change and undo it. Changes nothing. */
     public void check(String path, String value) {
         if (host.setting(path).equals(Optional.of(value))) {
             return;
@@ -44,13 +47,16 @@ public record HostSettings(Host host) {
         }
     }
 
-    /** The performance governor overwrites a CPU's energy preference, and the old governor does not bring it back. */
+    /**
+     * Another setting that a write to this path overwrites. The performance governor changes a CPU's energy preference,
+     * and restoring the old governor does not restore it.
+     */
     private Optional<String> affectedBy(String path) {
         return Optional.of(path.replaceFirst("/scaling_governor$", "/energy_performance_preference"))
                 .filter(other -> !other.equals(path) && host.read(other).isPresent());
     }
 
-    /** Journals the present value, sets the new one and reads it back. Closing the lease puts the old one back. */
+    /** Journals the current value, writes the new one and verifies it. Closing the lease restores the old value. */
     public ProcessOwner.Lease set(Journal journal, String path, String value) {
         check(path, value);
         ProcessOwner.Lease lease = change(journal, path, value);
@@ -67,15 +73,15 @@ public record HostSettings(Host host) {
         if (host.setting(path).equals(Optional.of(value))) {
             return () -> {};
         }
-        Optional<ProcessOwner.Lease> affected = affectedBy(path).map(other -> journal.record(present(other), () -> {}));
-        ProcessOwner.Lease changed = journal.record(present(path), () -> write(path, value));
+        Optional<ProcessOwner.Lease> affected = affectedBy(path).map(other -> journal.record(undoFor(other), () -> {}));
+        ProcessOwner.Lease changed = journal.record(undoFor(path), () -> write(path, value));
         return () -> {
             changed.close();
             affected.ifPresent(ProcessOwner.Lease::close);
         };
     }
 
-    private Undo present(String path) {
+    private Undo undoFor(String path) {
         return new Undo.HostSetting(
                 host.root().toString(),
                 path,

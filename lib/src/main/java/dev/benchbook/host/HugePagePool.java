@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. The pool of huge pages of one size.
  *
- * @param node the NUMA node that the pages must be on; absent for any
+ * @param node the NUMA node that the pages must be on; null for any node
  */
 public record HugePagePool(
         Host host, long pageSize, @Nullable Integer node) {
@@ -24,7 +24,7 @@ public record HugePagePool(
     private static final int READ_ONLY_CLOSE_ON_EXEC = 02000000;
     private static final int EXCLUSIVE_NO_WAIT = 6;
 
-    /** The sizes that this machine has. */
+    /** The huge page sizes that this machine supports, in bytes. */
     public static List<Long> sizes(Host host) {
         return host.list(POOLS, "hugepages-\\d+kB").stream()
                 .map(name -> Long.parseLong(name.replaceAll("\\D", "")) * Units.KB)
@@ -44,12 +44,12 @@ public record HugePagePool(
         return host.number(file(name)).orElse(0L);
     }
 
-    /** The pages that stay in the pool; surplus ones leave it when they are freed. */
+    /** The number of persistent pages. Surplus pages are excluded, since they leave the pool when freed. */
     public long size() {
         return count("nr_hugepages") - count("surplus_hugepages");
     }
 
-    /** The free pages that nobody has been promised. Promises are not counted by node, so any might be for this one. */
+    /** The number of free, unreserved pages. Reservations are not counted per node, so all of them are subtracted. */
     public long usable() {
         return Math.max(0, count("free_hugepages") - new HugePagePool(host, pageSize, null).count("resv_hugepages"));
     }
@@ -64,16 +64,16 @@ public record HugePagePool(
         return Math.ceilDiv(bytes, pageSize);
     }
 
-    /** Says why so many pages cannot be had, as far as can be told without trying. */
+    /** Throws {@link Unavailable} if this many pages cannot be obtained, as far as is known without allocating. */
     public void check(long pages) {
         String need = "It needs " + describe(pages);
         if (!sizes(host).contains(pageSize)) {
             throw new Unavailable("This machine has no huge pages of " + Units.size(pageSize) + ". It has: "
                     + sizes(host).stream().map(Units::size).collect(joining(", ")) + ". Choose one of those.");
         }
-        long room = new Cgroup(host).hugePageRoom(pageSize).orElse(Long.MAX_VALUE);
-        if (room < pages * pageSize) {
-            throw new Unavailable(need + ", and this process's cgroup allows " + room / pageSize
+        long headroom = new Cgroup(host).hugePageHeadroom(pageSize).orElse(Long.MAX_VALUE);
+        if (headroom < pages * pageSize) {
+            throw new Unavailable(need + ", and this process's cgroup allows " + headroom / pageSize
                     + " more. Have its hugetlb limit raised, or lower shared_buffers.");
         }
         long missing = pages - usable();
@@ -95,12 +95,15 @@ public record HugePagePool(
         }
     }
 
-    /** The size at which so many pages would be usable. Growing makes surplus pages stay first, so they count. */
+    /**
+     * The nr_hugepages that would make this many pages usable. It includes surplus pages, because Linux makes those
+     * persistent first when the pool grows.
+     */
     long sizeFor(long pages) {
         return count("nr_hugepages") + pages - usable();
     }
 
-    /** Sees to it that a mapping can get so many pages. Closing the lease gives back what was added. */
+    /** Grows the pool if necessary, so that a mapping can get this many pages. Closing the lease undoes that. */
     public ProcessOwner.Lease provide(Journal journal, long pages) {
         check(pages);
         return pages <= obtainable() ? () -> {} : AddedPages.until(pages, this, journal);
@@ -111,24 +114,22 @@ public record HugePagePool(
     }
 
     /**
-     * Keeps other Benchbook processes from resizing a pool between a read of its size and the write. Any user can take
-     * this lock, so it is waited for only briefly.
+     * Takes an flock that keeps other Benchbook processes from resizing a pool between a read of its size and the
+     * write. Any user can hold this lock, so after 20 seconds this continues without it.
      */
     ProcessOwner.Lease lock() {
         try (Arena arena = Arena.ofConfined()) {
-            int folder = Libc.call(
+            int fd = Libc.call(
                     "open", arena.allocateFrom(host.file(POOLS).toString()).address(), READ_ONLY_CLOSE_ON_EXEC);
             long deadline = System.nanoTime() + ofSeconds(20).toNanos();
-            while (folder >= 0
-                    && Libc.call("flock", folder, EXCLUSIVE_NO_WAIT) < 0
-                    && System.nanoTime() - deadline < 0) {
+            while (fd >= 0 && Libc.call("flock", fd, EXCLUSIVE_NO_WAIT) < 0 && System.nanoTime() - deadline < 0) {
                 LockSupport.parkNanos(ofMillis(10).toNanos());
             }
-            return () -> Libc.call("close", folder);
+            return () -> Libc.call("close", fd);
         }
     }
 
-    /** So many of this pool's pages, in words. */
+    /** Formats a page count, such as "3 huge pages of 2 MB". */
     public String describe(long pages) {
         return pages + (pages == 1 ? " huge page of " : " huge pages of ") + Units.size(pageSize);
     }

@@ -21,7 +21,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
-/** What a machine is made of, and what on it could disturb or prevent an experiment. */
+/** A machine's hardware and configuration, including anything that could disturb or prevent an experiment. */
 public final class Machine implements Displayable {
     private static final String CPU = "/sys/devices/system/cpu";
     private static final String TRANSPARENT = "/sys/kernel/mm/transparent_hugepage";
@@ -31,19 +31,19 @@ public final class Machine implements Displayable {
 
     Machine(Host host) {
         this.host = host;
-        lasting(
+        addLasting(
                 "System",
                 System.getProperty("os.name") + " " + System.getProperty("os.version") + " on "
                         + System.getProperty("os.arch"));
         if (Libc.isLinux()) {
             processors();
             memory();
-            surroundings();
+            environment();
         } else {
-            lasting("CPUs", Integer.toString(Runtime.getRuntime().availableProcessors()));
-            passing("Experiments", "need Linux; the kernel and the analysis of stored results work here");
+            addLasting("CPUs", Integer.toString(Runtime.getRuntime().availableProcessors()));
+            addTransient("Experiments", "need Linux; the kernel and the analysis of stored results work here");
         }
-        passing("Java", Runtime.version().toString());
+        addTransient("Java", Runtime.version().toString());
     }
 
     /** The machine that this code runs on, as it is now. */
@@ -57,13 +57,13 @@ public final class Machine implements Displayable {
     }
 
     private void processors() {
-        lasting("Processor", host.field("/proc/cpuinfo", "model name").orElse("not named"));
+        addLasting("Processor", host.field("/proc/cpuinfo", "model name").orElse("not named"));
         List<Integer> online = Host.members(host.read(CPU + "/online").orElse("0"));
         ToLongFunction<String> distinct = file -> online.stream()
                 .map(cpu -> host.read(CPU + "/cpu" + cpu + "/topology/" + file))
                 .distinct()
                 .count();
-        lasting(
+        addLasting(
                 "CPUs",
                 Units.format(
                         "%d (cores: %d, sockets: %d), of which this process may use %d",
@@ -72,7 +72,7 @@ public final class Machine implements Displayable {
                         distinct.applyAsLong("physical_package_id"),
                         host.cpus().size()));
         String caches = CPU + "/cpu0/cache";
-        lasting(
+        addLasting(
                 "Caches",
                 host.list(caches, "index\\d+").stream()
                                 .map(index -> caches + "/" + index)
@@ -93,8 +93,8 @@ public final class Machine implements Displayable {
     }
 
     private void memory() {
-        lasting("Memory", Units.size(host.amount("/proc/meminfo", "MemTotal").orElse(0L)));
-        lasting(
+        addLasting("Memory", Units.size(host.amount("/proc/meminfo", "MemTotal").orElse(0L)));
+        addLasting(
                 "NUMA nodes",
                 host.nodes().isEmpty()
                         ? "not reported"
@@ -104,7 +104,7 @@ public final class Machine implements Displayable {
                                                 .orElse("none"))
                                         .collect(joining(" | "))
                                 + ")");
-        passing(
+        addTransient(
                 "Huge page pools",
                 HugePagePool.sizes(host).isEmpty()
                         ? "none"
@@ -116,7 +116,7 @@ public final class Machine implements Displayable {
                                                 ? ", and " + (pool.obtainable() - pool.usable()) + " more on demand"
                                                 : ""))
                                 .collect(joining("; ")));
-        passing(
+        addTransient(
                 "Transparent huge pages",
                 host.setting(TRANSPARENT + "/enabled")
                         .map(mode -> "private memory: " + mode + "; shared memory: "
@@ -124,22 +124,24 @@ public final class Machine implements Displayable {
                         .orElse("none"));
     }
 
-    private void surroundings() {
+    private void environment() {
         boolean virtual = host.field("/proc/cpuinfo", "flags").orElse("").contains("hypervisor")
                 || host.read("/sys/hypervisor/type").isPresent();
         boolean container = Stream.of("/.dockerenv", "/run/.containerenv", "/run/systemd/container")
                 .map(host::file)
                 .anyMatch(Files::exists);
-        lasting("Virtualisation", (virtual ? "virtual machine" : "none seen") + (container ? ", in a container" : ""));
+        addLasting(
+                "Virtualisation", (virtual ? "virtual machine" : "none seen") + (container ? ", in a container" : ""));
         Cgroup cgroup = new Cgroup(host);
         List<String> limits = new ArrayList<>();
-        cgroup.memoryRoom().ifPresent(room -> limits.add(Units.size(room) + " of memory left"));
+        cgroup.memoryHeadroom().ifPresent(headroom -> limits.add(Units.size(headroom) + " of memory left"));
         cgroup.milliCores().ifPresent(milli -> limits.add(Units.figure(milli / 1000.0) + " cores"));
         HugePagePool.sizes(host)
-                .forEach(size -> cgroup.hugePageRoom(size)
-                        .ifPresent(room -> limits.add(room / size + " pages of " + Units.size(size) + " left")));
-        passing("Cgroup limits", limits.isEmpty() ? "none" : String.join(", ", limits));
-        passing(
+                .forEach(size -> cgroup.hugePageHeadroom(size)
+                        .ifPresent(
+                                headroom -> limits.add(headroom / size + " pages of " + Units.size(size) + " left")));
+        addTransient("Cgroup limits", limits.isEmpty() ? "none" : String.join(", ", limits));
+        addTransient(
                 "Hardware counters",
                 hasCounters(host)
                         ? "present; perf_event_paranoid is "
@@ -151,10 +153,10 @@ public final class Machine implements Displayable {
             noise.add("other guests of the hypervisor");
         }
         quietSettings(host).entrySet().stream()
-                .filter(knob -> !host.setting(knob.getKey()).equals(Optional.of(knob.getValue())))
-                .map(knob -> knob.getKey().contains("governor")
+                .filter(setting -> !host.setting(setting.getKey()).equals(Optional.of(setting.getValue())))
+                .map(setting -> setting.getKey().contains("governor")
                         ? "frequency scaling"
-                        : knob.getKey().contains("numa") ? "NUMA balancing" : "turbo")
+                        : setting.getKey().contains("numa") ? "NUMA balancing" : "turbo")
                 .distinct()
                 .forEach(noise::add);
         host.number(CPU + "/smt/active").filter(on -> on == 1).ifPresent(_ -> noise.add("cores shared by threads"));
@@ -163,7 +165,7 @@ public final class Machine implements Displayable {
                 .map(line -> line.split(" ")[0])
                 .filter(load -> Double.parseDouble(load) > 0.5)
                 .ifPresent(load -> noise.add("a load average of " + load));
-        passing("Sources of noise", noise.isEmpty() ? "none seen" : String.join(", ", noise));
+        addTransient("Sources of noise", noise.isEmpty() ? "none seen" : String.join(", ", noise));
     }
 
     /** Internal. Whether the kernel offers the CPU's performance counters. */
@@ -172,9 +174,9 @@ public final class Machine implements Displayable {
                 .isEmpty();
     }
 
-    /** Internal. The settings that make a machine steady, of those that it has. */
+    /** Internal. The paths and values of the settings that reduce noise, limited to those that this host has. */
     public static SortedMap<String, String> quietSettings(Host host) {
-        SortedMap<String, String> knobs = new TreeMap<>(Map.of(
+        SortedMap<String, String> settings = new TreeMap<>(Map.of(
                 CPU + "/intel_pstate/no_turbo",
                 "1",
                 CPU + "/cpufreq/boost",
@@ -182,16 +184,16 @@ public final class Machine implements Displayable {
                 "/proc/sys/kernel/numa_balancing",
                 "0"));
         host.list(CPU + "/cpufreq", "policy\\d+")
-                .forEach(policy -> knobs.put(CPU + "/cpufreq/" + policy + "/scaling_governor", "performance"));
-        knobs.keySet().removeIf(path -> host.read(path).isEmpty());
-        return knobs;
+                .forEach(policy -> settings.put(CPU + "/cpufreq/" + policy + "/scaling_governor", "performance"));
+        settings.keySet().removeIf(path -> host.read(path).isEmpty());
+        return settings;
     }
 
-    private void lasting(String name, String value) {
+    private void addLasting(String name, String value) {
         facts.add(new Fact(name, value, true));
     }
 
-    private void passing(String name, String value) {
+    private void addTransient(String name, String value) {
         facts.add(new Fact(name, value, false));
     }
 
@@ -200,7 +202,7 @@ public final class Machine implements Displayable {
         return List.copyOf(facts);
     }
 
-    /** Internal. Tells this machine from any other, without naming it. */
+    /** Internal. A hash that identifies this machine without revealing its name. */
     public String identity() {
         return Json.fingerprint(
                 List.of(Recovery.machine(), facts.stream().filter(Fact::lasting).toList()));

@@ -25,12 +25,12 @@ import java.util.UUID;
 public final class Recovery {
     private Recovery() {}
 
-    /** The watcher's way in: replays one journal, whose owner has let go of it. */
+    /** The entry point for {@link RecoveryWatcher}: replays one journal whose owner has exited or released it. */
     public static void main(String[] arguments) {
         replay(Path.of(arguments[0]), true);
     }
 
-    /** Takes back what this user's dead processes left on this machine, and says what that was. */
+    /** Undoes the changes that this user's dead processes left on this machine. Returns a line for each. */
     public static List<String> restore() {
         Libc.requireLinux();
         File[] journals = Directories.own("journals")
@@ -42,7 +42,9 @@ public final class Recovery {
                 .toList();
     }
 
-    /** A home folder may serve many machines, and each replays only its own journals. */
+    /**
+     * The name starts with a machine ID: machines may share a home directory, and each replays only its own journals.
+     */
     static Path newJournalFile() {
         Libc.requireLinux();
         return Directories.own("journals")
@@ -55,7 +57,7 @@ public final class Recovery {
                 Host.LOCAL.read("/proc/sys/kernel/hostname").orElse("")));
     }
 
-    /** Tells this boot of the machine from every other. */
+    /** The kernel's boot ID, which is unique to this boot. */
     public static String boot() {
         return Host.LOCAL.read("/proc/sys/kernel/random/boot_id").orElse("");
     }
@@ -71,9 +73,9 @@ public final class Recovery {
             if (sameBoot && !abandoned && content.owner().alive()) {
                 return done;
             }
-            takeBack(file, content, sameBoot, done);
+            undoAll(file, content, sameBoot, done);
         } catch (NoSuchFileException e) {
-            return done; // its watcher was quicker
+            return done; // its watcher has already replayed it
         } catch (IOException e) {
             done.add("FAILED: cannot replay " + file + " (" + e.getMessage()
                     + "). Take back what it lists by hand, and delete it.");
@@ -81,35 +83,35 @@ public final class Recovery {
         return done;
     }
 
-    /** The file is rewritten after each step, so that a replay that is cut short can be replayed. */
-    private static void takeBack(Path file, Journal.Content content, boolean sameBoot, List<String> done)
+    /** Undoes the entries in reverse. The file is rewritten after each, so that an interrupted replay can resume. */
+    private static void undoAll(Path file, Journal.Content content, boolean sameBoot, List<String> done)
             throws IOException {
-        List<Undo> left = new ArrayList<>(content.pending());
+        List<Undo> remaining = new ArrayList<>(content.pending());
         Runnable save = () -> {
             try {
-                StoredFile.write(file, new Journal.Content(content.boot(), content.owner(), left));
+                StoredFile.write(file, new Journal.Content(content.boot(), content.owner(), remaining));
             } catch (IOException e) {
-                // The disk is full, perhaps of the very folders that are about to be removed.
+                // The disk may be full of the directories that are about to be removed, so continue.
             }
         };
-        for (int i = left.size() - 1; i >= 0; i--) {
+        for (int i = remaining.size() - 1; i >= 0; i--) {
             int at = i;
-            Undo undo = left.get(at);
+            Undo undo = remaining.get(at);
             try {
                 if (sameBoot || undo.outlastsBoot()) {
                     undo.takeBack(exact -> {
-                        left.set(at, exact);
+                        remaining.set(at, exact);
                         save.run();
                     });
                     done.add(undo.toString());
                 }
-                left.remove(at);
+                remaining.remove(at);
                 save.run();
             } catch (BenchbookException e) {
                 done.add("FAILED: " + e.getMessage());
             }
         }
-        if (left.isEmpty()) {
+        if (remaining.isEmpty()) {
             Files.delete(file);
             StoredFile.removeDrafts(requireNonNull(file.getParent()), String.valueOf(file.getFileName()));
         }

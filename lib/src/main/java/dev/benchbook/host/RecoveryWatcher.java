@@ -14,8 +14,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shell that sleeps on a pipe from the journal's owner, and replays the journal when the pipe closes. It is in a
- * session of its own and is nobody's child, so what kills the owner's group or its descendants spares it.
+ * A shell process that blocks on a pipe from the journal's owner, and replays the journal when the pipe closes. It is
+ * detached with setsid and a fork, so it survives a kill of the owner's process group or descendants.
  */
 final class RecoveryWatcher implements AutoCloseable {
     private static final int LOCKED = 75;
@@ -27,7 +27,7 @@ final class RecoveryWatcher implements AutoCloseable {
         this.pipe = pipe;
     }
 
-    /** With a purpose, the watcher takes the machine's lock, and there is none if somebody has that. */
+    /** If {@code purpose} is not null, the watcher also takes the machine-wide lock. Empty if that is already held. */
     static Optional<RecoveryWatcher> start(Path journal, @Nullable String purpose) {
         Path fifo = journal.resolveSibling(journal.getFileName() + ".pipe");
         Command.of("mkfifo", "-m", "600", fifo).attempt().orFail("make a pipe beside the undo journal");
@@ -59,13 +59,13 @@ final class RecoveryWatcher implements AutoCloseable {
         }
     }
 
-    /** Who has the lock. It is read from the process list, so there is no file that users would have to share. */
+    /** Describes the lock's holder. Reads it from process argv, so that users need no shared file. */
     static String holder() {
         return ProcessHandle.allProcesses()
                 .flatMap(process -> Host.LOCAL.read("/proc/" + process.pid() + "/cmdline").stream()
                         .map(line -> List.of(line.split("\0")))
-                        .filter(words -> words.indexOf(HOLDER) == 3 && words.size() > 4)
-                        .map(words -> "the experiment \"" + words.get(4) + "\" of "
+                        .filter(argv -> argv.indexOf(HOLDER) == 3 && argv.size() > 4)
+                        .map(argv -> "the experiment \"" + argv.get(4) + "\" of "
                                 + process.info().user().orElse("another user")))
                 .findFirst()
                 .orElse("an experiment that this account cannot see");

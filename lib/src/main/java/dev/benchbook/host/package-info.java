@@ -1,4 +1,4 @@
-/** The machine: what /proc and /sys say of it, changes to its settings, and the journal that undoes them. */
+/** The host: reading /proc and /sys, changing settings, and the journal that undoes the changes. */
 @NullMarked
 package dev.benchbook.host;
 

@@ -25,9 +25,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A worker that belongs to no kernel, as seen from its own machine: a folder with its order, its process number and its events. */
+/**
+ * A worker that runs independently of any kernel, accessed on its own machine through a directory that holds its
+ * command, its PID and its event log.
+ */
 record DetachedWorker(Path folder) {
-    private static final Duration PATIENCE = ofSeconds(60);
+    private static final Duration TIMEOUT = ofSeconds(60);
 
     private record Identity(String boot, Pid pid) {}
 
@@ -35,41 +38,41 @@ record DetachedWorker(Path folder) {
         return new DetachedWorker(Directories.own("jobs").resolve(job));
     }
 
-    /** What the detached worker itself starts with. */
+    /** Called by the detached worker at startup: records its PID and returns its command. */
     static WorkerCommand begin(Path folder) throws IOException {
         StoredFile.write(folder.resolve("process.json"), new Identity(Recovery.boot(), Pid.self()));
-        return new DetachedWorker(folder).order();
+        return new DetachedWorker(folder).readCommand();
     }
 
-    WorkerCommand order() throws IOException {
+    WorkerCommand readCommand() throws IOException {
         return StoredFile.read(folder.resolve("order.json"), WorkerCommand.class);
     }
 
-    void prepare(WorkerCommand order) throws IOException {
+    void prepare(WorkerCommand command) throws IOException {
         Files.createDirectories(folder);
-        StoredFile.write(folder.resolve("order.json"), order);
+        StoredFile.write(folder.resolve("order.json"), command);
     }
 
-    /** A shell script that runs it, given the folder and the command that starts a worker. */
+    /** The shell script that runs a detached worker. Its arguments are the directory and the worker's argv. */
     static String script() {
         return Resources.text(DetachedWorker.class, "detached.sh");
     }
 
-    Event submit(WorkerCommand order) throws IOException, InterruptedException {
-        Worker.check(requireNonNull(order.request()).definition());
-        prepare(new WorkerCommand(WorkerCommand.Kind.PERFORM, order.request(), order.queue(), List.of()));
-        List<String> command = Stream.concat(
+    Event submit(WorkerCommand command) throws IOException, InterruptedException {
+        Worker.check(requireNonNull(command.request()).definition());
+        prepare(new WorkerCommand(WorkerCommand.Kind.PERFORM, command.request(), command.queue(), List.of()));
+        List<String> argv = Stream.concat(
                         Stream.of("setsid", "--fork", "sh", "-c", script(), "sh", folder.toString()),
                         WorkerMain.command().stream())
                 .toList();
-        new ProcessBuilder(command)
+        new ProcessBuilder(argv)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectErrorStream(true)
                 .start()
                 .waitFor();
         for (long began = System.nanoTime(); !Files.exists(folder.resolve("process.json")); Thread.sleep(20)) {
             Require.that(
-                    System.nanoTime() - began < PATIENCE.toNanos(), "The detached worker did not start. " + printed());
+                    System.nanoTime() - began < TIMEOUT.toNanos(), "The detached worker did not start. " + printed());
         }
         return new Event.States(List.of(status()));
     }
@@ -93,7 +96,7 @@ record DetachedWorker(Path folder) {
                 .toList();
     }
 
-    /** The end of what it printed that is no event. */
+    /** The last lines of the worker's output, excluding events. */
     String printed() {
         return new Command.Finished(
                         0,
@@ -135,8 +138,8 @@ record DetachedWorker(Path folder) {
             }
         }
         if (lastEvent().orElse(null) instanceof Event.Done done) {
-            Request request = requireNonNull(order().request());
-            Worker.mirrorResults(); // the watcher may work in another folder than the submitter did
+            Request request = requireNonNull(readCommand().request());
+            Worker.mirrorResults(); // the caller's working directory may differ from the submitter's
             Worker.follow(request.store(), request.definition().name(), done.id());
             return done;
         }
@@ -151,9 +154,9 @@ record DetachedWorker(Path folder) {
         if (pid.isPresent()) {
             Files.writeString(folder.resolve("cancelled"), "");
             pid.get().signal(Libc.SIGTERM);
-            if (!Pid.awaitGone(List.of(pid.get()), PATIENCE)) {
+            if (!Pid.awaitGone(List.of(pid.get()), TIMEOUT)) {
                 pid.get().signal(Libc.SIGKILL);
-            } // its watcher takes over
+            } // its RecoveryWatcher cleans up
         }
         return new Event.States(List.of(status()));
     }

@@ -23,11 +23,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tech.tablesaw.api.Table;
 
-/** An experiment that was submitted, and runs on whether or not a kernel does. */
+/** A submitted experiment, which keeps running after the kernel exits. */
 public final class Job {
     private final Ticket ticket;
 
-    /** What it takes to find the job again. It may name a host, so it is kept in Benchbook's home and not with the results. */
+    /**
+     * The data needed to find the job again. It may contain a host name, so it is stored in Benchbook's home directory
+     * and not with the results.
+     */
     private record Ticket(String id, String name, Route route) {}
 
     private Job(Ticket ticket) {
@@ -42,7 +45,7 @@ public final class Job {
                 route,
                 new WorkerCommand(
                         WorkerCommand.Kind.SUBMIT,
-                        Launcher.routed(request, route),
+                        Launcher.withRemoteResults(request, route),
                         route.queue(),
                         List.of(ticket.id())),
                 ticket.name());
@@ -82,8 +85,8 @@ public final class Job {
                         Collectors.mapping(Ticket::id, Collectors.toList())))
                 .forEach((route, ids) -> {
                     try {
-                        List<String> answers = ask(route, WorkerCommand.Kind.STATUS, ids);
-                        IntStream.range(0, ids.size()).forEach(i -> states.put(ids.get(i), answers.get(i)));
+                        List<String> statuses = send(route, WorkerCommand.Kind.STATUS, ids);
+                        IntStream.range(0, ids.size()).forEach(i -> states.put(ids.get(i), statuses.get(i)));
                     } catch (BenchbookException e) {
                         ids.forEach(id -> states.put(id, "unknown: " + e.getMessage()));
                     }
@@ -106,28 +109,28 @@ public final class Job {
                         "There is no job \"" + idOrName + "\". Job.list() shows those that were submitted."));
     }
 
-    private static List<String> ask(Route route, WorkerCommand.Kind kind, List<String> ids) {
+    private static List<String> send(Route route, WorkerCommand.Kind kind, List<String> ids) {
         return ((Event.States) Launcher.exchange(route, new WorkerCommand(kind, null, null, ids), "")).states();
     }
 
-    /** What {@link #of} finds it by. */
+    /** The id to pass to {@link #of}. */
     public String id() {
         return ticket.id();
     }
 
     /** "running" with what it is doing, "finished", "cancelled", "cut short", or "failed" with the reason. */
     public String status() {
-        return ask(ticket.route(), WorkerCommand.Kind.STATUS, List.of(id())).getFirst();
+        return send(ticket.route(), WorkerCommand.Kind.STATUS, List.of(id())).getFirst();
     }
 
-    /** Shows its progress until it ends, and gives its results. An interrupt ends the watching, not the job. */
+    /** Shows the job's progress until it ends, and returns its results. An interrupt stops watching, not the job. */
     public Results watch() {
         Event.Done done = (Event.Done) Launcher.exchange(
                 ticket.route(), new WorkerCommand(WorkerCommand.Kind.WATCH, null, null, List.of(id())), ticket.name());
         return Results.load(ticket.name(), done.id());
     }
 
-    /** The results of a job that has finished. They are copied to {@code results/} here if they are not there. */
+    /** The results of a finished job. They are copied to the local {@code results/} if they are missing from it. */
     public Results load() {
         String status = status();
         Require.that(!status.startsWith("running"), "The job is still " + status + ". watch() waits for it.");
@@ -136,12 +139,12 @@ public final class Job {
 
     /** Stops it, and returns when it has cleaned up. Finished rounds are kept. */
     public void cancel() {
-        ask(ticket.route(), WorkerCommand.Kind.CANCEL, List.of(id()));
+        send(ticket.route(), WorkerCommand.Kind.CANCEL, List.of(id()));
     }
 
     /** Cancels it if it still runs, and takes it off the list. Its results stay. */
     public void forget() {
-        ask(ticket.route(), WorkerCommand.Kind.FORGET, List.of(id()));
+        send(ticket.route(), WorkerCommand.Kind.FORGET, List.of(id()));
         Directories.own("tickets").resolve(id() + ".json").toFile().delete();
     }
 

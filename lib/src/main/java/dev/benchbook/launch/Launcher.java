@@ -22,27 +22,31 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Internal. Starts a worker process, here or over SSH, gives it an order, and shows its progress. */
+/** Internal. Starts a worker process, locally or over SSH, sends it a command, and shows its progress. */
 public final class Launcher {
-    /** Also the time between redrawings, as a browser takes CPU time from what is being measured. */
+    /** The heartbeat interval. Also the redraw interval, because a browser takes CPU time from the measurement. */
     static final Duration HEARTBEAT = ofSeconds(5);
 
-    private static final Duration CLEAN_UP = ofSeconds(30);
-    private static final int MOST_LINES_KEPT = 30;
+    private static final Duration CLEAN_UP_TIMEOUT = ofSeconds(30);
+    private static final int MAX_LINES_KEPT = 30;
     private static final String KEPT = " Finished rounds are kept; run() finishes this run.";
 
     private Launcher() {}
 
-    /** Returns the worker's last word. If the calling thread is interrupted, the worker has cleaned up before this throws. */
+    /**
+     * Returns the worker's final event. If the calling thread is interrupted, waits for the worker's cleanup and
+     * throws.
+     */
     public static Event run(Request request, Route route) {
         return exchange(
                 route,
-                new WorkerCommand(WorkerCommand.Kind.PERFORM, routed(request, route), route.queue(), List.of()),
+                new WorkerCommand(
+                        WorkerCommand.Kind.PERFORM, withRemoteResults(request, route), route.queue(), List.of()),
                 request.definition().name());
     }
 
-    /** On another machine, each results folder of this one has a counterpart. */
-    static Request routed(Request request, Route route) {
+    /** For an SSH route, replaces the local results path with its hash, which names the remote results directory. */
+    static Request withRemoteResults(Request request, Route route) {
         return route.login() == null
                 ? request
                 : new Request(
@@ -55,17 +59,17 @@ public final class Launcher {
                         request.began());
     }
 
-    static Event exchange(Route route, WorkerCommand order, String experiment) {
+    static Event exchange(Route route, WorkerCommand command, String experiment) {
         ProgressBar bar = new ProgressBar();
         Process worker = null;
         try {
-            worker = route.login() == null ? startHere() : RemoteWorker.start(route.login());
-            say(worker, Json.write(order));
+            worker = route.login() == null ? startLocal() : RemoteWorker.start(route.login());
+            writeLine(worker, Json.write(command));
             Event last = follow(worker, bar, route, experiment);
             bar.end(last instanceof Event.Done done ? done.note() : "");
             return last;
         } catch (InterruptedException e) {
-            String outcome = order.kind() == WorkerCommand.Kind.PERFORM
+            String outcome = command.kind() == WorkerCommand.Kind.PERFORM
                     ? "The experiment was interrupted." + KEPT
                     : "Interrupted. A job that was submitted runs on.";
             bar.end(outcome);
@@ -78,12 +82,12 @@ public final class Launcher {
             throw e;
         } finally {
             if (worker != null) {
-                dismiss(worker);
+                shutDown(worker);
             }
         }
     }
 
-    private static Process startHere() throws IOException {
+    private static Process startLocal() throws IOException {
         Libc.requireLinux();
         ProcessBuilder builder = new ProcessBuilder(Stream.concat(WorkerMain.command().stream(), Stream.of("attached"))
                         .toList())
@@ -95,12 +99,12 @@ public final class Launcher {
         return builder.start();
     }
 
-    private static void say(Process worker, String line) {
+    private static void writeLine(Process worker, String line) {
         try {
             worker.getOutputStream().write((line + "\n").getBytes(UTF_8));
             worker.getOutputStream().flush();
         } catch (IOException e) {
-            // It has ended, and its output tells the rest.
+            // The worker has exited; its output gives the reason.
         }
     }
 
@@ -110,7 +114,7 @@ public final class Launcher {
             try {
                 worker.inputReader(UTF_8).lines().forEach(line -> lines.add(Optional.of(line)));
             } catch (UncheckedIOException e) {
-                // The worker was ended from here.
+                // This process killed the worker, which closed the stream.
             } finally {
                 lines.add(Optional.empty());
             }
@@ -124,7 +128,7 @@ public final class Launcher {
         List<String> printed = new ArrayList<>();
         while (true) {
             Optional<String> line = lines.poll(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
-            say(worker, "");
+            writeLine(worker, "");
             if (line == null) {
                 bar.redraw();
                 continue;
@@ -137,7 +141,7 @@ public final class Launcher {
                             + " What it changed is being taken back." + KEPT
                             + printed.stream().map(text -> "\n" + text).collect(joining()));
             switch (Event.parse(line.orElseThrow()).orElse(null)) {
-                case null -> printed.addAll(printed.size() < MOST_LINES_KEPT ? List.of(line.orElseThrow()) : List.of());
+                case null -> printed.addAll(printed.size() < MAX_LINES_KEPT ? List.of(line.orElseThrow()) : List.of());
                 case Event.Progress progress -> bar.show(progress);
                 case Event.Stored(String id, String file, String content) ->
                     Store.current().run(experiment, id).copy(file, content);
@@ -150,18 +154,21 @@ public final class Launcher {
         }
     }
 
-    /** Waits for it to clean up. That must not be cut short, so an interrupt is kept for later. */
-    private static void dismiss(Process worker) {
+    /**
+     * Closes the worker's stdin and waits for it to clean up, killing it after a timeout. The wait is uninterruptible,
+     * and preserves the thread's interrupt status.
+     */
+    private static void shutDown(Process worker) {
         try {
             worker.getOutputStream().close();
         } catch (IOException e) {
-            // It has ended already.
+            // The worker has already exited.
         }
         if (worker.onExit()
-                .completeOnTimeout(worker, CLEAN_UP.toSeconds(), TimeUnit.SECONDS)
+                .completeOnTimeout(worker, CLEAN_UP_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .join()
                 .isAlive()) {
             worker.destroyForcibly();
-        } // its watcher takes over
+        } // its RecoveryWatcher cleans up
     }
 }

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class ProgressBar {
     private @Nullable Shown shown;
     private Event.@Nullable Progress latest;
-    private long heardAt;
-    private long firstHeardAt;
+    private long receivedAt;
+    private long firstReceivedAt;
 
     void show(Event.Progress progress) {
-        heardAt = System.nanoTime();
+        receivedAt = System.nanoTime();
         if (latest == null || latest.left() == null) {
-            firstHeardAt = heardAt;
+            firstReceivedAt = receivedAt;
         }
         boolean repeated = progress.equals(latest);
         latest = progress;
@@ -34,17 +34,17 @@ final class ProgressBar {
         if (latest == null) {
             return;
         }
-        Duration then = latest.left();
-        if (then == null) {
+        Duration reportedLeft = latest.left();
+        if (reportedLeft == null) {
             draw(latest.text(), true, 0);
             return;
         }
         long now = System.nanoTime();
-        long left = Math.max(ofSeconds(1).toNanos(), then.toNanos() - (now - heardAt));
+        long left = Math.max(ofSeconds(1).toNanos(), reportedLeft.toNanos() - (now - receivedAt));
         draw(
                 latest.text() + " · about " + Units.time(ofSeconds(Math.round(left / 1e9))) + " left",
                 true,
-                100 * (now - firstHeardAt) / (now - firstHeardAt + left));
+                100 * (now - firstReceivedAt) / (now - firstReceivedAt + left));
     }
 
     void end(String note) {

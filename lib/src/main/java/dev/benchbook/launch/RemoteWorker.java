@@ -62,7 +62,7 @@ final class RemoteWorker {
                         + "\nCheck that ssh reaches that host from a terminal without asking anything. It asks once about a new host's key.");
     }
 
-    /** Nothing here touches how host keys are checked. Batch mode makes ssh fail where it would ask. */
+    /** Leaves host key checking as the user configured it. Batch mode makes ssh fail instead of prompting. */
     private static Process connect(Route.Login login, String version) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 "ssh", "-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-o", "ServerAliveInterval=10"));
@@ -79,12 +79,15 @@ final class RemoteWorker {
                     .write(Resources.text(RemoteWorker.class, "remote.sh").getBytes(UTF_8));
             ssh.getOutputStream().flush();
         } catch (IOException e) {
-            // It has ended already, and has printed why.
+            // ssh has already exited, and its output gives the reason.
         }
         return ssh;
     }
 
-    /** The script's next word, or nothing at the end of the connection. Banners and errors before it are kept. */
+    /**
+     * Returns remote.sh's next "benchbook-" line, or "" if the connection ends. Earlier lines, such as banners and
+     * errors, are added to {@code printed}.
+     */
     private static String awaitAnswer(Process ssh, List<String> printed) throws InterruptedException {
         FutureTask<String> answer = new FutureTask<>(() -> ssh.inputReader(UTF_8)
                 .lines()
@@ -108,7 +111,7 @@ final class RemoteWorker {
         }
     }
 
-    /** The jars that the first one's manifest names count too. */
+    /** The class path, including the jars in each manifest's Class-Path. */
     private static List<Path> classPath() throws IOException {
         Set<Path> entries = new LinkedHashSet<>();
         for (Path entry : Command.classPath(RemoteWorker.class)) {
@@ -129,7 +132,7 @@ final class RemoteWorker {
         return entries.stream().filter(Files::exists).toList();
     }
 
-    /** Each file, under its name on the other side. */
+    /** The files to send, keyed by their relative path on the remote machine. */
     private static SortedMap<String, Path> files(List<Path> classPath) throws IOException {
         SortedMap<String, Path> files = new TreeMap<>();
         for (Path entry : classPath) {

@@ -3,11 +3,11 @@ package dev.benchbook.launch;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. How a worker is reached: over SSH or directly, and from there through a queue or not. */
+/** Internal. How a worker is reached: locally or over SSH, and optionally through a Slurm queue. */
 public record Route(@Nullable Login login, @Nullable Queue queue) {
     public static final Route HERE = new Route(null, null);
 
-    /** An SSH destination; {@code config} stands in for the user's own configuration file. */
+    /** An SSH destination. {@code config}, if not null, replaces the user's ssh configuration file. */
     public record Login(String host, @Nullable String config) {}
 
     /** A Slurm partition; {@code options} are sbatch's, by their long names. */

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Exclusive nodes of a Slurm cluster. They must see Benchbook, PostgreSQL and the results folder under the same paths as this machine. Immutable. */
+/** Exclusive nodes of a Slurm cluster. They must see Benchbook, PostgreSQL and the results directory under the same paths as this machine. Immutable. */
 public final class Slurm implements Place {
     final Route.Queue queue;
 
@@ -18,7 +18,7 @@ public final class Slurm implements Place {
         return new Slurm(new Route.Queue(1, Map.of())).with("partition", name);
     }
 
-    /** Spreads the rounds over so many nodes. A round stays whole, so every comparison is within one node. */
+    /** Spreads the rounds over this many nodes. A round is never split, so every comparison is within one node. */
     public Slurm nodes(int count) {
         Require.atLeast(1, count, "nodes");
         return new Slurm(new Route.Queue(count, queue.options()));
@@ -29,7 +29,7 @@ public final class Slurm implements Place {
         return with("account", name);
     }
 
-    /** The most time for each node's task, rounded up to minutes. Rounds that a task does not finish are submitted again. */
+    /** The time limit for each node's task, rounded up to minutes. Unfinished rounds are resubmitted. */
     public Slurm timeLimit(Duration limit) {
         Require.that(limit.isPositive(), "The time limit must be more than zero.");
         return with("time", Long.toString(Math.ceilDiv(limit.toMillis(), 60_000)));

@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Asks Slurm how the jobs of one name stand. */
+/** Polls squeue for the state of the jobs with a given name. */
 final class SlurmQueue {
     /** Begins each job's line, since squeue also prints warnings and the names of clusters. */
     private static final String MARK = "benchbook-job ";
 
-    private static final Duration LONGEST_SILENCE = ofMinutes(10);
+    private static final Duration UNREACHABLE_TIMEOUT = ofMinutes(10);
 
     private final String name;
     private long answeredAt = System.nanoTime();
@@ -37,7 +37,7 @@ final class SlurmQueue {
                 .orElse(null);
     }
 
-    /** Their states in words, or nothing once all have left the queue. */
+    /** A count of the jobs in each state, such as "2 running", or empty once all have left the queue. */
     Optional<String> poll() {
         Command.Finished answer = Command.of(
                         "squeue",
@@ -50,8 +50,8 @@ final class SlurmQueue {
                 .within(ofMinutes(2))
                 .attempt();
         if (answer.status() != 0) {
-            if (System.nanoTime() - answeredAt > LONGEST_SILENCE.toNanos()) {
-                answer.orFail("ask Slurm about the job for " + Units.time(LONGEST_SILENCE));
+            if (System.nanoTime() - answeredAt > UNREACHABLE_TIMEOUT.toNanos()) {
+                answer.orFail("ask Slurm about the job for " + Units.time(UNREACHABLE_TIMEOUT));
             }
             return Optional.of("no answer");
         }

@@ -34,23 +34,23 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Hands the rounds of a run to a job array, a share to each node, until all are done. Each task stores a run of its
- * own in a folder that the nodes share, and these parts are merged at the end.
+ * Submits a run's rounds as a job array, divided among the nodes, and resubmits until all are done. Each task stores a
+ * partial run in a shared directory, and these are merged at the end.
  */
 final class SlurmRun {
-    private static final int MOST_FRUITLESS_SUBMISSIONS = 3;
+    private static final int MAX_SUBMISSIONS_WITHOUT_PROGRESS = 3;
 
     private static final Duration POLL = ofSeconds(3);
 
     private final Request request;
     private final Route.Queue queue;
-    private final Path folder;
+    private final Path directory;
     private final Instant began = Instant.now();
 
-    private SlurmRun(Request request, Route.Queue queue, Path folder) {
+    private SlurmRun(Request request, Route.Queue queue, Path directory) {
         this.request = request;
         this.queue = queue;
-        this.folder = folder;
+        this.directory = directory;
     }
 
     static Event perform(Request request, Route.Queue queue) throws IOException, InterruptedException {
@@ -75,17 +75,19 @@ final class SlurmRun {
         if (finished.isPresent()) {
             return Event.Done.loaded(finished.get().header().id());
         }
-        Path folder = Files.createDirectories(
+        Path directory = Files.createDirectories(
                 Directories.own("slurm").resolve(Json.fingerprint(List.of(fingerprint, request.results()))));
         try (FileChannel guard =
-                FileChannel.open(Path.of(folder + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                FileChannel.open(Path.of(directory + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             Require.that(
                     guard.tryLock() != null,
                     "This experiment is on Slurm already. Job.list() shows it if it was submitted; otherwise another kernel is running it.");
             if (request.rebuild()) { // the rounds of an attempt that was cut short were measured on the old data
-                Command.of("find", folder, "-mindepth", 1, "-delete").attempt().orFail("remove the tasks' files");
+                Command.of("find", directory, "-mindepth", 1, "-delete")
+                        .attempt()
+                        .orFail("remove the tasks' files");
             }
-            return new SlurmRun(request, queue, folder).run(fingerprint);
+            return new SlurmRun(request, queue, directory).run(fingerprint);
         }
     }
 
@@ -106,7 +108,7 @@ final class SlurmRun {
     }
 
     private Event run(String fingerprint) throws IOException, InterruptedException {
-        int fruitless = 0;
+        int withoutProgress = 0;
         for (List<Integer> missing = missing(); !missing.isEmpty(); ) {
             List<DetachedWorker> tasks = submit(missing);
             List<Integer> left = missing();
@@ -116,12 +118,12 @@ final class SlurmRun {
                     throw new BenchbookException("On a node: " + message);
                 }
             }
-            fruitless = left.size() < missing.size() ? 0 : fruitless + 1;
+            withoutProgress = left.size() < missing.size() ? 0 : withoutProgress + 1;
             Require.that(
-                    fruitless < MOST_FRUITLESS_SUBMISSIONS,
-                    "Slurm's tasks ended " + fruitless
+                    withoutProgress < MAX_SUBMISSIONS_WITHOUT_PROGRESS,
+                    "Slurm's tasks ended " + withoutProgress
                             + " times without finishing a round. Raise the time limit, and check that the nodes see "
-                            + folder + " and this installation of Benchbook. "
+                            + directory + " and this installation of Benchbook. "
                             + tasks.getFirst().printed());
             missing = left;
         }
@@ -130,12 +132,12 @@ final class SlurmRun {
             part(task).ifPresent(parts::add);
         }
         String id = RunMerger.store(parts, fingerprint, request.store());
-        Command.of("rm", "-rf", "--", folder).attempt().orFail("remove the tasks' files");
+        Command.of("rm", "-rf", "--", directory).attempt().orFail("remove the tasks' files");
         return new Event.Done(id, "Stored as run " + id + ".");
     }
 
     private List<DetachedWorker> tasks() throws IOException {
-        try (Stream<Path> files = Files.find(folder, 3, (file, _) -> file.endsWith("order.json"))) {
+        try (Stream<Path> files = Files.find(directory, 3, (file, _) -> file.endsWith("order.json"))) {
             return files.sorted()
                     .map(file -> new DetachedWorker(requireNonNull(file.getParent())))
                     .toList();
@@ -156,7 +158,7 @@ final class SlurmRun {
             Optional<Run> part = part(task);
             part.ifPresent(run -> run.trials().forEach(trial -> done.add(trial.round())));
             if (part.isPresent() && part.get().status().ending() != null) {
-                done.addAll(requireNonNull(task.order().request()).share());
+                done.addAll(requireNonNull(task.readCommand().request()).share());
             }
         }
         return IntStream.rangeClosed(1, request.definition().schedule().order().rounds())
@@ -165,21 +167,21 @@ final class SlurmRun {
                 .toList();
     }
 
-    /** Returns when the array has left the queue. It is cancelled if this process ends first, in whatever way. */
+    /** Submits the array and blocks until it has left the queue. It is cancelled if this process exits or is killed. */
     @SuppressWarnings("try") // the lease is held, not used
     private List<DetachedWorker> submit(List<Integer> rounds) throws IOException, InterruptedException {
         List<DetachedWorker> earlier = tasks();
         long seed = earlier.isEmpty()
                 ? request.seed()
-                : requireNonNull(earlier.getFirst().order().request()).seed();
+                : requireNonNull(earlier.getFirst().readCommand().request()).seed();
         String name = "benchbook-" + System.currentTimeMillis() + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
         int nodes = Math.min(queue.nodes(), rounds.size());
         List<DetachedWorker> tasks = IntStream.range(0, nodes)
-                .mapToObj(task -> new DetachedWorker(folder.resolve(name).resolve(Integer.toString(task))))
+                .mapToObj(task -> new DetachedWorker(directory.resolve(name).resolve(Integer.toString(task))))
                 .toList();
         for (int task = 0; task < nodes; task++) {
-            int own = task;
+            int taskIndex = task;
             tasks.get(task)
                     .prepare(new WorkerCommand(
                             WorkerCommand.Kind.PERFORM,
@@ -189,7 +191,7 @@ final class SlurmRun {
                                     seed,
                                     tasks.get(task).folder().resolve("results").toString(),
                                     IntStream.range(0, rounds.size())
-                                            .filter(i -> i % nodes == own)
+                                            .filter(i -> i % nodes == taskIndex)
                                             .mapToObj(rounds::get)
                                             .toList(),
                                     request.rebuild(),
@@ -197,7 +199,7 @@ final class SlurmRun {
                             null,
                             List.of()));
         }
-        Path script = Files.writeString(folder.resolve(name).resolve("task.sh"), DetachedWorker.script());
+        Path script = Files.writeString(directory.resolve(name).resolve("task.sh"), DetachedWorker.script());
         try (Journal journal = Journal.open();
                 ProcessOwner.Lease queued = journal.queued(name, SlurmQueue.clusters())) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
@@ -215,7 +217,7 @@ final class SlurmRun {
                                     .map(option -> "--" + option.getKey() + "=" + option.getValue())
                                     .toList(),
                             script,
-                            folder.resolve(name),
+                            directory.resolve(name),
                             WorkerMain.command())
                     .withOwnEnvironment()
                     .attempt()

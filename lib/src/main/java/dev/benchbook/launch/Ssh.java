@@ -11,7 +11,7 @@ public final class Ssh implements Place {
         this.login = login;
     }
 
-    /** The machine that {@code ssh name} reaches without asking anything. */
+    /** The machine that {@code ssh name} reaches without prompting. */
     public static Ssh host(String name) {
         Require.that(
                 name.matches("[\\w\\[][\\w.@:/%\\[\\]-]*"),

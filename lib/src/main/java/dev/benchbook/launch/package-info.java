@@ -1,4 +1,4 @@
-/** Starts a worker and follows it. */
+/** Starts worker processes, locally, over SSH or on Slurm, and follows their progress. */
 @NullMarked
 package dev.benchbook.launch;
 

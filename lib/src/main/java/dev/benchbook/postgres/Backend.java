@@ -27,12 +27,12 @@ public record Backend(
         Duration inState,
         Duration lockWait,
         List<Long> blockers) {
-    private static final String SECONDS_TO_ANSWER = "20";
+    private static final String TIMEOUT_SECONDS = "20";
 
-    /** None if the server does not answer. */
+    /** The clients' backends, or an empty list if the server does not respond. */
     public static List<Backend> all(Cluster cluster) {
         try (Connection connection =
-                cluster.connect(Map.of("loginTimeout", SECONDS_TO_ANSWER, "socketTimeout", SECONDS_TO_ANSWER))) {
+                cluster.connect(Map.of("loginTimeout", TIMEOUT_SECONDS, "socketTimeout", TIMEOUT_SECONDS))) {
             return Sql.rows(connection, Sql.text("activity")).stream()
                     .map(row -> new Backend(
                             Long.parseLong(row.get(0)),

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Internal. A server's settings: which ones users may choose, whether they are valid, and how they are written. */
 public final class Configuration {
-    /** These keep a cluster private and inside its scratch folder. */
+    /** Settings that users may not change, because they keep a cluster private and inside its scratch directory. */
     private static final Set<String> RESERVED = Set.of(
             "listen_addresses",
             "port",
@@ -44,7 +44,10 @@ public final class Configuration {
         return lower;
     }
 
-    /** Refuses a name that the server does not have. That takes no data directory, so it is quick and changes nothing. */
+    /**
+     * Throws if the server does not know a setting's name. Needs no data directory, so it is fast and has no side
+     * effects.
+     */
     public static void checkNames(Installation installation, Map<String, String> settings) {
         boolean libraries = settings.keySet().stream().anyMatch(name -> name.endsWith("_preload_libraries"));
         for (String name : settings.keySet()) {
@@ -77,7 +80,7 @@ public final class Configuration {
                 hba.toString(),
                 "data_directory",
                 data.toString()));
-        // initdb's own file has what follows from its options, such as the size of the WAL and the locale.
+        // Include initdb's postgresql.conf, which has the settings its options imply, such as WAL size and locale.
         return Stream.concat(
                         Stream.of(Map.entry(
                                 "include", data.resolve("postgresql.conf").toString())),
@@ -92,7 +95,7 @@ public final class Configuration {
                 .collect(joining());
     }
 
-    /** The server's complaints, without their time stamps and the names of scratch files. */
+    /** The last eight relevant lines of a server log, without timestamps or the paths of scratch files. */
     static String complaints(String log) {
         List<String> lines = log.lines()
                 .filter(line -> !line.matches(".*(contains errors|LOG: +(starting|listening|database system)).*"))
@@ -102,7 +105,7 @@ public final class Configuration {
         return String.join("\n", lines.subList(Math.max(0, lines.size() - 8), lines.size()));
     }
 
-    /** The shared memory that these settings will roughly need, for when no server can be asked. */
+    /** Estimates the shared memory in bytes that these settings need, for when no server can be queried. */
     public static long estimateSharedMemory(Map<String, String> settings) {
         Matcher size = Pattern.compile("\\s*([\\d.]+)\\s*([kMGT]?B)?\\s*")
                 .matcher(settings.getOrDefault("shared_buffers", "128MB"));

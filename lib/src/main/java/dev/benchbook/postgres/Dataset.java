@@ -7,9 +7,9 @@ import java.util.List;
 /**
  * Internal. The data that a workload starts from.
  *
- * @param recipe all that decides the content: two datasets with equal recipes are the same
- * @param bytes roughly what it takes on disk
- * @param repeatable false if the recipe cannot tell all, so that every run has to build it
+ * @param recipe the inputs that determine the content: datasets with equal recipes are identical
+ * @param bytes the approximate size on disk
+ * @param repeatable false if the recipe does not fully determine the content, so that every run must rebuild it
  */
 public record Dataset(List<String> recipe, long bytes, boolean repeatable, Loader loader, Loader afterVacuum) {
     /** A cluster with no tables of its own. */

@@ -29,24 +29,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. The programs of one PostgreSQL build. */
 public final class Installation {
-    private static final int OLDEST = 15;
+    private static final int MIN_MAJOR_VERSION = 15;
     private static final Pattern VERSION = Pattern.compile("\\(PostgreSQL\\) ((\\d+)\\S*)");
 
-    private final Path folder;
+    private final Path directory;
     private final int major;
-    private final Path shared;
+    private final Path shareDirectory;
     private final FileSet files;
     private final ServerBuild build;
     private final Set<String> settingNames;
 
-    private Installation(Path folder) {
-        this.folder = folder;
+    private Installation(Path directory) {
+        this.directory = directory;
 
         Matcher version = VERSION.matcher(
                 Command.of(program("postgres"), "--version").attempt().orFail("run " + program("postgres")));
         Require.that(
-                version.find() && Integer.parseInt(version.group(2)) >= OLDEST,
-                "The server in " + folder + " is older than PostgreSQL " + OLDEST
+                version.find() && Integer.parseInt(version.group(2)) >= MIN_MAJOR_VERSION,
+                "The server in " + directory + " is older than PostgreSQL " + MIN_MAJOR_VERSION
                         + ", which Benchbook needs. Choose a newer one.");
         major = Integer.parseInt(version.group(2));
         Require.that(
@@ -55,7 +55,7 @@ public final class Installation {
                                 .attempt()
                                 .status()
                         == 0,
-                "PostgreSQL will not run as root, and the unprivileged account cannot get at " + folder
+                "PostgreSQL will not run as root, and the unprivileged account cannot get at " + directory
                         + ". Move the build to a place like /opt.");
         settingNames = Command.of(program("postgres"), "--describe-config")
                 .attempt()
@@ -63,29 +63,32 @@ public final class Installation {
                 .lines()
                 .map(line -> line.split("\t")[0].toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
-        boolean assertions = ask("debug_assertions").output().strip().equals("on");
-        shared = Path.of(Command.of(program("initdb"), "--show", "-D", "/")
+        boolean assertions = querySetting("debug_assertions").output().strip().equals("on");
+        shareDirectory = Path.of(Command.of(program("initdb"), "--show", "-D", "/")
                 .unprivileged()
                 .attempt()
                 .orFail("ask initdb where the catalog files are")
                 .replaceFirst("(?s).*\\bshare_path=([^\\n]*).*", "$1"));
-        files = new FileSet(parts());
+        files = new FileSet(buildFiles());
         build = new ServerBuild("PostgreSQL " + version.group(1), files.fingerprint(), assertions);
     }
 
-    /** The build in a folder, or without one the best that this machine has. */
+    /**
+     * The build in this directory. If null, uses BENCHBOOK_POSTGRES, or else the first found of Benchbook's own build,
+     * the one on the PATH and the newest packaged one.
+     */
     public static Installation at(@Nullable String binaries) {
         Libc.requireLinux();
-        Path folder = binaries != null
+        Path directory = binaries != null
                 ? Path.of(binaries)
                 : Directories.variable("BENCHBOOK_POSTGRES").orElseGet(Installation::search);
         Require.that(
-                isComplete(folder),
-                folder
+                isComplete(directory),
+                directory
                         + " does not hold the programs postgres, initdb, psql and pgbench. Name the bin folder of an installed PostgreSQL.");
         try {
             return new Installation(
-                    requireNonNull(folder.resolve("postgres").toRealPath().getParent()));
+                    requireNonNull(directory.resolve("postgres").toRealPath().getParent()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -95,12 +98,12 @@ public final class Installation {
         Stream<Path> onPath = Stream.of(
                         requireNonNullElse(System.getenv("PATH"), "").split(":"))
                 .map(Path::of);
-        Stream<Path> packaged = IntStream.iterate(40, major -> major >= OLDEST, major -> major - 1)
+        Stream<Path> packaged = IntStream.iterate(40, major -> major >= MIN_MAJOR_VERSION, major -> major - 1)
                 .boxed()
                 .flatMap(major -> Stream.of(
                         Path.of("/usr/lib/postgresql/" + major + "/bin"), Path.of("/usr/pgsql-" + major + "/bin")));
         return Stream.of(Stream.of(Directories.home().resolve("tools/postgres/bin")), onPath, packaged)
-                .flatMap(folders -> folders)
+                .flatMap(directories -> directories)
                 .filter(Installation::isComplete)
                 .findFirst()
                 .orElseThrow(
@@ -108,31 +111,31 @@ public final class Installation {
                                 "Found no PostgreSQL. Run install/benchbook doctor, which installs one, or name one with Postgres.at(binDirectory)."));
     }
 
-    private static boolean isComplete(Path folder) {
+    private static boolean isComplete(Path directory) {
         return Stream.of("postgres", "initdb", "psql", "pgbench")
-                .map(folder::resolve)
+                .map(directory::resolve)
                 .allMatch(Files::isExecutable);
     }
 
-    /** A patch may be in a program, a library, the catalog or an extension. */
-    private List<Path> parts() {
+    /** The files that identify the build. A patch may change a program, a library, the catalog or an extension. */
+    private List<Path> buildFiles() {
         return Stream.of(
-                        within(folder, "postgres|initdb|pgbench"),
+                        filesIn(directory, "postgres|initdb|pgbench"),
                         config("--pkglibdir").stream()
                                 .flatMap(libraries ->
-                                        within(Path.of(libraries), "(?!lib).*\\.so|libpqwalreceiver\\.so")),
-                        within(shared, ".*\\.(bki|sql|sample|txt)"),
-                        within(shared.resolve("extension"), ".*"),
-                        within(shared.resolve("tsearch_data"), ".*"))
+                                        filesIn(Path.of(libraries), "(?!lib).*\\.so|libpqwalreceiver\\.so")),
+                        filesIn(shareDirectory, ".*\\.(bki|sql|sample|txt)"),
+                        filesIn(shareDirectory.resolve("extension"), ".*"),
+                        filesIn(shareDirectory.resolve("tsearch_data"), ".*"))
                 .flatMap(some -> some)
                 .toList();
     }
 
-    private static Stream<Path> within(Path parent, String names) {
+    private static Stream<Path> filesIn(Path parent, String names) {
         return Host.LOCAL.list(parent.toString(), names).stream().map(parent::resolve);
     }
 
-    /** The C library and the others that the server is linked with, each with its size and time. */
+    /** The shared libraries that the server links to, including libc, each with its size and mtime. */
     public List<String> linkedLibraries() {
         return Pattern.compile("=> (/.*) \\(0x")
                 .matcher(Command.of("ldd", program("postgres")).attempt().output())
@@ -142,29 +145,32 @@ public final class Installation {
                 .toList();
     }
 
-    /** It is part of contrib, which a plain "make install" leaves out. */
+    /** Whether pg_prewarm is installed. It is part of contrib, which a plain "make install" omits. */
     public boolean canPrewarm() {
-        return Files.exists(shared.resolve("extension/pg_prewarm.control"));
+        return Files.exists(shareDirectory.resolve("extension/pg_prewarm.control"));
     }
 
-    /** What pg_config says, where there is one. */
+    /** The output of pg_config for this option, or empty if it is missing or fails. */
     public Optional<String> config(String option) {
         return Optional.of(Command.of(program("pg_config"), option).attempt())
                 .filter(answer -> answer.status() == 0)
                 .map(answer -> answer.output().strip());
     }
 
-    /** The list that the server prints leaves out developers' settings, so it is asked about any other name. */
+    /**
+     * {@code --describe-config} omits developer options, so a name that it lacks is checked with {@code postgres -C}.
+     */
     boolean hasSetting(String name) {
-        return settingNames.contains(name) || !ask(name).output().contains("unrecognized configuration parameter");
+        return settingNames.contains(name)
+                || !querySetting(name).output().contains("unrecognized configuration parameter");
     }
 
-    /** A server that was built against old C library headers cannot ask for any but the default size of huge pages. */
+    /** Whether the server supports huge_page_size. One built against old libc headers can use only the default size. */
     boolean choosesPageSize() {
-        return ask("huge_page_size", "-c", "huge_page_size=2MB").status() == 0;
+        return querySetting("huge_page_size", "-c", "huge_page_size=2MB").status() == 0;
     }
 
-    private Command.Finished ask(String name, String... more) {
+    private Command.Finished querySetting(String name, String... more) {
         return Command.of(
                         program("postgres"),
                         "-C",
@@ -188,7 +194,7 @@ public final class Installation {
     }
 
     public Path program(String name) {
-        return folder.resolve(name);
+        return directory.resolve(name);
     }
 
     public int major() {

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Internal. The files that SQL, a psql script or a setting names. It takes any word or quoted text that is the path of
- * a file, whatever command it stands in: a file too many costs a rebuild, and one too few gives a stale result.
+ * Internal. The files that SQL, a psql script or a setting refers to. Any word or quoted string that is the path of an
+ * existing file counts, in whatever command: a false positive costs a rebuild, but a miss gives a stale result.
  */
 public final class NamedFiles {
     private static final Pattern NAME =
@@ -32,23 +32,23 @@ public final class NamedFiles {
                     + "(?:'([^'\\n]*+(?:''[^'\\n]*+)*+)'|\"([^\"\\n]*+)\"|([^\\s'\",;()\\\\]++))");
     private static final Pattern PROGRAM =
             Pattern.compile("(?im)\\bfrom\\s+program\\b|\\\\!|\\\\set\\b.*`|\\\\getenv\\b");
-    private static final int LONGEST_PATH = 4096;
+    private static final int MAX_PATH_LENGTH = 4096;
 
     private final Set<Path> files = new LinkedHashSet<>();
     private final Set<Path> written = new HashSet<>();
-    private final List<Path> folders = new ArrayList<>();
+    private final List<Path> directories = new ArrayList<>();
     private boolean runsPrograms;
 
     private NamedFiles() {}
 
-    /** Those of a script, and of the scripts that it includes. */
+    /** The files that a script refers to, including those of the scripts that it includes. */
     public static NamedFiles in(String script) {
         NamedFiles named = new NamedFiles();
         named.scan(script);
         return named;
     }
 
-    /** Those of a server's settings, such as preloaded libraries and all that is on a path of one's own. */
+    /** The files that a server's settings refer to, such as preloaded libraries and those on a custom search path. */
     public static NamedFiles in(Map<String, String> settings) {
         NamedFiles named = new NamedFiles();
         settings.forEach((name, value) -> {
@@ -56,8 +56,8 @@ public final class NamedFiles {
                 String text = StringUtils.strip(item, " \"");
                 if (name.endsWith("_path") && text.startsWith("/")) {
                     Stream.of(text, text + "/extension")
-                            .flatMap(folder -> Host.LOCAL.list(folder, ".*\\.(so|control|sql)").stream()
-                                    .map(file -> folder + "/" + file))
+                            .flatMap(directory -> Host.LOCAL.list(directory, ".*\\.(so|control|sql)").stream()
+                                    .map(file -> directory + "/" + file))
                             .forEach(named::add);
                 } else if (name.endsWith("_libraries") || name.endsWith("_provider")) {
                     named.add(text);
@@ -75,7 +75,7 @@ public final class NamedFiles {
                     ? name.group(2).replace("''", "'")
                     : requireNonNullElse(name.group(3), name.group(4));
             if (command.equals("\\cd")) {
-                folders.addAll(paths(text));
+                directories.addAll(paths(text));
             } else if (command.startsWith("\\i")) {
                 add(text).forEach(this::include);
             } else if (!command.isEmpty()) {
@@ -90,9 +90,9 @@ public final class NamedFiles {
     }
 
     private void include(Path script) {
-        folders.add(requireNonNull(script.getParent()));
+        directories.add(requireNonNull(script.getParent()));
         try {
-            if (Files.size(script) > 64 * Units.MB) { // a dump, which names nothing
+            if (Files.size(script) > 64 * Units.MB) { // assumed to be a dump, which refers to no files
                 return;
             }
             scan(TextFiles.read(script));
@@ -101,7 +101,7 @@ public final class NamedFiles {
         }
     }
 
-    /** Returns the files that were new. The server adds the ending to a library's name by itself. */
+    /** Returns the newly added files. Also tries the name with .so, which the server appends to library names. */
     private List<Path> add(String text) {
         return Stream.of(text, text + ".so")
                 .flatMap(name -> paths(name).stream())
@@ -110,9 +110,12 @@ public final class NamedFiles {
                 .toList();
     }
 
-    /** psql starts in an empty folder, so a relative path means something only after it has left that. */
+    /**
+     * The paths that the text may refer to. psql starts in an empty directory, so a relative path is resolved only
+     * against directories from a cd command or an included script.
+     */
     private List<Path> paths(String text) {
-        if (text.isEmpty() || text.length() > LONGEST_PATH || text.indexOf('\0') >= 0) {
+        if (text.isEmpty() || text.length() > MAX_PATH_LENGTH || text.indexOf('\0') >= 0) {
             return List.of();
         }
         if (text.startsWith("~/")) {
@@ -120,8 +123,8 @@ public final class NamedFiles {
         }
         return text.startsWith("/")
                 ? List.of(Path.of(text).normalize())
-                : folders.stream()
-                        .map(folder -> folder.resolve(text).normalize())
+                : directories.stream()
+                        .map(directory -> directory.resolve(text).normalize())
                         .distinct()
                         .toList();
     }

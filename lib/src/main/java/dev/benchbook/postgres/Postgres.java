@@ -24,12 +24,12 @@ public final class Postgres {
         return new Postgres(new ServerSpec(null, Map.of(), List.of()));
     }
 
-    /** The build whose programs, such as postgres and initdb, are in this folder. */
+    /** The build whose programs, such as postgres and initdb, are in this directory. */
     public static Postgres at(Path binDirectory) {
         return new Postgres(new ServerSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of()));
     }
 
-    /** The build whose programs, such as postgres and initdb, are in this folder. */
+    /** The build whose programs, such as postgres and initdb, are in this directory. */
     public static Postgres at(String binDirectory) {
         return at(Path.of(binDirectory));
     }

@@ -60,8 +60,8 @@ public final class Server implements AutoCloseable {
     }
 
     /**
-     * Runs SQL on a new connection, and gives the last rows that it returns as a table. Columns have the server's types:
-     * whole numbers, other numbers, booleans, and text for the rest. An interrupt cancels it.
+     * Runs SQL on a new connection, and returns the last result set as a table. Column types follow the server's:
+     * integer, floating point, boolean, and text for the rest. An interrupt cancels the query.
      */
     public Table query(String sql) {
         try (Connection connection = connect();

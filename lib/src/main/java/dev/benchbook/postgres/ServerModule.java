@@ -42,14 +42,14 @@ public final class ServerModule {
         return settings.getOrDefault(PRELOAD, "").contains(LIBRARY);
     }
 
-    /** The size of huge pages that these settings ask for, if the server cannot choose it without help. */
+    /** The huge page size that these settings request, if the server needs the page size helper to use it. */
     public static Optional<Long> pageSizeToForce(Installation installation, Map<String, String> settings) {
         return Optional.ofNullable(settings.get("huge_page_size"))
                 .filter(size -> !size.equals("0") && !installation.choosesPageSize())
                 .map(size -> Units.parseSize(size.matches("\\d+") ? size + "kB" : size));
     }
 
-    /** Says what is missing to compile what these settings need, without compiling it. */
+    /** Throws {@link Unavailable} if the compiler or headers that these settings need are missing. Compiles nothing. */
     public static void check(Installation installation, Map<String, String> settings) {
         if (isPreloaded(settings)) {
             headers(installation);
@@ -73,7 +73,7 @@ public final class ServerModule {
         return installation
                 .config("--includedir-server")
                 .map(Path::of)
-                .filter(folder -> Files.exists(folder.resolve("postgres.h")))
+                .filter(directory -> Files.exists(directory.resolve("postgres.h")))
                 .orElseThrow(() -> new Unavailable("It needs the server headers of "
                         + installation.build().version() + ". Install postgresql-server-dev-" + installation.major()
                         + " (Debian) or postgresql" + installation.major() + "-devel (Red Hat)."));
@@ -96,7 +96,7 @@ public final class ServerModule {
         return compile(List.of("page_size.c"), List.of(), installation, journal);
     }
 
-    /** Part of what makes two runs the same experiment. */
+    /** A hash of the module's sources, which is part of an experiment's fingerprint. */
     public static String sourceHash() {
         return Json.fingerprint(SOURCES.stream().map(ServerModule::source).toList());
     }
@@ -117,9 +117,9 @@ public final class ServerModule {
         if (Files.exists(library)) {
             return library;
         }
-        try (Journal.Scratch draft = journal.scratch(cache)) {
+        try (Journal.Scratch buildDirectory = journal.scratch(cache)) {
             for (String name : sources) {
-                Files.writeString(draft.path().resolve(name), source(name));
+                Files.writeString(buildDirectory.path().resolve(name), source(name));
             }
             Command.Finished compiled = Command.of(
                             compiler(),
@@ -128,8 +128,8 @@ public final class ServerModule {
                             "-o",
                             "module.so",
                             sources.stream().filter(name -> name.endsWith(".c")).toList())
-                    .in(draft.path())
-                    .environment("TMPDIR", draft.path().toString())
+                    .in(buildDirectory.path())
+                    .environment("TMPDIR", buildDirectory.path().toString())
                     .run(journal);
             if (compiled.status() != 0) {
                 throw new Unavailable("Benchbook's server module does not compile against "
@@ -141,8 +141,10 @@ public final class ServerModule {
                                 .collect(joining(" ")));
             }
             Files.writeString(Path.of(library + ".log"), compiled.output());
-            Command.of("sync", draft.path().resolve("module.so")).attempt().orFail("sync the server module");
-            return Files.move(draft.path().resolve("module.so"), library, StandardCopyOption.ATOMIC_MOVE);
+            Command.of("sync", buildDirectory.path().resolve("module.so"))
+                    .attempt()
+                    .orFail("sync the server module");
+            return Files.move(buildDirectory.path().resolve("module.so"), library, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot compile the server module in " + cache + " (" + e + "). Make room there.", e);

@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
 /** Internal. The settings that a session of pgbench or psql starts with. */
 public final class SessionSettings {
 
-    /** The JDBC driver chooses these by itself, the time zone by the JVM's. */
-    private static final List<String> DRIVERS_OWN = List.of("timezone", "datestyle", "extra_float_digits");
+    /** The JDBC driver overrides these; it takes the time zone from the JVM. */
+    private static final List<String> SET_BY_DRIVER = List.of("timezone", "datestyle", "extra_float_digits");
 
-    /** They say where a throw-away server or its client is, and nothing of how it works. */
+    /** Settings that only locate or name a throw-away server or its client, and do not affect its behaviour. */
     private static final Pattern INCIDENTAL = Pattern.compile(
             "port|listen_addresses|unix_socket_directories|data_directory|(hba|ident|config)_file|krb_server_keyfile|application_name");
 
@@ -33,7 +33,7 @@ public final class SessionSettings {
                 .orFail("read the server's settings");
         SessionSettings session = new SessionSettings();
         try {
-            // Notices may come before it.
+            // Skip any notices before the JSON.
             for (SettingValue value :
                     Json.MAPPER.readValue(printed.substring(printed.indexOf("[{\"name\"")), SettingValue[].class)) {
                 session.values.put(value.name(), value);
@@ -48,7 +48,7 @@ public final class SessionSettings {
         return Optional.ofNullable(values.get(name));
     }
 
-    /** Whether a setting that is on or off is off. */
+    /** Whether a boolean setting is off. */
     public boolean isOff(String name) {
         return get(name).filter(setting -> setting.value().equals("off")).isPresent();
     }
@@ -59,7 +59,7 @@ public final class SessionSettings {
                 .isPresent();
     }
 
-    /** As SHOW gives them. Between servers of one build, those at their defaults can be left out. */
+    /** The values as SHOW formats them. Defaults can be omitted when comparing servers of the same build. */
     public Map<String, String> shown(boolean withDefaults) {
         Map<String, String> shown = new TreeMap<>();
         values.values().stream()
@@ -74,12 +74,12 @@ public final class SessionSettings {
 
     /** Gives a JDBC session the same settings. */
     public void applyTo(Connection connection) {
-        DRIVERS_OWN.forEach(name -> get(name)
+        SET_BY_DRIVER.forEach(name -> get(name)
                 .ifPresent(setting ->
                         Sql.rows(connection, "SELECT pg_catalog.set_config(?, ?, false)", name, setting.value())));
     }
 
-    /** These settings as another session has them now. Those that it has changed are no longer ours. */
+    /** A copy with the named settings reread from another session. A changed one has {@code ours} set to false. */
     public SessionSettings asIn(Connection connection, Set<String> names) {
         SessionSettings session = new SessionSettings();
         session.values.putAll(values);

@@ -43,14 +43,14 @@ public record SettingValue(
         return switch (type) {
             case "bool" -> value.equals(asked.matches("(?i)1|on|t.*|y.*") ? "on" : "off");
             case "integer", "real" -> isNumber(asked);
-            // The server respells some, such as a time zone, or "on" for a method.
+            // The server normalises some values, such as a time zone, or "on" for a method.
             default -> ours || value.equalsIgnoreCase(asked);
         };
     }
 
     private boolean isNumber(String asked) {
         double wanted = inBaseUnits(asked);
-        boolean leftToTheServer = wanted <= 0
+        boolean autoTuned = wanted <= 0
                 && wanted == inBaseUnits(builtIn)
                 && (ours || source.equals("override") || source.equals("default"));
         // The server rounds to its base unit, and a fraction first to the next smaller unit. It shows six digits of a
@@ -58,7 +58,7 @@ public record SettingValue(
         double rounding = type.equals("real")
                 ? 1e-5 * Math.abs(wanted)
                 : 0.5 + (asked.contains(".") ? 0.02 * Math.abs(wanted) : 0);
-        return leftToTheServer || Math.abs(inBaseUnits(value) - wanted) <= rounding;
+        return autoTuned || Math.abs(inBaseUnits(value) - wanted) <= rounding;
     }
 
     private double inBaseUnits(String text) {

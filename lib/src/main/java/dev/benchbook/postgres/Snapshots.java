@@ -30,12 +30,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Internal. Data directories that were built once, in a cache from which the least recently used are dropped. */
+/** Internal. An LRU cache of prebuilt data directories. */
 public final class Snapshots {
-    /** Raise it when the way in which a snapshot is made changes. */
+    /** Increment this whenever the way that snapshots are built changes. */
     private static final int FORMAT = 2;
 
-    private static final Map<String, String> LOADING = Map.of(
+    private static final Map<String, String> LOAD_SETTINGS = Map.of(
             "fsync",
             "off",
             "full_page_writes",
@@ -49,8 +49,10 @@ public final class Snapshots {
             "maintenance_work_mem",
             "256MB");
 
-    /** The settings that decide what gets stored. They would do nothing to data that had been loaded without them. */
-    private static final Set<String> SHAPING = Set.of(
+    /**
+     * The settings that affect the stored data. They must be set during loading, as they have no effect on it later.
+     */
+    private static final Set<String> AFFECTING_DATA = Set.of(
             "default_toast_compression",
             "default_table_access_method",
             "default_statistics_target",
@@ -65,7 +67,7 @@ public final class Snapshots {
     private Instant began = Instant.now();
     private boolean rebuild;
 
-    /** What an entry's data was like when it was built. {@code listing} is a hash of each file's name, size and time. */
+    /** A cache entry's state when it was built. {@code listing} is a hash of each file's name, size and mtime. */
     private record Manifest(Instant built, String listing) {}
 
     public Snapshots(Journal journal) {
@@ -81,18 +83,20 @@ public final class Snapshots {
         this.limit = limit;
     }
 
-    /** What was built before the run began is too old if the dataset is not repeatable, or if all is to be rebuilt. */
+    /**
+     * Treats entries built before {@code runBegan} as stale if {@code rebuildAll} is set or they are not repeatable.
+     */
     public Snapshots forRun(Instant runBegan, boolean rebuildAll) {
         began = runBegan;
         rebuild = rebuildAll;
         return this;
     }
 
-    /** An empty cluster, as this very build makes it. */
+    /** The data directory of an empty cluster, created by this exact build. */
     public Path base(Installation installation, List<String> options) {
         return obtain(List.of(options), true, installation, cluster -> {
             cluster.initialise(options);
-            cluster.start(LOADING, Affinity.ANYWHERE);
+            cluster.start(LOAD_SETTINGS, Affinity.ANYWHERE);
             if (installation.canPrewarm()) {
                 cluster.runScript(Sql.text("begin-dataset"), 1, "add pg_prewarm");
             }
@@ -101,26 +105,26 @@ public final class Snapshots {
     }
 
     /**
-     * A dataset, as this very build makes it.
+     * The data directory of a dataset, created by this exact build.
      *
-     * @param settings those of the server that is to run on it
-     * @param building is run if the dataset has to be built first
+     * @param settings the settings of the server that will run on it
+     * @param onBuild called on a cache miss, before the dataset is built
      */
     public Path of(
             Installation installation,
             List<String> options,
             Map<String, String> settings,
             Dataset dataset,
-            Runnable building) {
+            Runnable onBuild) {
         Path base = base(installation, options);
         if (dataset.recipe().isEmpty()) {
             return base;
         }
         Map<String, String> loading = new TreeMap<>(settings);
-        loading.keySet().retainAll(SHAPING);
-        loading.putAll(LOADING);
+        loading.keySet().retainAll(AFFECTING_DATA);
+        loading.putAll(LOAD_SETTINGS);
         return obtain(List.of(options, loading, dataset.recipe()), dataset.repeatable(), installation, cluster -> {
-            building.run();
+            onBuild.run();
             cluster.restore(base);
             cluster.start(loading, Affinity.ANYWHERE);
             dataset.loader().load(cluster);
@@ -140,7 +144,7 @@ public final class Snapshots {
         Instant oldest = rebuild || !repeatable ? began : Instant.MIN;
         try {
             if (inUse.add(entry)) {
-                boolean isNew = !isSound(entry, oldest);
+                boolean isNew = !isValid(entry, oldest);
                 if (isNew) {
                     build(entry, oldest, installation, make);
                 }
@@ -155,8 +159,8 @@ public final class Snapshots {
         return entry.resolve("data");
     }
 
-    /** Whether the entry is there, new enough, and as it was built. */
-    private static boolean isSound(Path entry, Instant oldest) {
+    /** Whether the entry exists, is recent enough, and is unmodified since it was built. */
+    private static boolean isValid(Path entry, Instant oldest) {
         try {
             Manifest manifest = StoredFile.read(entry.resolve("manifest.json"), Manifest.class);
             return !manifest.built().isBefore(oldest) && manifest.listing().equals(listing(entry.resolve("data")));
@@ -177,11 +181,13 @@ public final class Snapshots {
         }
     }
 
-    /** The entry appears by a rename, after a sync. Another node may have been quicker, and then its entry stays. */
+    /**
+     * Publishes the entry by an atomic rename after a sync. If another node has published a valid one, that is kept.
+     */
     private void build(Path entry, Instant oldest, Installation installation, Dataset.Loader make)
             throws IOException, SQLException {
         try (Cluster cluster = new Cluster(journal, installation, Directories.scratch());
-                Journal.Scratch draft = journal.scratch(cache)) {
+                Journal.Scratch staging = journal.scratch(cache)) {
             try {
                 make.load(cluster);
                 cluster.runScript(Sql.text("end-dataset"), 1, "finish the dataset");
@@ -191,7 +197,7 @@ public final class Snapshots {
                 cluster.requireRoom(String.valueOf(e.getMessage()));
                 throw e;
             }
-            Path fresh = Files.createDirectory(draft.path().resolve("entry"));
+            Path fresh = Files.createDirectory(staging.path().resolve("entry"));
             bulk(
                     Command.of("cp", "-R", "--preserve=mode", "--reflink=auto", cluster.data(), fresh.resolve("data")),
                     "put the dataset in the cache. BENCHBOOK_HOME can name a folder with more room");
@@ -199,8 +205,8 @@ public final class Snapshots {
             bulk(Command.of("sync", "--file-system", fresh), "sync the dataset");
             StoredFile.write(
                     fresh.resolve("manifest.json"), new Manifest(Instant.now(), listing(fresh.resolve("data"))));
-            if (!isSound(entry, oldest)) {
-                entry.toFile().renameTo(draft.path().resolve("old").toFile());
+            if (!isValid(entry, oldest)) {
+                entry.toFile().renameTo(staging.path().resolve("old").toFile());
                 Files.move(fresh, entry, StandardCopyOption.ATOMIC_MOVE);
             }
         }
@@ -210,7 +216,7 @@ public final class Snapshots {
         command.within(Watchdog.BULK).run(journal).orFail(task);
     }
 
-    /** What the running experiment needs stays, even above the limit. */
+    /** Evicts the least recently used entries above the size limit, except those that the running experiment uses. */
     private void evict() {
         long total = 0;
         List<File> newestFirst = Arrays.stream(requireNonNullElse(
@@ -220,16 +226,16 @@ public final class Snapshots {
         for (File entry : newestFirst) {
             total += bytes(entry.toPath());
             if (total > limit && !inUse.contains(entry.toPath())) {
-                try (Journal.Scratch bin = journal.scratch(cache)) {
-                    entry.renameTo(bin.path().resolve("old").toFile()); // so that a half-removed entry is never found
+                try (Journal.Scratch trash = journal.scratch(cache)) {
+                    entry.renameTo(trash.path().resolve("old").toFile()); // so that a half-removed entry is never found
                 }
             }
         }
     }
 
-    /** The bytes that a folder takes on disk. */
-    public static long bytes(Path folder) {
-        String kilobytes = Command.of("du", "-sk", folder).attempt().output().split("\\s")[0];
+    /** The disk usage of a directory, in bytes. */
+    public static long bytes(Path directory) {
+        String kilobytes = Command.of("du", "-sk", directory).attempt().output().split("\\s")[0];
         return kilobytes.matches("\\d+") ? Long.parseLong(kilobytes) * Units.KB : 0;
     }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Internal. The library's SQL, which is in files of its own, and the few ways in which it is run. */
+/** Internal. Loads the library's SQL from resource files, and runs queries. */
 public final class Sql {
     private Sql() {}
 
@@ -22,7 +22,7 @@ public final class Sql {
         return Resources.text(Sql.class, name + ".sql");
     }
 
-    /** The rows of a query as text, with nothing for null. */
+    /** The rows of a query as strings, with "" for NULL. */
     public static List<List<String>> rows(Connection connection, String query, Object... parameters) {
         try (PreparedStatement statement = connection.prepareStatement(query)) {
             for (int i = 0; i < parameters.length; i++) {
@@ -47,7 +47,7 @@ public final class Sql {
         }
     }
 
-    /** The first two columns of a query. */
+    /** A map from a query's first column to its second. */
     public static Map<String, String> pairs(Connection connection, String query) {
         Map<String, String> pairs = new TreeMap<>();
         rows(connection, query).forEach(row -> pairs.put(row.get(0), row.get(1)));

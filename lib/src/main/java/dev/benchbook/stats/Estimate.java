@@ -6,14 +6,15 @@ import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
 
 /**
- * Internal. A mean or a difference of means, with what it takes to put an interval around it.
+ * Internal. A mean or a difference of means, with the statistics needed for a confidence interval.
  *
- * @param error the standard error; NaN if the data cannot tell it
- * @param count the observations on each side
+ * @param error the standard error; NaN with fewer than two observations
+ * @param freedom the degrees of freedom
+ * @param count the number of observations in each sample; their harmonic mean if the sizes differ
  */
 public record Estimate(double mean, double error, double freedom, double count) {
-    /** A spread of logarithms below this is rounding, not measurement. */
-    private static final double NO_SPREAD = 1e-12;
+    /** A standard error of logarithms below this is floating-point rounding, not variance. */
+    private static final double MIN_STANDARD_ERROR = 1e-12;
 
     /** The mean of one sample, such as per-round log ratios. */
     public static Estimate of(double[] sample) {
@@ -21,7 +22,7 @@ public record Estimate(double mean, double error, double freedom, double count) 
                 Mean.of(sample).getAsDouble(), Math.sqrt(squaredError(sample)), sample.length - 1, sample.length);
     }
 
-    /** The second sample's mean less the first's, by Welch's method. */
+    /** The second sample's mean minus the first's, by Welch's method. */
     public static Estimate difference(double[] first, double[] second) {
         double a = squaredError(first);
         double b = squaredError(second);
@@ -36,9 +37,9 @@ public record Estimate(double mean, double error, double freedom, double count) 
         return sample.length < 2 ? Double.NaN : Variance.of(sample).getAsDouble() / sample.length;
     }
 
-    /** Whether there is a spread to judge the mean by. */
+    /** Whether an interval can be computed: the mean is finite and the standard error is not zero or NaN. */
     public boolean hasInterval() {
-        return Double.isFinite(mean) && error > NO_SPREAD;
+        return Double.isFinite(mean) && error > MIN_STANDARD_ERROR;
     }
 
     /** The standard deviation of one round's difference. */
@@ -46,7 +47,7 @@ public record Estimate(double mean, double error, double freedom, double count) 
         return error * Math.sqrt(count);
     }
 
-    /** Half the width of the t interval, for a number of observations that was fixed beforehand. */
+    /** The half-width of the t interval, valid for a sample size that was fixed in advance. */
     public double radius(double alpha) {
         return hasInterval()
                 ? error * TDistribution.of(freedom).inverseSurvivalProbability(alpha / 2)
@@ -54,8 +55,8 @@ public record Estimate(double mean, double error, double freedom, double count) 
     }
 
     /**
-     * Half the width of an interval that holds at every look at once, so that stopping on it is sound. It inverts the
-     * likelihood ratio of the t statistic, mixed over a standard normal effect size: Lai's confidence sequence.
+     * The half-width of an anytime-valid interval, which allows optional stopping. This is Lai's confidence sequence:
+     * it inverts the likelihood ratio of the t statistic, mixed over a standard normal effect size.
      */
     public double radiusAtAnyTime(double alpha) {
         double n = count;
@@ -68,7 +69,9 @@ public record Estimate(double mean, double error, double freedom, double count) 
         return hasInterval() ? 2 * TDistribution.of(freedom).survivalProbability(Math.abs(mean / error)) : Double.NaN;
     }
 
-    /** The rounds with which a true difference of this size is found four times in five, at this noise. */
+    /**
+     * The number of rounds needed to detect this true difference with 80% power, at the observed standard deviation.
+     */
     public int roundsNeeded(double difference, double alpha) {
         double noise = Math.pow(deviation() / difference, 2);
         NormalDistribution normal = NormalDistribution.of(0, 1);

@@ -7,15 +7,15 @@ import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.FDistribution;
 
 /**
- * Internal. A regularity in figures that ought to be mere noise.
+ * Internal. A linear or periodic pattern fitted to a series that should be pure noise, with its F-test p-value.
  *
- * @param size the rise from first to last, or the range of a cycle's means
- * @param share of the variance that it explains
+ * @param size the fitted change from first to last, or the range of a cycle's means
+ * @param share the fraction of the variance explained (R squared)
  */
 public record Trend(double size, double share, double pValue) {
     private static final Trend NONE = new Trend(0, 0, 1);
 
-    /** The straight line through a series. */
+    /** Fits a least-squares line. */
     public static Trend line(double[] series) {
         int n = series.length;
         double mean = Arrays.stream(series).average().orElse(0);
@@ -27,7 +27,7 @@ public record Trend(double size, double share, double pValue) {
         return of(series, slope * (n - 1), i -> mean + slope * (i - middle), 1);
     }
 
-    /** The means by position in a cycle of this length. */
+    /** Fits a mean to each position in a cycle of this length. */
     public static Trend cycle(double[] series, int period) {
         if (series.length < 2 * period) {
             return NONE;

@@ -16,12 +16,12 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** Internal. A whole run as one value, to travel in a notebook's output or in a JSON file. */
+/** Internal. Serialises a whole run as one value, for a notebook's output or a JSON file. */
 public final class EmbeddedRun {
-    /** No viewer knows this type, so each keeps it and shows another. */
+    /** No viewer renders this media type, so viewers preserve it and display another. */
     public static final String MEDIA_TYPE = "application/vnd.benchbook.run";
 
-    private static final int MOST_BYTES = 1 << 28;
+    private static final int MAX_BYTES = 1 << 28;
 
     private EmbeddedRun() {}
 
@@ -49,7 +49,7 @@ public final class EmbeddedRun {
                 try (InputStream in = new GZIPInputStream(
                         new ByteArrayInputStream(Base64.getMimeDecoder().decode(NotebookFile.text(packed))))) {
                     runs.add(StoredFile.decode(
-                            in.readNBytes(MOST_BYTES), Run.class, "A run in " + notebook.getFileName()));
+                            in.readNBytes(MAX_BYTES), Run.class, "A run in " + notebook.getFileName()));
                 } catch (IOException | IllegalArgumentException e) {
                     throw new BenchbookException(
                             "The results in cell " + (cell + 1) + " of " + notebook

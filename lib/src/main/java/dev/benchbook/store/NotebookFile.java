@@ -16,7 +16,7 @@ import java.util.List;
 public final class NotebookFile {
     private NotebookFile() {}
 
-    /** The cells, from the top. A file that is no notebook is refused. */
+    /** The cells, in order. Throws if the file is not a notebook. */
     public static List<JsonNode> cells(Path notebook) {
         try {
             JsonNode cells = Json.MAPPER.readTree(TextFiles.read(notebook)).path("cells");

@@ -33,27 +33,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Internal. The files of one run. A trial has a file of its own, so that damage to one spares the rest. */
+/** Internal. The files of one run. Each trial has its own file, so that one corrupt file loses only one trial. */
 public final class RunDirectory {
-    /** Nothing can be read without the header, so it is there twice. */
+    /** The header is stored twice, because the run cannot be read without it. */
     private static final List<String> HEADERS = List.of("run.json", "run-copy.json");
 
     private static final String STATUS = "course.json";
 
-    /** Fields that identify something. {@link Privacy#label} has dealt with them, and they must stay as it made them. */
+    /** Identifier fields. {@link Privacy#label} has already redacted them, so they must not be rewritten. */
     private static final Set<String> NAMES = Set.of("name", "variant", "reference", "factor", "level");
 
-    private final Path folder;
+    private final Path directory;
 
-    public RunDirectory(Path folder) {
-        this.folder = folder;
+    public RunDirectory(Path directory) {
+        this.directory = directory;
     }
 
     public Path path() {
-        return folder;
+        return directory;
     }
 
-    /** Copies in the files that another folder of the same run has and this one lacks. Returns their number. */
+    /** Copies the files that are missing here from another directory of the same run. Returns their number. */
     public int fillFrom(RunDirectory other) {
         Set<String> missing = new LinkedHashSet<>(other.versions().keySet());
         missing.removeAll(versions().keySet());
@@ -62,7 +62,7 @@ public final class RunDirectory {
     }
 
     boolean exists() {
-        return HEADERS.stream().map(folder::resolve).anyMatch(Files::exists);
+        return HEADERS.stream().map(directory::resolve).anyMatch(Files::exists);
     }
 
     public void begin(Run.Header header) {
@@ -78,9 +78,9 @@ public final class RunDirectory {
         write(name(trial, position), trial);
     }
 
-    /** Takes a trial out of the run, because its round is being done again. The file stays, under another name. */
+    /** Removes a trial from the run because its round is being repeated. The file is renamed to *.superseded. */
     public void supersede(Trial trial, int position) {
-        Path file = folder.resolve(name(trial, position));
+        Path file = directory.resolve(name(trial, position));
         try {
             Files.move(
                     file, file.resolveSibling(file.getFileName() + ".superseded"), StandardCopyOption.REPLACE_EXISTING);
@@ -89,10 +89,13 @@ public final class RunDirectory {
         }
     }
 
-    /** For each of its files, something that changes whenever the file does. The course, which says that the run has ended, comes last. */
+    /**
+     * A version stamp for each file, from its mtime and size. The status file, which marks the run as ended, is last.
+     */
     public Map<String, Long> versions() {
         Map<String, Long> versions = new LinkedHashMap<>();
-        Arrays.stream(requireNonNullElse(folder.toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0]))
+        Arrays.stream(requireNonNullElse(
+                        directory.toFile().listFiles((_, name) -> name.endsWith(".json")), new File[0]))
                 .sorted(Comparator.comparing((File file) -> file.getName().equals(STATUS))
                         .thenComparing(File::getName))
                 .forEach(file -> versions.put(file.getName(), file.lastModified() * 31 + file.length()));
@@ -101,18 +104,18 @@ public final class RunDirectory {
 
     public String content(String file) {
         try {
-            return Files.readString(folder.resolve(file));
+            return Files.readString(directory.resolve(file));
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    /** Stores a file as another machine stored it. */
+    /** Stores a file from another machine verbatim. */
     public void copy(String file, String content) {
         Require.that(file.matches("[\\w-]+\\.json"), "The other machine sent a file that is no part of a run.");
         try {
-            Files.createDirectories(folder);
-            StoredFile.writeBytes(folder.resolve(file), content.getBytes(UTF_8));
+            Files.createDirectories(directory);
+            StoredFile.writeBytes(directory.resolve(file), content.getBytes(UTF_8));
         } catch (IOException e) {
             throw failure(e);
         }
@@ -124,8 +127,8 @@ public final class RunDirectory {
 
     private void write(String name, Object value) {
         try {
-            Files.createDirectories(folder);
-            StoredFile.write(folder.resolve(name), withoutHome(Json.MAPPER.valueToTree(value)));
+            Files.createDirectories(directory);
+            StoredFile.write(directory.resolve(name), withoutHome(Json.MAPPER.valueToTree(value)));
         } catch (IOException e) {
             throw failure(e);
         }
@@ -133,7 +136,7 @@ public final class RunDirectory {
 
     private BenchbookException failure(IOException cause) {
         return new BenchbookException(
-                "Cannot store results in " + folder + " (" + cause.getClass().getSimpleName() + ": "
+                "Cannot store results in " + directory + " (" + cause.getClass().getSimpleName() + ": "
                         + cause.getMessage()
                         + "). Finished rounds are kept. Make room or get the right to write there; run() then finishes this run.",
                 cause);
@@ -163,7 +166,7 @@ public final class RunDirectory {
                 .toList();
         Require.that(
                 !copies.isEmpty(),
-                "The run in " + folder + " cannot be opened. " + String.join(" ", damaged)
+                "The run in " + directory + " cannot be opened. " + String.join(" ", damaged)
                         + " Put one of the two back from a backup.");
         return copies.getFirst();
     }
@@ -171,7 +174,7 @@ public final class RunDirectory {
     public Run read() {
         List<String> damaged = new ArrayList<>();
         Run.Header header = header(damaged);
-        Run.Status status = Files.exists(folder.resolve(STATUS))
+        Run.Status status = Files.exists(directory.resolve(STATUS))
                 ? read(STATUS, Run.Status.class, damaged).orElse(Run.Status.UNKNOWN)
                 : Run.Status.UNKNOWN;
         List<String> files = versions().keySet().stream()
@@ -183,13 +186,13 @@ public final class RunDirectory {
                 .toList();
         int stored = trialsStored(header.definition(), status);
         if (files.size() < stored) {
-            damaged.add("The run " + folder.getFileName() + " stored " + stored + " trials, and only " + files.size()
+            damaged.add("The run " + directory.getFileName() + " stored " + stored + " trials, and only " + files.size()
                     + " of their files are there. Put the others back from a backup; without them it may be biased.");
         }
         return new Run(header, status, trials, damaged);
     }
 
-    /** Format 1 has no count, but a run that went through all its rounds implies one. 0 if it is unknown. */
+    /** The expected number of trials, or 0 if unknown. Format 1 stores no count, but a complete run implies one. */
     private static int trialsStored(Definition definition, Run.Status status) {
         boolean complete = Run.Status.ALL_ROUNDS.equals(status.ending())
                 && status.warnings().stream()
@@ -205,13 +208,13 @@ public final class RunDirectory {
 
     private <T> Optional<T> read(String name, Class<T> type, List<String> damaged) {
         try {
-            return Optional.of(StoredFile.read(folder.resolve(name), type));
+            return Optional.of(StoredFile.read(directory.resolve(name), type));
         } catch (IOException e) {
             String cause = e instanceof NoSuchFileException
                     ? "it is missing"
                     : e instanceof JsonProcessingException ? "it is not whole JSON of the right form" : e.getMessage();
-            damaged.add(
-                    "The file " + folder.getFileName() + "/" + name + " is damaged and was left out: " + cause + ".");
+            damaged.add("The file " + directory.getFileName() + "/" + name + " is damaged and was left out: " + cause
+                    + ".");
             return Optional.empty();
         }
     }

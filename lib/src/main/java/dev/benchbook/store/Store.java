@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Internal. A results folder: a folder for each experiment, and in that one for each run. */
+/** Internal. The results directory: a subdirectory for each experiment, and in that one for each run. */
 public final class Store {
     private static final DateTimeFormatter ID =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -44,45 +44,47 @@ public final class Store {
     }
 
     public RunDirectory run(String name, String id) {
-        return new RunDirectory(folder(name).resolve(encode(id)));
+        return new RunDirectory(directory(name).resolve(encode(id)));
     }
 
-    private Path folder(String name) {
+    private Path directory(String name) {
         return root.resolve(encode(name));
     }
 
-    /** Whatever a name holds, it is one harmless file name. */
+    /** Encodes any name as a single safe path component. */
     private static String encode(String name) {
         return URLEncoder.encode(name, UTF_8).replace("*", "%2A").replaceFirst("^\\.", "%2E");
     }
 
     public List<String> names() {
-        return folders(root).stream()
-                .filter(folder -> folder.matches("([^%]|%\\p{XDigit}{2})+"))
-                .map(folder -> URLDecoder.decode(folder, UTF_8))
+        return subdirectories(root).stream()
+                .filter(directory -> directory.matches("([^%]|%\\p{XDigit}{2})+"))
+                .map(directory -> URLDecoder.decode(directory, UTF_8))
                 .filter(name -> !ids(name).isEmpty())
                 .toList();
     }
 
     /** The runs of an experiment, oldest first. */
     public List<String> ids(String name) {
-        return folders(folder(name)).stream()
+        return subdirectories(directory(name)).stream()
                 .filter(id -> run(name, id).exists())
                 .toList();
     }
 
-    /** The runs with this fingerprint, newest first. One that cannot be read is left alone. */
+    /** The runs with this fingerprint, newest first. Unreadable runs are skipped. */
     public Stream<Run> runs(String name, String fingerprint) {
-        return ids(name).reversed().stream().map(id -> run(name, id)).flatMap(folder -> {
+        return ids(name).reversed().stream().map(id -> run(name, id)).flatMap(directory -> {
             try {
-                return folder.header().fingerprint().equals(fingerprint) ? Stream.of(folder.read()) : Stream.empty();
+                return directory.header().fingerprint().equals(fingerprint)
+                        ? Stream.of(directory.read())
+                        : Stream.empty();
             } catch (BenchbookException e) {
                 return Stream.empty();
             }
         });
     }
 
-    private static List<String> folders(Path parent) {
+    private static List<String> subdirectories(Path parent) {
         return Arrays.stream(requireNonNullElse(parent.toFile().listFiles(File::isDirectory), new File[0]))
                 .map(File::getName)
                 .sorted()
