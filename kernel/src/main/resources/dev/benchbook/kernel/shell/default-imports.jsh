@@ -29,6 +29,7 @@ import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.Env;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Numa;
 import dev.benchbook.treatment.Quiet;

@@ -1,0 +1,95 @@
+package dev.benchbook.treatment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.host.FileSet;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Require;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.ProcessView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** An environment variable of the server, or of a microbenchmark's process. */
+public final class Env {
+    private Env() {}
+
+    /**
+     * The variable with this value, such as {@code Env.of("MALLOC_ARENA_MAX", "1")}. It is read back from the running process, and so
+     * is each library in {@code LD_PRELOAD}. Whether the program heeds the variable cannot be told.
+     */
+    public static Treatment of(String name, Object value) {
+        Require.that(
+                name.matches("[A-Za-z_][A-Za-z0-9_]*"),
+                "\"" + name
+                        + "\" is not the name of an environment variable. Use letters, digits and underscores, as in Env.of(\"MALLOC_ARENA_MAX\", \"1\").");
+        Require.that(
+                value.toString().indexOf('\0') < 0,
+                "The value of " + name + " has a NUL character, which no variable can hold. Take it out.");
+        return new Treatment(new Variable(name, value.toString()));
+    }
+
+    @JsonTypeName("Variable")
+    record Variable(String name, String value) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return "$" + name;
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.withVariable(name, value);
+        }
+
+        @Override
+        public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
+            // Before 2.39, glibc overwrites the colons in its tunables with NULs.
+            String environ = "\0" + system.environ().replace("\0glibc.", ":glibc.");
+            String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
+            return Stream.concat(
+                            Stream.of(Evidence.of(
+                                    subject(), value, requireNonNullElse(found, "not set"), value.equals(found))),
+                            items().filter(_ -> name.equals("LD_PRELOAD"))
+                                    .map(library -> loaded(library, system.procFile("maps"))))
+                    .toList();
+        }
+
+        /** The dynamic linker only warns of a library that it cannot load. The name in the map is that behind any link. */
+        private static Evidence loaded(String library, String maps) {
+            String file = library.startsWith("/") ? realPath(library) : "/" + library;
+            boolean mapped = maps.contains(file);
+            return Evidence.of(
+                    library,
+                    "loaded",
+                    mapped
+                            ? "loaded"
+                            : "that it is not. Give the full path of a library that the server's account can read",
+                    mapped);
+        }
+
+        private static String realPath(String path) {
+            try {
+                return " " + Path.of(path).toRealPath() + "\n";
+            } catch (IOException e) {
+                return " " + path + "\n";
+            }
+        }
+
+        private Stream<String> items() {
+            return Stream.of(value.split("[: ]")).filter(item -> !item.isEmpty());
+        }
+
+        @Override
+        public FileSet files() {
+            return new FileSet(items().filter(item -> item.startsWith("/"))
+                    .map(Path::of)
+                    .filter(Files::isRegularFile)
+                    .toList());
+        }
+    }
+}
