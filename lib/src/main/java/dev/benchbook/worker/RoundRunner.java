@@ -85,10 +85,7 @@ final class RoundRunner {
         RandomGenerator seeds = new SplittableRandom(recorder.header.seed());
         for (ResolvedVariant variant : variants()) {
             for (int round = 1; round <= rounds.rounds(); round++) {
-                long seed = seeds.nextLong();
-                if (!recorder.has(round, variant)) {
-                    runAlone(round, variant, seed);
-                }
+                runAlone(round, variant, seeds.nextLong());
             }
         }
         return Run.Status.ALL_ROUNDS;
@@ -116,33 +113,36 @@ final class RoundRunner {
         }
         recorder.discard(round);
         for (RoundOrder.Entry entry : RoundOrder.of(round, recorder.header.seed(), blocks())) {
-            if (state(entry.block().name()).whole() || !runTogether(round, entry)) {
-                for (ResolvedVariant variant : entry.block().variants()) {
-                    runAlone(round, variant, entry.seed());
-                }
-            }
+            runBlock(round, entry.block(), entry.seed());
         }
     }
 
-    /** Returns false if the block's trials have to run one at a time after all. */
-    private boolean runTogether(int round, RoundOrder.Entry entry) throws InterruptedException {
-        Block block = entry.block();
-        return switch (runGroup(round, block.variants(), entry.seed(), block.describe(true))) {
-            case TrialLifecycle.Outcome.Measured _ -> true;
-            case TrialLifecycle.Outcome.Invalid _ -> false;
-            case TrialLifecycle.Outcome.Refused _ -> {
-                state(block.name())
-                        .use(TrialMethod.whole("the machine could not provide for all the variants at once"));
-                yield false;
+    private void runBlock(int round, Block block, long seed) throws InterruptedException {
+        if (!state(block.name()).whole()
+                && runGroup(round, block.variants(), seed, block.describe(true))
+                        instanceof TrialLifecycle.Outcome.Refused refused) {
+            state(block.name()).use(TrialMethod.whole("the machine could not provide for all the variants at once"));
+            runAlone(round, refused.variant(), seed);
+            if (recorder.notRun.containsKey(
+                    refused.variant().name())) { // refused even alone, so the others may still fit
+                Block rest = block.without(refused.variant());
+                states.put(block.name(), SliceEligibility.initialState(rest, experiment));
+                runBlock(round, rest, seed);
             }
-        };
+        }
+        // Those that have no trial from slices.
+        for (ResolvedVariant variant : block.variants()) {
+            runAlone(round, variant, seed);
+        }
     }
 
+    /** Does nothing if the variant cannot run, or has its trial of this round. */
     private void runAlone(int round, ResolvedVariant variant, long seed) throws InterruptedException {
         if (!recorder.notRun.containsKey(variant.name())
+                && !recorder.has(round, variant)
                 && runGroup(round, List.of(variant), seed, variant.name())
-                        instanceof TrialLifecycle.Outcome.Refused(String reason)) {
-            recorder.notRun.put(variant.name(), reason);
+                        instanceof TrialLifecycle.Outcome.Refused refused) {
+            recorder.notRun.put(variant.name(), refused.reason());
             recorder.saveStatus();
         }
     }

@@ -29,7 +29,7 @@ final class TrialLifecycle {
         record Measured(List<Trial> trials) implements Outcome {}
 
         /** The machine could not provide what a first trial needs. */
-        record Refused(String reason) implements Outcome {}
+        record Refused(ResolvedVariant variant, String reason) implements Outcome {}
 
         /** Slices proved invalid only at the end. The block's state now says so. */
         record Invalid() implements Outcome {}
@@ -64,7 +64,7 @@ final class TrialLifecycle {
                 trial.note("start order", trials.indexOf(trial) + 1);
                 Optional<String> refusal = trial.start(hostChanges::push);
                 if (refusal.isPresent() && group.first()) {
-                    return new Outcome.Refused(refusal.get());
+                    return new Outcome.Refused(trial.variant, refusal.get());
                 }
             }
             // Bit by bit, so that no variant gets better physical memory than another.
