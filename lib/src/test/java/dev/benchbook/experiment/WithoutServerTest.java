@@ -39,24 +39,6 @@ class WithoutServerTest extends LeakCheckingFixture {
     }
 
     @Test
-    void aRunSaysTrulyWhyItStopped() {
-        Experiment chase = chase("precision").baseline("A").rounds(50);
-        assertThat(chase.variant("B").untilPrecision(0.99, ofMinutes(5)).run().toString())
-                .contains("stopped at a precision");
-        assertThat(chase.variant("B")
-                        .untilPrecision(0.000001, ofMillis(1))
-                        .run()
-                        .toString())
-                .contains("ran out of time");
-        assertThat(chase.variant("B", HugePages.of("3MB"))
-                        .untilPrecision(0.005, ofMinutes(5))
-                        .run()
-                        .toString())
-                .contains("no variant could be compared")
-                .doesNotContain("precision of");
-    }
-
-    @Test
     void namesWithHomePathsStayApartAndPrivateAndARunOutlivesAnInterruptAndItsFolder() throws Exception {
         Experiment experiment = chase("/home/ann/x")
                 .baseline("/home/ann/pg")

@@ -1,0 +1,126 @@
+package dev.benchbook.worker;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofNanos;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchbook.load.Load;
+import dev.benchbook.model.LoadTotals;
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.slice.Phase;
+import dev.benchbook.slice.SliceEnd;
+import dev.benchbook.slice.VariantClock;
+import dev.benchbook.slice.Window;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Works while it is awaited, by moving the machine's clock. It fails the test if it ever runs beside another system. */
+final class FakeLoad implements Load {
+    private static final long STEP = 1_000_000;
+    private static final Duration SLEEP = ofMillis(50);
+
+    private final FakeTrial trial;
+    private final FakeSystem system;
+    private final VariantClock clock;
+    private Window window;
+    private long left;
+    private double done;
+    private long measuredNanos;
+
+    FakeLoad(FakeTrial trial, VariantClock clock) {
+        this.trial = trial;
+        this.clock = clock;
+        system = trial.system;
+    }
+
+    @Override
+    public List<Probe> probes() {
+        return List.of();
+    }
+
+    @Override
+    public Set<SliceEnd> sliceEnds() {
+        return system.sliceEnds;
+    }
+
+    @Override
+    public Duration shortestSlice() {
+        return system.shortestSlice;
+    }
+
+    @Override
+    public Duration length(Phase phase, Duration scheduled) {
+        return phase == Phase.MEASUREMENT && system.transactions > 0 ? Window.UNLIMITED : scheduled;
+    }
+
+    @Override
+    public Optional<Duration> expectedLength() {
+        return system.transactions == 0
+                ? Optional.empty()
+                : Optional.of(ofNanos((long) (1e9 * system.transactions / system.rate)));
+    }
+
+    @Override
+    public void start(Window next) {
+        assertThat(ended()).as("the last window has ended").isTrue();
+        window = next;
+        left = next.length();
+    }
+
+    private boolean ended() {
+        return left <= 0 || (system.transactions > 0 && done >= system.transactions);
+    }
+
+    private boolean isPast(Duration time) {
+        return clock.nanoTime() >= time.toNanos();
+    }
+
+    @Override
+    public boolean await(long nanos) throws InterruptedException {
+        FakeMachine machine = system.machine;
+        if (machine.trials.size() >= machine.interruptAtStart) {
+            throw new InterruptedException();
+        }
+        if (trial.frozen || trial.othersUp().anyMatch(other -> !other.frozen)) {
+            throw new AssertionError(system.name + " ran while it was frozen, or beside another system");
+        }
+        for (long allowed = nanos; allowed > 0 && !ended(); allowed -= STEP) {
+            Require.that(!isPast(system.failsAt), "The load broke.");
+            long step = Math.min(STEP, Math.min(allowed, left));
+            double work = system.rate * machine.speed.applyAsDouble(machine.now / 1e9) * step / 1e9;
+            machine.now += step;
+            left -= step;
+            trial.written += isPast(system.writesFrom) ? work : 0;
+            trial.lastWorkedAt = machine.now;
+            if (window.measured()) {
+                done += work;
+                measuredNanos += step;
+            }
+        }
+        return ended();
+    }
+
+    @Override
+    public Optional<Duration> sampleWait() throws InterruptedException {
+        boolean sleeping = isPast(system.sleepsFrom);
+        return await(sleeping ? SLEEP.toNanos() : 0) ? Optional.empty() : Optional.of(sleeping ? SLEEP : Duration.ZERO);
+    }
+
+    @Override
+    public Outcome outcome(double seconds) {
+        assertThat(seconds).as("the variant's clock ran only while it did").isEqualTo(measuredNanos / 1e9);
+        return new Outcome(
+                new Readings.Builder("workload")
+                        .gain("tps", "transactions/s", done / seconds)
+                        .gain("seconds", "s", seconds)
+                        .build(),
+                new LoadTotals(done, seconds, LoadTotals.Client.NONE));
+    }
+
+    @Override
+    public void close() {}
+}

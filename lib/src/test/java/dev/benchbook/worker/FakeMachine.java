@@ -1,0 +1,98 @@
+package dev.benchbook.worker;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchbook.analysis.Results;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.slice.Clock;
+import dev.benchbook.workload.Memory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import org.junit.jupiter.api.Assertions;
+
+/** Runs the real worker on made-up systems and a clock that only their loads move. */
+final class FakeMachine implements Clock {
+    /** How fast the machine is at each second of wall time. */
+    DoubleUnaryOperator speed = _ -> 1;
+
+    /** The run is interrupted when so many instances have been started. */
+    int interruptAtStart = Integer.MAX_VALUE;
+
+    final List<FakeTrial> trials = new ArrayList<>();
+    Schedule schedule = Schedule.of(ofSeconds(1), ofSeconds(2), 2);
+    long now;
+
+    private final Path results;
+    private final List<Variant> variants = new ArrayList<>();
+    private final Map<WorkloadSpec, FakeSystem> systems = new HashMap<>();
+
+    FakeMachine(Path results) {
+        this.results = results;
+    }
+
+    @Override
+    public long nanoTime() {
+        return now;
+    }
+
+    /** Adds a variant; the first is the baseline. */
+    FakeSystem variant(String name) {
+        return variant(
+                name,
+                variants.isEmpty() ? null : variants.getFirst().name(),
+                List.of(new Variant.Level("variant", name)));
+    }
+
+    FakeSystem variant(String name, String baseline, List<Variant.Level> levels) {
+        WorkloadSpec key = Memory.pointerChase((variants.size() + 1) + "MB").spec();
+        variants.add(new Variant(name, baseline, levels, List.of(), key));
+        systems.put(key, new FakeSystem(this, name));
+        return systems.get(key);
+    }
+
+    void rounds(Schedule.Rounds rounds) {
+        schedule =
+                new Schedule(schedule.warmup(), schedule.measure(), rounds, schedule.slicing(), schedule.data(), null);
+    }
+
+    void slicing(Schedule.Slices slicing) {
+        schedule =
+                new Schedule(schedule.warmup(), schedule.measure(), schedule.order(), slicing, schedule.data(), null);
+    }
+
+    private ResolvedExperiment resolve() {
+        return new ResolvedExperiment(
+                new Definition("fake", null, variants, schedule, 0.01, List.of()),
+                new WorkerContext(Host.LOCAL, this, systems::get, _ -> {}, Assertions::fail));
+    }
+
+    Event.Planned plan() {
+        return new Planner(resolve()).plan(1);
+    }
+
+    Results run() throws InterruptedException {
+        ResolvedExperiment experiment = resolve();
+        Request request =
+                new Request(Request.Mode.RUN, experiment.definition, 1, results.toString(), List.of(), false, null);
+        try (Journal journal = Journal.open()) {
+            new RoundRunner(experiment, new StoredRuns(request.store(), experiment), journal, request).run();
+        } finally {
+            assertThat(trials).as("every instance is stopped").allMatch(trial -> trial.stopped);
+        }
+        return Results.load("fake");
+    }
+
+    List<String> startOrder() {
+        return trials.stream().map(trial -> trial.system.name).toList();
+    }
+}

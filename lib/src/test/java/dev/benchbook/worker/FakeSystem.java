@@ -1,0 +1,106 @@
+package dev.benchbook.worker;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Units;
+import dev.benchbook.slice.SliceEnd;
+import dev.benchbook.slice.Window;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A made-up workload and its system. A test sets the fields to say how they behave. */
+final class FakeSystem implements WorkloadDriver {
+    final FakeMachine machine;
+    final String name;
+
+    /** Transactions a second on a machine of speed 1. */
+    double rate = 1000;
+
+    Set<SliceEnd> sliceEnds = Set.of(SliceEnd.BY_FREEZING);
+    Duration shortestSlice = Window.UNLIMITED;
+
+    /** The number of measured transactions; 0 to run by time. */
+    int transactions;
+
+    /** From this time of its own on, the load sleeps instead of using the CPU. */
+    Duration sleepsFrom = Window.UNLIMITED;
+
+    /** From this time of its own on, each transaction logs {@link #recordsEach} records of 1 kB. */
+    Duration writesFrom = Window.UNLIMITED;
+
+    int recordsEach = 5;
+    Map<String, String> storage = Map.of();
+    long memory = Units.MB;
+
+    /** The machine refuses to start it while this many other systems are up. */
+    int refusedBeside = Integer.MAX_VALUE;
+
+    /** When its evidence does not hold. */
+    Moment refuted;
+
+    /** The load fails at this time of its own. */
+    Duration failsAt = Window.UNLIMITED;
+
+    FakeSystem(FakeMachine machine, String name) {
+        this.machine = machine;
+        this.name = name;
+    }
+
+    FakeSystem stoppingWithin(Duration slice) {
+        sliceEnds = EnumSet.allOf(SliceEnd.class);
+        shortestSlice = slice;
+        return this;
+    }
+
+    @Override
+    public LaunchPlan plan(Host host, ServerSpec server) {
+        return LaunchPlan.of(host, LaunchPlan.MemoryKind.PRIVATE, null);
+    }
+
+    @Override
+    public SystemUnderTest system(LaunchPlan treated, SystemContext context) {
+        return new SystemUnderTest() {
+            @Override
+            public LaunchPlan plan() {
+                return treated;
+            }
+
+            @Override
+            public Footprint footprint() {
+                return new Footprint(0, memory, "the size", 0, Map.of());
+            }
+
+            @Override
+            public List<Object> inputs() {
+                return List.of();
+            }
+
+            @Override
+            public Map<String, String> storageOptions() {
+                return storage;
+            }
+
+            @Override
+            public Instance restore(Journal journal, long seed) {
+                return new FakeTrial(FakeSystem.this);
+            }
+        };
+    }
+
+    @Override
+    public Load attach(Instance instance, LoadContext context) {
+        return new FakeLoad((FakeTrial) instance, context.clock());
+    }
+}

@@ -1,0 +1,89 @@
+package dev.benchbook.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchbook.host.Mapping;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
+import dev.benchbook.slice.Writes;
+import dev.benchbook.system.Instance;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One start of a {@link FakeSystem}, which notes what is done to it. */
+final class FakeTrial implements Instance {
+    final FakeSystem system;
+    boolean frozen;
+    boolean stopped;
+    int freezes;
+    double written;
+    long lastWorkedAt;
+
+    FakeTrial(FakeSystem system) {
+        this.system = system;
+    }
+
+    Stream<FakeTrial> othersUp() {
+        return system.machine.trials.stream().filter(other -> other != this && !other.stopped);
+    }
+
+    @Override
+    public void start() {
+        if (othersUp().count() >= system.refusedBeside) {
+            throw new Unavailable("There are too few pages. Free some.");
+        }
+        system.machine.trials.add(this);
+    }
+
+    @Override
+    public List<Evidence> evidence(Moment moment) {
+        return List.of(Evidence.of("dial", "11", moment == system.refuted ? "10" : "11", moment != system.refuted));
+    }
+
+    @Override
+    public void pause(Set<Long> exempt) {
+        frozen = true;
+        freezes++;
+    }
+
+    @Override
+    public void resume(Runnable beforeWorkers) {
+        frozen = false;
+        beforeWorkers.run();
+    }
+
+    @Override
+    public Writes writes() {
+        assertThat(frozen).as("a frozen system cannot answer").isFalse();
+        long records = (long) (written * system.recordsEach);
+        return new Writes((long) written, records * Units.KB, records);
+    }
+
+    @Override
+    public void stop(boolean keepData) {
+        stopped = true;
+    }
+
+    @Override
+    public List<Long> processes() {
+        return List.of();
+    }
+
+    @Override
+    public String procFile(String name) {
+        return "";
+    }
+
+    @Override
+    public String environ() {
+        return "";
+    }
+
+    @Override
+    public Mapping memory() {
+        return new Mapping(0, 4096, false, "", 4096, false, 4096, 0);
+    }
+}

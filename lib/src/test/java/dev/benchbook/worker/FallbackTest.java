@@ -1,0 +1,133 @@
+package dev.benchbook.worker;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.benchbook.analysis.Results;
+import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.Charts;
+import dev.benchbook.host.Host;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Variant;
+import dev.benchbook.slice.Window;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** When slices give way to whole trials, what that costs, and what the reader is told. */
+class FallbackTest extends FakeMachineFixture {
+    /** Two rounds of two trials, each with 1 s of warm-up and 2 s of measuring. */
+    private void assertNothingWasRepeated() {
+        assertThat(machine.trials).hasSize(4);
+        assertThat(ofNanos(machine.now)).isEqualTo(ofSeconds(12));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 400})
+    void aLoadThatSleepsGoesOnWholeWithoutARepeat(int fromMillis) throws InterruptedException {
+        b.sleepsFrom = ofMillis(fromMillis);
+        Results results = machine.run();
+        assertThat(results.method()).matches("Measured in whole trials, because .* waiting off the CPU.*");
+        assertThat(results.compare("B").ratio()).isCloseTo(1, within(1e-9));
+        assertNothingWasRepeated();
+    }
+
+    @Test
+    void aLoadThatSleepsButStopsByItselfIsSliced() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.stoppingWithin(ofMillis(20)).sleepsFrom = Duration.ZERO);
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms");
+    }
+
+    @Test
+    void equalWritersGetLongerSlices() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
+        b.rate = 500;
+        assertThat(methods(machine.run())).containsOnly("slices of 100 ms by freezing");
+    }
+
+    @Test
+    void aVariantThatWritesMuchMoreIsNotSlicedUnlessThatIsAskedFor() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
+        b.recordsEach = 17;
+        assertThat(machine.run().method()).contains("Measured in whole trials, because one variant writes much more");
+        assertNothingWasRepeated();
+        machine.slicing(new Schedule.Slices(false, ofMillis(50)));
+        assertThat(methods(machine.run())).containsOnly("slices of 50 ms by freezing");
+    }
+
+    @Test
+    void storageSettingsMatterOnlyToALoadThatWrites() throws InterruptedException {
+        b.storage = Map.of("fsync", "off");
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
+        a.writesFrom = Duration.ZERO;
+        assertThat(machine.run().method())
+                .contains("Measured in whole trials, because the load writes and the variants differ in fsync");
+    }
+
+    @Test
+    void slicesThatProveInvalidOnlyAfterTheyWereMeasuredDoNotCount() throws InterruptedException {
+        b.writesFrom = ofMillis(1500);
+        assertThat(methods(machine.run())).hasSize(4).containsOnly("whole trials");
+        assertThat(machine.trials).hasSize(6);
+    }
+
+    @Test
+    void variantsThatFitOnlyOneAtATimeRunThatWay() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.memory = Host.LOCAL.spareMemory() * 2 / 3);
+        assertThat(machine.plan().method())
+                .containsExactly("whole trials, because memory does not hold all the variants at once");
+        Stream.of(a, b).forEach(system -> {
+            system.memory = 1;
+            system.refusedBeside = 1;
+        });
+        assertThat(machine.run().method()).contains("Measured in whole trials, because the machine could not provide");
+    }
+
+    @Test
+    void aVariantThatIsRefusedEvenAloneIsNotRunAndTheOthersAreStillSliced() throws InterruptedException {
+        machine.variant("C").refusedBeside = 0;
+        Results results = machine.run();
+        assertThat(results.compare("C").toString()).contains("too few pages");
+        assertThat(methods(results)).hasSize(4).containsOnly("slices of 20 ms by freezing");
+    }
+
+    @Test
+    void aSweepSaysAndShowsWhereItsMethodChanges() throws InterruptedException {
+        FakeMachine swept = new FakeMachine(folder.resolve("results"));
+        for (String size : List.of("1", "2", "4")) {
+            for (String name : List.of("A", "B")) {
+                swept.variant(
+                                        name + ", size=" + size,
+                                        name.equals("A") ? null : "A, size=" + size,
+                                        List.of(new Variant.Level("variant", name), new Variant.Level("size", size)))
+                                .sleepsFrom =
+                        size.equals("4") ? Duration.ZERO : Window.UNLIMITED;
+            }
+        }
+        Results results = swept.run();
+        assertThat(results.method())
+                .contains(
+                        "At size=1; at size=2: measured in slices of 20 ms by freezing, because",
+                        "At size=4: measured in whole trials, because");
+        for (Chart chart : List.of(
+                results.chart(),
+                Charts.sweep(results.table(), "size", "tps", "treatment"),
+                Charts.line(results.comparisons(), "size", "ratio", "treatment"))) {
+            assertThat(chart.render().getFirst().data().get("image/svg+xml"))
+                    .asString()
+                    .contains("slices of 20 ms by freezing at 1 to 2", "whole trials at 4");
+        }
+        assertThat(results.effects().stream()
+                        .filter(row -> row.getString("warnings").contains("mixed methods"))
+                        .map(row -> row.getString("effect")))
+                .contains("size: 4 over 1")
+                .doesNotContain("size: 2 over 1");
+    }
+}

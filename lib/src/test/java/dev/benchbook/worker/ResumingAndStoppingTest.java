@@ -1,0 +1,87 @@
+package dev.benchbook.worker;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.benchbook.analysis.Results;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.slice.Window;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ResumingAndStoppingTest extends FakeMachineFixture {
+    private Results interruptedAtStart(int start) {
+        machine.interruptAtStart = start;
+        assertThatThrownBy(machine::run).isInstanceOf(InterruptedException.class);
+        machine.interruptAtStart = Integer.MAX_VALUE;
+        machine.trials.clear();
+        return Results.load("fake");
+    }
+
+    @Test
+    void aResumedRunKeepsItsWholeRoundsAndRepeatsTheBrokenOne() throws InterruptedException {
+        machine.speed = second -> 1 + second / 100;
+        machine.slicing(new Schedule.Slices(true, null));
+        machine.rounds(new Schedule.Rounds(3, null, false, null));
+        Results cut = interruptedAtStart(4);
+        assertThat(cut.table().intColumn("round").asList()).containsExactly(1, 1, 2);
+        Results finished = machine.run();
+        assertThat(finished.id()).isEqualTo(cut.id());
+        assertThat(finished.table().intColumn("round").asList()).containsExactly(1, 1, 2, 2, 3, 3);
+        assertThat(finished.figures("A", "tps")).startsWith(cut.figures("A", "tps")[0]);
+        assertThat(finished.table().doubleColumn("tps").asList())
+                .doesNotContain(cut.table().doubleColumn("tps").get(2));
+        assertThat(machine.trials).hasSize(4);
+    }
+
+    @Test
+    void aResumedRunGoesOnByTheMethodThatItHadComeTo() throws InterruptedException {
+        b.sleepsFrom = Duration.ZERO;
+        interruptedAtStart(3);
+        b.sleepsFrom = Window.UNLIMITED;
+        assertThat(methods(machine.run())).hasSize(4).containsOnly("whole trials");
+    }
+
+    private void untilPrecision(double halfWidth, Duration budget, int mostRounds) {
+        machine.speed = second -> 1 + 0.3 * Math.sin(17 * second);
+        machine.rounds(new Schedule.Rounds(mostRounds, null, false, new Schedule.Precision(halfWidth, budget)));
+    }
+
+    @Test
+    void aRunStopsAtTheFirstRoundThatIsPreciseEnough() throws InterruptedException {
+        untilPrecision(0.05, ofMinutes(10), 50);
+        Results results = machine.run();
+        assertThat(results.toString()).contains("stopped at a precision of ±5%");
+        assertThat(results.compare("B").high() / results.compare("B").ratio()).isLessThanOrEqualTo(1.05);
+        untilPrecision(0.05, ofMinutes(10), results.table().rowCount() / 2 - 1);
+        machine.now = 0;
+        assertThat(machine.run().toString()).contains("ran out of rounds");
+    }
+
+    @Test
+    void aRunBeginsNoRoundThatItsBudgetDoesNotCover() throws InterruptedException {
+        untilPrecision(1e-9, ofSeconds(20), 50);
+        assertThat(machine.run().toString()).contains("ran out of time");
+        assertThat(ofNanos(machine.now)).isEqualTo(ofSeconds(18));
+    }
+
+    @Test
+    void aRunWithNothingToCompareClaimsNoPrecision() throws InterruptedException {
+        untilPrecision(0.005, ofMinutes(10), 50);
+        b.refusedBeside = 0;
+        assertThat(machine.run().toString())
+                .contains("no variant could be compared")
+                .doesNotContain("precision of");
+    }
+
+    @Test
+    void aRunInWhichEveryTrialFailsGivesUpAfterTwoRounds() throws InterruptedException {
+        machine.rounds(new Schedule.Rounds(50, null, false, null));
+        Stream.of(a, b).forEach(system -> system.failsAt = Duration.ZERO);
+        assertThat(machine.run().table().intColumn("round").asList()).containsExactly(1, 1, 2, 2);
+    }
+}
