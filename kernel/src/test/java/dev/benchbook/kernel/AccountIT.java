@@ -30,7 +30,7 @@ class AccountIT {
         List<String> before = Terminal.traces();
         user.terminal
                 .run(Installed.command(), "run", user.terminal.notebook("n", """
-    Experiment.of("n", Postgres.find().set("shared_buffers", "16MB")).workload(Jdbc.script("SELECT 1")).baseline("4 kB").variant("2 MB", HugePages.of("2MB"))
+    Experiment.of("n", Postgres.find().set("shared_buffers", "16MB")).workload(Pgbench.script("SELECT 1")).baseline("4 kB").variant("2 MB", HugePages.of("2MB"))
         .warmup(Duration.ZERO).measure(ofMillis(100)).rounds(1).run()"""))
                 .ok();
         assertThat(Terminal.traces()).isEqualTo(before);
@@ -44,7 +44,7 @@ class AccountIT {
                     new HugePagePool(Host.LOCAL, 2 * Units.MB, null).usable() == 0, "the machine has free huge pages");
             assertThat(tryHugePages(user)).containsPattern("2 MB was not run.*echo \\d+ \\| sudo tee " + POOL);
             try (Reservation _ = HugePages.reserve("2MB", 40)) {
-                assertThat(tryHugePages(user)).contains("on pages of 2 MB");
+                assertThat(tryHugePages(user)).contains("on pages of 2 MB", "by freezing");
             }
         }
     }

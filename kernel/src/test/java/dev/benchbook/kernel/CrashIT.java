@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whatever ends an experiment, at whichever step of a trial, the machine is left as it was found. */
@@ -34,7 +35,7 @@ class CrashIT {
 
     private static Kernel kernel;
 
-    enum Blow {
+    enum Ending {
         INTERRUPT,
         RESTART,
         KILL_KERNEL,
@@ -47,9 +48,7 @@ class CrashIT {
         RESTORE(() -> clusters().findAny().isPresent()),
         APPLY(() -> new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size() > poolBefore),
         START(() -> postmasters().findAny().isPresent()),
-        MEASURE(() -> postmasters()
-                .anyMatch(pid ->
-                        Pid.stat(pid).filter(stat -> stat.get(3).equals("T")).isPresent())),
+        MEASURE(() -> postmasters().anyMatch(CrashIT::isStopped)),
         STOP(() -> {
             mostServers = Math.max(mostServers, postmasters().count());
             return postmasters().count() < mostServers
@@ -61,6 +60,36 @@ class CrashIT {
         Step(Callable<Boolean> reached) {
             this.reached = reached;
         }
+    }
+
+    /** Loads whose own processes are frozen, each with a part of its command line. */
+    enum FrozenLoad {
+        PGBENCH(
+                "pgbench",
+                "Experiment.of(\"%s\", Postgres.find().set(\"shared_buffers\", \"32MB\")).workload(Pgbench.selectOnly().clients(2))"),
+        MEMORY("MicrobenchmarkMain", "Experiment.of(\"%s\").workload(Memory.pointerChase(\"1MB\"))");
+
+        private final String program;
+        private final String experiment;
+
+        FrozenLoad(String program, String experiment) {
+            this.program = program;
+            this.experiment = experiment;
+        }
+
+        boolean isFrozen() {
+            return kernel.process
+                    .descendants()
+                    .anyMatch(process -> isStopped(process.pid())
+                            && Host.LOCAL
+                                    .read("/proc/" + process.pid() + "/cmdline")
+                                    .orElse("")
+                                    .contains(program));
+        }
+    }
+
+    private static boolean isStopped(long pid) {
+        return Pid.stat(pid).filter(stat -> stat.get(3).equals("T")).isPresent();
     }
 
     private static long poolBefore;
@@ -83,12 +112,12 @@ class CrashIT {
 
     /** Before the start there is no postmaster to kill. */
     static Stream<Arguments> cases() {
-        return Stream.of(Blow.values())
-                .flatMap(blow -> Stream.of(Step.values())
-                        .filter(step -> blow == Blow.RESTART
+        return Stream.of(Ending.values())
+                .flatMap(ending -> Stream.of(Step.values())
+                        .filter(step -> ending == Ending.RESTART
                                 ? step == Step.MEASURE
-                                : blow != Blow.KILL_POSTMASTER || step == Step.START || step == Step.MEASURE)
-                        .map(step -> Arguments.of(blow, step)));
+                                : ending != Ending.KILL_POSTMASTER || step == Step.START || step == Step.MEASURE)
+                        .map(step -> Arguments.of(ending, step)));
     }
 
     @AfterAll
@@ -100,8 +129,32 @@ class CrashIT {
 
     @ParameterizedTest
     @MethodSource("cases")
-    void nothingIsLeft(Blow blow, Step step) throws Exception {
+    void nothingIsLeft(Ending ending, Step step) throws Exception {
         Terminal.assumeRoot();
+        end(ending, ending + "-" + step, step.reached, """
+                Experiment.of("%s", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly().clients(2))
+                    .baseline("2 MB", HugePages.of("2MB")).variant("transparent", HugePages.transparent(), SharedMemory.sysv())
+                    .warmup(Duration.ZERO).measure(ofMillis(200)).rounds(100).run()""");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "INTERRUPT, PGBENCH",
+        "KILL_WORKER, PGBENCH",
+        "KILL_BOTH, PGBENCH",
+        "INTERRUPT, MEMORY",
+        "KILL_BOTH, MEMORY"
+    })
+    void noFrozenProcessIsLeft(Ending ending, FrozenLoad load) throws Exception {
+        end(
+                ending,
+                ending + "-" + load,
+                load::isFrozen,
+                load.experiment + ".baseline(\"A\").variant(\"B\").variant(\"C\").warmup(ofMinutes(5)).run()");
+    }
+
+    /** Runs the cell, whose %s stands for the experiment's name, and ends it at the given moment. */
+    private static void end(Ending ending, String name, Callable<Boolean> moment, String cell) throws Exception {
         Terminal.assumePostgres();
         if (kernel == null || !kernel.process.isAlive()) {
             stop();
@@ -110,16 +163,13 @@ class CrashIT {
         before = Terminal.traces();
         poolBefore = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size();
         mostServers = 0;
-        Message request = kernel.start("""
-    Experiment.of("%s-%s", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly().clients(2))
-        .baseline("2 MB", HugePages.of("2MB")).variant("transparent", HugePages.transparent(), SharedMemory.sysv())
-        .warmup(Duration.ZERO).measure(ofMillis(200)).rounds(100).run()""".formatted(blow, step));
+        Message request = kernel.start(cell.formatted(name));
         await().atMost(ofMinutes(2))
                 .pollInterval(ofMillis(2))
-                .until(() -> Files.exists(folder.resolve("results/" + blow + "-" + step)) && step.reached.call());
+                .until(() -> Files.exists(folder.resolve("results/" + name)) && moment.call());
         List<ProcessHandle> family = kernel.process.descendants().toList();
         ProcessHandle worker = kernel.process.children().findFirst().orElseThrow();
-        switch (blow) {
+        switch (ending) {
             case INTERRUPT -> kernel.interrupt();
             case RESTART -> kernel.send(kernel.control, "shutdown_request", Map.of("restart", true));
             case KILL_KERNEL -> kernel.process.destroyForcibly();
@@ -127,7 +177,7 @@ class CrashIT {
             case KILL_BOTH -> List.of(worker, kernel.process.toHandle()).forEach(ProcessHandle::destroyForcibly);
             case KILL_POSTMASTER -> postmasters().limit(1).forEach(pid -> Libc.kill(pid, Libc.SIGKILL));
         }
-        if (Set.of(Blow.INTERRUPT, Blow.KILL_WORKER, Blow.KILL_POSTMASTER).contains(blow)) {
+        if (Set.of(Ending.INTERRUPT, Ending.KILL_WORKER, Ending.KILL_POSTMASTER).contains(ending)) {
             assertThat(kernel.collect(request).status()).isEqualTo("error");
         } else {
             kernel.process.waitFor();
