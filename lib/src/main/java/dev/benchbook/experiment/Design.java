@@ -15,9 +15,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Crosses factors into variants. Each is compared with the one that differs from it only by having the first factor's first level. */
+/**
+ * Crosses factors into variants. A variant's baseline has the first level of the first factor, and the same levels of
+ * the others.
+ */
 final class Design {
-    private static final int MOST_VARIANTS = 1000;
+    private static final int MAX_VARIANTS = 1000;
 
     private Design() {}
 
@@ -34,8 +37,8 @@ final class Design {
                                     .toList()))
                     .toList();
             Require.that(
-                    cells.size() <= MOST_VARIANTS,
-                    "The design has more than " + MOST_VARIANTS + " variants. Take out a factor or some levels.");
+                    cells.size() <= MAX_VARIANTS,
+                    "The design has more than " + MAX_VARIANTS + " variants. Take out a factor or some levels.");
         }
         List<Variant> variants = cells.stream()
                 .map(cell -> variant(factors, cell, common, workload))

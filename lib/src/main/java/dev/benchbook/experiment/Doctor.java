@@ -34,7 +34,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. Tries each kind of experiment against this machine and account, and changes nothing. */
+/** Internal. Checks which kinds of experiment this machine and account can run. Changes nothing. */
 public final class Doctor {
     private static final long BYTES = 256 * Units.MB;
 

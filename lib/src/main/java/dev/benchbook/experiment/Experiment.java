@@ -35,16 +35,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A question of the form "is this variant faster than that baseline?". It is a value: each method gives a changed copy,
+ * A question of the form "is this variant faster than that baseline?". Immutable: each method returns a changed copy,
  * and nothing happens until {@link #plan}, {@link #run} or {@link #runOrLoad}.
  */
 public final class Experiment implements Cloneable {
-    private static final int ROUNDS = 8;
-    private static final int MOST_ROUNDS = 9999;
+    private static final int DEFAULT_ROUNDS = 8;
+    private static final int MAX_ROUNDS = 9999;
 
     private final String name;
     private final @Nullable ServerSpec server;
-    private final long drawnSeed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+    private final long defaultSeed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
     private @Nullable WorkloadSpec workload;
     private Factor.@Nullable Level baseline;
     private List<Factor.Level> variants = List.of();
@@ -138,7 +138,10 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.common = plus(common, Factor.specs(treatments)));
     }
 
-    /** Runs every variant at each level of this factor. Without a baseline, the first factor's first level is one. */
+    /**
+     * Runs every variant at each level of this factor. If no baseline is set, the first factor's first level is the
+     * baseline.
+     */
     public Experiment factor(Factor factor) {
         return with(copy -> copy.factors = plus(factors, List.of(factor)));
     }
@@ -175,13 +178,15 @@ public final class Experiment implements Cloneable {
                         .toList());
     }
 
-    /** The load before measuring, for each variant in each round. 3 seconds unless set. */
+    /** The warm-up time, for each variant in each round. 3 seconds unless set. */
     public Experiment warmup(Duration time) {
         Require.that(!time.isNegative(), "The warm-up is negative. Give zero or more.");
         return with(copy -> copy.warmup = time);
     }
 
-    /** The measured load, for each variant in each round. 8 seconds unless set; pgbench rounds it up to whole seconds. */
+    /**
+     * The measured time, for each variant in each round. 8 seconds unless set; pgbench rounds it up to whole seconds.
+     */
     public Experiment measure(Duration time) {
         Require.atLeast(10, time.toMillis(), "The measured time in milliseconds");
         return with(copy -> copy.measure = time);
@@ -189,16 +194,16 @@ public final class Experiment implements Cloneable {
 
     /** The number of rounds, each of which is one trial of every variant. 8 unless set. */
     public Experiment rounds(int count) {
-        Require.that(count >= 1 && count <= MOST_ROUNDS, "rounds is " + count + ". Give 1 to " + MOST_ROUNDS + ".");
+        Require.that(count >= 1 && count <= MAX_ROUNDS, "rounds is " + count + ". Give 1 to " + MAX_ROUNDS + ".");
         return with(copy -> copy.rounds = count);
     }
 
     /**
-     * Runs rounds until every interval is this narrow, or the time is spent. The intervals are then of a kind that holds
-     * however often they are looked at, and about 1.7 times as wide for the same rounds.
+     * Runs rounds until every interval is this narrow, or the time budget is used up. The intervals are then
+     * anytime-valid: they hold however often they are checked, and are about 1.7 times as wide for the same rounds.
      *
      * @param halfWidth such as 0.005 for ±0.5%
-     * @param budget the most time for the rounds
+     * @param budget the time limit for the rounds
      */
     public Experiment untilPrecision(double halfWidth, Duration budget) {
         Require.fraction(halfWidth, "The precision");
@@ -212,12 +217,15 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.margin = fraction);
     }
 
-    /** The seed for the order of trials and the requests. Drawn by chance unless set, and stored either way. */
+    /** The random seed for the trial order and the requests. Random unless set, and stored either way. */
     public Experiment seed(long value) {
         return with(copy -> copy.seed = value);
     }
 
-    /** The length of a slice. Unless set, it is chosen from what the load is seen to do. Whole trials are still used where slices are not valid. */
+    /**
+     * The length of a slice. Unless set, it is chosen by observing the load. Whole trials are still used where slices
+     * are not valid.
+     */
     public Experiment slices(Duration length) {
         Require.atLeast(5, length.toMillis(), "The slice in milliseconds");
         return with(copy -> copy.slice = length);
@@ -228,23 +236,26 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.whole = true);
     }
 
-    /** Whether the data is loaded into shared buffers before the warm-up. It is unless set. */
+    /** Whether the data is loaded into shared buffers before the warm-up. True unless set. */
     public Experiment prewarm(boolean on) {
         return with(copy -> copy.prewarm = on);
     }
 
-    /** Runs all trials of one variant before the next. That is a weak design, for rerunning published ones, and is warned of. */
+    /**
+     * Runs all trials of one variant before the next. This is a weak design, meant for reproducing published
+     * experiments, and gives a warning.
+     */
     public Experiment batched() {
         return with(copy -> copy.batched = true);
     }
 
-    /** Restores a variant's data only before every so many of its trials. Anything but 1 is warned of. */
+    /** Restores a variant's data only once every {@code trials} trials. Any value but 1 gives a warning. */
     public Experiment resetEvery(int trials) {
         Require.atLeast(1, trials, "resetEvery");
         return with(copy -> copy.resetEvery = trials);
     }
 
-    /** Restores a variant's data only before its first trial. It is warned of. */
+    /** Restores a variant's data only before its first trial. Gives a warning. */
     public Experiment neverReset() {
         return with(copy -> copy.resetEvery = 0);
     }
@@ -255,12 +266,18 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.timeout = limit);
     }
 
-    /** Builds the dataset again and measures afresh, for when the set-up reads something that Benchbook cannot see change. To finish such a run after an interrupt, leave this out. */
+    /**
+     * Rebuilds the dataset and measures afresh. Use it when the set-up reads an input whose changes Benchbook cannot
+     * detect. To resume such a run after an interrupt, leave this out.
+     */
     public Experiment rebuildDataset() {
         return with(copy -> copy.rebuild = true);
     }
 
-    /** Runs it somewhere else, such as {@code Ssh.host("bigbox")} or {@code Slurm.partition("p")}. Results still come here. */
+    /**
+     * Runs it elsewhere, such as {@code Ssh.host("bigbox")} or {@code Slurm.partition("p")}. Results are still stored
+     * locally.
+     */
     public Experiment on(Place place) {
         return with(copy -> copy.route = Route.to(place));
     }
@@ -270,7 +287,10 @@ public final class Experiment implements Cloneable {
         return new Plan((Event.Planned) launch(Request.Mode.PLAN));
     }
 
-    /** Measures afresh, and keeps earlier runs. If the same definition was cut short on this machine, finishes that run. */
+    /**
+     * Measures afresh, and keeps earlier runs. If a run of the same definition was interrupted on this machine, resumes
+     * it.
+     */
     public Results run() {
         return Results.load(name, ((Event.Done) launch(Request.Mode.RUN)).id());
     }
@@ -293,7 +313,7 @@ public final class Experiment implements Cloneable {
         return new Request(
                 mode,
                 definition(),
-                requireNonNullElse(seed, drawnSeed),
+                requireNonNullElse(seed, defaultSeed),
                 Store.current().root().toString(),
                 List.of(),
                 rebuild,
@@ -314,7 +334,7 @@ public final class Experiment implements Cloneable {
                 precision == null || all.getFirst().levels.size() > 1,
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
         List<Variant> crossed = Design.cross(all, common, workload);
-        crossed.forEach(variant -> Drivers.of(variant.workload())); // refuses a workload whose parts do not go together
+        crossed.forEach(variant -> Drivers.of(variant.workload())); // rejects a workload with incompatible options
         return new Definition(
                 name,
                 server,
@@ -323,7 +343,7 @@ public final class Experiment implements Cloneable {
                         warmup,
                         measure,
                         new Schedule.Rounds(
-                                requireNonNullElse(rounds, precision == null ? ROUNDS : MOST_ROUNDS),
+                                requireNonNullElse(rounds, precision == null ? DEFAULT_ROUNDS : MAX_ROUNDS),
                                 seed,
                                 batched,
                                 precision),

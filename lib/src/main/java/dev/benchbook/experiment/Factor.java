@@ -18,7 +18,7 @@ public final class Factor {
     /**
      * One choice within a factor.
      *
-     * @param label how it reads in a variant's name
+     * @param label its text in a variant's name
      */
     record Level(
             String name,

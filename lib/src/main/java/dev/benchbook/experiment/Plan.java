@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** What {@code run()} would do. Its figures are estimates, made without starting anything. */
 public final class Plan implements Displayable {
-    private static final int MOST_ROUNDS_SHOWN = 8;
+    private static final int MAX_ROUNDS_SHOWN = 8;
 
     private final Event.Planned planned;
 
@@ -28,17 +28,20 @@ public final class Plan implements Displayable {
         return planned.order();
     }
 
-    /** The time that the rounds take, without building a dataset. A transaction count is taken to last as long as {@code measure}. */
+    /**
+     * The duration of the rounds, excluding dataset builds. A fixed transaction count is assumed to take the
+     * {@code measure} time.
+     */
     public Duration duration() {
         return planned.duration();
     }
 
-    /** The most bytes of memory in use at one time. */
+    /** Peak memory use, in bytes. */
     public long memory() {
         return planned.memory();
     }
 
-    /** The most bytes of disk in use at one time, the cached datasets included. */
+    /** Peak disk use, in bytes, including the cached datasets. */
     public long disk() {
         return planned.disk();
     }
@@ -53,7 +56,7 @@ public final class Plan implements Displayable {
         return planned.notRun();
     }
 
-    private TextTable grid() {
+    private TextTable table() {
         List<List<String>> rows = new ArrayList<>();
         BiConsumer<String, List<String>> add = (name, lines) ->
                 IntStream.range(0, lines.size()).forEach(i -> rows.add(List.of(i == 0 ? name : "", lines.get(i))));
@@ -69,20 +72,20 @@ public final class Plan implements Displayable {
         add.accept("Host changes", hostChanges().isEmpty() ? List.of("none") : hostChanges());
         add.accept(
                 "Order",
-                order().size() <= MOST_ROUNDS_SHOWN
+                order().size() <= MAX_ROUNDS_SHOWN
                         ? order()
-                        : Stream.concat(order().stream().limit(MOST_ROUNDS_SHOWN), Stream.of("and so on"))
+                        : Stream.concat(order().stream().limit(MAX_ROUNDS_SHOWN), Stream.of("and so on"))
                                 .toList());
         return TextTable.of("", List.of("Plan", ""), rows);
     }
 
     @Override
     public List<Bundle> render() {
-        return grid().render();
+        return table().render();
     }
 
     @Override
     public String toString() {
-        return grid().text();
+        return table().text();
     }
 }

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. An experiment as a value.
  *
- * @param server absent if a trial is a process of its own
+ * @param server absent for a microbenchmark, which needs no server
  * @param margin the relative difference within which variants count as equivalent
- * @param probes those asked for, beyond the ones that are always on
+ * @param probes the requested probes, in addition to those that are always on
  */
 public record Definition(
         String name,

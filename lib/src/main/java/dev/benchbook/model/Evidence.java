@@ -1,6 +1,6 @@
 package dev.benchbook.model;
 
-/** Internal. One fact that was read back from what ran, before or after measuring. */
+/** Internal. One fact that was read back from the running system, before or after measuring. */
 public record Evidence(String subject, String when, String expected, String found, boolean holds) {
     public static Evidence of(String subject, String expected, String found, boolean holds) {
         return new Evidence(subject, "", expected, found, holds);
@@ -10,7 +10,7 @@ public record Evidence(String subject, String when, String expected, String foun
         return new Evidence(subject, moment.toString(), expected, found, holds);
     }
 
-    /** Why a trial with this evidence does not count, if it does not hold. */
+    /** The trial's failure message, for evidence that does not hold. */
     public String refutation() {
         return "The evidence on " + subject + " does not hold " + when + " measuring: it asked for " + expected
                 + ", and found " + found + ".";

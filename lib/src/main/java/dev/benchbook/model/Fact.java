@@ -1,4 +1,4 @@
 package dev.benchbook.model;
 
-/** Internal. One line of a machine's description. A lasting one is part of what makes it the same machine. */
+/** Internal. One entry in a machine's description. {@code lasting} facts are part of the machine's identity. */
 public record Fact(String name, String value, boolean lasting) {}

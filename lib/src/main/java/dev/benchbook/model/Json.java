@@ -14,7 +14,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.ServiceLoader;
 
-/** Internal. The one JSON dialect of definitions, events, journals and results. */
+/** Internal. The JSON mapper for definitions, events, journals and results. */
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
@@ -38,7 +38,7 @@ public final class Json {
         }
     }
 
-    /** A short name for a value, the same wherever and whenever the value is. */
+    /** A short hash of the value's JSON, stable across machines and runs. */
     public static String fingerprint(Object value) {
         return fingerprint(write(value).getBytes(UTF_8));
     }

@@ -1,18 +1,18 @@
 package dev.benchbook.model;
 
 /**
- * Internal. All that a load did while the probes watched, which is more than its throughput is taken from.
+ * Internal. All the work that a load did while the probes ran, including work that its throughput does not count.
  *
- * @param seconds the variant's own time
+ * @param seconds elapsed time on the variant's clock
  */
 public record LoadTotals(double transactions, double seconds, Client client) {
     /**
      * The threads that generate a server's load.
      *
-     * @param inWorker whether they are the worker's own, and not a program that it has started
+     * @param inWorker whether they run in the worker process, rather than in a child process
      */
     public record Client(double cpuSeconds, int threads, boolean inWorker) {
-        /** For a load that is not apart from its system. */
+        /** For a load that runs inside the system under test, with no separate client. */
         public static final Client NONE = new Client(Double.NaN, 0, true);
     }
 }

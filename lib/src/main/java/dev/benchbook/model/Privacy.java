@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Internal. Results and notebooks get shared, and a home folder's path names its owner. */
+/** Internal. Removes home directory paths from text. They reveal user names, and results and notebooks get shared. */
 public final class Privacy {
-    private static final List<String> OWN = Stream.of(
+    private static final List<String> OWN_HOMES = Stream.of(
                     System.getProperty("user.home"), requireNonNullElse(System.getenv("HOME"), ""))
             .filter(home -> home.length() > 1)
             .toList();
     private static final Pattern HOME = Pattern.compile("(?<![\\w/.-])(?:"
-            + OWN.stream().map(home -> Pattern.quote(home) + "|").collect(joining())
+            + OWN_HOMES.stream().map(home -> Pattern.quote(home) + "|").collect(joining())
             + "/home/[^/\\s]+)(?=/)");
 
     private Privacy() {}
@@ -26,17 +26,17 @@ public final class Privacy {
     }
 
     /**
-     * A name as results know it. Your own home is {@code ~} in it, and another's is {@code ~} and four digits of its
-     * hash, so that names which differ stay different.
+     * The name as stored in results. The current user's home directory becomes {@code ~}. Another user's becomes
+     * {@code ~} and four hex digits of its hash, so that distinct names stay distinct.
      */
     public static String label(String name) {
         return HOME.matcher(name)
-                .replaceAll(home -> OWN.contains(home.group())
+                .replaceAll(home -> OWN_HOMES.contains(home.group())
                         ? "~"
                         : "~" + Json.fingerprint(home.group().getBytes(UTF_8)).substring(0, 4));
     }
 
-    /** Which of these labels is meant by a name, as it was typed or as it is shown. */
+    /** Finds the label for a name, which may be given as originally typed or as displayed. */
     public static Optional<String> find(String name, List<String> labels) {
         List<String> shortened = labels.stream()
                 .filter(label -> label.replaceAll("~\\p{XDigit}{4}(?=/)", "~").equals(name))

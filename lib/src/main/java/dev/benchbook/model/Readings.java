@@ -29,14 +29,17 @@ public record Readings(
     /** One figure of a trial. {@code source} is "workload" or the name of a probe. */
     public record Metric(String source, String name, String unit, boolean higherIsBetter, double value) {}
 
-    /** A figure for each second of a variant's own load. Second 0 is the first one measured; warm-up is below it. */
+    /**
+     * One value for each second of the variant's own load time. Measuring starts at second 0; warm-up seconds are
+     * negative.
+     */
     public record Series(String name, String unit, int firstSecond, List<Double> values) {
         public List<Double> measured() {
             return values.subList(Math.min(values.size(), Math.max(0, -firstSecond)), values.size());
         }
     }
 
-    /** A share of something that a probe counted, such as a wait event or a stack. */
+    /** A probe's value for one label, such as a wait event or a stack. */
     public record Tally(String probe, String label, double value) {}
 
     public Optional<Metric> metric(String name) {
@@ -51,19 +54,19 @@ public record Readings(
         Map<String, String> missing = new TreeMap<>(unavailable);
         missing.putAll(more.unavailable);
         return new Readings(
-                both(metrics, more.metrics),
-                both(timeline, more.timeline),
-                both(tallies, more.tallies),
+                concat(metrics, more.metrics),
+                concat(timeline, more.timeline),
+                concat(tallies, more.tallies),
                 latencies != null ? latencies : more.latencies,
                 missing,
-                both(warnings, more.warnings));
+                concat(warnings, more.warnings));
     }
 
-    private static <T> List<T> both(List<T> first, List<T> second) {
+    private static <T> List<T> concat(List<T> first, List<T> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 
-    /** Gathers the readings of one source. A figure that is not a number is left out, never stored as zero. */
+    /** Collects the readings of one source. A metric that is NaN or infinite is omitted, never stored as zero. */
     public static final class Builder {
         private final String source;
         private final List<Metric> metrics = new ArrayList<>();
@@ -77,12 +80,12 @@ public record Readings(
             this.source = source;
         }
 
-        /** Adds a figure of which more is better. */
+        /** Adds a metric where higher is better. */
         public Builder gain(String name, String unit, double value) {
             return add(new Metric(source, name, unit, true, value));
         }
 
-        /** Adds a figure of which less is better. */
+        /** Adds a metric where lower is better. */
         public Builder cost(String name, String unit, double value) {
             return add(new Metric(source, name, unit, false, value));
         }

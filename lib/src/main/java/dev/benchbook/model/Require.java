@@ -1,6 +1,6 @@
 package dev.benchbook.model;
 
-/** Internal. Checks of a definition, made as it is written. */
+/** Internal. Argument checks that throw {@link BenchbookException}. */
 public final class Require {
     private Require() {}
 

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** Internal. Reads the SQL, HTML and C files that are packed beside the classes. */
+/** Internal. Reads the SQL, HTML and C files that are packaged as class path resources. */
 public final class Resources {
     private Resources() {}
 

@@ -33,7 +33,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
      * How the run went.
      *
      * @param notRun for each variant that could not run, the reason and the remedy
-     * @param unsliced in format 1, for each block that ran as whole trials, the reason, under the name of its baseline
+     * @param unsliced in format 1, why each block ran as whole trials, keyed by the name of its baseline
      * @param ending why it ended; absent while it runs, and if it was cut short
      * @param trials how many were stored; absent until the end, and in format 1
      */
@@ -64,7 +64,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
                 damaged);
     }
 
-    /** Whether it has ended, and with a trial that counts. */
+    /** Whether the run has ended and has at least one successful trial. */
     public boolean gaveFigures() {
         return status.ending() != null && trials.stream().anyMatch(trial -> trial.failure() == null);
     }

@@ -8,7 +8,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. How long and in what order variants are measured. The fields of its parts are stored side by side.
+ * Internal. How long and in what order variants are measured. The nested records are flattened in JSON.
  *
  * @param timeout absent if the user set none
  */
@@ -22,8 +22,8 @@ public record Schedule(
     /**
      * The number and order of the rounds.
      *
-     * @param rounds with a precision, the most that are run
-     * @param seed absent if the user left it to chance
+     * @param rounds the maximum, if a precision is set
+     * @param seed absent if the user set none
      * @param batched whether all trials of a variant run before those of the next
      */
     public record Rounds(
@@ -32,30 +32,30 @@ public record Schedule(
             boolean batched,
             @Nullable Precision precision) {}
 
-    /** Stop once every interval is within {@code halfWidth} of its ratio, or the time is spent. */
+    /** Stop once every interval is within {@code halfWidth} of its ratio, or the time budget is used up. */
     public record Precision(double halfWidth, Duration budget) {}
 
     /**
-     * What the user asked of the method.
+     * The user's choice of measuring method.
      *
-     * @param whole whether trials are to be whole
-     * @param slice absent if its length is left to the worker
+     * @param whole whether to run whole trials instead of slices
+     * @param slice the slice length; absent if the worker chooses it
      */
     public record Slices(boolean whole, @Nullable Duration slice) {}
 
     /**
      * What is done with a server's data before a trial.
      *
-     * @param resetEvery the trials of a variant that share one copy of the data; 0 for all of them
+     * @param resetEvery how many trials of a variant share one copy of the data; 0 for all of them
      */
     public record Data(int resetEvery, boolean prewarm) {
-        /** Whether the next round goes on with the data that this one leaves. */
+        /** Whether the next round reuses the data that this round leaves. */
         public boolean keptAfter(int round) {
             return resetEvery == 0 || round % resetEvery != 0;
         }
     }
 
-    /** So many interleaved rounds, each on fresh and prewarmed data, with the method left to the worker. */
+    /** A schedule of interleaved rounds, each on fresh, prewarmed data. The worker chooses the method. */
     public static Schedule of(Duration warmup, Duration measure, int rounds) {
         return new Schedule(
                 warmup,
@@ -66,7 +66,7 @@ public record Schedule(
                 null);
     }
 
-    /** The longest that one transaction may take. */
+    /** The timeout for one transaction. */
     public Duration transactionLimit() {
         return requireNonNullElse(timeout, ofMinutes(10));
     }

@@ -7,6 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. The server that every variant starts from.
  *
- * @param binaries the folder of the programs; absent if the worker is to find one
+ * @param binaries the bin directory; absent if the worker is to find one
  */
 public record ServerSpec(@Nullable String binaries, Map<String, String> settings, List<String> initdb) {}

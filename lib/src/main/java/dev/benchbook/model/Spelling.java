@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Internal. Suggests what a misspelt name was meant to be. */
+/** Internal. Suggests a correction for a misspelt name. */
 public final class Spelling {
     private Spelling() {}
 

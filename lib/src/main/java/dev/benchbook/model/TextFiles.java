@@ -14,8 +14,8 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** Internal. Reads text as editors save it, without its byte-order mark. */
 public final class TextFiles {
-    /** The library does not look at the last few bytes of its buffer. */
-    private static final int UNSEEN = 8;
+    /** Extra buffer bytes, because encoding detection ignores the last few bytes of its buffer. */
+    private static final int BUFFER_PADDING = 8;
 
     private TextFiles() {}
 
@@ -23,13 +23,13 @@ public final class TextFiles {
     public static String read(Path file) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
         return new SmartEncodingInputStream(
-                        new ByteArrayInputStream(bytes), bytes.length + UNSEEN, Charset.forName("windows-1252"))
+                        new ByteArrayInputStream(bytes), bytes.length + BUFFER_PADDING, Charset.forName("windows-1252"))
                 .getReader()
                 .readAllAsString()
                 .replaceAll("\r\n?", "\n");
     }
 
-    /** Opens UTF-8 that may be too long to hold. */
+    /** Opens a UTF-8 file for streaming, as it may not fit in memory. */
     public static Reader open(Path file) throws IOException {
         return new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8);
     }

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * Internal. Clients that run transactions on a server. The fields of its parts are stored side by side.
+ * Internal. Clients that run transactions on a server. The nested records are flattened in JSON.
  *
  * @param scripts none for the TPC-C-like mix
  */
@@ -92,7 +92,7 @@ public record Transactions(
     }
 
     /**
-     * What only pgbench offers.
+     * Options that only pgbench supports.
      *
      * @param threads 0 leaves the choice to the worker
      * @param transactions for each client, in place of a duration; 0 for the duration

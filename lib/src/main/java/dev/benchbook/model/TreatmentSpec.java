@@ -6,15 +6,15 @@ import java.util.List;
 /** Internal. What a variant changes, as it is stored. Each kind is a record in the package {@code treatment}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 public interface TreatmentSpec {
-    /** A service that lists the kinds, so that this package need not know them. */
+    /** A {@link java.util.ServiceLoader} service that lists the kinds, so that this package need not depend on them. */
     interface Registry {
         List<Class<?>> kinds();
     }
 
-    /** What the treatment decides. A variant cannot have two that decide the same. */
+    /** What the treatment controls. A variant cannot have two treatments that control the same thing. */
     String subject();
 
-    /** The entries of a trial's settings that it decides, besides the one that its subject may name. */
+    /** The keys of a trial's settings that it controls, in addition to any that {@link #subject} names. */
     default List<String> settings() {
         return List.of();
     }

@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. One variant on one fresh start. The fields of its method and conditions are stored among its own.
+ * Internal. One measurement of one variant on a freshly started system. Its method and conditions are flattened in
+ * JSON.
  *
  * @param round from 1
  * @param failure why the trial does not count; absent if it does
@@ -23,13 +24,13 @@ public record Trial(
         @Nullable String failure,
         @JsonUnwrapped Conditions conditions,
         Readings readings) {
-    /** Among the settings: whether the process may get transparent huge pages. */
+    /** The key in the settings for whether the process may use transparent huge pages. */
     public static final String TRANSPARENT_PAGES = "transparent huge pages";
 
     /**
      * What the trial ran under.
      *
-     * @param drawn what was drawn by chance for it, such as its place in the order of starts
+     * @param drawn the random choices made for it, such as its position in the start order
      * @param settings the server's settings as it reported them; the defaults only if the run has several builds
      */
     public record Conditions(
@@ -37,7 +38,7 @@ public record Trial(
         public static final Conditions NONE = new Conditions(Map.of(), Map.of(), List.of());
     }
 
-    /** The same trial with one more entry in what was drawn. */
+    /** A copy with one more entry in {@link Conditions#drawn}. */
     public Trial withDrawn(String what, String value) {
         Map<String, String> more = new TreeMap<>(conditions.drawn());
         more.put(what, value);
@@ -51,7 +52,7 @@ public record Trial(
                 readings);
     }
 
-    /** The same trial with no more than a verdict and the warnings need. */
+    /** A copy with only the data needed for verdicts and warnings. */
     public Trial abridged() {
         Readings figures = new Readings(
                 Stream.concat(readings.metrics().stream().limit(1), readings.metric("wal").stream())

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param slice the length of its slices; absent for a whole trial
  * @param frozen whether a slice ended by freezing the load in the middle of its work
- * @param reason why, as a clause that can follow "because"; absent in format 1
+ * @param reason why this method was used, as a clause that can follow "because"; absent in format 1
  */
 public record TrialMethod(
         @Nullable Duration slice,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean frozen,
         @Nullable String reason) {
-    /** The column of labels in a table of results. A chart of such a table marks where the method changes. */
+    /** The name of the results column that holds {@link #label}. Charts use it to mark where the method changes. */
     public static final String COLUMN = "measured_in";
 
     public static TrialMethod whole(@Nullable String reason) {

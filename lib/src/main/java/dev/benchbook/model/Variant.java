@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Internal. One cell of an experiment's design.
  *
  * @param reference the variant that this one is compared with; absent for a baseline
- * @param levels where it stands in each factor of the design
+ * @param levels its level in each factor of the design
  */
 public record Variant(
         String name,
@@ -17,13 +17,13 @@ public record Variant(
         WorkloadSpec workload) {
     /** One level of one factor. */
     public record Level(String factor, String level) {
-        /** As it stands in a variant's name. */
+        /** The text for this level in a variant's name. */
         public String label() {
             return factor.equals("variant") ? level : factor + "=" + level;
         }
     }
 
-    /** The name that a baseline shares with the variants compared with it. */
+    /** The baseline's name, which identifies the block: a baseline and the variants compared with it. */
     public String block() {
         return reference == null ? name : reference;
     }

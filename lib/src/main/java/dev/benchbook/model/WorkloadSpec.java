@@ -18,7 +18,7 @@ import java.util.Map;
     @JsonSubTypes.Type(value = WorkloadSpec.Segment.class, name = "Segment")
 })
 public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpace, WorkloadSpec.InProcess {
-    /** A line for a reader. */
+    /** A one-line description for display. */
     String describe();
 
     /** Whether it does a fixed amount of work, and so ignores the schedule's measured time. */
@@ -43,7 +43,7 @@ public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpac
 
     /** A microbenchmark, which needs no server. */
     sealed interface InProcess extends WorkloadSpec {
-        /** The memory that it asks for. */
+        /** The bytes of memory that it allocates. */
         long bytes();
     }
 
@@ -104,7 +104,7 @@ public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpac
         }
     }
 
-    /** The same workload with one field changed, under the same checks. */
+    /** A copy with one field changed, validated like the original. */
     default WorkloadSpec with(String component, Object value) {
         ObjectNode tree = Json.MAPPER.valueToTree(this);
         List<String> names = tree.propertyStream()
@@ -122,8 +122,8 @@ public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpac
                     .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                     .treeToValue(tree, WorkloadSpec.class);
         } catch (JsonProcessingException e) {
-            throw e.getCause() instanceof BenchbookException refusal
-                    ? refusal
+            throw e.getCause() instanceof BenchbookException invalid
+                    ? invalid
                     : new BenchbookException(
                             value + " is not a value for " + component + ". Give one like the workload's own.", e);
         }

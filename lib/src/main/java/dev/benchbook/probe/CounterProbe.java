@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** The CPU's own counters, through perf stat. */
+/** Reads hardware performance counters with perf stat. */
 final class CounterProbe extends ToolProbe {
     static final List<String> HARDWARE = List.of("instructions", "cycles", "dTLB-load-misses", "cache-misses");
 
@@ -42,7 +42,7 @@ final class CounterProbe extends ToolProbe {
     }
 
     @Override
-    Command command(Path folder, List<Long> pids) {
+    Command command(Path directory, List<Long> pids) {
 
         return Command.of("perf", "stat", "-x", ";", "-I", 1000, "-e", commas(events), "-p", commas(pids));
     }
@@ -69,7 +69,7 @@ final class CounterProbe extends ToolProbe {
     }
 
     @Override
-    void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
+    void read(Path directory, String output, Readings.Builder readings, double transactions, double seconds) {
         List<Line> lines = output.lines()
                 .map(line -> line.split(";"))
                 .filter(fields -> fields.length > 5 && fields[1].matches("[\\d.]+") && fields[5].matches("[\\d.]+"))
@@ -77,7 +77,7 @@ final class CounterProbe extends ToolProbe {
                 .filter(line -> line.percent() > 0)
                 .toList();
         // On Arm the event counts refills of the level 1 cache, most of which never reach memory.
-        double megabytesAMiss =
+        double megabytesPerMiss =
                 architecture.equals("aarch64") ? Double.NaN : (double) Host.LOCAL.cacheLine() / Units.MB;
         Map<String, Double> counts = new HashMap<>();
         List<Double> bandwidth = new ArrayList<>();
@@ -87,14 +87,14 @@ final class CounterProbe extends ToolProbe {
                 .values()
                 .forEach(same -> {
                     counts.merge(same.getFirst().event(), weighted(same), Double::sum);
-                    if (same.getFirst().event().equals("cache-misses") && !Double.isNaN(megabytesAMiss)) {
-                        bandwidth.add(weighted(same) * megabytesAMiss);
+                    if (same.getFirst().event().equals("cache-misses") && !Double.isNaN(megabytesPerMiss)) {
+                        bandwidth.add(weighted(same) * megabytesPerMiss);
                     }
                 });
         if (lines.stream().anyMatch(Line::userSpace)) {
             warnOfUserSpace(readings, "counters");
         }
-        if (Double.isNaN(megabytesAMiss) && counts.containsKey("cache-misses")) {
+        if (Double.isNaN(megabytesPerMiss) && counts.containsKey("cache-misses")) {
             readings.unavailable(
                     "On Arm, cache_misses are those of the level 1 cache, so they give no memory bandwidth.");
         }
@@ -118,7 +118,7 @@ final class CounterProbe extends ToolProbe {
                 .cost(
                         "memory_bandwidth",
                         "MB/s, from cache misses",
-                        count.applyAsDouble("cache-misses") * megabytesAMiss / seconds);
+                        count.applyAsDouble("cache-misses") * megabytesPerMiss / seconds);
         List<String> missing =
                 events.stream().filter(event -> !counts.containsKey(event)).toList();
         if (!missing.isEmpty()) {

@@ -9,7 +9,7 @@ import java.sql.Connection;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
-/** Internal. What the server module counted while it called a free space map. */
+/** Internal. Reads the server module's counters of free space map calls. */
 public final class FreeSpaceProbe implements Probe {
     private final Connection connection;
     private final boolean old;
@@ -33,18 +33,18 @@ public final class FreeSpaceProbe implements Probe {
     @Override
     public Readings end(Readings soFar, LoadTotals load) {
         Map<String, String> after = Sql.pairs(connection, Sql.text("free-space-counters"));
-        ToDoubleFunction<String> grown = name -> Double.parseDouble(requireNonNull(after.get(name)))
+        ToDoubleFunction<String> delta = name -> Double.parseDouble(requireNonNull(after.get(name)))
                 - Double.parseDouble(requireNonNull(before.get(name)));
-        double calls = grown.applyAsDouble("calls");
+        double calls = delta.applyAsDouble("calls");
         Readings.Builder readings = new Readings.Builder("workload")
                 .gain(
                         "calls",
                         "calls/s",
-                        soFar.metric("tps").orElseThrow().value() * calls / grown.applyAsDouble("batches"))
-                .cost("misses", "% of calls", 100 * grown.applyAsDouble("misses") / calls)
-                .cost("lock_waits", "per 1000 calls", 1000 * grown.applyAsDouble("sleeps") / calls);
+                        soFar.metric("tps").orElseThrow().value() * calls / delta.applyAsDouble("batches"))
+                .cost("misses", "% of calls", 100 * delta.applyAsDouble("misses") / calls)
+                .cost("lock_waits", "per 1000 calls", 1000 * delta.applyAsDouble("sleeps") / calls);
         if (old) {
-            readings.cost("scanned", "entries per call", grown.applyAsDouble("scanned") / calls)
+            readings.cost("scanned", "entries per call", delta.applyAsDouble("scanned") / calls)
                     .warn(
                             "re-implementation",
                             "The pre-8.4 map is a re-implementation inside today's server, not the original code.");

@@ -23,14 +23,17 @@ import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Every wait for a lock, from the server's static trace probes. They fire in all servers of a build, so waits are sorted out by process. */
+/**
+ * Traces every lock wait with the server's static trace probes. They fire in all servers of a build, so waits are
+ * filtered by PID.
+ */
 final class LockProbe extends ToolProbe {
     private static final Pattern LINE = Pattern.compile("(?m)^@(?:heavy_)?(waits|nanos)\\[(\\d+)(?:, (.*))?]: (\\d+)$");
 
     private static final String INITIAL_NAMESPACE = "pid:[4026531836]";
 
     private final Path server;
-    private final Set<Long> ours = new HashSet<>();
+    private final Set<Long> serverPids = new HashSet<>();
 
     LockProbe(Journal journal, Path server, Supplier<List<Long>> processes) {
         super("locks", journal, processes);
@@ -51,11 +54,14 @@ final class LockProbe extends ToolProbe {
                     Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
                     Command.of("bpftrace", "--version").attempt().output());
         } catch (IOException e) {
-            // A kernel without namespaces has only the one.
+            // A kernel without PID namespaces needs no check.
         }
     }
 
-    /** Before 0.23, bpftrace gives the PIDs of the initial namespace, so in another one no wait would seem to be ours. */
+    /**
+     * Before 0.23, bpftrace reports PIDs of the initial namespace, so in another namespace none would match the
+     * server's.
+     */
     static void checkNamespace(String namespace, String version) {
         if (!namespace.equals(INITIAL_NAMESPACE) && version.matches("(?s).*v0\\.(1?\\d|2[0-2])\\..*")) {
             throw new Unavailable("In a container, " + version.strip()
@@ -64,9 +70,9 @@ final class LockProbe extends ToolProbe {
     }
 
     @Override
-    Command command(Path folder, List<Long> pids) throws IOException {
-        ours.addAll(pids);
-        Files.createSymbolicLink(folder.resolve("server"), server); // so that no path is put into the program's text
+    Command command(Path directory, List<Long> pids) throws IOException {
+        serverPids.addAll(pids);
+        Files.createSymbolicLink(directory.resolve("server"), server); // so that no path is put into the program's text
         return Command.of("bpftrace", "-B", "line", "-e", Resources.text(LockProbe.class, "lock-waits.bt"));
     }
 
@@ -80,22 +86,22 @@ final class LockProbe extends ToolProbe {
         return "bpftrace needs root and a kernel with BPF; Probes.WAITS needs neither.";
     }
 
-    /** pgbench's backends come after the start and are gone by the end. */
+    /** Collects PIDs during the run, because pgbench's backends start after the probe and exit before it ends. */
     @Override
     public void record(int second) {
-        if (!ours.isEmpty()) {
-            ours.addAll(processes());
+        if (!serverPids.isEmpty()) {
+            serverPids.addAll(processes());
         }
     }
 
     @Override
-    void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
+    void read(Path directory, String output, Readings.Builder readings, double transactions, double seconds) {
         Require.that(output.contains("@ready"), "bpftrace printed no totals.");
         Map<String, Long> nanos = new TreeMap<>();
         long waits = 0;
         for (MatchResult line : LINE.matcher(output)
                 .results()
-                .filter(found -> ours.contains(Long.valueOf(found.group(2))))
+                .filter(found -> serverPids.contains(Long.valueOf(found.group(2))))
                 .toList()) {
             if (line.group(1).equals("waits")) {
                 waits += Long.parseLong(line.group(4));

@@ -15,13 +15,16 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Internal. What the whole machine does while the load is on one variant: CPU by core, steal, context switches and I/O. */
+/** Internal. Machine-wide counters while one variant runs: CPU by core, steal, context switches and I/O. */
 public final class MachineProbe implements Probe {
     /** /proc counts CPU time in hundredths of a second on every Linux. */
     static final double TICKS = 100;
 
-    /** Short slices are sampled by the variant's own time, so that the cost does not grow with the variants. */
-    private static final long LEAST_GAP_NANOS = 95_000_000;
+    /**
+     * The minimum gap between sampled slices, in the variant's own time, so that the cost does not grow with the number
+     * of variants.
+     */
+    private static final long MIN_GAP_NANOS = 95_000_000;
 
     private final Host host;
     private final SortedMap<Integer, Map<String, Long>> bySecond = new TreeMap<>();
@@ -41,7 +44,7 @@ public final class MachineProbe implements Probe {
 
     @Override
     public void resume() {
-        sampling = last.isEmpty() || sinceSample >= LEAST_GAP_NANOS;
+        sampling = last.isEmpty() || sinceSample >= MIN_GAP_NANOS;
         if (sampling) {
             sinceSample = 0;
             last = counters();
@@ -51,9 +54,9 @@ public final class MachineProbe implements Probe {
 
     @Override
     public void record(int second) {
-        long left = System.nanoTime();
-        sinceSample += left - resumed;
-        resumed = left;
+        long recorded = System.nanoTime();
+        sinceSample += recorded - resumed;
+        resumed = recorded;
         if (!sampling) {
             return;
         }
@@ -157,8 +160,8 @@ public final class MachineProbe implements Probe {
     }
 
     private static double ratio(Map<String, Long> sums, String part, String whole) {
-        Long over = sums.get(part);
-        Long under = sums.get(whole);
-        return over == null || under == null ? Double.NaN : (double) over / under;
+        Long numerator = sums.get(part);
+        Long denominator = sums.get(whole);
+        return numerator == null || denominator == null ? Double.NaN : (double) numerator / denominator;
     }
 }

@@ -3,7 +3,7 @@ package dev.benchbook.probe;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 
-/** Internal. Watches one trial. Under slices it is told when the time is its variant's, and counts only that. */
+/** Internal. Observes one trial. With slices, it is told when its variant runs, and counts only that time. */
 public interface Probe {
     /** Warm-up is over. The system runs and has no load. */
     default void beginMeasuring() {}
@@ -11,7 +11,10 @@ public interface Probe {
     /** The variant is about to run. */
     default void resume() {}
 
-    /** The variant has run since the last call of this or {@link #resume}. That time belongs to this second, which is negative in warm-up. */
+    /**
+     * Attributes the time since the last call of this or {@link #resume} to {@code second}, which is negative in
+     * warm-up.
+     */
     default void record(int second) {}
 
     /** The variant has stopped running. */
@@ -20,11 +23,11 @@ public interface Probe {
     /** Measuring is over, and the system runs with no load. {@code soFar} is what the load and the earlier probes have read. */
     Readings end(Readings soFar, LoadTotals load);
 
-    /** Whether what it reads is the workload's headline. */
+    /** Whether this probe supplies the workload's headline metric. */
     default boolean leads() {
         return false;
     }
 
-    /** The trial is over, however it went. */
+    /** Called when the trial ends, whether or not it succeeded. */
     default void close() {}
 }

@@ -9,10 +9,13 @@ import java.util.Locale;
 
 /** Internal. A probe that runs on request. */
 public interface ProbeKind {
-    /** Throws {@link Unavailable} with what it lacks on this machine or system, as far as can be told without running it. */
+    /**
+     * Throws {@link Unavailable} if this machine or system lacks something that the probe needs. Does not run the
+     * probe.
+     */
     void check(SystemUnderTest system);
 
-    /** For a started instance of a system that has passed the check. */
+    /** Creates the probe for a started instance. Its system must have passed {@link #check}. */
     Probe attach(Instance instance, Journal journal);
 
     /** The kind that is stored under this name. */

@@ -12,19 +12,22 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Samples of stacks, through perf record. A stack is a tally: its functions from the outside in, with semicolons between. */
+/**
+ * Samples stacks with perf record. Each stack is a tally, labelled with its functions, outermost first, joined by
+ * semicolons.
+ */
 final class ProfileProbe extends ToolProbe {
     private static final int HERTZ = 199;
-    private static final int MOST_STACKS = 400;
+    private static final int MAX_STACKS = 400;
     private static final String UNKNOWN = "[unknown]";
 
     ProfileProbe(Journal journal, Supplier<List<Long>> processes) {
         super("profile", journal, processes);
     }
 
-    /** Packaged servers have no frame pointers, so stacks are unwound from copies. */
+    /** Packaged servers have no frame pointers, so stacks are unwound with DWARF. */
     @Override
-    Command command(Path folder, List<Long> pids) {
+    Command command(Path directory, List<Long> pids) {
         return Command.of(
                 "perf",
                 "record",
@@ -38,24 +41,24 @@ final class ProfileProbe extends ToolProbe {
     }
 
     @Override
-    void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds) {
+    void read(Path directory, String output, Readings.Builder readings, double transactions, double seconds) {
         Map<String, Long> stacks = fold(Command.of("perf", "script", "--input=data", "--fields=ip,sym", "--no-inline")
-                .in(folder)
+                .in(directory)
                 .run(journal)
                 .orFail("read the profile"));
         double all =
                 (double) stacks.values().stream().mapToLong(Long::longValue).sum();
         Require.that(all > 0, "perf took no sample.");
         if (Command.of("perf", "evlist", "--input=data")
-                .in(folder)
+                .in(directory)
                 .attempt()
                 .output()
                 .matches("(?s).*cpu-clock:u.*")) {
             warnOfUserSpace(readings, "profile");
         }
         readings.cost("sampled_cpu", "µs per transaction", 1e6 * all / HERTZ / transactions);
-        // Rare stacks are cut short from the inside until few enough are left, so that no sample is lost.
-        for (long rare = 1; stacks.size() > MOST_STACKS; rare++) {
+        // Drop the innermost frames of rare stacks until few enough stacks remain, so that no sample is lost.
+        for (long rare = 1; stacks.size() > MAX_STACKS; rare++) {
             Map<String, Long> fewer = new TreeMap<>();
             for (Map.Entry<String, Long> stack : stacks.entrySet()) {
                 fewer.merge(
@@ -70,7 +73,10 @@ final class ProfileProbe extends ToolProbe {
         stacks.forEach((stack, samples) -> readings.tally(stack, 100 * samples / all));
     }
 
-    /** A backend's stacks begin at PostgresMain, as what is outside that is the same in all. */
+    /**
+     * Counts the samples of each stack in perf script's output. Frames outside PostgresMain are dropped: all backends
+     * share them.
+     */
     static Map<String, Long> fold(String script) {
         Map<String, Long> stacks = new TreeMap<>();
         for (String sample : script.split("\n\\s*\n")) {

@@ -14,18 +14,18 @@ import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Internal. What a server's own processes and statistics say. They do nothing in the other variants' slices, so they are
- * read only at both ends of the measurement.
+ * Internal. Reads a server's process counters and statistics views. The server is idle in the other variants' slices,
+ * so they are read only at the start and end of the measurement.
  */
 public final class ServerProbe implements Probe {
     private static final int MINOR_FAULTS = 10;
     private static final int MAJOR_FAULTS = 12;
     private static final int USER_TIME = 14;
-    private static final int MOST_ATTEMPTS = 20;
+    private static final int MAX_ATTEMPTS = 20;
     private static final long SMALLEST_PAGE = 4 * Units.KB;
 
-    /** Less CPU time than this is mostly that of starting and connecting. */
-    private static final double LEAST_CLIENT_SECONDS = 0.1;
+    /** Below this, a client's CPU time is mostly start-up and connecting. */
+    private static final double MIN_CLIENT_SECONDS = 0.1;
 
     private final PostgresInstance server;
     private final boolean steadyBackends;
@@ -36,8 +36,8 @@ public final class ServerProbe implements Probe {
     private long nextSample = Long.MAX_VALUE;
 
     /**
-     * {@code clock} gives the variant's own time. {@code steadyBackends} is false if the load connects anew to measure, as no
-     * warm-up would then spare its backends their first touches.
+     * {@code clock} gives the variant's own time. {@code steadyBackends} is false if the load reconnects to measure: no
+     * warm-up can then prevent first-touch page faults in its backends.
      */
     public ServerProbe(PostgresInstance server, LongSupplier clock, boolean steadyBackends) {
         this.server = server;
@@ -52,7 +52,7 @@ public final class ServerProbe implements Probe {
         nextSample = 0;
     }
 
-    /** pgbench's backends are gone by the end, so page tables are sampled on the way, ever less often. */
+    /** pgbench's backends have exited by the end, so page tables are sampled during the run, at growing intervals. */
     @Override
     public void record(int second) {
         long measured = clock.getAsLong() - began;
@@ -72,7 +72,7 @@ public final class ServerProbe implements Probe {
                         .sum());
     }
 
-    /** A process's own count is followed by that of its children that have ended. */
+    /** Sums adjacent stat fields: a process's own counts are followed by those of its reaped children. */
     private static long withChildren(List<String> stat, int field, int fields) {
         return stat.subList(field, field + fields).stream()
                 .mapToLong(Long::parseLong)
@@ -83,13 +83,16 @@ public final class ServerProbe implements Probe {
         return withChildren(stat, USER_TIME, 4);
     }
 
-    /** A backend that ends meanwhile would count twice or not at all, as its figures move to the postmaster's. */
-    private List<List<String>> steadyStats() {
+    /**
+     * Retries until the process list is stable. A backend that exits during the read would count twice or not at all,
+     * as its counts move to the postmaster.
+     */
+    private List<List<String>> consistentStats() {
         for (int attempt = 1; ; attempt++) {
             List<Long> pids = server.liveProcesses();
             List<List<String>> stats =
                     pids.stream().flatMap(pid -> Pid.stat(pid).stream()).toList();
-            if (attempt == MOST_ATTEMPTS || (stats.size() == pids.size() && pids.equals(server.liveProcesses()))) {
+            if (attempt == MAX_ATTEMPTS || (stats.size() == pids.size() && pids.equals(server.liveProcesses()))) {
                 return stats;
             }
         }
@@ -104,7 +107,7 @@ public final class ServerProbe implements Probe {
                         server.connection(),
                         Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
-        steadyStats().forEach(stat -> {
+        consistentStats().forEach(stat -> {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
             counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
             counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
@@ -119,37 +122,37 @@ public final class ServerProbe implements Probe {
     public Readings end(Readings soFar, LoadTotals load) {
         samplePageTables();
         Map<String, Double> after = counters();
-        ToDoubleFunction<String> grown =
+        ToDoubleFunction<String> delta =
                 name -> after.getOrDefault(name, Double.NaN) - before.getOrDefault(name, Double.NaN);
         ToDoubleFunction<String> seen =
                 name -> soFar.metric(name).map(Readings.Metric::value).orElse(Double.NaN);
         double seconds = load.seconds();
         double transactions = load.transactions();
-        double cores = grown.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
+        double cores = delta.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
         Readings.Builder readings = new Readings.Builder("server")
                 .cost("server_cpu", "µs per transaction", 1e6 * cores * seconds / transactions)
-                .cost("minor_faults", "per second", grown.applyAsDouble("minor") / seconds)
-                .cost("major_faults", "per second", grown.applyAsDouble("major") / seconds)
+                .cost("minor_faults", "per second", delta.applyAsDouble("minor") / seconds)
+                .cost("major_faults", "per second", delta.applyAsDouble("major") / seconds)
                 .cost("page_tables", "kB", pageTables == 0 ? Double.NaN : (double) pageTables / Units.KB)
                 .gain(
                         "buffer_hits",
                         "%",
                         100
-                                * grown.applyAsDouble("hits")
-                                / (grown.applyAsDouble("hits") + grown.applyAsDouble("reads")))
-                .cost("wal", "bytes per transaction", grown.applyAsDouble("wal") / transactions)
-                .cost("checkpoints", "checkpoints", grown.applyAsDouble("checkpoints"));
-        if (grown.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores)
+                                * delta.applyAsDouble("hits")
+                                / (delta.applyAsDouble("hits") + delta.applyAsDouble("reads")))
+                .cost("wal", "bytes per transaction", delta.applyAsDouble("wal") / transactions)
+                .cost("checkpoints", "checkpoints", delta.applyAsDouble("checkpoints"));
+        if (delta.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores)
                 && steadyBackends
-                && 2 * grown.applyAsDouble("sharedPages")
-                        > grown.applyAsDouble("minor") // or they are in private memory
-                && grown.applyAsDouble("wal") < transactions) {
+                && 2 * delta.applyAsDouble("sharedPages")
+                        > delta.applyAsDouble("minor") // or they are in private memory
+                && delta.applyAsDouble("wal") < transactions) {
             readings.warn(
                     "first-touch",
                     Units.format(
                             "The server still took %.0f page faults a second while measuring: each backend maps shared buffers as it first touches them."
                                     + " That passes with time and favours huge pages. Warm up for longer.",
-                            grown.applyAsDouble("minor") / seconds));
+                            delta.applyAsDouble("minor") / seconds));
         }
         double client = load.client().cpuSeconds() / seconds;
         double others = seen.applyAsDouble("task_cpu") - seen.applyAsDouble("client_cpu") - cores;
@@ -160,8 +163,9 @@ public final class ServerProbe implements Probe {
                             "Other processes used %.2f cores while this was measured. Stop them, or expect a wider interval.",
                             others));
         }
-        // Either its threads are always busy, or it has the larger part of a machine that the load fills.
-        if (load.client().cpuSeconds() > LEAST_CLIENT_SECONDS
+        // Client-bound: its threads are nearly always busy, or the machine is saturated and it uses more CPU than the
+        // server.
+        if (load.client().cpuSeconds() > MIN_CLIENT_SECONDS
                 && (client > 0.8 * load.client().threads()
                         || (client > cores
                                 && client + cores > 0.85 * Host.LOCAL.cpus().size()))) {

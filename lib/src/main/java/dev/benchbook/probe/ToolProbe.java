@@ -33,21 +33,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A probe that has another program watch a variant's own processes while they are measured. They do nothing in
- * the other variants' slices, so all that it sees is that variant's.
+ * A probe that attaches an external tool to a variant's processes while they are measured. They are idle in the other
+ * variants' slices, so everything that the tool records belongs to this variant.
  */
 abstract class ToolProbe implements Probe {
     static final String ALLOW_PERF = "An administrator can allow it with: sudo sysctl kernel.perf_event_paranoid=1";
 
-    private static final Duration PATIENCE = ofSeconds(60);
+    private static final Duration TIMEOUT = ofSeconds(60);
 
     final Journal journal;
     private final String name;
     private final Supplier<List<Long>> processes;
-    private final Deque<ProcessOwner.Lease> held = new ArrayDeque<>();
-    private @Nullable Path folder;
+    private final Deque<ProcessOwner.Lease> leases = new ArrayDeque<>();
+    private @Nullable Path directory;
     private @Nullable ChildProcess tool;
-    private @Nullable String obstacle;
+    private @Nullable String failure;
 
     ToolProbe(String name, Journal journal, Supplier<List<Long>> processes) {
         this.name = name;
@@ -55,29 +55,29 @@ abstract class ToolProbe implements Probe {
         this.processes = processes;
     }
 
-    /** The program to run in the scratch folder. It is ended by SIGINT. */
-    abstract Command command(Path folder, List<Long> pids) throws IOException;
+    /** The tool's command. It runs in the scratch directory and is stopped with SIGINT. */
+    abstract Command command(Path directory, List<Long> pids) throws IOException;
 
-    /** Adds what the program found, which printed this. */
-    abstract void read(Path folder, String output, Readings.Builder readings, double transactions, double seconds)
+    /** Adds the tool's results to {@code readings}. {@code output} is what the tool printed. */
+    abstract void read(Path directory, String output, Readings.Builder readings, double transactions, double seconds)
             throws IOException;
 
-    /** What to do if the program cannot watch. */
+    /** Advice for the user if the tool fails. */
     String remedy() {
         return ALLOW_PERF;
     }
 
-    /** Whether it is watching yet. Perf is once it has opened its events. */
+    /** Whether the tool has started recording. perf has once it has opened its events. */
     boolean isReady(Pid pid, String output) throws IOException {
         try (Stream<Path> files = Files.list(Path.of("/proc/" + pid.number() + "/fd"))) {
             for (Path file : files.toList()) {
                 if (Files.readSymbolicLink(file).toString().contains("perf_event")) {
-                    LockSupport.parkNanos(ofMillis(300).toNanos()); // it opens the others and enables them all
+                    LockSupport.parkNanos(ofMillis(300).toNanos()); // time to open the rest and enable them
                     return true;
                 }
             }
         } catch (NoSuchFileException e) {
-            return false; // it has closed that file, or ended
+            return false; // it has closed that descriptor, or exited
         }
         return false;
     }
@@ -115,21 +115,21 @@ abstract class ToolProbe implements Probe {
     public final void beginMeasuring() {
         try {
             Journal.Scratch scratch = journal.scratch(Directories.scratch());
-            held.push(scratch.lease());
-            folder = Files.createDirectory(
+            leases.push(scratch.lease());
+            directory = Files.createDirectory(
                     scratch.path().resolve(name),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            tool = command(folder, processes())
-                    .in(folder)
-                    .logTo(folder.resolve("output"))
+            tool = command(directory, processes())
+                    .in(directory)
+                    .logTo(directory.resolve("output"))
                     .start(journal);
-            held.push(tool.lease());
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            leases.push(tool.lease());
+            long deadline = System.nanoTime() + TIMEOUT.toNanos();
             while (tool.pid().alive() && !isReady(tool.pid(), output()) && System.nanoTime() - deadline < 0) {
                 LockSupport.parkNanos(ofMillis(10).toNanos());
             }
             if (!tool.pid().alive() || System.nanoTime() - deadline >= 0) {
-                obstacle = "Its program did not start watching: "
+                failure = "Its program did not start watching: "
                         + output().lines()
                                 .map(String::strip)
                                 .filter(line -> !line.isEmpty())
@@ -138,27 +138,27 @@ abstract class ToolProbe implements Probe {
                         + " " + remedy();
             }
         } catch (Unavailable | IOException e) {
-            obstacle = String.valueOf(e.getMessage());
+            failure = String.valueOf(e.getMessage());
         }
     }
 
     private String output() {
         return Host.LOCAL
-                .read(requireNonNull(folder).resolve("output").toString())
+                .read(requireNonNull(directory).resolve("output").toString())
                 .orElse("");
     }
 
     @Override
     public final Readings end(Readings soFar, LoadTotals load) {
         Readings.Builder readings = new Readings.Builder(name);
-        if (obstacle != null) {
-            return readings.unavailable(obstacle).build();
+        if (failure != null) {
+            return readings.unavailable(failure).build();
         }
         Pid pid = requireNonNull(tool).pid();
         pid.signal(Libc.SIGINT);
         try {
-            Require.that(Pid.awaitGone(List.of(pid), PATIENCE), "Its program did not finish.");
-            read(requireNonNull(folder), output(), readings, load.transactions(), load.seconds());
+            Require.that(Pid.awaitGone(List.of(pid), TIMEOUT), "Its program did not finish.");
+            read(requireNonNull(directory), output(), readings, load.transactions(), load.seconds());
             return readings.build();
         } catch (BenchbookException | IOException e) {
             return new Readings.Builder(name)
@@ -169,6 +169,6 @@ abstract class ToolProbe implements Probe {
 
     @Override
     public final void close() {
-        held.forEach(ProcessOwner.Lease::close);
+        leases.forEach(ProcessOwner.Lease::close);
     }
 }

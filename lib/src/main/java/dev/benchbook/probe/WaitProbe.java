@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Samples what the clients' backends are doing, while the load is on their server. */
+/** Samples the wait events of the clients' backends while their variant runs. */
 final class WaitProbe implements Probe {
     private static final long MEAN_GAP_NANOS = 10_000_000;
     private static final List<String> TYPES = List.of("CPU", "Client", "LWLock", "Lock", "IO");
@@ -33,7 +33,7 @@ final class WaitProbe implements Probe {
     /** Counts resumes and pauses, so it is odd while the variant runs. A sample that spans a change is dropped. */
     private final AtomicLong changes = new AtomicLong();
 
-    private volatile boolean over;
+    private volatile boolean closed;
     private volatile @Nullable String failure;
 
     WaitProbe(Connection connection) {
@@ -58,9 +58,9 @@ final class WaitProbe implements Probe {
     private void sample() {
         String query = Sql.text("wait-events");
         try {
-            while (!over) {
+            while (!closed) {
                 LockSupport.parkNanos(ThreadLocalRandom.current()
-                        .nextLong(2 * MEAN_GAP_NANOS)); // irregular, so that it cannot keep step with the load
+                        .nextLong(2 * MEAN_GAP_NANOS)); // random, to avoid aliasing with the load
                 long before = changes.get();
                 Map<String, String> seen = before % 2 == 1 ? Sql.pairs(connection, query) : Map.of();
                 if (changes.get() == before) {
@@ -74,7 +74,7 @@ final class WaitProbe implements Probe {
 
     @Override
     public void close() {
-        over = true;
+        closed = true;
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** What is watched while a workload runs, to show why a variant is faster. */
+/** Probes: measurements taken while a workload runs, to show why a variant is faster. */
 @NullMarked
 package dev.benchbook.probe;
 

@@ -5,7 +5,10 @@ import java.util.stream.Stream;
 
 /** Internal. An account to run a program as. */
 public record Account(int user, int group) {
-    /** The account for servers if this process is root: benchbook where there is one, and otherwise nobody. */
+    /**
+     * The account that servers run as if this process is root: benchbook if it exists, otherwise nobody. Empty if not
+     * root.
+     */
     public static Optional<Account> forServers() {
         return Libc.userId() != 0 ? Optional.empty() : Optional.of(Unprivileged.ACCOUNT);
     }

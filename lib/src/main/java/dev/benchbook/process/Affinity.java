@@ -14,10 +14,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /**
- * Internal. Where a process or a thread runs and gets its memory. Children inherit all of it.
+ * Internal. The CPU affinity, NUMA memory policy and transparent huge page flag of a process or thread. Children
+ * inherit all three.
  *
- * @param cpus none for any
- * @param nodes the NUMA nodes that memory comes from; none for the kernel's choice
+ * @param cpus empty for any CPU
+ * @param nodes the NUMA nodes that memory comes from; empty for the kernel's default
  */
 public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransparentPages) {
     public static final Affinity ANYWHERE = new Affinity(List.of(), List.of(), false);
@@ -46,14 +47,18 @@ public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransp
         }
     }
 
-    /** Confines a process, or with 0 the calling thread, to CPUs. Returns what the system call does. */
+    /**
+     * Sets the CPU affinity of a process, or of the calling thread if {@code pid} is 0. Returns 0 or the negated errno.
+     */
     public static int move(long pid, List<Integer> cpus) {
         try (Arena arena = Arena.ofConfined()) {
             return Libc.call("sched_setaffinity", pid, MASK_BITS / 8, mask(arena, cpus));
         }
     }
 
-    /** Starts a process from a thread that has been placed, so that it is in place from its first instruction. */
+    /**
+     * Starts the process from a thread that has this affinity, so that it applies from the process's first instruction.
+     */
     Process start(ProcessBuilder builder) throws IOException {
         if (equals(ANYWHERE)) {
             return builder.start();
@@ -61,7 +66,7 @@ public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransp
         FutureTask<Process> start = new FutureTask<>(() -> {
             pin(cpus);
             bindMemory();
-            synchronized (Affinity.class) { // unlike the others, this flag is the whole process's
+            synchronized (Affinity.class) { // this flag is per process; the others are per thread
                 check(
                         Libc.call("prctl", PR_SET_THP_DISABLE, noTransparentPages ? 1 : 0),
                         "switch transparent huge pages off");
@@ -74,8 +79,8 @@ public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransp
         });
         CompletableFuture.runAsync(start, task -> new Thread(task).start()).join();
         if (start.state() == Future.State.FAILED) {
-            throw start.exceptionNow() instanceof RuntimeException refusal
-                    ? refusal
+            throw start.exceptionNow() instanceof RuntimeException failure
+                    ? failure
                     : new UncheckedIOException(new IOException(start.exceptionNow()));
         }
         return start.resultNow();
@@ -110,9 +115,9 @@ public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransp
                 .address();
     }
 
-    private static void check(int result, String wish) {
+    private static void check(int result, String action) {
         if (result < 0) {
-            throw new Unavailable("Linux does not let this process " + wish + " (" + Libc.error(result)
+            throw new Unavailable("Linux does not let this process " + action + " (" + Libc.error(result)
                     + "). In a container, ask for that right.");
         }
     }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.function.Consumer;
 
-/** Internal. A running program. Closing ends it. */
+/** Internal. A running child process. Closing terminates it. */
 public record ChildProcess(Process process, Pid pid, ProcessOwner.Lease lease) implements AutoCloseable {
-    /** Waits for its end, and passes on each line of its output as it comes. */
+    /** Waits for the process to exit, passing each output line to {@code lines} as it arrives. */
     public Command.Finished await(Consumer<String> lines) {
         StringBuilder output = new StringBuilder();
         process.inputReader(UTF_8).lines().forEach(line -> {

@@ -18,15 +18,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Internal. A program to run. No shell interprets its arguments, and it sees next to nothing of this process's environment. */
+/** Internal. A program to run. No shell interprets its arguments, and it inherits only a few environment variables. */
 public final class Command {
     public static final List<String> JAVA_OPTIONS =
             List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
 
     private static final List<String> INHERITED = List.of("PATH", "LD_LIBRARY_PATH", "SLURM_CONF", "SLURM_CONF_SERVER");
 
-    /** The child waits for a line, so that it does nothing before its owner knows of it. If the owner dies first, it ends. */
-    private static final List<String> GATE = List.of("setsid", "sh", "-c", "read -r _ && exec \"$@\"", "sh");
+    /**
+     * An argv prefix that waits for a line on stdin before it executes the program, so that nothing runs until the
+     * owner has recorded the PID. If the owner dies first, the child exits.
+     */
+    private static final List<String> WAIT_FOR_OWNER = List.of("setsid", "sh", "-c", "read -r _ && exec \"$@\"", "sh");
 
     /** The exit status that timeout(1) uses. */
     private static final int TIMED_OUT = 124;
@@ -37,11 +40,11 @@ public final class Command {
     private Affinity affinity = Affinity.ANYWHERE;
     private String input = "";
     private int signal = Libc.SIGKILL;
-    private Duration limit = Watchdog.STEP;
+    private Duration timeout = Watchdog.STEP;
 
-    /** A program's exit status, and its output and errors together. */
+    /** A program's exit status, and its stdout and stderr merged. */
     public record Finished(int status, String output) {
-        /** The output of a program that succeeded. Otherwise an error that says what could not be done. */
+        /** Returns the output if the exit status is 0. Otherwise throws an error that names the task. */
         public String orFail(String task) {
             Require.that(status == 0, "Could not " + task + " (exit status " + status + "):\n" + lastLines());
             return output;
@@ -62,7 +65,7 @@ public final class Command {
         return new Command().with(argv);
     }
 
-    /** The class path of this JVM, and the place that a class came from, which a launcher may have left out of it. */
+    /** This JVM's class path plus the location of {@code known}, which a launcher may have left out of it. */
     public static List<Path> classPath(Class<?> known) {
         return Stream.concat(
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
@@ -77,7 +80,7 @@ public final class Command {
                 .toList();
     }
 
-    /** A JVM like this one, with the same class path. */
+    /** The argv that runs {@code main} with this JVM's java executable and class path. */
     public static List<String> java(Class<?> main, String... options) {
         return Stream.of(
                         List.of(
@@ -93,7 +96,10 @@ public final class Command {
                 .toList();
     }
 
-    /** An installation has an archive of the classes that a worker starts with. The JVM passes over one that does not fit. */
+    /**
+     * The options for the installation's class data sharing archive, if there is one. The JVM ignores an incompatible
+     * archive.
+     */
     private static List<String> classArchive(Class<?> main) {
         Path archive = classPath(main).getLast().resolveSibling("worker.jsa");
         return Files.exists(archive)
@@ -115,7 +121,10 @@ public final class Command {
         return this;
     }
 
-    /** Gives variables to the program alone, and not to the shell and the tools that are put before it later. */
+    /**
+     * Sets environment variables for the program only, not for the shell and wrappers that are later prepended to its
+     * argv.
+     */
     public Command withVariables(Map<String, String> variables) {
         if (!variables.isEmpty()) {
             argv.addAll(
@@ -129,14 +138,14 @@ public final class Command {
         return this;
     }
 
-    /** Gives it all of this process's environment after all. */
+    /** Passes this process's whole environment to the program. */
     public Command withOwnEnvironment() {
         builder.environment().putAll(System.getenv());
         return this;
     }
 
-    public Command in(Path folder) {
-        builder.directory(folder.toFile());
+    public Command in(Path directory) {
+        builder.directory(directory.toFile());
         return this;
     }
 
@@ -170,65 +179,67 @@ public final class Command {
         return this;
     }
 
-    /** The signal that asks it to end, before it is killed. */
+    /** The signal that is sent first to terminate it, before SIGKILL. */
     public Command endedBy(int firstSignal) {
         signal = firstSignal;
         return this;
     }
 
-    /** The time after which {@link #run} and {@link #attempt} kill it; {@link Watchdog#STEP} unless set. */
+    /** The timeout after which {@link #run} and {@link #attempt} kill it; {@link Watchdog#STEP} unless set. */
     public Command within(Duration time) {
-        limit = time;
+        timeout = time;
         return this;
     }
 
-    /** Starts it in a process session of its own. */
+    /** Starts it in a new session (setsid). */
     public ChildProcess start(ProcessOwner owner) {
-        ChildProcess child = adopted(owner);
-        feed(child.process(), "\n" + input);
+        ChildProcess child = launchAndAdopt(owner);
+        writeStdin(child.process(), "\n" + input);
         return child;
     }
 
     /** Like {@link #start}, but leaves its standard input open for the caller to write to. */
     public ChildProcess startWithPipe(ProcessOwner owner) throws IOException {
-        ChildProcess child = adopted(owner);
+        ChildProcess child = launchAndAdopt(owner);
         child.process().getOutputStream().write('\n');
         return child;
     }
 
-    private ChildProcess adopted(ProcessOwner owner) {
-        Process process = launch(Stream.concat(GATE.stream(), argv.stream()).toList());
+    private ChildProcess launchAndAdopt(ProcessOwner owner) {
+        Process process =
+                launch(Stream.concat(WAIT_FOR_OWNER.stream(), argv.stream()).toList());
         Pid pid = Pid.of(process.pid()).orElseThrow();
         return new ChildProcess(process, pid, owner.adopt(pid, signal));
     }
 
-    /** Runs it to its end. */
+    /** Runs it and waits for it to exit. */
     public Finished run(ProcessOwner owner) {
         try (ChildProcess child = start(owner);
-                Watchdog watchdog = Watchdog.after(limit, child::close)) {
-            return noting(watchdog, child.await(_ -> {}));
+                Watchdog watchdog = Watchdog.after(timeout, child::close)) {
+            return withTimeoutStatus(watchdog, child.await(_ -> {}));
         }
     }
 
-    private Finished noting(Watchdog watchdog, Finished finished) {
+    private Finished withTimeoutStatus(Watchdog watchdog, Finished finished) {
         return !watchdog.fired()
                 ? finished
                 : new Finished(
                         TIMED_OUT,
-                        finished.output() + "It did not end within " + Units.time(limit) + ", and was killed.\n");
+                        finished.output() + "It did not end within " + Units.time(timeout) + ", and was killed.\n");
     }
 
-    /** Runs a program that ends by itself at once, and so needs no owner. Status 127 means that there is none. */
+    /** Runs a short-lived program, which needs no owner. Status 127 means that it could not be started. */
     public Finished attempt() {
         try {
             Process process = builder.command(argv).start();
-            feed(process, input);
-            try (Watchdog watchdog = Watchdog.after(limit, () -> {
+            writeStdin(process, input);
+            try (Watchdog watchdog = Watchdog.after(timeout, () -> {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.toHandle().destroyForcibly();
             })) {
                 String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-                return noting(watchdog, new Finished(process.onExit().join().exitValue(), output));
+                return withTimeoutStatus(
+                        watchdog, new Finished(process.onExit().join().exitValue(), output));
             }
         } catch (IOException e) {
             return new Finished(127, String.valueOf(e.getMessage()));
@@ -244,12 +255,12 @@ public final class Command {
         }
     }
 
-    private static void feed(Process process, String text) {
+    private static void writeStdin(Process process, String text) {
         Thread.ofPlatform().daemon().start(() -> {
             try (OutputStream in = process.getOutputStream()) {
                 in.write(text.getBytes(UTF_8));
             } catch (IOException e) {
-                // It has ended without reading everything, and its exit status tells the rest.
+                // The process exited without reading all its input. Its exit status reports any failure.
             }
         });
     }

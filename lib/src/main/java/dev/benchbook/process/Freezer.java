@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. Stops and continues a process tree with SIGSTOP and SIGCONT, which needs no privilege. A stopped process
- * cannot notice its parent's death, so the owner is told of each descendant before that is stopped.
+ * cannot notice its parent's death, so each descendant is registered with the owner before it is stopped.
  */
 public final class Freezer implements AutoCloseable {
     private final ProcessTree tree;
@@ -26,7 +26,7 @@ public final class Freezer implements AutoCloseable {
         this.owner = owner;
     }
 
-    /** Stops all members but those with these PIDs. The newest go first, as they do the load's work. */
+    /** Stops all members except the exempt PIDs. The newest are stopped first, as they do the load's work. */
     public void freeze(Set<Long> exempt) {
         List<Pid> members = tree.isCurrent()
                 ? tree.listed()
@@ -38,7 +38,7 @@ public final class Freezer implements AutoCloseable {
         }
     }
 
-    /** Returns whether any was not stopped already. */
+    /** Returns whether any member was newly stopped. */
     private boolean stop(List<Pid> members, Set<Long> exempt) {
         if (!registered.containsAll(members)) {
             List<Pid> descendants = members.stream()
@@ -59,7 +59,7 @@ public final class Freezer implements AutoCloseable {
         return frozen.size() > before;
     }
 
-    /** Continues the stopped members that pass a test. Safe from PID reuse: a stopped parent cannot reap a child that is killed. */
+    /** Continues the stopped members that match. Safe from PID reuse: a stopped parent cannot reap a killed child. */
     public void thaw(Predicate<Pid> chosen) {
         for (Iterator<Pid> members = frozen.iterator(); members.hasNext(); ) {
             Pid member = members.next();
@@ -74,7 +74,7 @@ public final class Freezer implements AutoCloseable {
         thaw(_ -> true);
     }
 
-    /** Kills any descendant that was ever frozen and is still there. Call it once the root has ended. */
+    /** Kills any descendant that was ever frozen and is still alive. Call it after the root has exited. */
     @Override
     public void close() {
         if (register != null) {

@@ -51,7 +51,7 @@ public final class Libc {
         return call(name, true, arguments);
     }
 
-    /** On 64-bit Linux the first six integer arguments are registers, so one signature serves every function. */
+    /** On 64-bit Linux the first six integer arguments go in registers, so one signature serves every function. */
     private static long call(String name, boolean wide, long... arguments) {
         MethodHandle function = FUNCTIONS.computeIfAbsent(
                 name,
@@ -74,7 +74,7 @@ public final class Libc {
         }
     }
 
-    /** The C library's words for what a failed call returned. */
+    /** The strerror message for a failed call's result. */
     public static String error(long result) {
         return MemorySegment.ofAddress(callWide("strerror", -result))
                 .reinterpret(256)

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Internal. A process, told from a later one with the same number by its start.
+ * Internal. A PID with the process's start time, which guards against PID reuse.
  *
  * @param startTicks clock ticks after boot
  */
@@ -29,7 +29,7 @@ public record Pid(long number, long startTicks) {
         return of(ProcessHandle.current().pid()).orElseThrow();
     }
 
-    /** The fields of /proc/pid/stat, numbered as in proc(5). Nothing if there is no such process. */
+    /** The fields of /proc/pid/stat, numbered as in proc(5). Empty if there is no such process. */
     public static Optional<List<String>> stat(long number) {
         try {
             String line =
@@ -44,7 +44,7 @@ public record Pid(long number, long startTicks) {
         }
     }
 
-    /** A zombie holds nothing any more, and counts as gone. */
+    /** False for a zombie, which has released its resources. */
     public boolean alive() {
         return stat(number)
                 .filter(fields -> Long.parseLong(fields.get(START_TIME)) == startTicks
@@ -67,9 +67,12 @@ public record Pid(long number, long startTicks) {
                         .toList();
     }
 
-    /** Waits until all are gone, and says whether they are. Cleaning up must not be cut short, so an interrupt is kept for later. */
-    public static boolean awaitGone(Collection<Pid> pids, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    /**
+     * Waits for all the processes to exit, and returns false on timeout. An interrupt does not end the wait, so that
+     * cleanup completes; the interrupt flag is restored afterwards.
+     */
+    public static boolean awaitGone(Collection<Pid> pids, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         boolean interrupted = Thread.interrupted();
         while (pids.stream().anyMatch(Pid::alive) && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(ofMillis(3).toNanos());

@@ -2,18 +2,21 @@ package dev.benchbook.process;
 
 import java.util.List;
 
-/** Internal. Whoever sees to it that a child process does not outlive its purpose. */
+/** Internal. Ensures that child processes are terminated once they are no longer needed. */
 public interface ProcessOwner {
-    /** Something held until it is closed. */
+    /** A resource that is held until it is closed. */
     interface Lease extends AutoCloseable {
         @Override
         void close();
     }
 
-    /** Takes on a process. Closing the lease ends it and its descendants, first by {@code signal}. */
+    /**
+     * Takes ownership of a process. Closing the lease sends it {@code signal}, then kills it and its descendants if
+     * they remain.
+     */
     Lease adopt(Pid pid, int signal);
 
-    /** A list that grows cheaply. Closing it kills those of its processes that are still there. */
+    /** A list of processes that is cheap to append to. Closing it kills those that are still alive. */
     interface Register extends Lease {
         void add(List<Pid> pids);
     }

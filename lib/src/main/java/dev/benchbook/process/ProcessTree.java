@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Internal. A process and its descendants, those in other sessions included. One thread at a time uses it. */
+/** Internal. A process and its descendants, including those in other sessions. Not thread-safe. */
 public final class ProcessTree {
     private final Pid root;
     private List<Pid> members = List.of();
@@ -28,18 +28,24 @@ public final class ProcessTree {
         return root;
     }
 
-    /** The PID that the machine gave out last, to a process or a thread. */
+    /** The PID that the kernel allocated last, to a process or a thread. */
     private static String lastPid() {
         String line = ProcFiles.read("/proc/loadavg");
         return line.substring(line.lastIndexOf(' ') + 1);
     }
 
-    /** Whether the machine has started nothing since the last listing. Then that is complete, and none of its PIDs has been reused. */
+    /**
+     * Whether no PID has been allocated since the last listing. If so, the listing is complete and none of its PIDs has
+     * been reused.
+     */
     boolean isCurrent() {
         return !lastPid.isEmpty() && lastPid.equals(lastPid());
     }
 
-    /** The members, oldest first. One that has lost its parent since it was first listed stays a member. Some may have ended. */
+    /**
+     * The members, oldest first. A process that was orphaned after it was first listed stays a member. Some may have
+     * exited.
+     */
     public List<Pid> members() {
         if (!isCurrent()) {
             lastPid = lastPid();
@@ -64,7 +70,7 @@ public final class ProcessTree {
         return members;
     }
 
-    /** The /proc directories of the threads of the members that pass a test, newest process first. */
+    /** The /proc directories of the threads of the matching members, newest process first. */
     public List<String> threads(Predicate<Pid> chosen) {
         List<String> all = new ArrayList<>();
         for (Pid member : members().reversed()) {

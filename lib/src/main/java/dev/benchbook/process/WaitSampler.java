@@ -13,21 +13,22 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /**
- * Internal. Measures how much longer a load's clients wait off the CPU. A client counts as waiting until one more of the
- * serving threads has been runnable. Unlike CPU time, that does not depend on what a hypervisor or other programs take.
+ * Internal. Measures the remaining off-CPU wait of a load's clients. Each serving thread that is seen to be runnable,
+ * or to have run, ends one client's wait. Unlike CPU time, this does not depend on hypervisor steal or on other
+ * programs.
  *
  * @param serving the /proc directories of the threads that do the clients' work
- * @param driving those of the threads that generate the load, if they are others
- * @param clients how many clients are at work now
+ * @param driving those of the threads that generate the load, if they are separate
+ * @param clients how many clients are active now
  * @param cpus how many CPUs the threads have
  */
 public record WaitSampler(
         Supplier<List<String>> serving, Supplier<List<String>> driving, IntSupplier clients, int cpus) {
-    private static final long FIRST_PAUSE = 100_000;
-    private static final long LONGEST_PAUSE = 4_000_000;
-    private static final long LIMIT = 100_000_000;
+    private static final long FIRST_PAUSE_NANOS = 100_000;
+    private static final long MAX_PAUSE_NANOS = 4_000_000;
+    private static final long MAX_WAIT_NANOS = 100_000_000;
 
-    /** The mean over the clients, up to 100 ms. Empty if there is no client. */
+    /** The mean wait per client, capped at 100 ms. Empty if no client is active. */
     public Optional<Duration> sample() throws InterruptedException {
         int count = clients.getAsInt();
         if (count == 0) {
@@ -48,14 +49,16 @@ public record WaitSampler(
         }
         Map<String, String> before = new HashMap<>();
         threads.forEach(thread -> before.put(thread, ProcFiles.read(thread + "/schedstat")));
-        return Optional.of(follow(active, before));
+        return Optional.of(pollUntilActive(active, before));
     }
 
-    private Duration follow(Set<String> active, Map<String, String> before) throws InterruptedException {
+    private Duration pollUntilActive(Set<String> active, Map<String, String> before) throws InterruptedException {
         long began = System.nanoTime();
         long last = began;
         double waited = 0;
-        for (long pause = FIRST_PAUSE; last - began < LIMIT; pause = Math.min(LONGEST_PAUSE, pause * 3 / 2)) {
+        for (long pause = FIRST_PAUSE_NANOS;
+                last - began < MAX_WAIT_NANOS;
+                pause = Math.min(MAX_PAUSE_NANOS, pause * 3 / 2)) {
             Thread.sleep(ofNanos(pause));
             long now = System.nanoTime();
             for (String thread : serving.get()) {

@@ -8,12 +8,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Internal. Runs an action on another thread if it is not closed in time, to end a wait that would otherwise go on for ever. */
+/** Internal. Runs an action on another thread unless it is closed in time. Used to time out a blocking wait. */
 public final class Watchdog implements AutoCloseable {
-    /** The limit for a step that normally takes a moment. */
+    /** The timeout for a step that is normally quick. */
     public static final Duration STEP = ofMinutes(10);
 
-    /** The limit for a step whose time grows with the data. */
+    /** The timeout for a step whose time grows with the data. */
     public static final Duration BULK = ofHours(24);
 
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -37,7 +37,7 @@ public final class Watchdog implements AutoCloseable {
                     }
                 }
             } catch (InterruptedException e) {
-                // Whoever waits has been interrupted too.
+                // The waiting thread has been interrupted too.
             }
         });
         return watchdog;

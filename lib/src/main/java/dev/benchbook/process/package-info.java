@@ -1,4 +1,4 @@
-/** Child processes, each with an owner that ends it, and the system calls that Java has no API for. */
+/** Child processes, each with an owner that terminates it, and the system calls that Java has no API for. */
 @NullMarked
 package dev.benchbook.process;
 

@@ -31,7 +31,9 @@ public final class Alignment {
 
     private Alignment() {}
 
-    /** Starts the array of buffer descriptors so many bytes past a cache line: 0, 8, and so on up to 56. */
+    /**
+     * Starts the array of buffer descriptors {@code offset} bytes past a cache line boundary: 0, 8, and so on up to 56.
+     */
     public static Treatment bufferDescriptors(int offset) {
         Require.that(
                 offset >= 0 && offset <= 56 && offset % 8 == 0,
@@ -43,7 +45,7 @@ public final class Alignment {
     /** Every named allocation in this server's shared memory: name, address, bytes, past_line (the address modulo a cache line) and alignment. */
     public static Table allocations(Postgres postgres) {
         record Allocation(String name, long address, long bytes) {}
-        List<Allocation> all = ask(postgres, connection -> {
+        List<Allocation> all = withConnection(postgres, connection -> {
             long base = PostgresInstance.sharedMemory(connection).start();
             return Sql.rows(connection, Sql.text("allocations")).stream()
                     .map(row ->
@@ -66,7 +68,7 @@ public final class Alignment {
         Arrays.stream(offsets).forEach(Alignment::bufferDescriptors);
         Map<String, String> settings = new TreeMap<>(postgres.spec().settings());
         ServerModule.preload(settings);
-        List<BufferDescriptors.Field> fields = ask(
+        List<BufferDescriptors.Field> fields = withConnection(
                 postgres.set("shared_preload_libraries", requireNonNull(settings.get("shared_preload_libraries"))),
                 BufferDescriptors::fields);
         return new Chart(Arrays.stream(offsets)
@@ -74,10 +76,10 @@ public final class Alignment {
                 .toList());
     }
 
-    private static <T> T ask(Postgres postgres, Function<Connection, T> question) {
+    private static <T> T withConnection(Postgres postgres, Function<Connection, T> query) {
         try (Server server = postgres.start();
                 Connection connection = server.connect()) {
-            return question.apply(connection);
+            return query.apply(connection);
         } catch (SQLException e) {
             throw new BenchbookException("Could not connect to the server: " + e.getMessage(), e);
         }
@@ -106,7 +108,7 @@ public final class Alignment {
                     plan.host().cacheLine()));
         }
 
-        /** The module joins the libraries that a setting preloads. */
+        /** Late, so that the module is added to any shared_preload_libraries that another treatment sets. */
         @Override
         public Stage stage() {
             return Stage.LATE;

@@ -20,7 +20,7 @@ final class BufferDescriptors {
     private static final double PIXELS_PER_BYTE = 3.6;
     private static final double LEFT = 14;
 
-    /** Pinning a buffer writes the first, and locking it the second. */
+    /** The fields that a buffer read writes to, each with the operation that writes it. */
     private static final Map<String, String> HOT = Map.of("state", "pin", "content_lock", "lock");
 
     private static final List<Integer> COLD_FILLS = List.of(0xCFE5F3, 0xF8DFCB, 0xCDEBE1);
@@ -28,7 +28,7 @@ final class BufferDescriptors {
 
     private BufferDescriptors() {}
 
-    /** {@code address} is where the field of the first descriptor is, in the backend that was asked. */
+    /** {@code address} is that of the field in the first descriptor, in the queried backend. */
     record Field(String name, int start, int size, long address) {}
 
     static List<Field> fields(Connection connection) {

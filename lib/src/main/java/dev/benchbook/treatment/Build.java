@@ -8,12 +8,12 @@ import java.nio.file.Path;
 public final class Build {
     private Build() {}
 
-    /** The build whose programs are in this folder. */
+    /** The build whose programs are in this directory. */
     public static Treatment at(Path binDirectory) {
         return new Treatment(new Binaries(binDirectory.toAbsolutePath().toString()));
     }
 
-    /** The build whose programs are in this folder. */
+    /** The build whose programs are in this directory. */
     public static Treatment at(String binDirectory) {
         return at(Path.of(binDirectory));
     }

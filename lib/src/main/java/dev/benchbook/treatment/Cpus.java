@@ -49,7 +49,7 @@ public final class Cpus {
             return client;
         }
 
-        /** NUMA placement picks the node of the pinned CPUs. */
+        /** Early, because NUMA placement picks the node of the pinned CPUs. */
         @Override
         public Stage stage() {
             return Stage.EARLY;

@@ -20,8 +20,8 @@ public final class Env {
     private Env() {}
 
     /**
-     * The variable with this value, such as {@code Env.of("MALLOC_ARENA_MAX", "1")}. It is read back from the running process, and so
-     * is each library in {@code LD_PRELOAD}. Whether the program heeds the variable cannot be told.
+     * The variable with this value, such as {@code Env.of("MALLOC_ARENA_MAX", "1")}. It is read back from the running
+     * process, and so is each library in {@code LD_PRELOAD}. Whether the program uses the variable cannot be verified.
      */
     public static Treatment of(String name, Object value) {
         Require.that(
@@ -59,7 +59,10 @@ public final class Env {
                     .toList();
         }
 
-        /** The dynamic linker only warns of a library that it cannot load. The name in the map is that behind any link. */
+        /**
+         * The dynamic linker only warns if it cannot load a library, so look for it in the maps file, whose paths have
+         * symlinks resolved.
+         */
         private static Evidence loaded(String library, String maps) {
             String file = library.startsWith("/") ? realPath(library) : "/" + library;
             boolean mapped = maps.contains(file);

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The pages that back shared memory. Each choice is proved from the running process's own mappings. */
+/** The pages that back shared memory. Each choice is verified from the running process's mappings. */
 public final class HugePages {
     private HugePages() {}
 
@@ -34,8 +34,8 @@ public final class HugePages {
     }
 
     /**
-     * Makes sure that so many pages of this size are free, until the reservation is released or the kernel ends. An
-     * experiment does this by itself; this is for servers and mappings that you make from a cell.
+     * Ensures that this many pages of this size are free, until the reservation is released or the notebook kernel
+     * exits. An experiment does this by itself; this is for servers and mappings that you create from a cell.
      */
     public static Reservation reserve(String size, long pages) {
         return Reservation.of(Units.parseSize(size), pages);
@@ -80,7 +80,7 @@ public final class HugePages {
             }
         }
 
-        /** A microbenchmark asks for them with madvise, and a server does not. */
+        /** A microbenchmark requests transparent huge pages with madvise; a server does not. */
         private static LaunchPlan allowTransparent(LaunchPlan plan) {
             boolean shared = plan.memory().kind() != LaunchPlan.MemoryKind.PRIVATE;
             String path = PlannedPages.TRANSPARENT_SETTINGS + (shared ? "shmem_enabled" : "enabled");

@@ -12,7 +12,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** Where memory is, seen from the CPUs. The server runs on the first NUMA node in every case. */
+/**
+ * NUMA placement of memory relative to the CPUs. The server runs on the first node, or on the node of its pinned CPUs.
+ */
 public final class Numa {
     private Numa() {}
 

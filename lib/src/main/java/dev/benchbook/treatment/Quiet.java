@@ -20,8 +20,9 @@ public final class Quiet {
     private Quiet() {}
 
     /**
-     * Sets the performance governor and switches turbo and NUMA balancing off, where the machine has them. Takes storage
-     * out of a server's way: no fsync, full-page writes, autovacuum or timed checkpoints. Your own settings win.
+     * Sets the performance governor and switches turbo and NUMA balancing off, where the machine has them. Minimises a
+     * server's disk I/O: no fsync, full-page writes, autovacuum or timed checkpoints. Your own settings take
+     * precedence.
      */
     public static Treatment machine() {
         return new Treatment(new QuietHost());

@@ -18,7 +18,7 @@ public final class Reservation implements AutoCloseable {
     private final HugePagePool pool;
     private final AddedPages added;
 
-    /** The size that the pool must keep for this reservation, which may count on pages that others added. */
+    /** The pool size that this reservation needs. It may rely on pages that other reservations added. */
     private final long neededSize;
 
     private Reservation(Journal journal, HugePagePool pool, long pages) {

@@ -25,7 +25,10 @@ public final class SharedMemory {
         return Setting.of("shared_memory_type", "sysv");
     }
 
-    /** Puts {@code Memory.shmget} outside the group that may use SHM_HUGETLB, to show Linux refusing it. Otherwise Benchbook sees to it that the process is inside. */
+    /**
+     * Runs {@code Memory.shmget} outside the group that may use SHM_HUGETLB, to show Linux refusing it. By default
+     * Benchbook ensures that the process is in the group.
+     */
     public static Treatment outsideHugePageGroup() {
         return new Treatment(new OutsideGroup());
     }
@@ -66,13 +69,13 @@ public final class SharedMemory {
                     settings.put(GROUP, NO_GROUP);
                 }
             });
-            // Root may use SHM_HUGETLB from outside the group, unless it gives that capability up.
+            // Root may use SHM_HUGETLB from outside the group unless it drops CAP_IPC_LOCK.
             return Libc.userId() == 0
                     ? outside.withArgvPrefix(List.of("setpriv", "--bounding-set=-ipc_lock", "--"))
                     : outside;
         }
 
-        /** It takes back what {@link HugePages} does to get the process into the group. */
+        /** Late, to undo the change by which {@link HugePages} puts the process in the group. */
         @Override
         public Stage stage() {
             return Stage.LATE;

@@ -2,7 +2,10 @@ package dev.benchbook.treatment;
 
 import dev.benchbook.model.TreatmentSpec;
 
-/** Something that a variant changes. {@link HugePages}, {@link Setting} and their kin make these. */
+/**
+ * Something that a variant changes. Created by {@link HugePages}, {@link Setting} and the other classes of this
+ * package.
+ */
 public final class Treatment {
     private final TreatmentSpec spec;
 

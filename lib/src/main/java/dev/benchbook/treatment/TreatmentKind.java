@@ -8,29 +8,38 @@ import dev.benchbook.system.ProcessView;
 import dev.benchbook.system.postgres.PostgresInstance;
 import java.util.List;
 
-/** A treatment's stored record, with what it does. {@code @JsonTypeName} gives its stored name, and {@link TreatmentRegistry} lists it. */
+/**
+ * A treatment's stored record and its behaviour. {@code @JsonTypeName} gives its stored name, and
+ * {@link TreatmentRegistry} lists it.
+ */
 interface TreatmentKind extends TreatmentSpec {
-    /** For a treatment that reads what others have put into the plan, or that others read. */
+    /** The order in which treatments are added to the plan, for those that depend on one another. */
     enum Stage {
         EARLY,
         NORMAL,
         LATE
     }
 
-    /** Returns the plan with this treatment in it. What the machine lacks becomes an obstacle; a mistake in the experiment throws. */
+    /**
+     * Returns the plan with this treatment added. A missing machine capability becomes an obstacle in the plan; an
+     * invalid experiment throws.
+     */
     LaunchPlan addTo(LaunchPlan plan);
 
-    /** Reads back from the running system that it took effect. Server settings, host settings, pages and CPUs are verified without this. */
+    /**
+     * Reads evidence from the running system that the treatment took effect. Server settings, host settings, pages and
+     * CPUs are verified elsewhere.
+     */
     default List<Evidence> verify(LaunchPlan plan, ProcessView system) {
         return List.of();
     }
 
-    /** The files that the results depend on because of it. */
+    /** The treatment's input files, on which the results depend. */
     default FileSet files() {
         return new FileSet(List.of());
     }
 
-    /** If so, {@link #verify} is given a {@link PostgresInstance}. */
+    /** Whether the treatment needs a server. If so, {@link #verify} is given a {@link PostgresInstance}. */
     default boolean needsServer() {
         return false;
     }

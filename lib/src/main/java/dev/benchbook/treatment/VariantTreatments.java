@@ -36,7 +36,7 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
                 .toList();
     }
 
-    /** Equal as long as the files that they name are. */
+    /** For each treatment, a fingerprint of the files that it names. */
     public List<String> inputs() {
         return kinds().map(treatment -> treatment.files().fingerprint()).toList();
     }

@@ -1,4 +1,4 @@
-/** What a variant changes, and the proof that it was changed. */
+/** Treatments: what a variant changes, and the evidence that the change took effect. */
 @NullMarked
 package dev.benchbook.treatment;
 
