@@ -9,7 +9,7 @@ import dev.benchbook.workload.memory.MicrobenchmarkDriver;
 public final class Drivers {
     private Drivers() {}
 
-    /** Throws if the workload's parts do not go together. */
+    /** Throws if the workload's options are incompatible. */
     public static WorkloadDriver of(WorkloadSpec workload) {
         return switch (workload) {
             case Transactions transactions -> new TransactionsDriver(transactions);

@@ -76,8 +76,8 @@ public final class Jdbc extends Workload {
     }
 
     /**
-     * Starts so many transactions a second over all clients, at random moments, and counts latency from the moment
-     * that each was due. Unless set, each client starts the next as soon as one ends.
+     * Starts this many transactions a second over all clients, at random times, and measures latency from each one's
+     * scheduled start. Unless set, each client starts the next as soon as one ends.
      */
     public Jdbc rate(double perSecond) {
         return new Jdbc(spec.with("rate", perSecond));
@@ -88,7 +88,9 @@ public final class Jdbc extends Workload {
         return new Jdbc(spec.with("protocol", protocol));
     }
 
-    /** How often a transaction is tried if it meets a deadlock or a serialisation failure. Once unless set; ten for tpcc. */
+    /**
+     * The maximum attempts at a transaction that hits a deadlock or a serialisation failure. 1 unless set; 10 for tpcc.
+     */
     public Jdbc maxTries(int tries) {
         return new Jdbc(spec.with("maxTries", tries));
     }

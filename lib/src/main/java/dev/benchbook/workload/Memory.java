@@ -60,7 +60,10 @@ public final class Memory {
             return new Records(spec.with("threads", threads));
         }
 
-        /** Where in a record the 8-byte fields are that an update adds to, atomically. Its first and its last unless set. */
+        /**
+         * The offsets in a record of the 8-byte fields that an update increments atomically. The first and last word
+         * unless set.
+         */
         public Records fields(int... offsets) {
             return new Records(spec.with("fields", offsets));
         }

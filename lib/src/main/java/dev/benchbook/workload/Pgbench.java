@@ -71,13 +71,13 @@ public final class Pgbench extends Workload {
         return new Pgbench(spec.with("protocol", protocol));
     }
 
-    /** Measures so many transactions of each client, {@code -t}, in place of the experiment's duration. */
+    /** Measures this many transactions per client, {@code -t}, in place of the experiment's duration. */
     public Pgbench transactions(long perClient) {
         Require.atLeast(1, perClient, "transactions");
         return new Pgbench(spec.with("transactions", perClient));
     }
 
-    /** Starts so many transactions a second over all clients, {@code -R}. */
+    /** Starts this many transactions a second over all clients, {@code -R}. */
     public Pgbench rate(double perSecond) {
         return new Pgbench(spec.with("rate", perSecond));
     }
@@ -87,7 +87,7 @@ public final class Pgbench extends Workload {
         return new Pgbench(spec.with("reconnect", true));
     }
 
-    /** How often a transaction is tried if it meets a deadlock or a serialisation failure. Once unless set. */
+    /** The maximum attempts at a transaction that hits a deadlock or a serialisation failure. 1 unless set. */
     public Pgbench maxTries(int tries) {
         return new Pgbench(spec.with("maxTries", tries));
     }

@@ -19,9 +19,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * The threads that run the clients. A load takes a team for each window and then gives it back, so under slices the same
- * threads drive every server, and nothing about a thread can be mistaken for a difference between variants. A load that is
- * frozen keeps its team.
+ * The threads that run the clients. A load acquires a team for each window and then releases it. With slices the same
+ * threads therefore drive every server, and a difference between threads cannot be mistaken for one between variants. A
+ * frozen load keeps its team.
  */
 final class ClientThreads {
     private final Map<List<Integer>, Deque<Team>> idle = new HashMap<>();
@@ -31,7 +31,7 @@ final class ClientThreads {
         private final List<Integer> cpus;
         private final List<ExecutorService> threads = new ArrayList<>();
 
-        /** Their status files from /proc, if they are pinned. */
+        /** The text of each thread's /proc status file, if the threads are pinned. */
         final List<String> statuses = new ArrayList<>();
 
         private Team(List<Integer> cpus) {
@@ -67,21 +67,21 @@ final class ClientThreads {
             threads.get(client).execute(work);
         }
 
-        /** For a team that is not given back. */
-        void end() {
+        /** Stops the threads of a team that will not be released. */
+        void shutdown() {
             threads.forEach(ExecutorService::shutdown);
         }
     }
 
-    /** The team that was given back last, or else a new one. */
-    Team take(List<Integer> cpus, int size) {
+    /** The most recently released team for these CPUs, or a new one, grown to {@code size} threads. */
+    Team acquire(List<Integer> cpus, int size) {
         Team team = requireNonNullElseGet(
                 idle.computeIfAbsent(cpus, _ -> new ArrayDeque<>()).poll(), () -> new Team(cpus));
         team.growTo(size);
         return team;
     }
 
-    void giveBack(Team team) {
+    void release(Team team) {
         requireNonNull(idle.get(team.cpus)).push(team);
     }
 }

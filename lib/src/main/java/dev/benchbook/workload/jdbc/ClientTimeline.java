@@ -17,7 +17,7 @@ final class ClientTimeline {
         nanos = new double[transactions.length];
     }
 
-    /** A transaction counts towards each second that it lasts into, in proportion. */
+    /** Splits the transaction among the seconds that it spans, in proportion to the overlap. */
     void addTransaction(LoadWindow window, long began, long ended, long latency) {
         spread(transactions, 1, window, began, ended);
         spread(latencyNanos, (double) latency, window, began, ended);
@@ -27,7 +27,7 @@ final class ClientTimeline {
         spread(nanos, (double) (to - from), window, from, to);
     }
 
-    /** What lies past the end of the window goes to its last second. */
+    /** Any part after the end of the window is added to its last second. */
     private void spread(double[] bins, double amount, LoadWindow window, long from, long to) {
         long start = window.pointAt(from);
         long end = start + (to - from);

@@ -29,7 +29,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to one server, and what has been measured on it. One thread at a time uses it. */
+/** One connection to one server, and its measurements. Not thread-safe, except where a method says so. */
 final class JdbcClient {
     private static final Set<String> RETRIABLE = Set.of("40001", "40P01");
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -40,7 +40,7 @@ final class JdbcClient {
     final LatencyBuffer latencies;
     final ClientTimeline timeline;
 
-    /** Of the measured transactions that count: those that succeeded, and the time that all of them took. */
+    /** Totals over the counted transactions while measuring: the number that succeeded, and the time that all took. */
     long done;
 
     long nanos;
@@ -48,7 +48,7 @@ final class JdbcClient {
     long failed;
     long retries;
 
-    /** While measuring: all transactions that succeeded, whether they count or not, and this thread's CPU time. */
+    /** Totals while measuring: all successful transactions, counted or not, and this thread's CPU time. */
     long executed;
 
     long cpuNanos;
@@ -73,7 +73,7 @@ final class JdbcClient {
         this.latencies = latencies;
         clock = context.clock();
         seeds = new SplittableRandom(seed);
-        due = -context.schedule().warmup().toNanos() + gap();
+        due = -context.schedule().warmup().toNanos() + nextArrivalGap();
         timeline = new ClientTimeline(context.schedule());
         connection = connect(cluster, spec);
         try (Watchdog _ = Watchdog.after(Watchdog.STEP, this::close)) {
@@ -112,13 +112,13 @@ final class JdbcClient {
                 Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
     }
 
-    /** How long the transaction under way has taken; zero if there is none. Any thread may ask. */
+    /** The elapsed time of the current transaction; zero if there is none. Thread-safe. */
     Duration age() {
         long since = busySince.get();
         return since == IDLE ? Duration.ZERO : ofNanos(Math.max(0, clock.nanoTime() - since));
     }
 
-    /** Runs transactions until the window is over. The one under way is finished. */
+    /** Runs transactions until the window closes. The transaction in progress is completed. */
     void run(LoadWindow window, @Nullable SliceAffinity affinity) throws SQLException {
 
         long cpuBefore = THREADS.getCurrentThreadCpuTime();
@@ -135,17 +135,17 @@ final class JdbcClient {
         if (affinity != null) {
             affinity.pin(backend);
             try {
-                uncounted(window, clock.nanoTime());
+                transactUncounted(window, clock.nanoTime());
             } finally {
                 affinity.unpin(backend);
             }
         } else if (window.waitsForAll()) {
-            uncounted(window, clock.nanoTime());
+            transactUncounted(window, clock.nanoTime());
         }
         long now = clock.nanoTime();
         window.started(now);
         while (!window.hasOpened(now)) {
-            now = uncounted(window, now);
+            now = transactUncounted(window, now);
         }
         long from = now;
         do {
@@ -154,11 +154,14 @@ final class JdbcClient {
         addTime(window, from, now);
         window.counted();
         while (window.needsLoad()) {
-            now = uncounted(window, now);
+            now = transactUncounted(window, now);
         }
     }
 
-    /** The time is the window's, except where the client is behind at one of its ends: there it is its transactions'. */
+    /**
+     * Counts the window's time. If the client is behind schedule at either end, that end moves to the start of its
+     * first counted transaction or the end of its last.
+     */
     private void runPaced(LoadWindow window) throws SQLException {
         long from = window.opens();
         long now = clock.nanoTime();
@@ -174,7 +177,7 @@ final class JdbcClient {
                 from = counts && !counted && scheduled - from < 0 ? now : from;
                 counted |= counts;
                 now = transact(window, now, scheduled, counts);
-                due += gap();
+                due += nextArrivalGap();
             }
         }
         boolean behind = window.clockAt(due) - window.closes() < 0;
@@ -188,7 +191,7 @@ final class JdbcClient {
         nanos += window.isMeasured() ? to - from : 0;
     }
 
-    private long gap() {
+    private long nextArrivalGap() {
         return spec.client().paced()
                 ? (long) (seeds.nextExponential()
                         * spec.client().count()
@@ -197,11 +200,11 @@ final class JdbcClient {
                 : 0;
     }
 
-    private long uncounted(LoadWindow window, long now) throws SQLException {
+    private long transactUncounted(LoadWindow window, long now) throws SQLException {
         return transact(window, now, now, false);
     }
 
-    /** Returns when it ended. */
+    /** Runs one transaction, with retries, and returns its end time. */
     private long transact(LoadWindow window, long began, long scheduled, boolean counts) throws SQLException {
         busySince.lazySet(began);
         long seed = seeds.nextLong();
@@ -239,17 +242,20 @@ final class JdbcClient {
     }
 
     private long end(long began) {
-        long ended = Math.max(began, clock.nanoTime()); // a clock that is being stopped can run a moment too far
+        long ended = Math.max(began, clock.nanoTime()); // the clock can overshoot while it is being paused
         lengths.add(ended - began);
         return ended;
     }
 
-    /** Drops the connection, and with it any locks that other clients wait for. Any thread may do this. */
+    /** Aborts the connection, which releases any locks that other clients wait for. Thread-safe. */
     void close() {
         Sql.abort(connection);
     }
 
-    /** Also ends the backend, which would otherwise go on with its statement through the other variants' slices. */
+    /**
+     * Closes, and also terminates the backend, which would otherwise keep running its statement during the other
+     * variants' slices.
+     */
     void terminate() {
         close();
         process.ifPresent(pid -> pid.signal(Libc.SIGTERM));

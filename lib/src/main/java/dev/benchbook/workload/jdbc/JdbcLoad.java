@@ -36,7 +36,10 @@ import java.util.random.RandomGenerator;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. Clients in the worker, each with a connection. They stop between transactions; long ones are frozen in the server. */
+/**
+ * Internal. JDBC clients in the worker process, each with a connection. A slice ends between transactions, or by
+ * freezing the server if they are long.
+ */
 public final class JdbcLoad extends SqlLoad {
     private static final long STALL_CHECK_PERIOD = Window.SECOND / 4;
 
@@ -53,7 +56,7 @@ public final class JdbcLoad extends SqlLoad {
     private long measuredSlice;
     private long nextStallCheck;
 
-    /** An open window. {@code atWork} counts the clients that have not left it. */
+    /** The window in progress. {@code atWork} counts the clients that have not finished it. */
     private record Running(LoadWindow window, ClientThreads.Team team, CountDownLatch atWork, StallDetector stalls) {}
 
     public JdbcLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
@@ -73,7 +76,7 @@ public final class JdbcLoad extends SqlLoad {
         } catch (SQLException e) {
             throw new BenchbookException(aborted(e), e);
         }
-        threads.giveBack(threads.take(clientCpus(), clients.size())); // so that no window waits for a thread to start
+        threads.release(threads.acquire(clientCpus(), clients.size())); // so that no window waits for a thread to start
         return clients.size() < clients();
     }
 
@@ -82,14 +85,14 @@ public final class JdbcLoad extends SqlLoad {
         Map<String, String> asked = server.askedSettings();
         List<Evidence> evidence = new ArrayList<>();
         if (!asked.isEmpty()) {
-            ask(client -> evidence.addAll(SettingEvidence.of(
+            queryEachClient(client -> evidence.addAll(SettingEvidence.of(
                     asked, server.cluster().plainSession().asIn(client.connection, asked.keySet()))));
         }
         return evidence;
     }
 
     /** Runs a query in each client's session, which is idle. */
-    private void ask(Consumer<JdbcClient> query) {
+    private void queryEachClient(Consumer<JdbcClient> query) {
         try (Watchdog _ = Watchdog.after(
                 Watchdog.STEP,
                 () -> fail(new BenchbookException(
@@ -98,7 +101,7 @@ public final class JdbcLoad extends SqlLoad {
         } catch (BenchbookException e) {
             fail(e);
         }
-        requireWorking();
+        throwIfFailed();
     }
 
     @Override
@@ -110,9 +113,9 @@ public final class JdbcLoad extends SqlLoad {
     public void start(Window window) {
         if (window.start() == 0) {
             shortestSlice();
-        } // forgets the warm-up's transactions
+        } // discards the warm-up's transaction lengths
         measuredSlice = window.measured() && window.slice() ? window.length() : 0;
-        ClientThreads.Team team = threads.take(clientCpus(), clients.size());
+        ClientThreads.Team team = threads.acquire(clientCpus(), clients.size());
         team.statuses.forEach(this::verifyClientCpus);
         LoadWindow shared = new LoadWindow(
                 window,
@@ -140,22 +143,22 @@ public final class JdbcLoad extends SqlLoad {
     public boolean await(long nanos) throws InterruptedException {
         Running open = requireNonNull(running);
         long deadline = context.clock().nanoTime() + nanos;
-        boolean left = open.atWork().await(nanos, TimeUnit.NANOSECONDS);
-        if (!left && context.clock().nanoTime() >= nextStallCheck) {
+        boolean finished = open.atWork().await(nanos, TimeUnit.NANOSECONDS);
+        if (!finished && context.clock().nanoTime() >= nextStallCheck) {
             nextStallCheck = context.clock().nanoTime() + STALL_CHECK_PERIOD;
             open.stalls().find().map(BenchbookException::new).ifPresent(this::fail);
         }
-        requireWorking();
-        if (!left) {
+        throwIfFailed();
+        if (!finished) {
             return false;
         }
-        // Clients at a fixed rate are done early, but the time is still this server's.
+        // Clients at a fixed rate may finish early, but the rest of the window still belongs to this server.
         TimeUnit.NANOSECONDS.sleep(
                 Math.min(open.window().closes(), deadline) - context.clock().nanoTime());
         if (open.window().closes() > Math.max(deadline, context.clock().nanoTime())) {
             return false;
         }
-        threads.giveBack(open.team());
+        threads.release(open.team());
         running = null;
         return true;
     }
@@ -164,13 +167,13 @@ public final class JdbcLoad extends SqlLoad {
         return "The workload was aborted: " + requireNonNullElse(cause.getMessage(), cause.toString());
     }
 
-    /** Ends the load, for the first reason given. Any thread may call it. */
+    /** Aborts the load. Only the first cause is kept. Thread-safe. */
     private void fail(Throwable cause) {
         failure.compareAndSet(null, aborted(cause));
         clients.forEach(JdbcClient::terminate);
     }
 
-    private void requireWorking() {
+    private void throwIfFailed() {
         String reason = failure.get();
         if (reason != null) {
             throw new BenchbookException(reason);
@@ -202,7 +205,7 @@ public final class JdbcLoad extends SqlLoad {
 
     @Override
     public void endPhase() {
-        ask(JdbcClient::flushStatistics);
+        queryEachClient(JdbcClient::flushStatistics);
     }
 
     @Override
@@ -221,7 +224,7 @@ public final class JdbcLoad extends SqlLoad {
     public void close() {
         clients.forEach(JdbcClient::close);
         if (running != null) {
-            running.team().end();
+            running.team().shutdown();
         }
     }
 }

@@ -46,7 +46,10 @@ record JdbcReadings(Transactions spec, List<JdbcClient> clients, Histogram laten
                 new LoadTotals.Client(sum(client -> client.cpuNanos) / 1e9, clients.size(), true));
     }
 
-    /** The sum of the clients' rates, each over its own time. One that has no time is taken to be like the others. */
+    /**
+     * The sum of the clients' rates, each over its own measured time. A client with no measured time is given the
+     * others' mean rate.
+     */
     private double perSecond(ToDoubleFunction<JdbcClient> count, ToDoubleFunction<JdbcClient> nanos) {
         return clients.size()
                 * clients.stream()

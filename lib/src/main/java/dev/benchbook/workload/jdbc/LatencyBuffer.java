@@ -3,8 +3,8 @@ package dev.benchbook.workload.jdbc;
 import org.HdrHistogram.Histogram;
 
 /**
- * Buffers one client's latencies for the histogram that all of a server's clients share. Batches keep its lock
- * uncontended, and neither memory nor the CPU's caches have to hold a histogram for each.
+ * Buffers one client's latencies for the histogram that all of a server's clients share. Batching keeps its lock
+ * uncontended, and sharing avoids the memory and cache footprint of a histogram per client.
  */
 final class LatencyBuffer {
     private final Histogram shared;

@@ -4,7 +4,8 @@ import dev.benchbook.slice.Window;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A window as the clients share it. Times are nanoseconds of the variant's clock, unless they are called points of its timeline.
+ * The state of a window that the clients share. A "time" is in nanoseconds on the variant's clock; a "point" is a
+ * position on its timeline.
  *
  * <p>A transaction counts, with all of its time, if it begins in the window. Clients that compete are faster
  * while some are still to start or have stopped, so the window opens only when each has finished a transaction, and
@@ -13,58 +14,61 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class LoadWindow {
     private final Window window;
 
-    /** How much of its start is not counted. */
-    private final long dropped;
+    /** The nanoseconds at the start of the window that are not counted. */
+    private final long leadIn;
 
-    private final boolean steady;
+    private final boolean waitsForAll;
     private final AtomicInteger starting;
     private final AtomicInteger counting;
 
-    /** The time at which the timeline is at the start of the window. It does not change once settled. */
+    /** The clock time of the window's start. Constant once {@code originFixed} is set. */
     private volatile long origin;
 
-    private volatile boolean settled;
+    private volatile boolean originFixed;
 
-    /** {@code competing} is the number of clients that must all be at work in the window; 0 if that does not matter. */
+    /**
+     * {@code competing} is the number of clients that must all be active throughout the window; 0 if that does not
+     * matter.
+     */
     LoadWindow(Window window, long now, int competing) {
         this.window = window;
         origin = now;
-        dropped = window.slice() ? window.length() / 10 : 0;
-        steady = competing > 1;
-        settled = !steady;
+        leadIn = window.slice() ? window.length() / 10 : 0;
+        waitsForAll = competing > 1;
+        originFixed = !waitsForAll;
         starting = new AtomicInteger(competing);
         counting = new AtomicInteger(competing);
     }
 
     /** Whether each client must finish a transaction and call {@link #started} before the window opens. */
     boolean waitsForAll() {
-        return steady;
+        return waitsForAll;
     }
 
     void started(long now) {
-        if (steady && starting.decrementAndGet() == 0) {
-            origin = now - opens() > 0 ? now - dropped : opens() - dropped;
-            settled = true;
+        if (waitsForAll && starting.decrementAndGet() == 0) {
+            origin = now - opens() > 0 ? now - leadIn : opens() - leadIn;
+            originFixed = true;
         }
     }
 
-    /** Whether the window has opened by then. It may have closed again. */
+    /** Whether the window has opened by {@code now}. It may also have closed. */
     boolean hasOpened(long now) {
-        return settled && now - opens() >= 0;
+        return originFixed && now - opens() >= 0;
     }
 
-    /** A client's last transaction that counts has ended. */
+    /** Called when a client's last counted transaction has ended. */
     void counted() {
         counting.decrementAndGet();
     }
 
-    /** Whether a client that has been counted must go on, for the sake of the others. */
+    /** Whether a client that has finished counting must keep running, so that the others still see the full load. */
     boolean needsLoad() {
-        return steady && counting.get() > 0;
+        return waitsForAll && counting.get() > 0;
     }
 
     long opens() {
-        return origin + dropped;
+        return origin + leadIn;
     }
 
     long closes() {

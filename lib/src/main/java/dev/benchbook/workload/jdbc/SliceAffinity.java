@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * The CPU on which a client and its backend begin each slice, the same on every server. Linux leaves a process where it
- * last ran, so otherwise one server can keep a better placement for seconds. After one transaction both are free to move.
+ * last ran, so otherwise one server can keep a better placement for seconds. Both are unpinned after one transaction.
  */
 record SliceAffinity(List<Integer> own, List<Integer> all) {
     static SliceAffinity of(int client, List<Integer> cpus) {

@@ -20,16 +20,19 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds a transaction of a JDBC load that will not end, and says who waits for what. */
+/** Detects a stalled transaction in a JDBC load, and reports which client waits for what. */
 final class StallDetector {
-    /** A wait for a lock that is shorter than this is not looked into, so that a healthy load is not disturbed. */
-    private static final Duration LOCK_PATIENCE = ofSeconds(5);
+    /**
+     * The server is not queried for lock waits until a transaction is this old, so that a healthy load is not
+     * disturbed.
+     */
+    private static final Duration LOCK_CHECK_AGE = ofSeconds(5);
 
     private final List<JdbcClient> clients;
     private final Cluster cluster;
     private final VariantClock clock;
     private final Duration limit;
-    private Duration nextCheck = LOCK_PATIENCE;
+    private Duration nextCheck = LOCK_CHECK_AGE;
 
     StallDetector(List<JdbcClient> clients, Cluster cluster, LoadContext context) {
         this.clients = clients;
@@ -46,12 +49,13 @@ final class StallDetector {
             return Optional.empty();
         }
         nextCheck = age.multipliedBy(2);
-        // Before the server is asked, or a client that has just released its lock and gone on would seem to keep it.
+        // Read the ages before querying the server. Otherwise a client that has just released its lock and started its
+        // next transaction would seem to still hold it.
         Map<JdbcClient, Duration> ages = clients.stream().collect(Collectors.toMap(client -> client, JdbcClient::age));
         List<Backend> backends = Backend.all(cluster);
         if (!overdue) {
             return backends.stream()
-                    .flatMap(waiter -> keptLock(waiter, ages).stream())
+                    .flatMap(waiter -> leakedLock(waiter, ages).stream())
                     .findFirst();
         }
         return Optional.of("A transaction of client " + oldest.number + " did not end within " + Units.time(limit)
@@ -68,12 +72,12 @@ final class StallDetector {
                 + TransactionCounts.TIMEOUT_REMEDY);
     }
 
-    /** A client that has finished a script since the wait began, and still blocks, never releases that lock. */
-    private Optional<String> keptLock(Backend waiter, Map<JdbcClient, Duration> ages) {
+    /** Detects a leaked lock: the blocker has finished a script since the wait began and still holds the lock. */
+    private Optional<String> leakedLock(Backend waiter, Map<JdbcClient, Duration> ages) {
         Duration waited = ofNanos(clock.nanoTime()
-                - clock.at(System.nanoTime() - waiter.lockWait().toNanos())); // less the frozen time
+                - clock.at(System.nanoTime() - waiter.lockWait().toNanos())); // excludes frozen time
         return clients(List.of(waiter.pid()))
-                .filter(_ -> waited.compareTo(LOCK_PATIENCE.dividedBy(2)) > 0)
+                .filter(_ -> waited.compareTo(LOCK_CHECK_AGE.dividedBy(2)) > 0)
                 .flatMap(client -> clients(waiter.blockers())
                         .filter(blocker -> requireNonNull(ages.get(blocker)).compareTo(waited.dividedBy(2)) < 0)
                         .map(blocker -> "Client " + client.number + " is " + waiter.describe() + ", and client "

@@ -6,31 +6,31 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** How a client's time divides among transactions of different lengths, in steps of a factor of two. */
+/** A histogram of a client's time by transaction length, in power-of-two buckets. */
 final class TransactionLengths {
-    /** The limit of the first step. */
-    private static final long SHORTEST = 2_000_000;
+    /** The upper bound of the first bucket. */
+    private static final long FIRST_BUCKET_NANOS = 2_000_000;
 
-    private final long[] nanosByStep = new long[Long.SIZE];
+    private final long[] nanosByBucket = new long[Long.SIZE];
 
     void add(long nanos) {
-        nanosByStep[Long.SIZE - Long.numberOfLeadingZeros(nanos / SHORTEST)] += nanos;
+        nanosByBucket[Long.SIZE - Long.numberOfLeadingZeros(nanos / FIRST_BUCKET_NANOS)] += nanos;
     }
 
-    /** Moves another's counts here. */
+    /** Adds the other histogram to this one, and clears it. */
     void takeFrom(TransactionLengths other) {
-        Arrays.setAll(nanosByStep, step -> nanosByStep[step] + other.nanosByStep[step]);
-        Arrays.fill(other.nanosByStep, 0);
+        Arrays.setAll(nanosByBucket, bucket -> nanosByBucket[bucket] + other.nanosByBucket[bucket]);
+        Arrays.fill(other.nanosByBucket, 0);
     }
 
     /** The shortest slice in which two thirds of the time goes to transactions of under a tenth of it. Empty if there were none. */
     Optional<Duration> shortestSlice() {
-        long all = Arrays.stream(nanosByStep).sum();
+        long all = Arrays.stream(nanosByBucket).sum();
         long below = 0;
-        for (int step = 0; all > 0 && step < nanosByStep.length; step++) {
-            below += nanosByStep[step];
+        for (int bucket = 0; all > 0 && bucket < nanosByBucket.length; bucket++) {
+            below += nanosByBucket[bucket];
             if (3 * below >= 2 * all) {
-                return Optional.of(ofNanos(10 * (SHORTEST << step)));
+                return Optional.of(ofNanos(10 * (FIRST_BUCKET_NANOS << bucket)));
             }
         }
         return Optional.empty();

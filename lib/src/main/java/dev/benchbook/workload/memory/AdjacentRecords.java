@@ -45,7 +45,7 @@ final class AdjacentRecords implements Microbenchmark {
         IntStream.range(0, spec.threads()).forEach(number -> updaters.add(new Updater(number, cpus.get(number))));
     }
 
-    /** One pinned thread, and what it has done. */
+    /** One pinned thread and its counts. */
     private final class Updater {
         private final ExecutorService thread =
                 Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
@@ -60,7 +60,7 @@ final class AdjacentRecords implements Microbenchmark {
             pinned = join(CompletableFuture.supplyAsync(() -> pin(number, cpu), thread));
         }
 
-        /** A thread that runs alone is many times as fast, so it counts only while all are at work. */
+        /** A thread that runs alone is many times as fast, so updates count only while all threads are running. */
         void run(long nanos, AtomicInteger starting, AtomicInteger counting) {
             long done = 0;
             starting.decrementAndGet();

@@ -14,7 +14,9 @@ import dev.benchbook.system.PageKind;
 import java.time.Duration;
 import java.util.List;
 
-/** Asks for a shared segment of exactly the size given, writes to each of its pages, and sees what it got. */
+/**
+ * Allocates a shared segment of exactly the given size, writes to each page, and reports the mapped size and page size.
+ */
 final class FirstTouch implements Microbenchmark {
     private static final long SMALLEST_PAGE = 4 * Units.KB;
 
@@ -27,10 +29,10 @@ final class FirstTouch implements Microbenchmark {
     FirstTouch(WorkloadSpec.Segment spec, PageKind pages) {
         this.spec = spec;
         this.pages = pages;
-        region = touched();
+        region = allocateAndTouch();
     }
 
-    private MemoryRegion touched() {
+    private MemoryRegion allocateAndTouch() {
         long bytes = spec.bytes();
         MemoryRegion fresh = spec.sysv() ? MemoryRegion.shmget(bytes, pages) : MemoryRegion.mmap(bytes, pages, true);
         for (long at = 0; at < bytes; at += SMALLEST_PAGE) {
@@ -55,7 +57,7 @@ final class FirstTouch implements Microbenchmark {
         do {
             region.close();
             long began = System.nanoTime();
-            region = touched();
+            region = allocateAndTouch();
             countedNanos += System.nanoTime() - began;
             segments++;
         } while (countedNanos < until);
@@ -67,7 +69,7 @@ final class FirstTouch implements Microbenchmark {
         countedNanos = 0;
     }
 
-    /** It cannot be frozen within a segment, as Linux finishes clearing or freeing pages before it stops a process. */
+    /** At least the time for one segment: Linux finishes clearing or freeing pages before it stops a process. */
     @Override
     public Duration shortestSlice() {
         return ofNanos(Math.max(ofMillis(20).toNanos(), countedNanos / Math.max(1, segments)));

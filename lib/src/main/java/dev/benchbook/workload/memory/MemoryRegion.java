@@ -7,7 +7,7 @@ import dev.benchbook.process.Libc;
 import dev.benchbook.system.PageKind;
 import java.lang.foreign.MemorySegment;
 
-/** Memory straight from Linux, on the pages that were asked for. */
+/** Native memory from mmap or shmget, backed by the requested kind of page. */
 record MemoryRegion(long address, long length, boolean sysv) implements AutoCloseable {
     /** The whole address space, so that a load needs no base added to it. */
     @SuppressWarnings("restricted")
@@ -20,7 +20,7 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
     private static final int MAP_ANONYMOUS = 0x20;
     private static final int MAP_HUGETLB = 0x40000;
     private static final int SHM_HUGETLB = 04000;
-    private static final int CREATE_PRIVATELY = 01600;
+    private static final int IPC_CREAT_0600 = 01600;
     private static final int HUGE_SHIFT = 26;
     private static final int MADV_HUGEPAGE = 14;
     private static final int IPC_RMID = 0;
@@ -42,7 +42,7 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
                             checked("mmap", Libc.callWide("mmap", 0, bytes, READ_WRITE, flags, -1, 0)), bytes, false),
                     pages);
         }
-        // Inaccessible memory on both sides keeps it from merging with a neighbour, which would blur the evidence.
+        // PROT_NONE guard regions keep the mapping from merging with a neighbour, which would mix their smaps figures.
         long huge = Host.LOCAL
                 .number("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
                 .orElse(2 * Units.MB);
@@ -55,14 +55,14 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
 
     static MemoryRegion shmget(long bytes, PageKind pages) {
         boolean explicit = pages.mode() == PageKind.Mode.EXPLICIT;
-        int id = Libc.call("shmget", 0, bytes, CREATE_PRIVATELY | (explicit ? SHM_HUGETLB | sizeBits(pages) : 0));
+        int id = Libc.call("shmget", 0, bytes, IPC_CREAT_0600 | (explicit ? SHM_HUGETLB | sizeBits(pages) : 0));
         if (id == -EPERM) {
             throw new Unavailable("Linux refused shmget with SHM_HUGETLB (" + Libc.error(id)
                     + "): the process is not in the group that vm.hugetlb_shm_group names."
                     + " An administrator can run: sudo sysctl vm.hugetlb_shm_group=$(id -g)");
         }
         long address = Libc.callWide("shmat", checked("shmget", id), 0, 0);
-        Libc.call("shmctl", id, IPC_RMID); // it now goes when it is detached, however the process ends
+        Libc.call("shmctl", id, IPC_RMID); // freed on detach, however the process exits
         return advised(new MemoryRegion(checked("shmat", address), bytes, true), pages);
     }
 

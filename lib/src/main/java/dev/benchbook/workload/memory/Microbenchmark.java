@@ -5,26 +5,26 @@ import dev.benchbook.model.Readings;
 import java.time.Duration;
 import java.util.List;
 
-/** A microbenchmark, set up in its own process. It adds up what it does over its windows. */
+/** A microbenchmark, set up in its own process. It accumulates its counts across windows. */
 interface Microbenchmark {
     /** An address in the memory that it works on now. */
     long address();
 
-    /** Runs for about so many nanoseconds. In a slice, it does not count the time for which its caches are still cold. */
+    /** Runs for about {@code nanos}. In a slice, the time spent warming the caches is not counted. */
     void run(long nanos, boolean slice);
 
-    /** Forgets what it has done so far. */
+    /** Resets the counts. */
     void reset();
 
     Readings readings();
 
-    /** How many loads, updates or segments it has come to, the uncounted ones included. */
+    /** The number of loads, updates or segments since the last reset, including uncounted ones. */
     long operations();
 
-    /** The shortest slice that suits it, judged from what it has done so far. */
+    /** The shortest usable slice, estimated from the measurements so far. */
     Duration shortestSlice();
 
-    /** What it can prove beyond what its process shows. */
+    /** Evidence in addition to what the worker reads from the process's /proc files. */
     default List<Evidence> evidence() {
         return List.of();
     }

@@ -74,7 +74,9 @@ public record MicrobenchmarkDriver(WorkloadSpec.InProcess workload) implements W
         }
     }
 
-    /** Loads the classes that a microbenchmark's process starts with, for the archive that an installation makes. */
+    /**
+     * Loads the classes that a microbenchmark's process starts with, for the installation's class data sharing archive.
+     */
     public static void train() {
         for (Class<?> type : List.of(MicrobenchmarkMain.Job.class, MicrobenchmarkMain.Report.class)) {
             Json.MAPPER.readerFor(type);

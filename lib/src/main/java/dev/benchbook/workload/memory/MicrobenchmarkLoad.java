@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Has a microbenchmark's process run windows. It ends each by itself and is frozen only between them, because then it can
- * refill its caches uncounted, and its threads start and stop together.
+ * Runs windows in a microbenchmark's process. The process ends each window itself and is frozen only between windows,
+ * so that it can refill its caches before counting, and its threads start and stop together.
  */
 final class MicrobenchmarkLoad implements Load {
     private final MicrobenchmarkProcess process;

@@ -17,24 +17,30 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process that runs a microbenchmark. It reads its job and then requests from standard input, and answers each with a
- * line on standard output. A window's answer is not JSON, so that slices give the JIT compiler and the collector no work.
+ * The process that runs a microbenchmark. It reads its job and then requests from standard input, and answers each
+ * request with a line on standard output. The answer to a window is not JSON, so that slices cause no JIT compilation
+ * or garbage collection.
  */
 final class MicrobenchmarkMain {
-    /** The answer to a window, followed by the shortest slice in nanoseconds. */
+    /** The prefix of the answer to a window. The shortest slice follows, in nanoseconds. */
     static final String DONE = "done ";
 
     private MicrobenchmarkMain() {}
 
     record Job(WorkloadSpec.InProcess workload, PageKind pages, long seed) {}
 
-    /** The byte with which a request begins. A window's or a slice's is followed by its start and its length. */
+    /**
+     * The first byte of a request. WINDOW and SLICE are followed by the start and the length, as longs in nanoseconds.
+     */
     static final int WINDOW = 'w';
 
     static final int SLICE = 's';
     static final int REPORT = 'r';
 
-    /** With a refusal, the machine could not give what the job needs, and the rest means nothing. */
+    /**
+     * If {@code refusal} is set, the machine could not provide what the job needs, and the other fields are
+     * meaningless.
+     */
     record Report(
             long address,
             List<Evidence> evidence,

@@ -34,14 +34,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The worker's end of a {@link MicrobenchmarkMain}. */
+/** The worker's handle on a {@link MicrobenchmarkMain} process. */
 final class MicrobenchmarkProcess implements Instance {
     private final LaunchPlan plan;
     private final MicrobenchmarkMain.Job job;
     private final Journal journal;
-    private final Duration limit;
+    private final Duration timeout;
 
-    /** Its answers. An empty one stands for its end. */
+    /** The process's answer lines. An empty string marks the end of its output. */
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
 
     private final Queue<String> otherOutput = new ConcurrentLinkedQueue<>();
@@ -49,12 +49,12 @@ final class MicrobenchmarkProcess implements Instance {
 
     private record Started(ChildProcess child, DataOutputStream requests, ProcessTree tree, Freezer freezer) {}
 
-    /** {@code limit} is the longest that it may take to set up, or may overrun a window. */
-    MicrobenchmarkProcess(LaunchPlan plan, MicrobenchmarkMain.Job job, Journal journal, Duration limit) {
+    /** {@code timeout} limits both the set-up time and the overrun of a window. */
+    MicrobenchmarkProcess(LaunchPlan plan, MicrobenchmarkMain.Job job, Journal journal, Duration timeout) {
         this.plan = plan;
         this.job = job;
         this.journal = journal;
-        this.limit = limit;
+        this.timeout = timeout;
     }
 
     private Started started() {
@@ -63,7 +63,7 @@ final class MicrobenchmarkProcess implements Instance {
 
     @Override
     public void start() {
-        // The measured loops wait for the compiler, so that none is timed before it is compiled.
+        // Compile in the foreground, so that no measured loop is timed before it is compiled.
         List<String> java = Command.java(
                 MicrobenchmarkMain.class,
                 "-Xmx64m",
@@ -108,7 +108,7 @@ final class MicrobenchmarkProcess implements Instance {
     }
 
     BenchbookException overdue() {
-        return new BenchbookException("The microbenchmark did not answer within " + Units.time(limit)
+        return new BenchbookException("The microbenchmark did not answer within " + Units.time(timeout)
                 + ". If it needs longer, say so with timeout(...).");
     }
 
@@ -120,11 +120,13 @@ final class MicrobenchmarkProcess implements Instance {
             }
             started().requests().flush();
         } catch (IOException e) {
-            // It has ended, and its answer says why.
+            // The process has exited. Reading its answer reports why.
         }
     }
 
-    /** Its next answer, if that comes within so many nanoseconds. Throws if it is a refusal. */
+    /**
+     * The next answer, or empty if none arrives within {@code nanos}. Throws {@link Unavailable} if it is a refusal.
+     */
     Optional<String> answer(long nanos) throws InterruptedException {
         String line = answers.poll(nanos, TimeUnit.NANOSECONDS);
         if (line != null && line.isEmpty()) {
@@ -145,11 +147,11 @@ final class MicrobenchmarkProcess implements Instance {
         }
     }
 
-    /** Asks what it has done so far. No window is open. */
+    /** Requests a report of the results so far. Call it only between windows. */
     MicrobenchmarkMain.Report state() {
         send(MicrobenchmarkMain.REPORT);
         try {
-            return parse(answer(limit.toNanos()).orElseThrow(this::overdue));
+            return parse(answer(timeout.toNanos()).orElseThrow(this::overdue));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new BenchbookException("The microbenchmark was interrupted.", e);

@@ -16,10 +16,10 @@ final class PointerChase implements Microbenchmark {
     private static final int LOADS_PER_BATCH = 1 << 12;
     private static final ValueLayout.OfLong POINTER = ValueLayout.JAVA_LONG_UNALIGNED;
 
-    /** Enough to bring the page tables of a large working set back into the caches. */
-    private static final long LEAST_LEAD_IN = 1 << 14;
+    /** Enough loads to bring the page tables of a large working set back into the caches. */
+    private static final long MIN_LEAD_IN = 1 << 14;
 
-    /** The uncounted loads with which a slice begins. */
+    /** The number of uncounted loads at the start of a slice. */
     private final long leadIn;
 
     private long position;
@@ -40,9 +40,9 @@ final class PointerChase implements Microbenchmark {
             MemoryRegion.ALL.set(POINTER, base + i * line, MemoryRegion.ALL.get(POINTER, other));
             MemoryRegion.ALL.set(POINTER, other, own);
         }
-        // One turn of the cycle puts back what the caches held. Of a much larger working set they hold next to nothing.
+        // One pass over the cycle refills the caches. They hold almost none of a much larger working set.
         long cache = lastLevelCache();
-        leadIn = spec.bytes() <= 4 * cache ? Math.min(lines, cache / line) : LEAST_LEAD_IN;
+        leadIn = spec.bytes() <= 4 * cache ? Math.min(lines, cache / line) : MIN_LEAD_IN;
         position = base;
         for (int i = 0; i < 100_000; i++) {
             position = follow(position, 16);

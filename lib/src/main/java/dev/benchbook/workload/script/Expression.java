@@ -44,8 +44,8 @@ interface Expression {
                 : digits.scaleByPowerOfTen(-exponent).toPlainString() + Units.format("e%+03d", exponent);
     }
 
-    /** Where pgbench needs an integer it rounds, a tie to the even one. */
-    private static long whole(Number value) {
+    /** Converts to an integer as pgbench does, rounding half to even. */
+    private static long toLong(Number value) {
         if (!(value instanceof Double real)) {
             return value.longValue();
         }
@@ -63,24 +63,24 @@ interface Expression {
                 Map.of("random", 2, "random_gaussian", 3, "random_zipfian", 3);
 
         private final Deque<String> tokens;
-        private final Consumer<String> used;
+        private final Consumer<String> onVariable;
 
-        private Parser(String text, Consumer<String> used) {
+        private Parser(String text, Consumer<String> onVariable) {
             tokens = TOKEN.matcher(text)
                     .results()
                     .map(MatchResult::group)
                     .collect(Collectors.toCollection(ArrayDeque::new));
-            this.used = used;
+            this.onVariable = onVariable;
         }
 
-        /** Parses a text and tells {@code used} of each variable in it. */
-        static Expression parse(String text, Consumer<String> used) {
-            Parser parser = new Parser(text, used);
-            Expression whole = parser.sum();
+        /** Parses an expression, and calls {@code onVariable} with each variable name in it. */
+        static Expression parse(String text, Consumer<String> onVariable) {
+            Parser parser = new Parser(text, onVariable);
+            Expression expression = parser.sum();
             if (!parser.tokens.isEmpty()) {
                 throw unsupported(parser.tokens.getFirst());
             }
-            return whole;
+            return expression;
         }
 
         private Expression sum() {
@@ -113,7 +113,7 @@ interface Expression {
                 return inner;
             } else if (token.matches(":.+")) {
                 String name = token.substring(1);
-                used.accept(name);
+                onVariable.accept(name);
                 return (variables, _) -> requireNonNull(variables.get(name));
             } else if (token.matches("\\.?\\d.*")) {
                 Require.that(
@@ -134,30 +134,30 @@ interface Expression {
             if (count == null) {
                 throw unsupported(name);
             }
-            List<Expression> given = new ArrayList<>();
-            while (given.size() < count) {
-                expect(given.isEmpty() ? "(" : ",");
-                given.add(sum());
+            List<Expression> arguments = new ArrayList<>();
+            while (arguments.size() < count) {
+                expect(arguments.isEmpty() ? "(" : ",");
+                arguments.add(sum());
             }
             expect(")");
-            Expression low = given.get(0);
-            Expression high = given.get(1);
-            Expression last = given.getLast();
+            Expression low = arguments.get(0);
+            Expression high = arguments.get(1);
+            Expression last = arguments.getLast();
             return switch (name) {
                 case "random" ->
                     (v, random) ->
-                            Distributions.uniform(random, whole(low.value(v, random)), whole(high.value(v, random)));
+                            Distributions.uniform(random, toLong(low.value(v, random)), toLong(high.value(v, random)));
                 case "random_gaussian" ->
                     (v, random) -> Distributions.gaussian(
                             random,
-                            whole(low.value(v, random)),
-                            whole(high.value(v, random)),
+                            toLong(low.value(v, random)),
+                            toLong(high.value(v, random)),
                             last.value(v, random).doubleValue());
                 default ->
                     (v, random) -> Distributions.zipfian(
                             random,
-                            whole(low.value(v, random)),
-                            whole(high.value(v, random)),
+                            toLong(low.value(v, random)),
+                            toLong(high.value(v, random)),
                             last.value(v, random).doubleValue());
             };
         }
@@ -179,8 +179,8 @@ interface Expression {
                 double b = right.doubleValue();
                 return operator == '+' ? a + b : operator == '-' ? a - b : operator == '*' ? a * b : a / b;
             }
-            long a = whole(left);
-            long b = whole(right);
+            long a = toLong(left);
+            long b = toLong(right);
             return switch (operator) {
                 case '+' -> Math.addExact(a, b);
                 case '-' -> Math.subtractExact(a, b);

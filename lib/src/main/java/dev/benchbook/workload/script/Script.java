@@ -16,16 +16,19 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. A script in pgbench's language, ready for JDBC. It does what pgbench does, or is refused. */
+/**
+ * Internal. A script in pgbench's language, parsed for JDBC. A script that would not behave as it does in pgbench is
+ * rejected.
+ */
 public record Script(List<Step> steps) {
-    /** pgbench takes any character beyond ASCII for a letter. */
+    /** pgbench treats any non-ASCII character as a letter. */
     static final String NAME = "[A-Za-z_\\P{ASCII}][\\w\\P{ASCII}]*+";
 
-    private static final int MOST_PARAMETERS = 255;
+    private static final int MAX_PARAMETERS = 255;
     private static final Pattern META = Pattern.compile("\\\\(\\w*)((?:\\\\\\n|[^\\n])*+)");
     private static final Pattern SET = Pattern.compile("\\s+(" + NAME + ")\\s+(.+)", Pattern.DOTALL);
 
-    /** pgbench looks for variables in the bare text, so in quotes and comments too. */
+    /** pgbench finds variables in the raw text, including quotes and comments. */
     private static final Pattern VARIABLE = Pattern.compile(":(" + NAME + ")|:+");
 
     /** Comments, quoted text, words, and then any one character. */
@@ -41,7 +44,7 @@ public record Script(List<Step> steps) {
     /**
      * A statement.
      *
-     * @param texts what stands before each variable, and after the last
+     * @param texts the SQL text before each variable, and after the last
      * @param withMarks the statement with JDBC's question marks for its variables
      * @param quoted a variable in quotes or in a comment, where it cannot be a parameter; absent if there is none
      */
@@ -80,7 +83,7 @@ public record Script(List<Step> steps) {
         return new Script(List.copyOf(reader.steps));
     }
 
-    /** Refuses what pgbench cannot run under this protocol. */
+    /** Throws if pgbench could not run the script under this protocol. */
     public void checkFor(Transactions.Protocol protocol) {
         for (Step step : steps) {
             if (step instanceof Query query && protocol != Transactions.Protocol.SIMPLE) {
@@ -90,8 +93,8 @@ public record Script(List<Step> steps) {
                                 + " protocol Pgbench takes that for a parameter, and fails. Put a space after the colon, or"
                                 + " choose protocol(\"simple\"), which fills in a variable there too.");
                 Require.that(
-                        query.variables().size() <= MOST_PARAMETERS,
-                        "A statement has more than " + MOST_PARAMETERS
+                        query.variables().size() <= MAX_PARAMETERS,
+                        "A statement has more than " + MAX_PARAMETERS
                                 + " variables, which Pgbench refuses. Use fewer.");
             }
         }
@@ -169,7 +172,7 @@ public record Script(List<Step> steps) {
             inQuotes.clear();
         }
 
-        /** JDBC wants the question mark of an operator twice. */
+        /** Doubles each question mark that is an operator, as JDBC requires. */
         private String escaped(int from, int to) {
             return IntStream.range(from, to)
                     .mapToObj(at -> sql.charAt(at) == '?' && !inQuotes.get(at) ? "??" : sql.substring(at, at + 1))

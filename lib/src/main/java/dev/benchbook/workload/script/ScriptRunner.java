@@ -52,7 +52,7 @@ public final class ScriptRunner implements TransactionRunner {
         }
     }
 
-    /** A name that is no variable stays as it is. */
+    /** Substitutes variables into the SQL text. A name that is not a variable is left unchanged. */
     private Action asText(Script.Query query) throws SQLException {
         Statement statement = connection.createStatement();
         statement.setEscapeProcessing(false);
@@ -85,8 +85,8 @@ public final class ScriptRunner implements TransactionRunner {
     @Override
     public boolean transact(RandomGenerator random) throws SQLException {
         int chosen = 0;
-        for (int ticket = random.nextInt(totalWeight); ticket >= weights[chosen]; chosen++) {
-            ticket -= weights[chosen];
+        for (int roll = random.nextInt(totalWeight); roll >= weights[chosen]; chosen++) {
+            roll -= weights[chosen];
         }
         for (Action action : scripts.get(chosen)) {
             action.run(random);

@@ -27,7 +27,7 @@ public final class Distributions {
         return low + (long) (span(low, high) * ((deviations + parameter) / (2 * parameter)));
     }
 
-    /** The k-th value of the range comes with a probability in proportion to k to the power of minus the parameter. */
+    /** The k-th value of the range has a probability proportional to k^-parameter. */
     public static long zipfian(RandomGenerator random, long low, long high, double parameter) {
         if (!(parameter >= 1.001 && parameter <= 1000) || span(low, high) > Integer.MAX_VALUE) {
             throw new ArithmeticException(

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Internal. What the JDBC and pgbench loads do alike. */
+/** Internal. The base class of the JDBC and pgbench loads. */
 public abstract class SqlLoad implements Load {
     private static final Pattern SET = Pattern.compile(
             "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
@@ -49,7 +49,7 @@ public abstract class SqlLoad implements Load {
                 Host.LOCAL.cpus().size());
     }
 
-    /** How many clients are at work; 0 while the load starts. */
+    /** The number of active clients; 0 while the load starts. */
     protected abstract int activeClients();
 
     /** The /proc directories of the threads that generate the load, if freezing stops them. */
@@ -64,7 +64,10 @@ public abstract class SqlLoad implements Load {
         return server.system().plan().process().clientCpus();
     }
 
-    /** Takes the status file of a thread or process that generates the load. */
+    /**
+     * Records CPU affinity evidence from the text of the /proc status file of a thread or process that generates the
+     * load.
+     */
     protected final void verifyClientCpus(String status) {
         if (!clientCpus().isEmpty()) {
             clientCpus.add(PlanEvidence.cpus("client's CPUs", clientCpus(), status));
@@ -95,7 +98,7 @@ public abstract class SqlLoad implements Load {
     public final List<Evidence> evidence(Moment moment) {
         List<Evidence> evidence = new ArrayList<>(clientCpus);
         evidence.addAll(sessionEvidence(moment));
-        // No session shows a setting that a script makes only for a while.
+        // Querying a session misses a setting that a script changes only temporarily, so search the scripts too.
         Set<String> overridden = spec.scripts().stream()
                 .flatMap(script -> SET.matcher(script.text()).results())
                 .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))

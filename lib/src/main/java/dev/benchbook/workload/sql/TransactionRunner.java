@@ -3,10 +3,10 @@ package dev.benchbook.workload.sql;
 import java.sql.SQLException;
 import java.util.random.RandomGenerator;
 
-/** Internal. One client's way of running transactions on its connection. */
+/** Internal. Runs one client's transactions on its connection. */
 public interface TransactionRunner {
     /**
-     * Runs one transaction. All that it chooses comes from {@code random}, so that a retry can repeat it.
+     * Runs one transaction. Every random choice comes from {@code random}, so that a retry can repeat it.
      *
      * @return whether it counts towards the workload's headline figure
      */

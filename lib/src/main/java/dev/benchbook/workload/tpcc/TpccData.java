@@ -55,7 +55,7 @@ public final class TpccData {
                             data.number(1, 10_000),
                             data.text(14, 24),
                             data.number(100, 10_000) / 100.0,
-                            data.brand()));
+                            data.itemData()));
             for (int w = 1; w <= warehouses; w++) {
                 data.warehouse(w);
             }
@@ -68,7 +68,7 @@ public final class TpccData {
     }
 
     private void warehouse(int w) throws SQLException {
-        copy("warehouse", 1, _ -> row(w, 300_000, share(2000), text(6, 10), address()));
+        copy("warehouse", 1, _ -> row(w, 300_000, fraction(2000), text(6, 10), address()));
         copy(
                 "stock",
                 ITEMS,
@@ -79,9 +79,9 @@ public final class TpccData {
                         0,
                         0,
                         0,
-                        brand(),
+                        itemData(),
                         Stream.generate(() -> text(24, 24)).limit(DISTRICTS).collect(joining("\t"))));
-        copy("district", DISTRICTS, d -> row(w, d, 30_000, share(2000), CUSTOMERS + 1, text(6, 10), address()));
+        copy("district", DISTRICTS, d -> row(w, d, 30_000, fraction(2000), CUSTOMERS + 1, text(6, 10), address()));
         for (int d = 1; d <= DISTRICTS; d++) {
             district(w, d);
         }
@@ -95,7 +95,7 @@ public final class TpccData {
                         w,
                         d,
                         c,
-                        share(5000),
+                        fraction(5000),
                         number(1, 10) == 1 ? "BC" : "GC",
                         lastName(c <= 1000 ? c - 1 : Distributions.skewed(random, 255, NAME_CONSTANT, 0, 999)),
                         text(8, 16),
@@ -156,8 +156,8 @@ public final class TpccData {
         return Distributions.between(random, low, high);
     }
 
-    private double share(int mostTenThousandths) {
-        return number(0, mostTenThousandths) / 10_000.0;
+    private double fraction(int maxTenThousandths) {
+        return number(0, maxTenThousandths) / 10_000.0;
     }
 
     private String text(int shortest, int longest) {
@@ -168,7 +168,7 @@ public final class TpccData {
         return new String(letters);
     }
 
-    private String brand() {
+    private String itemData() {
         String data = text(26, 50);
         int at = number(0, data.length() - 8);
         return number(1, 10) == 1 ? data.substring(0, at) + "ORIGINAL" + data.substring(at + 8) : data;

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** Internal. The five transactions of TPC-C. The warehouses are shared out among the clients, and there is no keying or think time. */
 public final class TpccRunner implements TransactionRunner {
-    /** The specification wants the constant for last names to differ from the loader's by 65 to 119. */
+    /** The specification requires the NURand constant for last names to differ from the loader's by 65 to 119. */
     private static final int NAME_CONSTANT = 223;
 
     private static final int CUSTOMER_CONSTANT = 259;
@@ -52,24 +52,24 @@ public final class TpccRunner implements TransactionRunner {
     @Override
     public boolean transact(RandomGenerator random) throws SQLException {
         home = homes[random.nextInt(homes.length)];
-        int ticket = random.nextInt(100);
+        int roll = random.nextInt(100);
         int district = Distributions.between(random, 1, TpccData.DISTRICTS);
         boolean commit = true;
         run("begin");
-        if (ticket < 45) {
+        if (roll < 45) {
             commit = newOrder(random, district);
-        } else if (ticket < 88) {
+        } else if (roll < 88) {
             payment(random, district);
-        } else if (ticket < 92) {
+        } else if (roll < 92) {
             run("orderLines", home, district, id(run("lastOrder", home, district, customer(random, home, district))));
-        } else if (ticket < 96) {
+        } else if (roll < 96) {
             delivery(Distributions.between(random, 1, 10));
         } else {
             int next = id(run("newestOrder", home, homeDistrict));
             run("lowStock", home, homeDistrict, next - 20, next, Distributions.between(random, 10, 20));
         }
         run(commit ? "commit" : "rollback");
-        return ticket < 45;
+        return roll < 45;
     }
 
     /** One order in a hundred names an item that does not exist, and is rolled back. It counts all the same. */
@@ -124,7 +124,7 @@ public final class TpccRunner implements TransactionRunner {
         }
     }
 
-    /** Six times in ten by last name, taking the middle one of the namesakes. */
+    /** Selects a customer: 60% of the time by last name, taking the middle match, and otherwise by number. */
     private int customer(RandomGenerator random, int warehouse, int district) throws SQLException {
         if (random.nextInt(100) >= 60) {
             return customerNumber(random);
@@ -151,7 +151,7 @@ public final class TpccRunner implements TransactionRunner {
         return Integer.parseInt(column.getFirst());
     }
 
-    /** Runs a statement and gives the first column of its rows. */
+    /** Runs a statement and returns the first column of its rows. */
     private List<String> run(String name, Object... values) throws SQLException {
         PreparedStatement statement = requireNonNull(statements.get(name));
         for (int i = 0; i < values.length; i++) {
