@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # the paths come from install/benchbook and tools.sh
-# Lays Benchbook out under a prefix, so that it needs nothing from the checkout.
+# Installs Benchbook under a prefix, so that it needs nothing from the checkout.
 
 # Prints an assignment for the launcher, which is plain sh.
 assignment() {
@@ -28,7 +28,7 @@ place() {
   fi
 }
 
-# A command that needs few tools must not take the others' paths from a kernel that is in use.
+# Keeps the existing paths of tools that this command did not look up, as a kernel in use may need them.
 write_launcher() {
   local launcher=$1/bin/benchbook name
   {

@@ -4,7 +4,7 @@
 
 jdk='' mvn='' python='' postgres='' cc='' checker='' browser='' oldest='' newest=''
 
-# Root's home is closed to the account that runs the servers, so root's tools go elsewhere.
+# The account that runs the servers cannot read root's home, so root's tools go elsewhere.
 if [ "$(id -u)" = 0 ]; then
   tools=${BENCHBOOK_HOME:-/var/lib/benchbook}/tools
 else
@@ -32,14 +32,14 @@ first() {
   return 1
 }
 
-# An installation that was cut short does not count.
+# Prints path $2 within the fetched tool $1, if its installation completed.
 own() {
   if [ -f "$tools/$1/.complete" ]; then
     printf '%s\n' "$tools/$1/$2"
   fi
 }
 
-# The folder that really holds a program on the path.
+# The directory of a program on the PATH, with symlinks resolved.
 folder_of() {
   local program
   program=$(command -v "$1") && dirname "$(readlink -f "$program")"
@@ -83,7 +83,7 @@ is_postgres() {
     is_reachable "$1"
 }
 
-# Under root the server runs as another account, which must be able to get at it.
+# Under root the server runs as another account, which must be able to execute it.
 is_reachable() {
   [ "$(id -u)" != 0 ] || ! command -v setpriv || setpriv --reuid=65534 --regid=65534 --clear-groups test -x "$1/postgres"
 }
@@ -172,7 +172,7 @@ That failed. Check the network and the space in $tools, or set BENCHBOOK_HOME to
   touch "$tools/$name/.complete"
 }
 
-# Like a packaged JDK, the fetched one then trusts what the machine does, such as the authority of a company's proxy.
+# Makes the fetched JDK use the system's trust store, as a packaged JDK does, for example for a company proxy's CA.
 use_system_certificates() {
   local store
   if store=$(first test_file /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts); then

@@ -46,7 +46,7 @@ public record Comparisons(Run run) {
         return compared().stream().map(variant -> of(variant.name(), null)).toList();
     }
 
-    /** The metric of this name, or without one the headline. */
+    /** The named metric, or the headline metric if {@code name} is null. */
     Readings.Metric metric(@Nullable String name) {
         if (name == null || metrics().isEmpty()) {
             return headline()
@@ -70,11 +70,11 @@ public record Comparisons(Run run) {
                 "\"" + name + "\" is a baseline. Name a variant that is compared with it.");
         String baseline = variant.block();
         Readings.Metric metric = metric(metricName);
-        SortedMap<Integer, Double> theirs = byRound(baseline, metric.name());
-        SortedMap<Integer, Double> ours = byRound(variant.name(), metric.name());
+        SortedMap<Integer, Double> baselineValues = byRound(baseline, metric.name());
+        SortedMap<Integer, Double> variantValues = byRound(variant.name(), metric.name());
         if (!run.definition().schedule().order().batched()) {
-            theirs.keySet().retainAll(ours.keySet());
-            ours.keySet().retainAll(theirs.keySet());
+            baselineValues.keySet().retainAll(variantValues.keySet());
+            variantValues.keySet().retainAll(baselineValues.keySet());
         }
         Comparison.Absence absence = absence(variant);
         Comparison.Terms terms = terms(
@@ -86,8 +86,8 @@ public record Comparisons(Run run) {
             return new Comparison(Estimate.of(new double[0]), terms, List.of());
         }
         Comparison plain = run.definition().schedule().order().batched()
-                ? Compare.independent(array(theirs), array(ours))
-                : Compare.paired(array(theirs), array(ours));
+                ? Compare.independent(array(baselineValues), array(variantValues))
+                : Compare.paired(array(baselineValues), array(variantValues));
         return plain.under(
                 terms,
                 Diagnostics.current(run, List.of(run.definition().variant(baseline), variant)).stream()
@@ -95,7 +95,9 @@ public record Comparisons(Run run) {
                         .toList());
     }
 
-    /** The first few comparisons that have an interval, without the warnings of a run that has yet to end. */
+    /**
+     * The verdict sentences of up to three comparisons that have an interval, without warnings. For a run in progress.
+     */
     public List<String> soFar() {
         return all().stream()
                 .filter(comparison -> Double.isFinite(comparison.high()))
@@ -120,7 +122,7 @@ public record Comparisons(Run run) {
                 .orElse(null);
     }
 
-    /** The first failure of a variant that has nothing but failures. */
+    /** The variant's first failure, if all its trials failed. */
     Optional<String> failure(String variant) {
         List<Trial> trials = run.trialsOf(variant);
         return trials.stream()
@@ -131,7 +133,7 @@ public record Comparisons(Run run) {
 
     Comparison.Terms terms(String name, Readings.Metric metric, int family, Comparison.@Nullable Absence absence) {
         boolean isHeadline = metric.name().equals(metric(null).name());
-        // Only a run with a precision shows intervals on the way, which one could stop on.
+        // Only a run with a precision shows interim intervals, so only it needs anytime-valid ones.
         return new Comparison.Terms(
                 name,
                 isHeadline && metric.higherIsBetter() ? "" : metric.name(),
@@ -149,7 +151,7 @@ public record Comparisons(Run run) {
                 : "Its baseline, " + variant.block() + ", could not run. " + notRun.get(variant.block());
     }
 
-    /** A variant's figures from the trials that count. */
+    /** A variant's values of a metric by round, from its successful trials. */
     SortedMap<Integer, Double> byRound(String variant, String metric) {
         SortedMap<Integer, Double> values = new TreeMap<>();
         run.trialsOf(variant).stream()

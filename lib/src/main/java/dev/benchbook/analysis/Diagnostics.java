@@ -20,21 +20,21 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Internal. Looks through a run for reasons to doubt it. */
+/** Internal. Checks a run for problems that make its results doubtful, and reports them as warnings. */
 public final class Diagnostics {
     static final String TOO_FEW = "too-few-rounds";
 
-    private static final double UNLIKELY = 0.005;
-    private static final double NOTABLE = 0.05;
+    private static final double ALPHA = 0.005;
+    private static final double MIN_EFFECT = 0.05;
 
-    /** In bytes of WAL. A load below this a transaction hardly writes. */
+    /** In bytes of WAL per transaction. A load below this is treated as read-only. */
     private static final double SMALLEST_COMMIT = 32;
 
     private Diagnostics() {}
 
     /**
-     * The warnings about the whole run and about these variants: those that were stored when it ended, or for one that
-     * did not, those that its trials give.
+     * The warnings about the whole run and about these variants. They are the stored ones if the run has ended, and are
+     * otherwise computed from its trials.
      */
     static List<Warning> current(Run run, Collection<Variant> variants) {
         List<Warning> warnings = new ArrayList<>();
@@ -133,7 +133,7 @@ public final class Diagnostics {
                                 + trials.size() + " trials)"));
     }
 
-    /** Bytes of WAL a transaction, or NaN if no trial was sliced. */
+    /** Mean bytes of WAL per transaction over the sliced trials, or NaN if there are none. */
     private static double slicedWal(List<Trial> trials) {
         return trials.stream()
                 .filter(trial -> trial.method().sliced())
@@ -156,7 +156,7 @@ public final class Diagnostics {
 
     private static void overRounds(double[] logs, Schedule schedule, BiConsumer<String, String> warn) {
         Trend line = Trend.line(logs);
-        if (line.pValue() < UNLIKELY && Math.abs(line.size()) > NOTABLE) {
+        if (line.pValue() < ALPHA && Math.abs(line.size()) > MIN_EFFECT) {
             warn.accept(
                     "drift",
                     Units.format(
@@ -172,8 +172,8 @@ public final class Diagnostics {
                         period -> Trend.cycle(logs, period).pValue()))
                 .ifPresent(period -> {
                     Trend cycle = Trend.cycle(logs, period);
-                    if (cycle.pValue() < (schedule.data().resetEvery() > 1 ? 0.05 : UNLIKELY / 3)
-                            && cycle.size() > NOTABLE) {
+                    if (cycle.pValue() < (schedule.data().resetEvery() > 1 ? 0.05 : ALPHA / 3)
+                            && cycle.size() > MIN_EFFECT) {
                         warn.accept(
                                 "sawtooth",
                                 Units.format(
@@ -189,7 +189,10 @@ public final class Diagnostics {
                 });
     }
 
-    /** The machine's own wandering goes either way; a workload that has not settled goes the same way in every trial. */
+    /**
+     * Warns of a trend within trials. Machine noise goes in either direction; a workload with no steady state trends
+     * the same way in every trial.
+     */
     private static void withinTrials(List<Trial> trials, BiConsumer<String, String> warn) {
         List<Trend> trends = trials.stream()
                 .filter(trial -> trial.failure() == null)
@@ -202,9 +205,9 @@ public final class Diagnostics {
                 .map(Trend::line)
                 .toList();
         Estimate rise = Estimate.of(trends.stream().mapToDouble(Trend::size).toArray());
-        boolean eachPlain =
-                trends.stream().allMatch(trend -> trend.pValue() < UNLIKELY && trend.size() * rise.mean() > 0);
-        if (Math.abs(rise.mean()) > NOTABLE && (rise.pValue() < 2 * UNLIKELY || eachPlain)) {
+        boolean allSignificant =
+                trends.stream().allMatch(trend -> trend.pValue() < ALPHA && trend.size() * rise.mean() > 0);
+        if (Math.abs(rise.mean()) > MIN_EFFECT && (rise.pValue() < 2 * ALPHA || allSignificant)) {
             warn.accept(
                     "no-steady-state",
                     Units.format(

@@ -36,7 +36,7 @@ final class RunTables {
 
     private RunTables() {}
 
-    /** Something that belongs to a trial. */
+    /** A value with the trial that it belongs to. */
     private record Part<T>(Trial trial, T value) {}
 
     private static <T> TableBuilder<Part<T>> parts(String name, Run run, Function<Trial, Stream<T>> values) {

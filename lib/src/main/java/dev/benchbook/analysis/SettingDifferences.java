@@ -22,13 +22,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
-/** The settings in which a variant's server differs from its baseline's although nobody asked for that. */
+/** The settings in which a variant's server differs from its baseline's, although the experiment did not request it. */
 final class SettingDifferences {
     static final String KIND = "unasked-differences";
-    private static final int MOST_NAMED = 6;
+    private static final int MAX_NAMED = 6;
 
-    /** These only restate the build, the pages or the sum of other settings. */
-    private static final Pattern RESTATING = Pattern.compile(
+    /** Settings that are ignored because they are derived from the build, the page size or other settings. */
+    private static final Pattern DERIVED = Pattern.compile(
             "server_version(_num)?|shared_memory_size.*|num_os_semaphores|huge_page(s_status|_size)|benchbook\\..*");
 
     private SettingDifferences() {}
@@ -41,13 +41,13 @@ final class SettingDifferences {
             @Nullable String baseline) {}
 
     static List<Difference> of(Run run, Variant variant) {
-        Optional<Trial> ours = reporting(run, variant.name());
-        Optional<Trial> theirs = reporting(run, variant.block());
-        if (variant.reference() == null || ours.isEmpty() || theirs.isEmpty()) {
+        Optional<Trial> variantTrial = firstTrialWithSettings(run, variant.name());
+        Optional<Trial> baselineTrial = firstTrialWithSettings(run, variant.block());
+        if (variant.reference() == null || variantTrial.isEmpty() || baselineTrial.isEmpty()) {
             return List.of();
         }
-        Map<String, String> own = ours.get().conditions().settings();
-        Map<String, String> baseline = theirs.get().conditions().settings();
+        Map<String, String> own = variantTrial.get().conditions().settings();
+        Map<String, String> baseline = baselineTrial.get().conditions().settings();
         String absent = Objects.equals(
                         run.header().builds().get(variant.name()),
                         run.header().builds().get(variant.block()))
@@ -55,11 +55,10 @@ final class SettingDifferences {
                 : null;
         SortedSet<String> names = new TreeSet<>(own.keySet());
         names.addAll(baseline.keySet());
-        names.removeAll(asked(variant, ours.get()));
-        names.removeAll(asked(run.definition().variant(variant.block()), theirs.get()));
+        names.removeAll(asked(variant, variantTrial.get()));
+        names.removeAll(asked(run.definition().variant(variant.block()), baselineTrial.get()));
         return names.stream()
-                .filter(name ->
-                        !RESTATING.matcher(name).matches() && !Objects.equals(own.get(name), baseline.get(name)))
+                .filter(name -> !DERIVED.matcher(name).matches() && !Objects.equals(own.get(name), baseline.get(name)))
                 .map(name -> new Difference(
                         variant,
                         name,
@@ -68,14 +67,17 @@ final class SettingDifferences {
                 .toList();
     }
 
-    private static Optional<Trial> reporting(Run run, String variant) {
+    private static Optional<Trial> firstTrialWithSettings(Run run, String variant) {
         return run.trials().stream()
                 .filter(trial -> trial.variant().equals(variant)
                         && !trial.conditions().settings().isEmpty())
                 .findFirst();
     }
 
-    /** All that was asked for has evidence. So has the server module, which Benchbook loads unasked. */
+    /**
+     * The requested settings, found through their evidence. The server module's evidence is skipped, as Benchbook loads
+     * it implicitly.
+     */
     private static Set<String> asked(Variant variant, Trial trial) {
         Set<String> asked = new HashSet<>();
         trial.conditions().evidence().stream()
@@ -96,7 +98,7 @@ final class SettingDifferences {
                 .sorted(Comparator.comparing(
                         one -> !List.of("data_checksums", "debug_assertions", "jit compiler", "block_size")
                                 .contains(one.setting())))
-                .limit(MOST_NAMED)
+                .limit(MAX_NAMED)
                 .map(one -> one.setting() + " (" + one.own() + " against " + one.baseline() + ")")
                 .toList();
         int more = all.size() - named.size();

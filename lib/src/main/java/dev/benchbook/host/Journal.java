@@ -21,8 +21,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. The changes that one process has made to the machine. Each is on disk before it is made, and a
- * {@link RecoveryWatcher} takes back whatever is still listed when the process dies.
+ * Internal. An undo log of the changes that one process has made to the machine. Each entry is on disk before its
+ * change is made, and a {@link RecoveryWatcher} undoes any that remain when the process dies.
  */
 public final class Journal implements ProcessOwner, AutoCloseable {
     private final Path file;
@@ -31,7 +31,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
     private final RecoveryWatcher watcher;
     private boolean closed;
 
-    /** The file's content. Settings and process numbers mean nothing in another boot. */
+    /** The file's content. Host settings and PIDs are valid only in the boot that {@code boot} identifies. */
     record Content(String boot, Pid owner, List<Undo> pending) {}
 
     private Journal(Path file, RecoveryWatcher watcher) {
@@ -45,9 +45,9 @@ public final class Journal implements ProcessOwner, AutoCloseable {
     }
 
     /**
-     * Opens a journal that also holds the machine's lock, until its last change has been taken back.
+     * Opens a journal that also holds the machine-wide lock, until its last change has been undone.
      *
-     * @param waiting is told who has the lock, while somebody else does
+     * @param waiting called repeatedly with the lock's holder while waiting for the lock
      */
     public static Journal openAlone(String purpose, Consumer<String> waiting) throws InterruptedException {
         Path file = Recovery.newJournalFile();
@@ -60,11 +60,11 @@ public final class Journal implements ProcessOwner, AutoCloseable {
             if (attempt > 0) {
                 waiting.accept(RecoveryWatcher.holder());
             }
-            Thread.sleep(Math.min(2000, 200 + 40L * attempt)); // asking costs the running experiment a little
+            Thread.sleep(Math.min(2000, 200 + 40L * attempt)); // polling slightly disturbs the running experiment
         }
     }
 
-    /** One line of the journal. Closing it takes the change back. */
+    /** One entry of the journal. Closing it undoes the change. */
     final class Entry implements Lease {
         private Undo undo;
 
@@ -72,7 +72,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
             this.undo = undo;
         }
 
-        /** From now on the change is taken back in another way. */
+        /** Replaces the entry's undo action. */
         void replace(Undo other) {
             synchronized (Journal.this) {
                 undo = other;
@@ -84,7 +84,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         public void close() {
             synchronized (Journal.this) {
                 if (pending.contains(this)) {
-                    undo.takeBack(this::replace);
+                    undo.applyOnce(this::replace);
                     pending.remove(this);
                     saveIfPossible();
                 }
@@ -92,7 +92,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         }
     }
 
-    /** Lists how to take a change back, and then makes it. */
+    /** Writes the undo action to the journal, and then makes the change. */
     synchronized Entry record(Undo undo, Runnable change) {
         requireOpen();
         Entry entry = new Entry(undo);
@@ -108,7 +108,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         return entry;
     }
 
-    /** Fails once the journal is closed, as it is by another thread when the process is told to end. */
+    /** Throws if the journal is closed. Another thread closes it when the process is told to terminate. */
     public synchronized void requireOpen() {
         Require.that(!closed, "The experiment has been stopped. Finished rounds are kept; run() finishes this run.");
     }
@@ -118,7 +118,10 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         return record(new Undo.Started(pid, signal, Instant.now().getEpochSecond()), () -> {});
     }
 
-    /** The list is a file beside the journal. It is appended to between slices, so it is not synced: it need only outlive this process. */
+    /**
+     * The list is a file beside the journal. It is appended to between slices, so it is not synced: it only has to
+     * survive this process's death.
+     */
     @Override
     public Register register() {
         Path list = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".pids");
@@ -149,17 +152,17 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         };
     }
 
-    /** Lists Slurm jobs that are about to be submitted under this name. Closing the lease cancels what is left of them. */
+    /** Records Slurm jobs that are about to be submitted under this name. Closing the lease cancels any that remain. */
     public Lease queued(String name, @Nullable String clusters) {
         return record(new Undo.Queued(name, clusters), () -> {});
     }
 
-    /** Lists a folder that is about to be written to, so that a kill leaves no half-written file in it. */
+    /** Records a directory that is about to be written to, so that partial files are removed from it after a kill. */
     public void writingTo(Path folder) {
         record(new Undo.Drafts(folder.toString()), () -> {});
     }
 
-    /** A folder that is removed when it is closed. */
+    /** A scratch directory. Closing removes it. */
     public record Scratch(Path path, Lease lease) implements AutoCloseable {
         @Override
         public void close() {
@@ -167,7 +170,10 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         }
     }
 
-    /** Makes a folder with a random name. Nobody else can list it, and only under root can the servers' account pass through. */
+    /**
+     * Creates a directory with a random name and mode 700, or 711 under root so that the servers' account can traverse
+     * it.
+     */
     public Scratch scratch(Path parent) {
         try {
             Path path = parent.toRealPath().resolve("benchbook-" + UUID.randomUUID());
@@ -189,7 +195,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         try {
             save();
         } catch (BenchbookException e) {
-            // The disk is full. That must not keep a change from being taken back, and closing removes the file.
+            // The disk is full. That must not prevent an undo, and closing removes the file.
         }
     }
 
@@ -213,7 +219,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
                 cause);
     }
 
-    /** Takes back everything that is left, last first. Any thread may do this, and nothing can be recorded after it. */
+    /** Undoes all remaining changes in reverse order. Thread-safe. Nothing can be recorded afterwards. */
     @Override
     public synchronized void close() {
         if (!closed) {

@@ -26,7 +26,7 @@ public record Mapping(
                 .toList();
     }
 
-    /** The mapping that holds an address. */
+    /** The mapping that contains the address. */
     public static Mapping around(long address, String smaps) {
         return all(smaps).stream()
                 .filter(mapping -> address >= mapping.start && address - mapping.start < mapping.bytes)

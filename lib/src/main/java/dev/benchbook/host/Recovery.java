@@ -99,7 +99,7 @@ public final class Recovery {
             Undo undo = remaining.get(at);
             try {
                 if (sameBoot || undo.outlastsBoot()) {
-                    undo.takeBack(exact -> {
+                    undo.applyOnce(exact -> {
                         remaining.set(at, exact);
                         save.run();
                     });

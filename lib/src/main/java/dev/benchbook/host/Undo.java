@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A line of the journal: how to take back one change. Taking it back twice does no harm. */
+/** A journal entry: how to undo one change. Repeating an undo after a crash is safe; see {@link #applyOnce}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Undo.HostSetting.class, name = "Knob"),
@@ -36,25 +36,31 @@ import org.jspecify.annotations.Nullable;
 sealed interface Undo {
     void apply();
 
-    /** Applies it. One that would do harm if applied twice first has the journal replace it with one that would not. */
-    default void takeBack(Consumer<Undo> replace) {
+    /**
+     * Applies the undo. One that is not idempotent first calls {@code replace}, to put an idempotent equivalent in the
+     * journal.
+     */
+    default void applyOnce(Consumer<Undo> replace) {
         apply();
     }
 
-    /** Whether it still means something after a reboot. */
+    /** Whether the entry still applies after a reboot. */
     default boolean outlastsBoot() {
         return this instanceof Folder || this instanceof Drafts || this instanceof Queued || this instanceof Frozen;
     }
 
-    /** Pages that were added to a pool. Others may have changed the pool since, so this many are taken off its size. */
+    /**
+     * Pages that were added to a pool. Others may have resized the pool since, so the undo subtracts them from its
+     * current size.
+     */
     record AddedPages(String root, long pageSize, @Nullable Integer node, long pages) implements Undo {
         @Override
         public void apply() {
-            takeBack(_ -> {});
+            applyOnce(_ -> {});
         }
 
         @Override
-        public void takeBack(Consumer<Undo> replace) {
+        public void applyOnce(Consumer<Undo> replace) {
             HugePagePool pool = new HugePagePool(new Host(Path.of(root)), pageSize, node);
             try (ProcessOwner.Lease _ = pool.lock()) {
                 Undo exact = pool.resizeTo(Math.max(0, pool.size() - pages));
@@ -69,7 +75,7 @@ sealed interface Undo {
         }
     }
 
-    /** A folder in which a kill may have left a file half written. */
+    /** A directory in which a kill may have left a partial file. */
     record Drafts(String path) implements Undo {
         @Override
         public void apply() {
@@ -82,7 +88,7 @@ sealed interface Undo {
         }
     }
 
-    /** A host setting, and the value that was read from it. */
+    /** A host setting and its original value. */
     record HostSetting(String root, String path, String value) implements Undo {
         @Override
         public void apply() {
@@ -98,7 +104,7 @@ sealed interface Undo {
         }
     }
 
-    /** A process, with its descendants and the SysV segments that it made. {@code since} is in seconds of the epoch. */
+    /** A process, with its descendants and the SysV segments that it created. {@code since} is in epoch seconds. */
     record Started(Pid pid, int signal, long since) implements Undo {
         private static final int IPC_RMID = 0;
 
@@ -116,7 +122,7 @@ sealed interface Undo {
             }
         }
 
-        /** The columns are key, id, mode, size, creator, ..., and at 13 the time of creation. */
+        /** The columns of /proc/sysvipc/shm are key, shmid, perms, size, cpid, ..., and ctime at index 13. */
         private void removeSegments() {
             Host.LOCAL
                     .read("/proc/sysvipc/shm")
@@ -135,7 +141,7 @@ sealed interface Undo {
         }
     }
 
-    /** Processes that may be stopped, in a file with a line for each: its PID and its start time in that boot. */
+    /** Processes that may have been stopped. The file has a line for each: its PID and its start time in that boot. */
     record Frozen(String path, String boot) implements Undo {
         @Override
         public void apply() {
@@ -155,7 +161,7 @@ sealed interface Undo {
         }
     }
 
-    /** A scratch folder, with any server process that has lost its postmaster and still works in it. */
+    /** A scratch directory, and any orphaned server process whose working directory is inside it. */
     record Folder(String path) implements Undo {
         @Override
         public void apply() {

@@ -16,11 +16,17 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes one run of the parts that several nodes ran. A round is a block, and lies within one node. */
+/**
+ * Merges the partial runs of several Slurm nodes into one run. Each round is a statistical block and runs on a single
+ * node.
+ */
 final class RunMerger {
     private RunMerger() {}
 
-    /** A task that was ended from outside may have lost its servers first, so its failed trials do not count as done either. */
+    /**
+     * Drops the incomplete rounds of an unfinished part. A task that was killed may have lost its servers first, so a
+     * round with a failed trial is incomplete too.
+     */
     static Run wholeRounds(Run part) {
         if (part.status().ending() != null) {
             return part;
@@ -38,7 +44,7 @@ final class RunMerger {
                 part.damaged());
     }
 
-    /** Returns the merged run's id. Nodes are numbered, not named. */
+    /** Stores the merged run and returns its id. Nodes are identified by number, not by host name. */
     static String store(List<Run> all, String fingerprint, Store store) {
         List<Run> parts = all.stream().allMatch(part -> part.trials().isEmpty())
                 ? all
@@ -71,7 +77,7 @@ final class RunMerger {
             part.trials().forEach(trial -> trials.add(trial.withDrawn("node", node)));
         }
         trials.sort(Comparator.comparingInt(Trial::round));
-        List<Warning> warnings = new ArrayList<>(unlike(parts, nodes));
+        List<Warning> warnings = new ArrayList<>(nodeDifferenceWarnings(parts, nodes));
         notRun.entrySet()
                 .removeIf(variant ->
                         trials.stream().anyMatch(trial -> trial.variant().equals(variant.getKey()))
@@ -84,10 +90,10 @@ final class RunMerger {
                 .filter(warning ->
                         nodes.size() == 1 || !Set.of("drift", "sawtooth").contains(warning.kind()))
                 .forEach(warnings::add);
-        RunDirectory folder = store.run(first.definition().name(), header.id());
-        trials.forEach(trial -> folder.put(
+        RunDirectory directory = store.run(first.definition().name(), header.id());
+        trials.forEach(trial -> directory.put(
                 trial, first.definition().variants().indexOf(first.definition().variant(trial.variant()))));
-        folder.put(new Run.Status(
+        directory.put(new Run.Status(
                 notRun,
                 Map.of(),
                 List.of("It ran on " + nodes.size() + " of Slurm's nodes, each round within one."),
@@ -98,11 +104,11 @@ final class RunMerger {
                         .orElse(Run.Status.ALL_ROUNDS),
                 warnings,
                 trials.size()));
-        folder.begin(header); // last, so that the run appears whole
+        directory.begin(header); // last, so that readers never see a partial run
         return header.id();
     }
 
-    private static List<Warning> unlike(List<Run> parts, List<String> nodes) {
+    private static List<Warning> nodeDifferenceWarnings(List<Run> parts, List<String> nodes) {
         Run.Header first = parts.getFirst().header();
         return parts.stream()
                 .map(Run::header)

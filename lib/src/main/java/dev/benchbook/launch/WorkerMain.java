@@ -25,14 +25,15 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Internal. The worker's entry point. With the argument "attached" it stops, and cleans up, as soon as its standard
- * input closes; with "remote" also when that falls silent. With "detached" and a folder, it takes its order from there.
+ * Internal. The worker's entry point. With the argument "attached" it cleans up and exits as soon as its standard input
+ * closes; with "remote", also when heartbeats stop arriving there. With "detached" and a directory, it reads its
+ * command from that directory.
  */
 public final class WorkerMain {
-    /** A connection can die without either end being told. */
-    private static final Duration SILENCE = Launcher.HEARTBEAT.multipliedBy(6);
+    /** Needed because a connection can drop without either end being notified. */
+    private static final Duration HEARTBEAT_TIMEOUT = Launcher.HEARTBEAT.multipliedBy(6);
 
-    private static volatile long heard = System.nanoTime();
+    private static volatile long lastHeartbeat = System.nanoTime();
 
     private WorkerMain() {}
 
@@ -44,7 +45,7 @@ public final class WorkerMain {
         return List.of("-Xms48m", "-Xmx1g", "-Xmn16m");
     }
 
-    /** Loads the classes that every worker needs, for the archive that an installation makes of them. */
+    /** Loads the classes that every worker needs, for the installation's class data sharing archive. */
     private static void train() throws IOException {
         for (Class<?> type : List.of(WorkerCommand.class, Event.class, Run.class)) {
             Json.MAPPER.readerFor(type);
@@ -57,8 +58,8 @@ public final class WorkerMain {
                 List.of(),
                 List.of(HugePages.off().spec()),
                 Memory.pointerChase("1MB").spec());
-        Definition definition =
-                new Definition("", null, List.of(variant), Schedule.of(SILENCE, SILENCE, 1), 0, List.of());
+        Definition definition = new Definition(
+                "", null, List.of(variant), Schedule.of(HEARTBEAT_TIMEOUT, HEARTBEAT_TIMEOUT, 1), 0, List.of());
         Worker.check(Json.MAPPER.treeToValue(Json.MAPPER.readTree(Json.write(definition)), Definition.class));
     }
 
@@ -68,13 +69,15 @@ public final class WorkerMain {
             return;
         }
         try {
-            WorkerCommand order = arguments[0].equals("detached")
+            WorkerCommand command = arguments[0].equals("detached")
                     ? DetachedWorker.begin(Path.of(arguments[1]))
-                    : listen(arguments[0].equals("remote"));
-            Event last = carryOut(order);
-            if (last instanceof Event.Done done && order.request() != null) {
+                    : readCommandAndWatchStdin(arguments[0].equals("remote"));
+            Event last = execute(command);
+            if (last instanceof Event.Done done && command.request() != null) {
                 Worker.follow(
-                        order.request().store(), order.request().definition().name(), done.id());
+                        command.request().store(),
+                        command.request().definition().name(),
+                        done.id());
             }
             Worker.send(last);
         } catch (BenchbookException e) {
@@ -85,40 +88,40 @@ public final class WorkerMain {
         System.exit(0);
     }
 
-    private static Event carryOut(WorkerCommand order) throws IOException, InterruptedException {
-        return switch (order.kind()) {
+    private static Event execute(WorkerCommand command) throws IOException, InterruptedException {
+        return switch (command.kind()) {
             case PERFORM ->
-                order.queue() == null
-                        ? Worker.perform(requireNonNull(order.request()))
-                        : SlurmRun.perform(requireNonNull(order.request()), order.queue());
-            case SUBMIT -> DetachedWorker.of(order.jobs().getFirst()).submit(order);
-            case WATCH -> DetachedWorker.of(order.jobs().getFirst()).watch();
-            case CANCEL -> DetachedWorker.of(order.jobs().getFirst()).cancel();
-            case FORGET -> DetachedWorker.of(order.jobs().getFirst()).forget();
+                command.queue() == null
+                        ? Worker.perform(requireNonNull(command.request()))
+                        : SlurmRun.perform(requireNonNull(command.request()), command.queue());
+            case SUBMIT -> DetachedWorker.of(command.jobs().getFirst()).submit(command);
+            case WATCH -> DetachedWorker.of(command.jobs().getFirst()).watch();
+            case CANCEL -> DetachedWorker.of(command.jobs().getFirst()).cancel();
+            case FORGET -> DetachedWorker.of(command.jobs().getFirst()).forget();
             case STATUS ->
-                new Event.States(order.jobs().stream()
+                new Event.States(command.jobs().stream()
                         .map(job -> DetachedWorker.of(job).status())
                         .toList());
         };
     }
 
-    private static WorkerCommand listen(boolean remote) throws IOException {
+    private static WorkerCommand readCommandAndWatchStdin(boolean remote) throws IOException {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         String line = in.readLine();
         Thread.ofPlatform().daemon().start(() -> {
             try {
                 while (in.read() >= 0) {
-                    heard = System.nanoTime();
+                    lastHeartbeat = System.nanoTime();
                 }
             } catch (IOException e) {
-                // The same as its end.
+                // Treated as end of input.
             }
             System.exit(1);
         });
         if (remote) {
             Worker.mirrorResults();
             Thread.ofPlatform().daemon().start(() -> {
-                while (System.nanoTime() - heard < SILENCE.toNanos()) {
+                while (System.nanoTime() - lastHeartbeat < HEARTBEAT_TIMEOUT.toNanos()) {
                     LockSupport.parkNanos(Launcher.HEARTBEAT.toNanos());
                 }
                 System.exit(1);

@@ -28,8 +28,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. A data directory of our own in a scratch folder, and the server on it. It listens on loopback only, and
- * its password is in this object and nowhere else.
+ * Internal. A private data directory in a scratch directory, and the server that runs on it. The server listens on
+ * loopback only, and its password is kept only in this object.
  */
 public final class Cluster implements AutoCloseable {
     public static final String USER = "benchbook";
@@ -40,21 +40,21 @@ public final class Cluster implements AutoCloseable {
 
     private final Journal journal;
     private final Installation installation;
-    private final List<Journal.Scratch> folders = new ArrayList<>();
+    private final List<Journal.Scratch> scratchDirectories = new ArrayList<>();
     private final ServerFiles files;
     private final String password = UUID.randomUUID().toString();
     private volatile @Nullable ChildProcess postmaster;
     private int port;
     private @Nullable SessionSettings plainSession;
-    private Runnable killed = () -> {};
-    private volatile boolean ending;
+    private Runnable onKilled = () -> {};
+    private volatile boolean stopping;
 
-    /** Makes the folder, with no data in it yet. */
+    /** Creates the scratch directory, with no data in it yet. */
     public Cluster(Journal journal, Installation installation, Path parent) {
         this.journal = journal;
         this.installation = installation;
-        folders.add(journal.scratch(parent));
-        files = new ServerFiles(folders.getFirst().path(), installation, journal);
+        scratchDirectories.add(journal.scratch(parent));
+        files = new ServerFiles(scratchDirectories.getFirst().path(), installation, journal);
     }
 
     public Path folder() {
@@ -75,8 +75,8 @@ public final class Cluster implements AutoCloseable {
 
     void initialise(List<String> options) {
         Command.of("mkdir", "-m", "700", data()).attempt().orFail("make a data directory");
-        handOver(data());
-        // initdb tries the server out with its default of huge_pages=try, and must not take pages from a pool.
+        chownToServerAccount(data());
+        // initdb starts the server with its default of huge_pages=try, and must not take pages from a pool.
         run(
                 tool("initdb")
                         .with(
@@ -97,19 +97,19 @@ public final class Cluster implements AutoCloseable {
     /** Copies a snapshot in, by reflinks where the file system has them, and keeps sparse files sparse. */
     public void restore(Path snapshot) {
         run(Command.of("cp", "-R", "--preserve=mode", "--reflink=auto", snapshot, data()), "copy the dataset");
-        handOver(data());
+        chownToServerAccount(data());
         setPassword();
     }
 
-    /** Writes the data to disk, which would otherwise happen in the middle of a measurement. */
+    /** Syncs the data to disk, so that writeback does not happen during a measurement. */
     public void settle() {
         run(Command.of("sync", "--file-system", data()), "sync the dataset");
     }
 
-    /** Moves the write-ahead log to a scratch folder under another parent. */
+    /** Moves the write-ahead log to a scratch directory under another parent. */
     public void moveWal(Path parent) {
-        folders.add(journal.scratch(parent));
-        Path wal = folders.getLast().path().resolve("wal");
+        scratchDirectories.add(journal.scratch(parent));
+        Path wal = scratchDirectories.getLast().path().resolve("wal");
         Command.of("mv", "-T", data().resolve("pg_wal"), wal).run(journal).orFail("move the write-ahead log");
         Command.of("ln", "-sT", wal, data().resolve("pg_wal"))
                 .unprivileged()
@@ -117,7 +117,7 @@ public final class Cluster implements AutoCloseable {
                 .orFail("link the write-ahead log");
     }
 
-    private void handOver(Path tree) {
+    private void chownToServerAccount(Path tree) {
         Account.forServers()
                 .ifPresent(account -> Command.of("chown", "-R", account.user() + ":" + account.group(), tree)
                         .attempt()
@@ -138,7 +138,7 @@ public final class Cluster implements AutoCloseable {
                         : "start the server on its data. If that is damaged, rebuildDataset() builds it again");
     }
 
-    /** Runs a program that works on the data, and may take as long as that is large. */
+    /** Runs a program whose run time grows with the data, under the {@link Watchdog#BULK} timeout. */
     String run(Command command, String task) {
         return orFail(command.within(Watchdog.BULK).run(journal), task);
     }
@@ -150,7 +150,7 @@ public final class Cluster implements AutoCloseable {
         return finished.orFail(task);
     }
 
-    /** Fails, naming the cause, if a failure with this message came from a full disk. */
+    /** Throws a disk-full error if this failure message, or the free space, indicates a full disk. */
     public void requireRoom(String message) {
         Require.that(
                 !message.contains("No space left on device") && Directories.space(folder()) > FULL_DISK,
@@ -167,7 +167,7 @@ public final class Cluster implements AutoCloseable {
         files.provideModule();
     }
 
-    /** The bytes of shared memory that the server would take with these settings. It refuses any that are not valid. */
+    /** The bytes of shared memory that the server would allocate with these settings. Throws if it rejects them. */
     public long sharedMemory(Map<String, String> settings) {
         files.write(settings);
         Command.Finished answer = tool("postgres")
@@ -200,7 +200,7 @@ public final class Cluster implements AutoCloseable {
                     .endedBy(Libc.SIGQUIT)
                     .start(journal);
             postmaster = started;
-            ending = false;
+            stopping = false;
             Thread.ofVirtual().start(() -> {
                 started.process().onExit().join();
                 checkNotKilled();
@@ -216,7 +216,7 @@ public final class Cluster implements AutoCloseable {
                 LockSupport.parkNanos(ofMillis(5).toNanos());
             }
             checkNotKilled();
-            ending = true;
+            stopping = true;
             started.close();
             requireRoom(log());
             Require.that(
@@ -225,19 +225,22 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    /** Sets what is done, on any thread, if somebody else kills the postmaster. */
+    /** Sets the action to run, on any thread, if another process kills the postmaster. */
     public void whenKilled(Runnable action) {
-        killed = action;
+        onKilled = action;
     }
 
-    /** Does that now, if it has been killed. Its clients may notice before Java does. */
+    /**
+     * Runs the {@link #whenKilled} action now if the postmaster has been killed. Its clients may notice before Java
+     * does.
+     */
     public void checkNotKilled() {
         ChildProcess child = postmaster;
         if (child != null
-                && !ending
+                && !stopping
                 && !child.pid().alive()
                 && child.process().onExit().join().exitValue() == 128 + Libc.SIGKILL) {
-            killed.run();
+            onKilled.run();
         }
     }
 
@@ -255,12 +258,12 @@ public final class Cluster implements AutoCloseable {
         return port;
     }
 
-    /** A connection for Benchbook's own questions, none of which may wait for ever. */
+    /** A connection for Benchbook's own queries, with a socket timeout. */
     public Connection connect() throws SQLException {
         return connect(Map.of("socketTimeout", Long.toString(Watchdog.STEP.toSeconds())));
     }
 
-    /** Connects with further properties of the JDBC driver. Its statements have no time limit unless those set one. */
+    /** Connects with additional JDBC driver properties. Statements have no timeout unless those set one. */
     public Connection connect(Map<String, String> more) throws SQLException {
         Properties properties = new Properties();
         // A socket that ever had a timeout costs two more system calls for each answer from then on.
@@ -306,7 +309,7 @@ public final class Cluster implements AutoCloseable {
         return client(installation.program("psql")).with("--no-psqlrc", "--quiet", "-v", "ON_ERROR_STOP=1", "-f", "-");
     }
 
-    /** The settings that a session of pgbench or psql started with, when this was first asked. */
+    /** The initial settings of a pgbench or psql session. Cached until the server is restarted. */
     public SessionSettings plainSession() {
         if (plainSession == null) {
             plainSession = SessionSettings.ofNewSession(this);
@@ -326,14 +329,14 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    /** Ends the server at once and removes everything. */
+    /** Stops the server immediately and removes its directories. */
     @Override
     public void close() {
         checkNotKilled();
-        ending = true;
+        stopping = true;
         if (postmaster != null) {
             postmaster.close();
         }
-        folders.forEach(Journal.Scratch::close);
+        scratchDirectories.forEach(Journal.Scratch::close);
     }
 }

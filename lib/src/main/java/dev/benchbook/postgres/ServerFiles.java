@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What a server reads when it starts: its configuration, and the C code that its settings need. They are beside the data
- * directory and not in it, where the server's account could swap them for links.
+ * The files that a server reads at start-up: its configuration, and the shared libraries that its settings need. They
+ * are kept outside the data directory, where the server's account could replace them with symlinks.
  */
 record ServerFiles(Path folder, Installation installation, Journal journal) {
     Path data() {
@@ -27,7 +27,7 @@ record ServerFiles(Path folder, Installation installation, Journal journal) {
         return List.of("-D", data(), "--config-file=" + folder.resolve("postgresql.conf"));
     }
 
-    /** Writes the files for these settings, and returns the free port that is in them. */
+    /** Writes the files for these settings, and returns the free port that they configure. */
     int write(Map<String, String> settings) {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Path hba = Files.writeString(
@@ -47,7 +47,9 @@ record ServerFiles(Path folder, Installation installation, Journal journal) {
         }
     }
 
-    /** Copies in the C code that these settings need, and gives those of them that go into the server's file. */
+    /**
+     * Copies in the shared libraries that these settings need, and returns the settings to write to postgresql.conf.
+     */
     private Map<String, String> provideFor(Map<String, String> settings) {
         Map<String, String> written = new TreeMap<>(settings);
         if (ServerModule.isPreloaded(settings)) {

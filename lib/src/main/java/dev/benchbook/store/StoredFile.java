@@ -22,11 +22,11 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
 
-/** Internal. One JSON file with a format version and a checksum, which is there whole or not at all. */
+/** Internal. A JSON file with a format version and a checksum, written atomically. */
 public final class StoredFile {
     public static final int FORMAT = 2;
 
-    private static final String DRAFT = ".part";
+    private static final String TEMP_SUFFIX = ".part";
 
     private StoredFile() {}
 
@@ -40,35 +40,36 @@ public final class StoredFile {
                 .writeValueAsBytes(envelope);
     }
 
-    /** Writes and syncs the file, leaving no trace of the attempt if that fails. */
+    /** Writes and syncs the file. On failure no temporary file is left. */
     public static void write(Path file, Object value) throws IOException {
         writeBytes(file, encode(value));
     }
 
     static void writeBytes(Path file, byte[] bytes) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + DRAFT);
+        Path temporary = file.resolveSibling(file.getFileName() + TEMP_SUFFIX);
         try {
             Files.write(
-                    draft,
+                    temporary,
                     bytes,
                     StandardOpenOption.CREATE,
                     StandardOpenOption.TRUNCATE_EXISTING,
                     StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(temporary);
         }
-        try (FileChannel folder =
+        try (FileChannel directory =
                 FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
-            folder.force(true);
+            directory.force(true);
         }
     }
 
-    /** Removes what a killed writer left of the files whose names start like this. */
-    public static void removeDrafts(Path folder, String start) {
-        for (File draft : requireNonNullElse(
-                folder.toFile().listFiles((_, name) -> name.startsWith(start) && name.endsWith(DRAFT)), new File[0])) {
-            draft.delete();
+    /** Removes the temporary files that a killed writer left, among those whose names begin with {@code prefix}. */
+    public static void removeDrafts(Path directory, String prefix) {
+        for (File temporary : requireNonNullElse(
+                directory.toFile().listFiles((_, name) -> name.startsWith(prefix) && name.endsWith(TEMP_SUFFIX)),
+                new File[0])) {
+            temporary.delete();
         }
     }
 
@@ -98,20 +99,23 @@ public final class StoredFile {
             T value = Json.MAPPER.treeToValue(envelope.path("content"), type);
             requireAllRead(envelope.path("content"), Json.MAPPER.valueToTree(value), name);
             return value;
-        } catch (InvalidTypeIdException e) { // the checksum holds, so it was written like this
-            throw new BenchbookException(newer(name, "the kind \"" + e.getTypeId() + "\""), e);
+        } catch (InvalidTypeIdException e) { // the checksum matches, so this is not corruption
+            throw new BenchbookException(newerVersionMessage(name, "the kind \"" + e.getTypeId() + "\""), e);
         } catch (UnrecognizedPropertyException e) {
-            throw new BenchbookException(newer(name, "the field \"" + e.getPropertyName() + "\""), e);
+            throw new BenchbookException(newerVersionMessage(name, "the field \"" + e.getPropertyName() + "\""), e);
         } catch (InvalidFormatException e) {
-            throw new BenchbookException(newer(name, "the value \"" + e.getValue() + "\""), e);
+            throw new BenchbookException(newerVersionMessage(name, "the value \"" + e.getValue() + "\""), e);
         }
     }
 
-    /** Jackson ignores an unknown field of a record that has unwrapped parts, so the value is written back and compared. */
+    /**
+     * Jackson ignores unknown fields of a record with unwrapped components, so the value is serialised again and
+     * compared.
+     */
     private static void requireAllRead(JsonNode stored, JsonNode read, String name) {
         for (Map.Entry<String, JsonNode> field : stored.properties()) {
             if (!read.has(field.getKey()) && !field.getValue().isNull()) {
-                throw new BenchbookException(newer(name, "the field \"" + field.getKey() + "\""));
+                throw new BenchbookException(newerVersionMessage(name, "the field \"" + field.getKey() + "\""));
             }
             requireAllRead(field.getValue(), read.path(field.getKey()), name);
         }
@@ -120,7 +124,7 @@ public final class StoredFile {
         }
     }
 
-    private static String newer(String name, String unknown) {
+    private static String newerVersionMessage(String name, String unknown) {
         return name + " has " + unknown
                 + ", which this Benchbook does not know. A newer Benchbook wrote it: upgrade to open it.";
     }

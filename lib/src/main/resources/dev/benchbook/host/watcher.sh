@@ -4,11 +4,11 @@ exec <"$1" || exit
 journal=$2 role=$3 purpose=$4
 shift 4
 if [ "$role" = benchbook-lock ]; then
-  # Every user can open this folder, nobody can replace it, and a lock on it ends with its holder.
+  # Every user can open this directory, nobody can replace it, and a lock on it is released when its holder exits.
   exec 9</sys/kernel/mm
   flock --nonblock --conflict-exit-code 75 9 || exit
 fi
-# What politely ends a whole session or job must leave the watcher time to do its work.
+# Ignore the signals that end a whole session or job, so that the watcher can still replay the journal.
 trap '' HUP INT TERM
 # shellcheck disable=SC2016
 setsid --fork sh -c 'read -r _; shift; rm -f -- "$1.part"; [ ! -e "$1" ] || { journal=$1; shift; exec "$@" "$journal"; }' \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Arguments: a detached worker's folder, and the command that starts a worker. A task of a Slurm array has its number added.
+# Arguments: a detached worker's directory, and the worker's argv. A Slurm array task uses the subdirectory of its task ID.
 folder=$1
 [ -e "$folder/order.json" ] || folder=$folder/$SLURM_ARRAY_TASK_ID
 shift

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs on the other machine, read from standard input. Arguments: the worker's version, and the JVM's options.
-# All of it is one group, so that the shell has read it to its end before anything else is sent.
+# Runs on the remote machine, read from standard input. Arguments: the worker's version, and the JVM's options.
+# The script is one brace group, so that the shell reads all of it before any other input is sent.
 {
   version=$1
   shift
@@ -26,7 +26,7 @@
     mkdir -p "$home/workers" && draft=$(mktemp -d "$worker.XXXXXX") && cd "$draft" || exit
     trap 'rm -rf "$draft"' EXIT HUP TERM PIPE
     printf '\nbenchbook-send\n'
-    # The archive's last entry is there only if all of it came.
+    # "whole" is the archive's last entry, so it exists only if the transfer completed.
     "$found/bin/jar" x && [ -e whole ] && mv -T "$draft" "$worker"
     exit
   fi
