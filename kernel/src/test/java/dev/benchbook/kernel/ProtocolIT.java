@@ -144,7 +144,7 @@ class ProtocolIT extends SharedKernel {
             int y = 1; Math.max(y, 2§)  | Returns the greater of two
             param(§                     | The whole number given by benchbook run -p name=value
             Size.QUICK.pi§ck            | The one of the three values
-            Displayable§                | says how a notebook shows it
+            Displayable§                | renders its own notebook output
             %ma§ven                     | Maven settings
             """)
     void inspectionGivesReadableJavadoc(String marked, String expected) {
