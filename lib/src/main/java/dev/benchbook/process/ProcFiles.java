@@ -18,4 +18,13 @@ final class ProcFiles {
             return "";
         }
     }
+
+    /** The whole file; empty if its process has exited. */
+    static String readAll(String path) {
+        try (InputStream in = new FileInputStream(path)) {
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException e) {
+            return "";
+        }
+    }
 }

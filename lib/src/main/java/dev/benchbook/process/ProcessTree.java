@@ -3,6 +3,8 @@ package dev.benchbook.process;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Internal. A process and its descendants, including those in other sessions. Not thread-safe. */
 public final class ProcessTree {
@@ -50,19 +53,30 @@ public final class ProcessTree {
         if (!isCurrent()) {
             lastPid = lastPid();
             threads.clear();
-            Set<Pid> family = new HashSet<>(List.of(root));
-            family.addAll(root.descendants());
-            for (Pid known : members) {
-                if (!family.contains(known) && known.alive()) {
-                    family.add(known);
-                    family.addAll(known.descendants());
-                }
-            }
+            Set<Pid> family = new HashSet<>();
+            Stream.concat(Stream.of(root), members.stream()).forEach(known -> addWithDescendants(known, family));
             members = family.stream()
                     .sorted(Comparator.comparingLong(Pid::startTicks).thenComparingLong(Pid::number))
                     .toList();
         }
         return members;
+    }
+
+    /** Reads only the tree's own files. {@link ProcessHandle#descendants} would read those of every process on the machine. */
+    private void addWithDescendants(Pid process, Set<Pid> family) {
+        if (!family.contains(process) && process.alive()) {
+            family.add(process);
+            for (String thread : threads.computeIfAbsent(process, ProcessTree::threadsOf)) {
+                for (String child : StringUtils.split(ProcFiles.readAll(thread + "/children"))) {
+                    Pid.of(Long.parseLong(child)).ifPresent(found -> addWithDescendants(found, family));
+                }
+            }
+        }
+    }
+
+    /** Whether this kernel lists each thread's children, which needs CONFIG_PROC_CHILDREN. */
+    public static boolean isSupported() {
+        return Files.exists(Path.of("/proc/thread-self/children"));
     }
 
     /** The members at the last listing. */
