@@ -52,6 +52,9 @@ final class MicrobenchmarkMain {
         DataInputStream in = new DataInputStream(System.in);
         Job job = Json.MAPPER.readValue(in.readUTF(), Job.class);
         try {
+            // CPUs differ in their noise, so all variants use the same one. Memory is placed near the CPU that first
+            // touches it.
+            Affinity.pin(List.of(Host.LOCAL.cpus().getLast()));
             serve(
                     in,
                     switch (job.workload()) {
@@ -66,7 +69,7 @@ final class MicrobenchmarkMain {
     }
 
     private static void serve(DataInputStream in, Microbenchmark benchmark) throws IOException {
-        boolean pinned = false;
+
         for (int request; (request = in.read()) >= 0; ) {
             if (request == REPORT) {
                 answer(Json.write(new Report(
@@ -77,12 +80,9 @@ final class MicrobenchmarkMain {
                         null)));
                 continue;
             }
-            if (in.readLong() == 0) {
+            boolean measuringBegins = in.readLong() == 0;
+            if (measuringBegins) {
                 benchmark.reset();
-            } // measuring begins
-            if (request == SLICE && !pinned) { // CPUs differ in their noise, so all variants use the same one
-                Affinity.pin(List.of(Host.LOCAL.cpus().getLast()));
-                pinned = true;
             }
             benchmark.run(in.readLong(), request == SLICE);
             answer(DONE.concat(Long.toString(benchmark.shortestSlice().toNanos())));
