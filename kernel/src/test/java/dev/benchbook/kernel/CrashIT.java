@@ -184,6 +184,10 @@ class CrashIT {
         }
         await().atMost(ofMinutes(1))
                 .untilAsserted(() -> assertThat(Terminal.traces()).isEqualTo(before));
-        await().atMost(ofMinutes(1)).untilAsserted(() -> assertThat(family.stream().flatMap(process -> Pid.of(process.pid()).stream()).filter(Pid::alive)).isEmpty());
+        await().atMost(ofMinutes(1))
+                .untilAsserted(() -> assertThat(family.stream()
+                                .flatMap(process -> Pid.of(process.pid()).stream())
+                                .filter(Pid::alive))
+                        .isEmpty());
     }
 }

@@ -91,11 +91,21 @@ final class UnequalPairs {
                     runs.stream().map(Results::method).distinct().toList(),
                     Arrays.stream(throughputs(runs, "A")).average().orElseThrow());
         }
+        Benchmarks.say(
+                "the baseline's throughput, slices over whole trials",
+                Compare.paired(baselines(byWholeTrials), baselines(bySlices)));
     }
 
     private static double[] throughputs(List<Results> runs, String variant) {
         return runs.stream()
                 .flatMapToDouble(run -> Arrays.stream(run.figures(variant, "tps")))
+                .toArray();
+    }
+
+    private static double[] baselines(List<Results> runs) {
+        return runs.stream()
+                .mapToDouble(
+                        run -> Arrays.stream(run.figures("A", "tps")).average().orElseThrow())
                 .toArray();
     }
 }
