@@ -223,8 +223,7 @@ public final class Experiment implements Cloneable {
     }
 
     /**
-     * The length of a slice. Unless set, it is chosen by observing the load. Whole trials are still used where slices
-     * are not valid.
+     * The length of a slice. Unless set, it is chosen by observing the load. Setting it also slices variants that write unequally or that reach a timed checkpoint, which would otherwise get whole trials. The other rules in docs/method.md still apply.
      */
     public Experiment slices(Duration length) {
         Require.atLeast(5, length.toMillis(), "The slice in milliseconds");

@@ -7,15 +7,18 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.slice.Timeline;
+import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -26,9 +29,19 @@ final class CounterProbe extends ToolProbe {
 
     private final List<String> events;
     private final String architecture;
+    private final VariantClock clock;
 
-    CounterProbe(Journal journal, Supplier<List<Long>> processes, List<String> events, String architecture) {
+    /** The wall time from which perf counts its intervals. */
+    private long began;
+
+    CounterProbe(
+            Journal journal,
+            Supplier<List<Long>> processes,
+            VariantClock clock,
+            List<String> events,
+            String architecture) {
         super("counters", journal, processes);
+        this.clock = clock;
         this.events = events;
         this.architecture = architecture;
     }
@@ -44,6 +57,7 @@ final class CounterProbe extends ToolProbe {
     @Override
     Command command(Path directory, List<Long> pids) {
 
+        began = System.nanoTime();
         return Command.of("perf", "stat", "-x", ";", "-I", 1000, "-e", commas(events), "-p", commas(pids));
     }
 
@@ -80,7 +94,7 @@ final class CounterProbe extends ToolProbe {
         double megabytesPerMiss =
                 architecture.equals("aarch64") ? Double.NaN : (double) Host.LOCAL.cacheLine() / Units.MB;
         Map<String, Double> counts = new HashMap<>();
-        List<Double> bandwidth = new ArrayList<>();
+        SortedMap<Double, Double> megabytesUntil = new TreeMap<>();
         lines.stream()
                 .collect(Collectors.groupingBy(
                         line -> List.of(line.time(), line.event()), LinkedHashMap::new, Collectors.toList()))
@@ -88,7 +102,7 @@ final class CounterProbe extends ToolProbe {
                 .forEach(same -> {
                     counts.merge(same.getFirst().event(), weighted(same), Double::sum);
                     if (same.getFirst().event().equals("cache-misses") && !Double.isNaN(megabytesPerMiss)) {
-                        bandwidth.add(weighted(same) * megabytesPerMiss);
+                        megabytesUntil.put(Double.valueOf(same.getFirst().time()), weighted(same) * megabytesPerMiss);
                     }
                 });
         if (lines.stream().anyMatch(Line::userSpace)) {
@@ -98,13 +112,8 @@ final class CounterProbe extends ToolProbe {
             readings.unavailable(
                     "On Arm, cache_misses are those of the level 1 cache, so they give no memory bandwidth.");
         }
-        if (!bandwidth.isEmpty()
-                && bandwidth.size() < seconds + 2) { // under slices, perf's seconds are not the variant's
-            readings.series(
-                    "memory_bandwidth",
-                    "MB/s",
-                    0,
-                    bandwidth.stream().limit((long) seconds).toList());
+        if (!megabytesUntil.isEmpty()) {
+            readings.series("memory_bandwidth", "MB/s", 0, bandwidth(megabytesUntil, seconds));
         }
         ToDoubleFunction<String> count = event -> counts.getOrDefault(event, Double.NaN);
         events.forEach(event -> readings.cost(
@@ -126,6 +135,23 @@ final class CounterProbe extends ToolProbe {
         }
     }
 
+    /** Puts perf's intervals, which are seconds of wall time, on the variant's timeline. */
+    private List<Double> bandwidth(SortedMap<Double, Double> megabytesUntil, double seconds) {
+        int length = (int) Math.max(1, Math.round(seconds));
+        Timeline megabytes = new Timeline(0, length);
+        Timeline nanos = new Timeline(0, length);
+        long start = 0;
+        for (Map.Entry<Double, Double> interval : megabytesUntil.entrySet()) {
+            long end = clock.at(began + Math.round(1e9 * interval.getKey())) - clock.at(began);
+            megabytes.add(interval.getValue(), start, end);
+            nanos.add((double) (end - start), start, end);
+            start = end;
+        }
+        return nanos.seconds()
+                .mapToObj(second -> 1e9 * megabytes.at(second) / nanos.at(second))
+                .toList();
+    }
+
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
@@ -133,8 +159,8 @@ final class CounterProbe extends ToolProbe {
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal) {
-            return new CounterProbe(journal, instance::processes, HARDWARE, System.getProperty("os.arch"));
+        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
+            return new CounterProbe(journal, instance::processes, clock, HARDWARE, System.getProperty("os.arch"));
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
+import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -127,7 +129,12 @@ final class LockProbe extends ToolProbe {
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal) {
+        public Optional<String> againstFreezing() {
+            return Optional.of("the locks probe times waits by the wall clock, which freezing does not stop");
+        }
+
+        @Override
+        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
             return new LockProbe(
                     journal,
                     ((PostgresInstance) instance).cluster().installation().program("postgres"),

@@ -2,10 +2,12 @@ package dev.benchbook.probe;
 
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Unavailable;
+import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresSystem;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Internal. A probe that runs on request. */
 public interface ProbeKind {
@@ -16,7 +18,12 @@ public interface ProbeKind {
     void check(SystemUnderTest system);
 
     /** Creates the probe for a started instance. Its system must have passed {@link #check}. */
-    Probe attach(Instance instance, Journal journal);
+    Probe attach(Instance instance, Journal journal, VariantClock clock);
+
+    /** Why its readings would be wrong if the load were frozen in the middle of its work. */
+    default Optional<String> againstFreezing() {
+        return Optional.empty();
+    }
 
     /** The kind that is stored under this name. */
     static ProbeKind named(String name) {

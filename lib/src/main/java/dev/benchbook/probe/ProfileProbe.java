@@ -4,6 +4,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
+import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
@@ -107,7 +108,7 @@ final class ProfileProbe extends ToolProbe {
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal) {
+        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
             return new ProfileProbe(journal, instance::processes);
         }
     }

@@ -7,6 +7,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;
@@ -111,7 +112,7 @@ final class WaitProbe implements Probe {
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal) {
+        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
             return new WaitProbe(((PostgresInstance) instance).connection());
         }
     }

@@ -1,6 +1,7 @@
 package dev.benchbook.slice;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.TrialMethod;
@@ -8,24 +9,34 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /**
  * Internal. Runs the loads of a block's trials so that only one runs at any moment. Until the block has a method, each load
- * is first observed for a moment before anything interrupts it. If slices prove invalid, the same trials go on one after the other.
+ * is first observed for a moment before anything interrupts it. If that rules slices out, the same trials go on one after the other.
  */
 public final class SliceScheduler {
     private static final long OBSERVATION = ofMillis(300).toNanos();
     private static final long SAMPLING_PERIOD = ofMillis(5).toNanos();
 
+    /** After this much of each load's own time, and so many transactions, the lag of a system's statistics no longer matters. */
+    private static final long EARLY_COMPARISON = ofSeconds(3).toNanos();
+
+    private static final long ENOUGH_TRANSACTIONS = 100;
+
     private final List<VariantProgress> variants;
     private final BlockState block;
     private final RandomGenerator random;
     private final Map<VariantProgress, Duration> shortestSlices = new HashMap<>();
+
+    /** The phases in which a slice has run. */
+    private final Set<Phase> sliced = EnumSet.noneOf(Phase.class);
 
     public SliceScheduler(List<? extends Participant> trials, BlockState block, RandomGenerator random) {
         variants = trials.stream()
@@ -36,13 +47,11 @@ public final class SliceScheduler {
     }
 
     /**
-     * Takes every trial through warm-up and measurement, and finishes it. The block then has the method that was used.
-     *
-     * @return false if slices proved invalid only after they had been measured, so that the trials must not count
+     * Takes every trial through warm-up and measurement, finishes it, and returns how it was measured. Returns nothing, and leaves the
+     * trials unfinished, if slices prove invalid once some have run. The block's state then says whole trials.
      */
-    public boolean run() throws InterruptedException {
+    public Optional<TrialMethod> run() throws InterruptedException {
         boolean deciding = block.method().isEmpty();
-        boolean valid = true;
         for (Phase phase : Phase.values()) {
             if (!block.whole()) {
                 runInSlices(phase);
@@ -50,8 +59,10 @@ public final class SliceScheduler {
             if (!block.whole() && block.method().isPresent()) {
                 shuffled().forEach(VariantProgress::endPhase);
                 review(phase, deciding);
-                valid = phase == Phase.WARM_UP || !block.whole();
             }
+        }
+        if (block.whole() && !sliced.isEmpty()) {
+            return Optional.empty();
         }
         // A load that is still running was found waiting, and must not be frozen.
         for (VariantProgress variant : shuffled().stream()
@@ -59,7 +70,13 @@ public final class SliceScheduler {
                 .toList()) {
             runAlone(variant);
         }
-        return valid;
+        TrialMethod method = block.method().orElse(TrialMethod.whole(null));
+        return Optional.of(
+                method.sliced()
+                                && !sliced.contains(Phase.MEASUREMENT)
+                                && !working().isEmpty()
+                        ? TrialMethod.whole("without a warm-up, the load ended while it was first being observed")
+                        : method);
     }
 
     private void runInSlices(Phase phase) throws InterruptedException {
@@ -68,13 +85,31 @@ public final class SliceScheduler {
             observe();
         }
         Map<VariantProgress, Double> shares = shares(phase);
+        boolean compared = block.writesCompared;
         while (!block.whole() && !variants.stream().allMatch(VariantProgress::done)) {
             for (VariantProgress variant : shuffled()) {
                 if (!block.whole() && !variant.done()) {
+                    sliced.add(phase);
                     runSlice(variant, shares.getOrDefault(variant, 1.0));
                 }
             }
+            if (!compared
+                    && !block.whole()
+                    && working().stream()
+                            .allMatch(variant -> variant.trial.clock().nanoTime() >= EARLY_COMPARISON)) {
+                compared = true;
+                List<Observation> seen =
+                        working().stream().map(this::observation).toList();
+                block.choice
+                        .againstWrites(
+                                seen, seen.stream().allMatch(one -> one.writes().transactions() >= ENOUGH_TRANSACTIONS))
+                        .ifPresent(block::use);
+            }
         }
+    }
+
+    private List<VariantProgress> working() {
+        return variants.stream().filter(variant -> variant.trial.working()).toList();
     }
 
     private void runAlone(VariantProgress variant) throws InterruptedException {
@@ -95,13 +130,13 @@ public final class SliceScheduler {
 
     /** Chooses a method from the start of each load. It stops at the first that rules slices out, and leaves that one running. */
     private void observe() throws InterruptedException {
-        List<MethodChoice.Observation> seen = new ArrayList<>();
+        List<Observation> seen = new ArrayList<>();
         for (VariantProgress variant : shuffled()) {
             if (block.whole() || variant.done()) {
                 continue;
             }
             variant.resume(OBSERVATION, false);
-            boolean freezable = variant.trial.load().sliceEnds().contains(SliceEnd.BY_FREEZING);
+            boolean freezable = variant.trial.load().againstFreezing().isEmpty();
             while (freezable && variant.inWindow() && variant.waits.span().toNanos() < OBSERVATION) {
                 variant.run(SAMPLING_PERIOD);
                 variant.sampleWait();
@@ -118,8 +153,7 @@ public final class SliceScheduler {
 
     /** Once a phase has ended, the counts of writes are complete and the loads are warm. */
     private void review(Phase phase, boolean deciding) {
-        List<VariantProgress> working =
-                variants.stream().filter(variant -> variant.trial.working()).toList();
+        List<VariantProgress> working = working();
         if (working.isEmpty() || block.writesCompared) {
             return;
         }
@@ -127,8 +161,7 @@ public final class SliceScheduler {
             working.forEach(
                     variant -> shortestSlices.put(variant, variant.trial.load().shortestSlice()));
         }
-        List<MethodChoice.Observation> seen =
-                working.stream().map(this::observation).toList();
+        List<Observation> seen = working.stream().map(this::observation).toList();
         if (deciding && phase == Phase.WARM_UP) {
             block.use(block.choice.choose(seen));
         }
@@ -137,8 +170,8 @@ public final class SliceScheduler {
                 && seen.stream().anyMatch(one -> one.writes().any());
     }
 
-    private MethodChoice.Observation observation(VariantProgress variant) {
-        return new MethodChoice.Observation(
+    private Observation observation(VariantProgress variant) {
+        return new Observation(
                 variant.trial.load(),
                 shortestSlices.getOrDefault(variant, Window.UNLIMITED),
                 variant.waits,

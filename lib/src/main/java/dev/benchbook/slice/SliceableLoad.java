@@ -2,12 +2,23 @@ package dev.benchbook.slice;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 
 /** Internal. What the scheduler asks a load in order to choose and size its slices. */
 public interface SliceableLoad {
-    /** None if the load can only run whole. */
-    Set<SliceEnd> sliceEnds();
+    /** Whether it can end a slice by itself: it finishes the operations that are under way, and starts no more. */
+    default boolean stopsByItself() {
+        return false;
+    }
+
+    /** Why it must not be stopped by SIGSTOP in the middle of its work, as a clause that can follow "because". */
+    default Optional<String> againstFreezing() {
+        return Optional.empty();
+    }
+
+    /** How often, by the wall clock, its system flushes what it has written. */
+    default Duration checkpointInterval() {
+        return Window.UNLIMITED;
+    }
 
     /** The length of a phase, given the one that the schedule asks for; {@link Window#UNLIMITED} for a fixed amount of work. */
     default Duration length(Phase phase, Duration scheduled) {

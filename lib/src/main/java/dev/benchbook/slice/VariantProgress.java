@@ -86,7 +86,7 @@ final class VariantProgress {
         }
         if (window == null && !done()) {
             long left = phaseEnd - position;
-            boolean stops = trial.load().sliceEnds().contains(SliceEnd.BY_ITSELF);
+            boolean stops = trial.load().stopsByItself();
             // Equal parts, so that the last slice is no stub.
             window = new Window(
                     position, !stops ? left : slice ? left / Math.ceilDiv(left, most) : Math.min(left, most), slice);

@@ -158,6 +158,8 @@ final class RoundRunner {
         timeInTrials = timeInTrials.plusNanos(clock.nanoTime() - before);
         if (outcome instanceof TrialLifecycle.Outcome.Measured(List<Trial> trials)) {
             trials.forEach(recorder::add);
+        } else if (outcome instanceof TrialLifecycle.Outcome.Invalid && round > 1) {
+            recorder.notes.add("Round " + round + " was begun again on fresh data, as its slices proved invalid.");
         }
         return outcome;
     }

@@ -121,7 +121,7 @@ final class RunningTrial {
     private Probe requested(String name) {
         Optional<String> obstacle = experiment.probeObstacle(name, variant);
         return obstacle.isEmpty()
-                ? ProbeKind.named(name).attach(instance, journal)
+                ? ProbeKind.named(name).attach(instance, journal, clock)
                 : (_, _) ->
                         new Readings.Builder(name).unavailable(obstacle.get()).build();
     }

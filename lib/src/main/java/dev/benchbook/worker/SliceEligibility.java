@@ -3,9 +3,10 @@ package dev.benchbook.worker;
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.TrialMethod;
+import dev.benchbook.probe.ProbeKind;
+import dev.benchbook.process.ProcessTree;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.MethodChoice;
-import dev.benchbook.system.LaunchPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,9 +18,13 @@ final class SliceEligibility {
     /** The block's state at the start of a run: whole trials, or no method yet. */
     static BlockState initialState(Block block, ResolvedExperiment experiment) {
         Optional<String> storage = storageDifference(block);
-        boolean logOnDisk = block.variants().stream()
-                .anyMatch(variant -> variant.system().plan().server().ramDrive() == LaunchPlan.RamDriveUse.NONE);
-        BlockState state = new BlockState(new MethodChoice(experiment.schedule(), storage, logOnDisk));
+        boolean onDisk = block.variants().stream()
+                .anyMatch(variant -> variant.system().footprint().disk() > 0);
+        Optional<String> againstFreezing = experiment.definition.probes().stream()
+                .filter(probe -> !experiment.unavailableProbes().containsKey(probe))
+                .flatMap(probe -> ProbeKind.named(probe).againstFreezing().stream())
+                .findFirst();
+        BlockState state = new BlockState(new MethodChoice(experiment.schedule(), storage, onDisk, againstFreezing));
         against(block.variants(), experiment)
                 .map(TrialMethod::whole)
                 .or(() -> storage.filter(_ -> block.variants().stream()
@@ -53,6 +58,10 @@ final class SliceEligibility {
         }
         if (variants.size() == 1) {
             return Optional.of("there is only one variant to run");
+        }
+        if (!ProcessTree.isSupported()) {
+            return Optional.of(
+                    "this Linux kernel lacks CONFIG_PROC_CHILDREN, without which not every process can be frozen");
         }
         if (variants.stream()
                 .anyMatch(one -> variants.stream()

@@ -31,7 +31,7 @@ final class TrialLifecycle {
         /** The machine could not provide what a first trial needs. */
         record Refused(ResolvedVariant variant, String reason) implements Outcome {}
 
-        /** Slices proved invalid only at the end. The block's state now says so. */
+        /** Slices proved invalid after they had begun. The block's state now says so. */
         record Invalid() implements Outcome {}
     }
 
@@ -52,7 +52,7 @@ final class TrialLifecycle {
         RandomGenerator random = new SplittableRandom(group.seed());
         List<RunningTrial> trials = new ArrayList<>();
         Deque<ProcessOwner.Lease> hostChanges = new ArrayDeque<>();
-        boolean valid;
+        Optional<TrialMethod> method;
         try {
             for (ResolvedVariant variant : RoundOrder.shuffled(group.variants(), random)) {
                 trials.add(new RunningTrial(experiment, variant, group, journal));
@@ -71,7 +71,7 @@ final class TrialLifecycle {
             interleave(trials, RunningTrial::prewarmNext, random);
             interleave(trials, RunningTrial::connectNext, random);
             trials.forEach(trial -> trial.verify(Moment.BEFORE));
-            valid = new SliceScheduler(
+            method = new SliceScheduler(
                             trials.stream().map(RunningTrial::participant).toList(), state, random)
                     .run();
         } finally {
@@ -82,11 +82,10 @@ final class TrialLifecycle {
             }
         }
         journal.requireOpen(); // what is cut off by the end of the worker is no failed trial
-        TrialMethod method = state.method().orElse(TrialMethod.whole(null));
-        return valid
-                ? new Outcome.Measured(
-                        trials.stream().map(trial -> trial.result(method)).toList())
-                : new Outcome.Invalid();
+        return method.isEmpty()
+                ? new Outcome.Invalid()
+                : new Outcome.Measured(
+                        trials.stream().map(trial -> trial.result(method.get())).toList());
     }
 
     /** Repeats a step for each trial in turn, until it says that it has no more to do. */

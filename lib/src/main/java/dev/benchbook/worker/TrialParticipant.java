@@ -9,11 +9,13 @@ import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
 import dev.benchbook.slice.Writes;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Turns the scheduler's calls into calls to a trial's instance, load, clock and probes, in the order that keeps their overhead off the clock. */
 final class TrialParticipant implements Participant {
+    /** Stands in for the load of a system that did not start. */
+    private static final SliceableLoad NO_LOAD = new SliceableLoad() {};
+
     private final RunningTrial trial;
     private final boolean shared;
     private boolean frozen;
@@ -43,7 +45,7 @@ final class TrialParticipant implements Participant {
 
     @Override
     public SliceableLoad load() {
-        return trial.load().map(SliceableLoad.class::cast).orElse(Set::of);
+        return trial.load().map(SliceableLoad.class::cast).orElse(NO_LOAD);
     }
 
     /** A trial that has failed is stopped instead, as its load may be running on. */

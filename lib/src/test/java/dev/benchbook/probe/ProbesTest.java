@@ -2,6 +2,7 @@ package dev.benchbook.probe;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -14,10 +15,14 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
 import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
+import dev.benchbook.slice.Clock;
+import dev.benchbook.slice.VariantClock;
+import dev.benchbook.slice.Window;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
 import java.io.IOException;
@@ -25,7 +30,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,8 +132,12 @@ class ProbesTest extends ExperimentFixture {
         try (Journal journal = Journal.open();
                 ChildProcess busy =
                         Command.of("sh", "-c", "while :; do sleep 0.01; done").start(journal)) {
-            Probe probe =
-                    new CounterProbe(journal, () -> List.of(busy.pid().number()), List.of("page-faults"), "amd64");
+            Probe probe = new CounterProbe(
+                    journal,
+                    () -> List.of(busy.pid().number()),
+                    new VariantClock(Clock.SYSTEM),
+                    List.of("page-faults"),
+                    "amd64");
             probe.beginMeasuring();
             probe.resume();
             LockSupport.parkNanos(ofMillis(300).toNanos());
@@ -142,7 +153,8 @@ class ProbesTest extends ExperimentFixture {
 
     private Readings counted(String architecture, String output) {
         Readings.Builder builder = new Readings.Builder("counters");
-        new CounterProbe(null, List::of, CounterProbe.HARDWARE, architecture).read(folder, output, builder, 10, 1);
+        new CounterProbe(null, List::of, new VariantClock(Clock.SYSTEM), CounterProbe.HARDWARE, architecture)
+                .read(folder, output, builder, 10, 1);
         return builder.build();
     }
 
@@ -174,6 +186,27 @@ class ProbesTest extends ExperimentFixture {
         assertThat(readings.series("memory_bandwidth")).isEmpty();
         assertThat(readings.unavailable().get("counters")).contains("level 1 cache");
         assertThat(readings.warnings()).singleElement().asString().contains("user space only");
+    }
+
+    /** The variant has the first half of each second of wall time. */
+    @Test
+    void theBandwidthsTimelineIsInTheVariantsOwnSeconds() {
+        AtomicLong now = new AtomicLong();
+        VariantClock clock = new VariantClock(now::get);
+        for (int second = 0; second < 4; second++) {
+            clock.start();
+            now.addAndGet(Window.SECOND / 2);
+            clock.stop();
+            now.addAndGet(Window.SECOND / 2);
+        }
+        String output = IntStream.rangeClosed(1, 4)
+                .mapToObj(second ->
+                        second + ".0;" + second * Units.MB / Host.LOCAL.cacheLine() + ";;cache-misses;1;100.00;;")
+                .collect(joining("\n"));
+        Readings.Builder builder = new Readings.Builder("counters");
+        new CounterProbe(null, List::of, clock, CounterProbe.HARDWARE, "amd64").read(folder, output, builder, 10, 2);
+        assertThat(builder.build().series("memory_bandwidth").orElseThrow().measured())
+                .containsExactly(3.0, 7.0);
     }
 
     @Test

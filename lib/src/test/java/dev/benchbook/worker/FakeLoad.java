@@ -10,13 +10,11 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.slice.Phase;
-import dev.benchbook.slice.SliceEnd;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Works while it is awaited, by moving the machine's clock. It fails the test if it ever runs beside another system. */
 final class FakeLoad implements Load {
@@ -43,8 +41,18 @@ final class FakeLoad implements Load {
     }
 
     @Override
-    public Set<SliceEnd> sliceEnds() {
-        return system.sliceEnds;
+    public boolean stopsByItself() {
+        return !system.shortestSlice.equals(Window.UNLIMITED);
+    }
+
+    @Override
+    public Optional<String> againstFreezing() {
+        return Optional.ofNullable(system.againstFreezing);
+    }
+
+    @Override
+    public Duration checkpointInterval() {
+        return system.checkpointInterval;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.benchbook.worker;
 
+import static java.time.Duration.ofMinutes;
+
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.load.Load;
@@ -8,17 +10,14 @@ import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Moment;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Units;
-import dev.benchbook.slice.SliceEnd;
 import dev.benchbook.slice.Window;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A made-up workload and its system. A test sets the fields to say how they behave. */
 final class FakeSystem implements WorkloadDriver {
@@ -28,7 +27,8 @@ final class FakeSystem implements WorkloadDriver {
     /** Transactions a second on a machine of speed 1. */
     double rate = 1000;
 
-    Set<SliceEnd> sliceEnds = Set.of(SliceEnd.BY_FREEZING);
+    String againstFreezing;
+    Duration checkpointInterval = ofMinutes(5);
     Duration shortestSlice = Window.UNLIMITED;
 
     /** The number of measured transactions; 0 to run by time. */
@@ -59,7 +59,7 @@ final class FakeSystem implements WorkloadDriver {
     }
 
     FakeSystem stoppingWithin(Duration slice) {
-        sliceEnds = EnumSet.allOf(SliceEnd.class);
+
         shortestSlice = slice;
         return this;
     }
@@ -79,7 +79,7 @@ final class FakeSystem implements WorkloadDriver {
 
             @Override
             public Footprint footprint() {
-                return new Footprint(0, memory, "the size", 0, Map.of());
+                return new Footprint(0, memory, "the size", 1, Map.of());
             }
 
             @Override

@@ -19,24 +19,60 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When slices give way to whole trials, what that costs, and what the reader is told. */
 class FallbackTest extends FakeMachineFixture {
-    /** Two rounds of two trials, each with 1 s of warm-up and 2 s of measuring. */
-    private void assertNothingWasRepeated() {
-        assertThat(machine.trials).hasSize(4);
-        assertThat(ofNanos(machine.now)).isEqualTo(ofSeconds(12));
+    /** The time beyond two rounds of two trials. */
+    private Duration timeLost() {
+        return ofNanos(machine.now)
+                .minus(machine.schedule
+                        .warmup()
+                        .plus(machine.schedule.measure())
+                        .multipliedBy(4));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {0, 400})
-    void aLoadThatSleepsGoesOnWholeWithoutARepeat(int fromMillis) throws InterruptedException {
-        b.sleepsFrom = ofMillis(fromMillis);
+    @Test
+    void aLoadThatSleepsGoesOnWholeWithoutARepeat() throws InterruptedException {
+        b.sleepsFrom = Duration.ZERO;
         Results results = machine.run();
         assertThat(results.method()).matches("Measured in whole trials, because .* waiting off the CPU.*");
         assertThat(results.compare("B").ratio()).isCloseTo(1, within(1e-9));
-        assertNothingWasRepeated();
+        assertThat(machine.trials).hasSize(4);
+        assertThat(timeLost()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {400, 1500})
+    void aLoadThatBeginsToSleepLaterIsStartedAgainAtOnce(int fromMillis) throws InterruptedException {
+        machine.schedule = Schedule.of(ofSeconds(1), ofSeconds(30), 2);
+        b.sleepsFrom = ofMillis(fromMillis);
+        assertThat(methods(machine.run())).hasSize(4).containsOnly("whole trials");
+        assertThat(machine.trials.subList(2, 6)).allMatch(trial -> trial.freezes == 0);
+        assertThat(timeLost()).isLessThan(ofSeconds(5));
+    }
+
+    @Test
+    void aLoadThatMustNotBeFrozenGivesItsOwnReason() throws InterruptedException {
+        b.againstFreezing = "it has a timeout";
+        assertThat(machine.run().method()).isEqualTo("Measured in whole trials, because it has a timeout.");
+        assertThat(timeLost()).isZero();
+    }
+
+    @Test
+    void aRoundThatEndsWhileItIsObservedIsNotCalledSliced() throws InterruptedException {
+        machine.schedule = Schedule.of(Duration.ZERO, ofMillis(200), 4);
+        assertThat(machine.run().method())
+                .contains("Round 1: measured in whole trials", "Rounds 2 to 4: measured in slices");
+    }
+
+    @Test
+    void writersAreNotSlicedIntoATimedCheckpoint() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.checkpointInterval = ofSeconds(5));
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
+        Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
+        assertThat(machine.run().method()).contains("Measured in whole trials", "timed checkpoint");
     }
 
     @Test
@@ -48,16 +84,19 @@ class FallbackTest extends FakeMachineFixture {
     @Test
     void equalWritersGetLongerSlices() throws InterruptedException {
         Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
-        b.rate = 500;
+        b.rate = 800;
         assertThat(methods(machine.run())).containsOnly("slices of 100 ms by freezing");
     }
 
-    @Test
-    void aVariantThatWritesMuchMoreIsNotSlicedUnlessThatIsAskedFor() throws InterruptedException {
+    @ParameterizedTest
+    @CsvSource({"7, 700", "5, 400"})
+    void aVariantThatWritesMuchMoreIsNotSlicedUnlessThatIsAskedFor(int records, int rate) throws InterruptedException {
+        machine.schedule = Schedule.of(ofSeconds(20), ofSeconds(20), 2);
         Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
-        b.recordsEach = 17;
+        b.recordsEach = records;
+        b.rate = rate;
         assertThat(machine.run().method()).contains("Measured in whole trials, because one variant writes much more");
-        assertNothingWasRepeated();
+        assertThat(timeLost()).isLessThanOrEqualTo(ofMillis(6200));
         machine.slicing(new Schedule.Slices(false, ofMillis(50)));
         assertThat(methods(machine.run())).containsOnly("slices of 50 ms by freezing");
     }

@@ -86,4 +86,17 @@ class FreezingTest extends LeakCheckingFixture {
         assertThat(results.method()).contains("whole trials", "waiting off the CPU");
         assertThat(results.compare("B").ratio()).isCloseTo(0.5, withinPercentage(10));
     }
+
+    @Test
+    void aTimeoutThatAScriptSetsRulesFreezingOut() {
+        assertThat(brief("timeout")
+                        .workload(Pgbench.script("SET lock_timeout = '50ms';\nSELECT 1")
+                                .transactions(10))
+                        .baseline("A")
+                        .variant("B")
+                        .warmup(Duration.ZERO)
+                        .run()
+                        .method())
+                .contains("whole trials, because lock_timeout is set");
+    }
 }

@@ -32,7 +32,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. One trial's server, and Benchbook's own connection to it. */
@@ -119,16 +118,12 @@ public final class PostgresInstance implements Instance {
         return system.plan().server().settings();
     }
 
-    /** Whether a timer would end statements or sessions while they are frozen. */
-    public boolean hasTimeouts() {
-        return Stream.of(
-                        "statement_timeout",
-                        "lock_timeout",
-                        "transaction_timeout",
-                        "idle_in_transaction_session_timeout",
-                        "idle_session_timeout")
-                .flatMap(name -> cluster.plainSession().get(name).stream())
-                .anyMatch(value -> !value.value().equals("0"));
+    /** An integer setting of a new session, in its base unit; 0 if this version lacks it. */
+    public long number(String setting) {
+        return cluster.plainSession()
+                .get(setting)
+                .map(found -> Long.valueOf(found.value()))
+                .orElse(0L);
     }
 
     @Override

@@ -14,7 +14,6 @@ import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Watchdog;
-import dev.benchbook.slice.SliceEnd;
 import dev.benchbook.slice.Window;
 import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
@@ -22,7 +21,6 @@ import dev.benchbook.workload.sql.SqlLoad;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +47,7 @@ public final class JdbcLoad extends SqlLoad {
     private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
     private final ClientThreads threads;
     private final RandomGenerator seeds;
-    private final Set<SliceEnd> sliceEnds;
+
     private final List<Integer> cpus = Host.LOCAL.cpus();
     private @Nullable Running running;
     private Duration shortestSlice = Window.UNLIMITED;
@@ -63,7 +61,6 @@ public final class JdbcLoad extends SqlLoad {
         super(spec, server, context, probes);
         threads = context.experiment().shared(ClientThreads.class, ClientThreads::new);
         seeds = new SplittableRandom(context.seed());
-        sliceEnds = mayFreeze() ? EnumSet.allOf(SliceEnd.class) : EnumSet.of(SliceEnd.BY_ITSELF);
     }
 
     @Override
@@ -105,8 +102,8 @@ public final class JdbcLoad extends SqlLoad {
     }
 
     @Override
-    public Set<SliceEnd> sliceEnds() {
-        return sliceEnds;
+    public boolean stopsByItself() {
+        return true;
     }
 
     @Override

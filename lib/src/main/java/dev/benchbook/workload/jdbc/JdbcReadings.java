@@ -12,7 +12,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
@@ -63,11 +62,11 @@ record JdbcReadings(Transactions spec, List<JdbcClient> clients, Histogram laten
         ClientTimeline first = clients.getFirst().timeline;
         List<Double> tps = new ArrayList<>();
         List<Double> latency = new ArrayList<>();
-        IntStream.range(0, first.nanos.length).forEach(bin -> {
-            ToDoubleFunction<JdbcClient> count = client -> client.timeline.transactions[bin];
-            tps.add(perSecond(count, client -> client.timeline.nanos[bin]));
+        first.nanos.seconds().forEach(second -> {
+            ToDoubleFunction<JdbcClient> count = client -> client.timeline.transactions.at(second);
+            tps.add(perSecond(count, client -> client.timeline.nanos.at(second)));
             latency.add(clients.stream()
-                            .mapToDouble(client -> client.timeline.latencyNanos[bin])
+                            .mapToDouble(client -> client.timeline.latencyNanos.at(second))
                             .sum()
                     / 1e6
                     / clients.stream().mapToDouble(count).sum());

@@ -8,12 +8,10 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
-import dev.benchbook.slice.SliceEnd;
 import dev.benchbook.slice.Window;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Runs windows in a microbenchmark's process. The process ends each window itself and is frozen only between windows,
@@ -36,8 +34,13 @@ final class MicrobenchmarkLoad implements Load {
     }
 
     @Override
-    public Set<SliceEnd> sliceEnds() {
-        return Set.of(SliceEnd.BY_ITSELF);
+    public boolean stopsByItself() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> againstFreezing() {
+        return Optional.of("the microbenchmark needs longer slices than the measurement has room for");
     }
 
     @Override

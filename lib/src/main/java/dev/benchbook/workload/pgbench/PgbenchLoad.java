@@ -23,7 +23,6 @@ import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
 import dev.benchbook.slice.Phase;
-import dev.benchbook.slice.SliceEnd;
 import dev.benchbook.slice.Window;
 import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
@@ -47,7 +46,7 @@ public final class PgbenchLoad extends SqlLoad {
     private static final Duration LONGEST_DISCONNECT = ofSeconds(5);
 
     private final RandomGenerator seeds;
-    private final Set<SliceEnd> sliceEnds;
+
     private final List<PgbenchFigures> phases = new ArrayList<>();
     private @Nullable PgbenchProcess process;
     private double cpuSeconds;
@@ -56,7 +55,6 @@ public final class PgbenchLoad extends SqlLoad {
     public PgbenchLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
         super(spec, server, context, probes);
         seeds = new SplittableRandom(context.seed());
-        sliceEnds = mayFreeze() ? Set.of(SliceEnd.BY_FREEZING) : Set.of();
     }
 
     /** pgbench's sessions cannot be asked, so one like them is. */
@@ -65,11 +63,6 @@ public final class PgbenchLoad extends SqlLoad {
         return moment == Moment.BEFORE
                 ? List.of()
                 : SettingEvidence.of(server.askedSettings(), SessionSettings.ofNewSession(server.cluster()));
-    }
-
-    @Override
-    public Set<SliceEnd> sliceEnds() {
-        return sliceEnds;
     }
 
     @Override

@@ -2,12 +2,12 @@ package dev.benchbook.workload.pgbench;
 
 import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
+import dev.benchbook.slice.Timeline;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * What one run of pgbench printed. Its counts are right, but its clock ran on while it was frozen, so its times are put on
@@ -56,10 +56,10 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
 
     /** Spreads each interval's transactions evenly over the variant's time in it. The last second takes any time that is over. */
     private List<PgbenchFigures.Second> timeline(int seconds, long began, double done, VariantClock clock) {
-        double[] nanos = new double[seconds];
-        double[] counts = new double[seconds];
-        double[] timedCounts = new double[seconds];
-        double[] latencySums = new double[seconds];
+        Timeline nanos = new Timeline(0, seconds);
+        Timeline counts = new Timeline(0, seconds);
+        Timeline timedCounts = new Timeline(0, seconds);
+        Timeline latencySums = new Timeline(0, seconds);
         long origin = clock.at(began);
         long from = began;
         double left = done;
@@ -69,25 +69,18 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
             double count = reported ? progress.get(i).tps() * (to - from) / 1e9 : Math.max(0, left);
             long start = clock.at(from) - origin;
             long end = clock.at(to) - origin;
-            for (int second = Math.min(seconds - 1, Window.second(start));
-                    second < seconds && second * Window.SECOND < end && end > start;
-                    second++) {
-                long overlap = (second == seconds - 1 ? end : Math.min(end, (second + 1) * Window.SECOND))
-                        - Math.max(start, second * Window.SECOND);
-                double part = count * overlap / (end - start);
-                nanos[second] += overlap;
-                counts[second] += part;
-                if (reported) {
-                    timedCounts[second] += part;
-                    latencySums[second] += part * progress.get(i).latency() * (end - start) / (to - from);
-                }
+            nanos.add((double) (end - start), start, end);
+            counts.add(count, start, end);
+            if (reported && to > from) {
+                timedCounts.add(count, start, end);
+                latencySums.add(count * progress.get(i).latency() * (end - start) / (to - from), start, end);
             }
             left -= count;
             from = to;
         }
-        return IntStream.range(0, seconds)
+        return nanos.seconds()
                 .mapToObj(second -> new PgbenchFigures.Second(
-                        1e9 * counts[second] / nanos[second], latencySums[second] / timedCounts[second]))
+                        1e9 * counts.at(second) / nanos.at(second), latencySums.at(second) / timedCounts.at(second)))
                 .toList();
     }
 }

@@ -193,7 +193,7 @@ final class PgbenchProcess implements AutoCloseable {
         if (!connected || output.isDone()) {
             return 0;
         }
-        return spec.pgbench().reconnect() || (endedByAlarm && !alarmed)
+        return endedByAlarm && !alarmed
                 ? spec.client().count()
                 : Math.min(spec.client().count(), openSockets());
     }

@@ -1,5 +1,6 @@
 package dev.benchbook.workload.sql;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,12 +30,20 @@ public abstract class SqlLoad implements Load {
     private static final Pattern SET = Pattern.compile(
             "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
 
+    private static final List<String> TIMEOUTS = List.of(
+            "statement_timeout",
+            "lock_timeout",
+            "transaction_timeout",
+            "idle_in_transaction_session_timeout",
+            "idle_session_timeout");
+
     protected final Transactions spec;
     protected final PostgresInstance server;
     protected final LoadContext context;
     private final List<Probe> probes;
     private final Set<Evidence> clientCpus = new LinkedHashSet<>();
     private final WaitSampler waits;
+    private final Set<String> setByScripts;
 
     @SuppressWarnings("this-escape") // the sampler calls back only when it is used
     protected SqlLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
@@ -42,6 +51,10 @@ public abstract class SqlLoad implements Load {
         this.server = server;
         this.context = context;
         this.probes = probes;
+        setByScripts = spec.scripts().stream()
+                .flatMap(script -> SET.matcher(script.text()).results())
+                .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
         waits = new WaitSampler(
                 server::servingThreads,
                 this::drivingThreads,
@@ -74,9 +87,20 @@ public abstract class SqlLoad implements Load {
         }
     }
 
-    /** Freezing does not stop the clock that paces a load, or the server's timeouts. */
-    protected final boolean mayFreeze() {
-        return !spec.client().paced() && !server.hasTimeouts();
+    @Override
+    public final Optional<String> againstFreezing() {
+        if (spec.client().paced()) {
+            return Optional.of("the load keeps a fixed rate, and its transactions are too long to stop between");
+        }
+        return TIMEOUTS.stream()
+                .filter(name -> setByScripts.contains(name) || server.number(name) > 0)
+                .findFirst()
+                .map(name -> name + " is set, and would run on while the load is frozen");
+    }
+
+    @Override
+    public final Duration checkpointInterval() {
+        return ofSeconds(server.number("checkpoint_timeout"));
     }
 
     @Override
@@ -99,14 +123,11 @@ public abstract class SqlLoad implements Load {
         List<Evidence> evidence = new ArrayList<>(clientCpus);
         evidence.addAll(sessionEvidence(moment));
         // Querying a session misses a setting that a script changes only temporarily, so search the scripts too.
-        Set<String> overridden = spec.scripts().stream()
-                .flatMap(script -> SET.matcher(script.text()).results())
-                .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+
         Map<String, String> everywhere =
                 requireNonNull(context.experiment().definition().server()).settings();
         server.askedSettings().forEach((name, value) -> {
-            if (overridden.contains(name) && !value.equals(everywhere.get(name))) {
+            if (setByScripts.contains(name) && !value.equals(everywhere.get(name))) {
                 evidence.add(Evidence.of(name, value, "that the script sets it", false));
             }
         });
