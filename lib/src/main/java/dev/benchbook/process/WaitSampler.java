@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * programs.
  *
  * @param serving the /proc directories of the threads that do the clients' work
- * @param driving those of the threads that generate the load, if they are separate
+ * @param driving those of the threads that generate the load, if they are separate. One that is runnable at first is at work for a client, such as to connect it
  * @param clients how many clients are active now
  * @param cpus how many CPUs the threads have
  */
@@ -41,10 +41,10 @@ public record WaitSampler(
                 return Optional.of(Duration.ZERO);
             }
         }
+        long runnable = active.size()
+                + driving.get().stream().filter(WaitSampler::isRunnable).count();
         // While threads queue for the CPUs, a shorter wait would only lengthen the queue.
-        if (active.size()
-                        + driving.get().stream().filter(WaitSampler::isRunnable).count()
-                > cpus) {
+        if (runnable >= count || runnable > cpus) {
             return Optional.of(Duration.ZERO);
         }
         Map<String, String> before = new HashMap<>();

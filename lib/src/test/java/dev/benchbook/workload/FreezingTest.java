@@ -88,6 +88,19 @@ class FreezingTest extends LeakCheckingFixture {
     }
 
     @Test
+    void connectingIsWorkAndNoWait() {
+        assertThat(brief("connects")
+                        .workload(Pgbench.selectOnly().reconnect())
+                        .baseline("A")
+                        .variant("B")
+                        .warmup(Duration.ZERO)
+                        .measure(ofSeconds(1))
+                        .run()
+                        .method())
+                .contains("by freezing");
+    }
+
+    @Test
     void aTimeoutThatAScriptSetsRulesFreezingOut() {
         assertThat(brief("timeout")
                         .workload(Pgbench.script("SET lock_timeout = '50ms';\nSELECT 1")
