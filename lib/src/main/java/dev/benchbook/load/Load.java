@@ -40,6 +40,10 @@ public interface Load extends SliceableLoad, AutoCloseable {
         return Set.of();
     }
 
+    /** The system is about to be thawed. The variant's clock is still stopped. */
+    default void beforeResume() {}
+
+    /** The system has been thawed. Thaws any processes of its own. */
     default void resume() {}
 
     /** A phase is over, and the system runs. Makes the system's statistics of the load up to date. */

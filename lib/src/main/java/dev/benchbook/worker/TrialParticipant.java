@@ -64,6 +64,7 @@ final class TrialParticipant implements Participant {
     private void thaw(Runnable beforeWorkers) {
         if (frozen && working()) {
             frozen = false;
+            trial.load().orElseThrow().beforeResume();
             trial.instance.resume(beforeWorkers);
             trial.load().orElseThrow().resume();
         } else {

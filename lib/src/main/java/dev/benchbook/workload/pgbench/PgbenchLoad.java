@@ -193,6 +193,7 @@ public final class PgbenchLoad extends SqlLoad {
         if (process != null) {
             process.freezer().thaw();
         }
+        super.resume();
     }
 
     /** A backend adds its counts to the server's as it ends, which pgbench does not wait for. */

@@ -11,6 +11,7 @@ import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Moment;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.probe.Probe;
+import dev.benchbook.process.RandomPlacement;
 import dev.benchbook.process.WaitSampler;
 import dev.benchbook.system.PlanEvidence;
 import dev.benchbook.system.postgres.PostgresInstance;
@@ -22,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -43,6 +45,7 @@ public abstract class SqlLoad implements Load {
     private final List<Probe> probes;
     private final Set<Evidence> clientCpus = new LinkedHashSet<>();
     private final WaitSampler waits;
+    private final RandomPlacement placement;
     private final Set<String> setByScripts;
 
     @SuppressWarnings("this-escape") // the sampler calls back only when it is used
@@ -55,6 +58,7 @@ public abstract class SqlLoad implements Load {
                 .flatMap(script -> SET.matcher(script.text()).results())
                 .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
+        placement = new RandomPlacement(Host.LOCAL.cpus(), new SplittableRandom(context.seed()));
         waits = new WaitSampler(
                 server::servingThreads,
                 this::drivingThreads,
@@ -116,6 +120,19 @@ public abstract class SqlLoad implements Load {
     @Override
     public final Optional<Duration> sampleWait() throws InterruptedException {
         return waits.sample();
+    }
+
+    @Override
+    public final void beforeResume() {
+        if (!context.anyPinned() && activeClients() > 0) {
+            placement.pin(drivingThreads());
+            placement.pin(server.servingThreads());
+        }
+    }
+
+    @Override
+    public void resume() {
+        placement.unpin();
     }
 
     @Override
