@@ -33,7 +33,7 @@ var results = Experiment.of("pinning", Postgres.find())
     .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
     .run();
 results
-//// pgbench | run | The real pgbench, in whole trials, with and without a setting.
+//// pgbench | run | The real pgbench, with and without a setting.
 var results = Experiment.of("pgbench", Postgres.find())
     .workload(Pgbench.tpcb().scale(10).clients(4).protocol("prepared"))
     .baseline("as it is")
