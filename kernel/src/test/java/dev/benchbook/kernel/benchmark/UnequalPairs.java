@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Compare;
+import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.postgres.Postgres;
@@ -19,6 +20,12 @@ import java.util.function.Function;
 
 /** Variants that really differ: do slices find the true ratio, or else the one that whole trials find? */
 final class UnequalPairs {
+    /** The half-width to which whole trials are run. Stopping by the width alone does not bias the ratio. */
+    private static final double PRECISION = 0.03;
+
+    private static final int FEWEST_BATCHES = 4;
+    private static final int MOST_BATCHES = 20;
+
     private UnequalPairs() {}
 
     /** One transaction in twenty does all its work twice, so the truth is 1 / 1.05. */
@@ -50,7 +57,7 @@ final class UnequalPairs {
                 .variant("B", HugePages.of("2MB"))
                 .warmup(ofMillis(200))
                 .measure(ofSeconds(1));
-        bothMethods(pair, pair.wholeTrials(), 70);
+        bothMethods(pair, pair.wholeTrials());
     }
 
     static void protocols() {
@@ -60,7 +67,7 @@ final class UnequalPairs {
                 .variant("B", load.protocol("prepared"))
                 .warmup(ofSeconds(1))
                 .measure(ofSeconds(2));
-        bothMethods(pair, pair.wholeTrials(), 70);
+        bothMethods(pair, pair.wholeTrials());
     }
 
     /** Indexes on the updated column make every update write more. Benchbook would not slice this pair unasked. */
@@ -71,21 +78,22 @@ final class UnequalPairs {
                 .variant("B", load.setup("CREATE INDEX ON pgbench_accounts (abalance);".repeat(12)))
                 .warmup(ofSeconds(1))
                 .measure(ofSeconds(3));
-        bothMethods(pair.slices(ofMillis(100)), pair, 70);
+        bothMethods(pair.slices(ofMillis(100)), pair);
     }
 
     /** The methods alternate, since an effect can itself change with what else the machine does. */
-    private static void bothMethods(Experiment sliced, Experiment whole, int wholeRounds) {
+    private static void bothMethods(Experiment sliced, Experiment whole) {
         List<Results> bySlices = new ArrayList<>();
         List<Results> byWholeTrials = new ArrayList<>();
-        for (int done = 0; done < wholeRounds; done += 10) {
+        while (bySlices.size() < FEWEST_BATCHES
+                || (bySlices.size() < MOST_BATCHES
+                        && pooled(byWholeTrials).high()
+                                > (1 + PRECISION) * pooled(byWholeTrials).ratio())) {
             bySlices.add(sliced.rounds(2).run());
             byWholeTrials.add(whole.rounds(10).run());
         }
         for (List<Results> runs : List.of(bySlices, byWholeTrials)) {
-            Benchmarks.say(
-                    throughputs(runs, "A").length + " rounds",
-                    Compare.paired(throughputs(runs, "A"), throughputs(runs, "B")));
+            Benchmarks.say(throughputs(runs, "A").length + " rounds", pooled(runs));
             Benchmarks.say(
                     "  %s Baseline %.0f tps.",
                     runs.stream().map(Results::method).distinct().toList(),
@@ -94,6 +102,10 @@ final class UnequalPairs {
         Benchmarks.say(
                 "the baseline's throughput, slices over whole trials",
                 Compare.paired(baselines(byWholeTrials), baselines(bySlices)));
+    }
+
+    private static Comparison pooled(List<Results> runs) {
+        return Compare.paired(throughputs(runs, "A"), throughputs(runs, "B"));
     }
 
     private static double[] throughputs(List<Results> runs, String variant) {
