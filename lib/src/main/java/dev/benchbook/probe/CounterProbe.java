@@ -56,7 +56,6 @@ final class CounterProbe extends ToolProbe {
 
     @Override
     Command command(Path directory, List<Long> pids) {
-
         began = System.nanoTime();
         return Command.of("perf", "stat", "-x", ";", "-I", 1000, "-e", commas(events), "-p", commas(pids));
     }
@@ -148,7 +147,7 @@ final class CounterProbe extends ToolProbe {
             start = end;
         }
         return nanos.seconds()
-                .mapToObj(second -> 1e9 * megabytes.at(second) / nanos.at(second))
+                .mapToObj(second -> megabytes.perSecond(second, nanos))
                 .toList();
     }
 

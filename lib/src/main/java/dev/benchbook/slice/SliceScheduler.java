@@ -93,18 +93,7 @@ public final class SliceScheduler {
                     runSlice(variant, shares.getOrDefault(variant, 1.0));
                 }
             }
-            if (!compared
-                    && !block.whole()
-                    && working().stream()
-                            .allMatch(variant -> variant.trial.clock().nanoTime() >= EARLY_COMPARISON)) {
-                compared = true;
-                List<Observation> seen =
-                        working().stream().map(this::observation).toList();
-                block.choice
-                        .againstWrites(
-                                seen, seen.stream().allMatch(one -> one.writes().transactions() >= ENOUGH_TRANSACTIONS))
-                        .ifPresent(block::use);
-            }
+            compared = compared || block.whole() || compareWritesEarly();
         }
     }
 
@@ -149,6 +138,18 @@ public final class SliceScheduler {
             }
             endSlice(variant);
         }
+    }
+
+    /** Compares the loads' writes before the phase ends, if each has run for long enough. Returns whether it did. */
+    private boolean compareWritesEarly() {
+        if (working().stream().anyMatch(variant -> variant.trial.clock().nanoTime() < EARLY_COMPARISON)) {
+            return false;
+        }
+        List<Observation> seen = working().stream().map(this::observation).toList();
+        block.choice
+                .againstWrites(seen, seen.stream().allMatch(one -> one.writes().transactions() >= ENOUGH_TRANSACTIONS))
+                .ifPresent(block::use);
+        return true;
     }
 
     /** Once a phase has ended, the counts of writes are complete and the loads are warm. */

@@ -37,4 +37,9 @@ public final class Timeline {
     public IntStream seconds() {
         return IntStream.range(firstSecond, firstSecond + sums.length);
     }
+
+    /** This sum in a second, over the time that {@code nanos} has for that second. */
+    public double perSecond(int second, Timeline nanos) {
+        return Window.SECOND * at(second) / nanos.at(second);
+    }
 }

@@ -10,6 +10,7 @@ import dev.benchbook.slice.MethodChoice;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What rules slices out for a block before anything has run. The scheduler decides the rest from what the loads do. */
 final class SliceEligibility {
@@ -20,8 +21,9 @@ final class SliceEligibility {
         Optional<String> storage = storageDifference(block);
         boolean onDisk = block.variants().stream()
                 .anyMatch(variant -> variant.system().footprint().disk() > 0);
+        Set<String> unavailable = experiment.unavailableProbes().keySet();
         Optional<String> againstFreezing = experiment.definition.probes().stream()
-                .filter(probe -> !experiment.unavailableProbes().containsKey(probe))
+                .filter(probe -> !unavailable.contains(probe))
                 .flatMap(probe -> ProbeKind.named(probe).againstFreezing().stream())
                 .findFirst();
         BlockState state = new BlockState(new MethodChoice(experiment.schedule(), storage, onDisk, againstFreezing));

@@ -86,9 +86,7 @@ final class UnequalPairs {
         List<Results> bySlices = new ArrayList<>();
         List<Results> byWholeTrials = new ArrayList<>();
         while (bySlices.size() < FEWEST_BATCHES
-                || (bySlices.size() < MOST_BATCHES
-                        && pooled(byWholeTrials).high()
-                                > (1 + PRECISION) * pooled(byWholeTrials).ratio())) {
+                || (bySlices.size() < MOST_BATCHES && !isPrecise(pooled(byWholeTrials)))) {
             bySlices.add(sliced.rounds(2).run());
             byWholeTrials.add(whole.rounds(10).run());
         }
@@ -102,6 +100,10 @@ final class UnequalPairs {
         Benchmarks.say(
                 "the baseline's throughput, slices over whole trials",
                 Compare.paired(baselines(byWholeTrials), baselines(bySlices)));
+    }
+
+    private static boolean isPrecise(Comparison comparison) {
+        return comparison.high() <= (1 + PRECISION) * comparison.ratio();
     }
 
     private static Comparison pooled(List<Results> runs) {

@@ -69,7 +69,6 @@ final class MicrobenchmarkMain {
     }
 
     private static void serve(DataInputStream in, Microbenchmark benchmark) throws IOException {
-
         for (int request; (request = in.read()) >= 0; ) {
             if (request == REPORT) {
                 answer(Json.write(new Report(

@@ -80,7 +80,7 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
         }
         return nanos.seconds()
                 .mapToObj(second -> new PgbenchFigures.Second(
-                        1e9 * counts.at(second) / nanos.at(second), latencySums.at(second) / timedCounts.at(second)))
+                        counts.perSecond(second, nanos), latencySums.at(second) / timedCounts.at(second)))
                 .toList();
     }
 }

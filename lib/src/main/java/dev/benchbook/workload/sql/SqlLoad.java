@@ -140,7 +140,6 @@ public abstract class SqlLoad implements Load {
         List<Evidence> evidence = new ArrayList<>(clientCpus);
         evidence.addAll(sessionEvidence(moment));
         // Querying a session misses a setting that a script changes only temporarily, so search the scripts too.
-
         Map<String, String> everywhere =
                 requireNonNull(context.experiment().definition().server()).settings();
         server.askedSettings().forEach((name, value) -> {
