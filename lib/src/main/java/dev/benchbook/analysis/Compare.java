@@ -48,7 +48,7 @@ public final class Compare {
         return figure > 0 && Double.isFinite(figure) ? Math.log(figure) : Double.NaN;
     }
 
-    private static Comparison of(Estimate estimate, double[] baseline, double[] variant) {
+    static Comparison of(Estimate estimate, double[] baseline, double[] variant) {
         int count = Math.min(baseline.length, variant.length);
         List<Warning> warnings = new ArrayList<>();
         BiConsumer<String, String> warn = (kind, message) -> warnings.add(new Warning(kind, null, message));
@@ -62,6 +62,10 @@ public final class Compare {
             warn.accept(
                     Diagnostics.TOO_FEW,
                     "Too few rounds: with " + count + " on a side the noise is unknown. Run " + FEW + " or more.");
+        } else if (estimate.freedom() == 0) {
+            warn.accept(
+                    "confounded-order",
+                    "The rounds that count all had one start order, so its effect cannot be told from the variant's. Find out why the others failed.");
         } else if (!estimate.hasInterval()) {
             warn.accept(
                     "no-variance",

@@ -87,12 +87,16 @@ public record Comparisons(Run run) {
         }
         Comparison plain = run.definition().schedule().order().batched()
                 ? Compare.independent(array(baselineValues), array(variantValues))
-                : Compare.paired(array(baselineValues), array(variantValues));
+                : Compare.of(estimate(variant, metric), array(baselineValues), array(variantValues));
         return plain.under(
                 terms,
                 Diagnostics.current(run, List.of(run.definition().variant(baseline), variant)).stream()
                         .filter(warning -> !warning.kind().equals(Diagnostics.TOO_FEW))
                         .toList());
+    }
+
+    private Estimate estimate(Variant variant, Readings.Metric metric) {
+        return new RoundContrast(run, metric.name(), Map.of(variant.name(), 1.0, variant.block(), -1.0)).estimate();
     }
 
     /**
@@ -133,14 +137,14 @@ public record Comparisons(Run run) {
 
     Comparison.Terms terms(String name, Readings.Metric metric, int family, Comparison.@Nullable Absence absence) {
         boolean isHeadline = metric.name().equals(metric(null).name());
-        // Only a run with a precision shows interim intervals, so only it needs anytime-valid ones.
+
         return new Comparison.Terms(
                 name,
                 isHeadline && metric.higherIsBetter() ? "" : metric.name(),
                 metric.higherIsBetter(),
                 run.definition().margin(),
                 Math.max(1, family),
-                run.definition().schedule().order().precision() != null,
+                run.sequential(),
                 absence);
     }
 

@@ -1,21 +1,14 @@
 package dev.benchbook.analysis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
-import dev.benchbook.stats.Estimate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -34,23 +27,14 @@ final class Effects {
         Readings.Metric metric = comparisons.metric(metricName);
         List<Contrast> contrasts = contrasts(run.definition().variants());
         Function<Contrast, Comparison> compare = contrast -> {
-            Map<Variant, SortedMap<Integer, Double>> cells = new HashMap<>();
-            run.definition().variants().stream()
+            List<Variant> cells = run.definition().variants().stream()
                     .filter(cell -> contrast.weight().applyAsDouble(cell) != 0)
-                    .forEach(cell -> cells.put(cell, comparisons.byRound(cell.name(), metric.name())));
+                    .toList();
             double repeats = cells.size() / (contrast.kind().equals("main effect") ? 2.0 : 4.0);
-            double[] perRound = run.trials().stream()
-                    .mapToInt(Trial::round)
-                    .distinct()
-                    .filter(round -> cells.values().stream().allMatch(values -> values.containsKey(round)))
-                    .mapToDouble(round -> cells.entrySet().stream()
-                                    .mapToDouble(cell -> contrast.weight().applyAsDouble(cell.getKey())
-                                            * Compare.log(requireNonNull(
-                                                    cell.getValue().get(round))))
-                                    .sum()
-                            / repeats)
-                    .toArray();
-            Comparison.Absence absence = cells.keySet().stream()
+            Map<String, Double> weights = cells.stream()
+                    .collect(Collectors.toMap(
+                            Variant::name, cell -> contrast.weight().applyAsDouble(cell) / repeats));
+            Comparison.Absence absence = cells.stream()
                     .flatMap(cell -> Stream.concat(
                             Stream.ofNullable(run.status().notRun().get(cell.name()))
                                     .map(reason -> new Comparison.Absence(reason, false)),
@@ -59,11 +43,9 @@ final class Effects {
                     .findFirst()
                     .orElse(null);
             return new Comparison(
-                    Estimate.of(perRound),
+                    new RoundContrast(run, metric.name(), weights).estimate(),
                     comparisons.terms(contrast.name(), metric, contrasts.size(), absence),
-                    Stream.concat(
-                                    Diagnostics.current(run, cells.keySet()).stream(),
-                                    mixedMethods(run, cells.keySet()).stream())
+                    Stream.concat(Diagnostics.current(run, cells).stream(), mixedMethods(run, cells).stream())
                             .toList());
         };
         return RunTables.withComparison(
@@ -75,7 +57,7 @@ final class Effects {
     }
 
     /** Within a block all variants have one method, but an effect also compares blocks. */
-    private static Optional<Warning> mixedMethods(Run run, Set<Variant> cells) {
+    private static Optional<Warning> mixedMethods(Run run, List<Variant> cells) {
         List<String> methods =
                 new MethodText(run).labels(cells.stream().map(Variant::name).toList());
         return Optional.of(

@@ -345,6 +345,7 @@ public final class Experiment implements Cloneable {
                                 requireNonNullElse(rounds, precision == null ? DEFAULT_ROUNDS : MAX_ROUNDS),
                                 seed,
                                 batched,
+                                !batched,
                                 precision),
                         new Schedule.Slices(whole, slice),
                         new Schedule.Data(resetEvery, prewarm),

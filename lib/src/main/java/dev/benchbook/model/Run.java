@@ -52,6 +52,11 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
         return header.definition();
     }
 
+    /** Whether its number of rounds may depend on its results, so that its intervals must be anytime-valid. */
+    public boolean sequential() {
+        return definition().schedule().order().precision() != null;
+    }
+
     /** The same run with one more warning. */
     public Run with(Warning warning) {
         List<Warning> warnings =

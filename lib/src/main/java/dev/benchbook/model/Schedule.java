@@ -3,6 +3,7 @@ package dev.benchbook.model;
 import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,19 @@ public record Schedule(
      * @param rounds the maximum, if a precision is set
      * @param seed absent if the user set none
      * @param batched whether all trials of a variant run before those of the next
+     * @param balanced whether the start order is balanced over rounds. Without that, as in format 1, intervals are plain paired ones
      */
     public record Rounds(
             int rounds,
             @Nullable Long seed,
             boolean batched,
-            @Nullable Precision precision) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean balanced,
+            @Nullable Precision precision) {
+        /** So many rounds, interleaved and balanced. */
+        public static Rounds of(int rounds) {
+            return new Rounds(rounds, null, false, true, null);
+        }
+    }
 
     /** Stop once every interval is within {@code halfWidth} of its ratio, or the time budget is used up. */
     public record Precision(double halfWidth, Duration budget) {}
@@ -57,13 +65,7 @@ public record Schedule(
 
     /** A schedule of interleaved rounds, each on fresh, prewarmed data. The worker chooses the method. */
     public static Schedule of(Duration warmup, Duration measure, int rounds) {
-        return new Schedule(
-                warmup,
-                measure,
-                new Rounds(rounds, null, false, null),
-                new Slices(false, null),
-                new Data(1, true),
-                null);
+        return new Schedule(warmup, measure, Rounds.of(rounds), new Slices(false, null), new Data(1, true), null);
     }
 
     /** The timeout for one transaction. */

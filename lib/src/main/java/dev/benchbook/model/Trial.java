@@ -27,6 +27,9 @@ public record Trial(
     /** The key in the settings for whether the process may use transparent huge pages. */
     public static final String TRANSPARENT_PAGES = "transparent huge pages";
 
+    /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
+    public static final String START_ORDER = "start order";
+
     /**
      * What the trial ran under.
      *
@@ -62,7 +65,18 @@ public record Trial(
                 null,
                 Map.of(),
                 readings.warnings());
-        return new Trial(round, variant, started, method, failure, Conditions.NONE, figures);
+        return new Trial(
+                round,
+                variant,
+                started,
+                method,
+                failure,
+                new Conditions(conditions.drawn(), Map.of(), List.of()),
+                figures);
+    }
+
+    public int startPosition() {
+        return Integer.parseInt(conditions.drawn().getOrDefault(START_ORDER, "1"));
     }
 
     /** The value of a metric, or NaN if the trial failed or has none. */

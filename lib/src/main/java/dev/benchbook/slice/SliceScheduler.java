@@ -19,7 +19,7 @@ import java.util.random.RandomGenerator;
 
 /**
  * Internal. Runs the loads of a block's trials so that only one runs at any moment. Until the block has a method, each load
- * is first observed for a moment before anything interrupts it. If that rules slices out, the same trials go on one after the other.
+ * is first observed for a moment before anything interrupts it. If that rules slices out, the same trials go on one after the other, in the order given.
  */
 public final class SliceScheduler {
     private static final long OBSERVATION = ofMillis(300).toNanos();
@@ -65,7 +65,7 @@ public final class SliceScheduler {
             return Optional.empty();
         }
         // A load that is still running was found waiting, and must not be frozen.
-        for (VariantProgress variant : shuffled().stream()
+        for (VariantProgress variant : variants.stream()
                 .sorted(Comparator.comparing(one -> !one.running()))
                 .toList()) {
             runAlone(variant);
@@ -120,7 +120,7 @@ public final class SliceScheduler {
     /** Chooses a method from the start of each load. It stops at the first that rules slices out, and leaves that one running. */
     private void observe() throws InterruptedException {
         List<Observation> seen = new ArrayList<>();
-        for (VariantProgress variant : shuffled()) {
+        for (VariantProgress variant : variants) {
             if (block.whole() || variant.done()) {
                 continue;
             }

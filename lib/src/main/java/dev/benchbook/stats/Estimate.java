@@ -10,7 +10,7 @@ import org.apache.commons.statistics.distribution.TDistribution;
  *
  * @param error the standard error; NaN with fewer than two observations
  * @param freedom the degrees of freedom
- * @param count the number of observations in each sample; their harmonic mean if the sizes differ
+ * @param count the number of observations in each sample; their harmonic mean if the sizes differ, and their effective number after an adjustment
  */
 public record Estimate(double mean, double error, double freedom, double count) {
     /** A standard error of logarithms below this is floating-point rounding, not variance. */
@@ -56,12 +56,13 @@ public record Estimate(double mean, double error, double freedom, double count) 
 
     /**
      * The half-width of an anytime-valid interval, which allows optional stopping. This is Lai's confidence sequence:
-     * it inverts the likelihood ratio of the t statistic, mixed over a standard normal effect size.
+     * it inverts the likelihood ratio of the t statistic, mixed over a standard normal effect size. It holds for a
+     * regression coefficient too (Lindon and others, 2022).
      */
     public double radiusAtAnyTime(double alpha) {
         double n = count;
-        double k = (1 - Math.pow(alpha * alpha / (n + 1), 1 / n)) * (n + 1) / n;
-        return hasInterval() && k < 1 ? error * Math.sqrt((n - 1) * k / (1 - k)) : Double.POSITIVE_INFINITY;
+        double k = (1 - Math.pow(alpha * alpha / (n + 1), 1 / (freedom + 1))) * (n + 1) / n;
+        return hasInterval() && k < 1 ? error * Math.sqrt(freedom * k / (1 - k)) : Double.POSITIVE_INFINITY;
     }
 
     /** The two-sided p-value against a true mean of zero. */

@@ -85,7 +85,7 @@ final class RoundRunner {
         RandomGenerator seeds = new SplittableRandom(recorder.header.seed());
         for (ResolvedVariant variant : variants()) {
             for (int round = 1; round <= rounds.rounds(); round++) {
-                runAlone(round, variant, seeds.nextLong());
+                runAlone(round, variant, 1, seeds.nextLong());
             }
         }
         return Run.Status.ALL_ROUNDS;
@@ -119,10 +119,10 @@ final class RoundRunner {
 
     private void runBlock(int round, Block block, long seed) throws InterruptedException {
         if (!state(block.name()).whole()
-                && runGroup(round, block.variants(), seed, block.describe(true))
+                && runGroup(round, block.variants(), 1, seed, block.describe(true))
                         instanceof TrialLifecycle.Outcome.Refused refused) {
             state(block.name()).use(TrialMethod.whole("the machine could not provide for all the variants at once"));
-            runAlone(round, refused.variant(), seed);
+            runAlone(round, refused.variant(), 1, seed);
             if (recorder.notRun.containsKey(
                     refused.variant().name())) { // refused even alone, so the others may still fit
                 Block rest = block.without(refused.variant());
@@ -131,29 +131,37 @@ final class RoundRunner {
             }
         }
         // Those that have no trial from slices.
+        int position = 1
+                + (int) block.variants().stream()
+                        .filter(variant -> recorder.has(round, variant))
+                        .count();
         for (ResolvedVariant variant : block.variants()) {
-            runAlone(round, variant, seed);
+            position += runAlone(round, variant, position, seed) ? 1 : 0;
         }
     }
 
-    /** Does nothing if the variant cannot run, or has its trial of this round. */
-    private void runAlone(int round, ResolvedVariant variant, long seed) throws InterruptedException {
-        if (!recorder.notRun.containsKey(variant.name())
-                && !recorder.has(round, variant)
-                && runGroup(round, List.of(variant), seed, variant.name())
-                        instanceof TrialLifecycle.Outcome.Refused refused) {
+    /** Returns whether it ran. It does not if the variant cannot run, or has its trial of this round. */
+    private boolean runAlone(int round, ResolvedVariant variant, int position, long seed) throws InterruptedException {
+        if (recorder.notRun.containsKey(variant.name()) || recorder.has(round, variant)) {
+            return false;
+        }
+        if (runGroup(round, List.of(variant), position, seed, variant.name())
+                instanceof TrialLifecycle.Outcome.Refused refused) {
             recorder.notRun.put(variant.name(), refused.reason());
             recorder.saveStatus();
+            return false;
         }
+        return true;
     }
 
-    private TrialLifecycle.Outcome runGroup(int round, List<ResolvedVariant> group, long seed, String description)
+    private TrialLifecycle.Outcome runGroup(
+            int round, List<ResolvedVariant> group, int position, long seed, String description)
             throws InterruptedException {
         experiment.context.events().accept(new Event.Progress(progress(round, description), timeLeft()));
         boolean first = recorder.run().trialsOf(group.getFirst().name()).isEmpty();
         long before = clock.nanoTime();
         TrialLifecycle.Outcome outcome = lifecycle.run(
-                new TrialLifecycle.Group(round, group, seed, first),
+                new TrialLifecycle.Group(round, group, position, seed, first),
                 state(group.getFirst().variant().block()));
         timeInTrials = timeInTrials.plusNanos(clock.nanoTime() - before);
         if (outcome instanceof TrialLifecycle.Outcome.Measured(List<Trial> trials)) {

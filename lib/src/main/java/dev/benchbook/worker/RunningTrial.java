@@ -42,7 +42,7 @@ final class RunningTrial {
     private final TrialLifecycle.Group group;
     private final Journal journal;
     private final Instant started = Instant.now();
-    private final Map<String, String> drawn = new TreeMap<>();
+
     private final Set<Evidence> evidence = new LinkedHashSet<>();
     private Readings readings = Readings.NONE;
     private @Nullable Load load;
@@ -57,10 +57,6 @@ final class RunningTrial {
         this.journal = journal;
         clock = new VariantClock(experiment.context.clock());
         instance = variant.system().restore(journal, group.seed());
-    }
-
-    void note(String what, int value) {
-        drawn.put(what, Integer.toString(value));
     }
 
     boolean working() {
@@ -186,7 +182,9 @@ final class RunningTrial {
 
     Trial result(TrialMethod method) {
         Instance.Report report = instance.report();
-        drawn.putAll(report.drawn());
+        Map<String, String> drawn = new TreeMap<>(report.drawn());
+        String position = Integer.toString(group.position() + group.variants().indexOf(variant));
+        drawn.putAll(Map.of("restore order", position, Trial.START_ORDER, position));
         return new Trial(
                 group.round(),
                 variant.name(),

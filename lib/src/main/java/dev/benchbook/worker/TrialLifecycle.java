@@ -19,7 +19,7 @@ import java.util.random.RandomGenerator;
 
 /**
  * Takes the trials that are up together from restore to stop, whatever their kind of system. Each step is done to all of them
- * before the next, in an order of its own that is drawn by chance.
+ * before the next. They are restored, started and stopped in the group's order, which is balanced over rounds.
  */
 final class TrialLifecycle {
     private final ResolvedExperiment experiment;
@@ -38,9 +38,10 @@ final class TrialLifecycle {
     /**
      * The trials to run.
      *
+     * @param position that of the first of these variants in its block's start order, from 1
      * @param first whether these variants have had no trial yet, so that a refusal is not just one failed trial
      */
-    record Group(int round, List<ResolvedVariant> variants, long seed, boolean first) {}
+    record Group(int round, List<ResolvedVariant> variants, int position, long seed, boolean first) {}
 
     TrialLifecycle(ResolvedExperiment experiment, Journal journal) {
         this.experiment = experiment;
@@ -54,14 +55,11 @@ final class TrialLifecycle {
         Deque<ProcessOwner.Lease> hostChanges = new ArrayDeque<>();
         Optional<TrialMethod> method;
         try {
-            for (ResolvedVariant variant : RoundOrder.shuffled(group.variants(), random)) {
+            for (ResolvedVariant variant : group.variants()) {
                 trials.add(new RunningTrial(experiment, variant, group, journal));
-                trials.getLast().note("restore order", trials.size());
             }
             trials.forEach(RunningTrial::settle);
-            Collections.shuffle(trials, random);
             for (RunningTrial trial : trials) {
-                trial.note("start order", trials.indexOf(trial) + 1);
                 Optional<String> refusal = trial.start(hostChanges::push);
                 if (refusal.isPresent() && group.first()) {
                     return new Outcome.Refused(trial.variant, refusal.get());

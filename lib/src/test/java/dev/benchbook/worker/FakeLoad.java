@@ -99,7 +99,7 @@ final class FakeLoad implements Load {
         for (long allowed = nanos; allowed > 0 && !ended(); allowed -= STEP) {
             Require.that(!isPast(system.failsAt), "The load broke.");
             long step = Math.min(STEP, Math.min(allowed, left));
-            double work = system.rate * machine.speed.applyAsDouble(machine.now / 1e9) * step / 1e9;
+            double work = trial.rate * machine.speed.applyAsDouble(machine.now / 1e9) * step / 1e9;
             machine.now += step;
             left -= step;
             trial.written += isPast(system.writesFrom) ? work : 0;

@@ -27,6 +27,9 @@ final class FakeSystem implements WorkloadDriver {
     /** Transactions a second on a machine of speed 1. */
     double rate = 1000;
 
+    /** What its rate is multiplied by if another system is up when it starts. */
+    double whenNotFirst = 1;
+
     String againstFreezing;
     Duration checkpointInterval = ofMinutes(5);
     Duration shortestSlice = Window.UNLIMITED;

@@ -21,6 +21,7 @@ final class FakeTrial implements Instance {
     int freezes;
     double written;
     long lastWorkedAt;
+    double rate;
 
     FakeTrial(FakeSystem system) {
         this.system = system;
@@ -35,6 +36,7 @@ final class FakeTrial implements Instance {
         if (othersUp().count() >= system.refusedBeside) {
             throw new Unavailable("There are too few pages. Free some.");
         }
+        rate = system.rate * (othersUp().count() > 0 ? system.whenNotFirst : 1);
         system.machine.trials.add(this);
     }
 

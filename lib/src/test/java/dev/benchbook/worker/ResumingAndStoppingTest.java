@@ -26,7 +26,7 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
     void aResumedRunKeepsItsWholeRoundsAndRepeatsTheBrokenOne() throws InterruptedException {
         machine.speed = second -> 1 + second / 100;
         machine.slicing(new Schedule.Slices(true, null));
-        machine.rounds(new Schedule.Rounds(3, null, false, null));
+        machine.rounds(Schedule.Rounds.of(3));
         Results cut = interruptedAtStart(4);
         assertThat(cut.table().intColumn("round").asList()).containsExactly(1, 1, 2);
         Results finished = machine.run();
@@ -48,7 +48,7 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
 
     private void untilPrecision(double halfWidth, Duration budget, int mostRounds) {
         machine.speed = second -> 1 + 0.3 * Math.sin(17 * second);
-        machine.rounds(new Schedule.Rounds(mostRounds, null, false, new Schedule.Precision(halfWidth, budget)));
+        machine.rounds(new Schedule.Rounds(mostRounds, null, false, true, new Schedule.Precision(halfWidth, budget)));
     }
 
     @Test
@@ -80,7 +80,7 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
 
     @Test
     void aRunInWhichEveryTrialFailsGivesUpAfterTwoRounds() throws InterruptedException {
-        machine.rounds(new Schedule.Rounds(50, null, false, null));
+        machine.rounds(Schedule.Rounds.of(50));
         Stream.of(a, b).forEach(system -> system.failsAt = Duration.ZERO);
         assertThat(machine.run().table().intColumn("round").asList()).containsExactly(1, 1, 2, 2);
     }

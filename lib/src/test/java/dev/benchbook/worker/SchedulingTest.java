@@ -42,7 +42,7 @@ class SchedulingTest extends FakeMachineFixture {
         machine.speed = second -> 1 + second / 10;
         Stream.of(a, b).forEach(system -> system.transactions = 2000);
         b.rate = 400;
-        machine.rounds(new Schedule.Rounds(1, null, false, null));
+        machine.rounds(Schedule.Rounds.of(1));
         assertThat(machine.run().compare("B").ratio()).isCloseTo(0.4, withinPercentage(1));
         assertThat(machine.trials.getFirst().lastWorkedAt)
                 .isCloseTo(machine.trials.getLast().lastWorkedAt, within(100_000_000L));
@@ -61,7 +61,7 @@ class SchedulingTest extends FakeMachineFixture {
     void wholeTrialsRunInTheOrderThatThePlanGivesAndAreNeverFrozen() throws InterruptedException {
         machine.variant("C");
         machine.slicing(new Schedule.Slices(true, null));
-        machine.rounds(new Schedule.Rounds(8, null, false, null));
+        machine.rounds(Schedule.Rounds.of(8));
         List<String> planned =
                 machine.plan().order().stream().map(line -> line.split(": ")[1]).toList();
         machine.run();
@@ -72,7 +72,7 @@ class SchedulingTest extends FakeMachineFixture {
 
     @Test
     void aBatchedRunTakesAVariantAtATime() throws InterruptedException {
-        machine.rounds(new Schedule.Rounds(2, null, true, null));
+        machine.rounds(new Schedule.Rounds(2, null, true, false, null));
         assertThat(machine.run().method()).isEqualTo("Measured in whole trials, because the order is batched.");
         assertThat(machine.startOrder()).containsExactly("A", "A", "B", "B");
     }
