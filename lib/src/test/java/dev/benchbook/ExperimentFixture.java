@@ -118,7 +118,7 @@ public abstract class ExperimentFixture {
     /** Scratch folders, SysV segments and pools: all that an experiment could leave behind. */
     public static List<String> traces() {
         return Stream.of(
-                        Stream.of(Directories.scratch(), Directories.ramDrive())
+                        Stream.of(Directories.scratch(), Directories.ramDrive(), Directories.sockets())
                                 .flatMap(parent -> Host.LOCAL.list(parent.toString(), "benchbook-.*").stream()),
                         Host.LOCAL.read("/proc/sysvipc/shm").orElse("").lines(),
                         HugePagePool.sizes(Host.LOCAL).stream()

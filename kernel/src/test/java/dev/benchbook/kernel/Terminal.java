@@ -113,7 +113,7 @@ record Terminal(Path folder, Map<String, String> environment, List<String> befor
     static List<String> traces() {
         return Stream.of(
                         pools().stream(),
-                        Stream.of(Directories.scratch(), Directories.ramDrive())
+                        Stream.of(Directories.scratch(), Directories.ramDrive(), Directories.sockets())
                                 .flatMap(parent -> Host.LOCAL.list(parent.toString(), "benchbook-.*").stream()),
                         Host.LOCAL.read("/proc/sysvipc/shm").orElse("").lines(),
                         Host.LOCAL.setting("/sys/kernel/mm/transparent_hugepage/shmem_enabled").stream(),

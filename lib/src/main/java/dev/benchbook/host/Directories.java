@@ -35,6 +35,11 @@ public final class Directories {
         return variable("BENCHBOOK_SCRATCH").orElse(Path.of("/var/tmp"));
     }
 
+    /** The parent directory of servers' sockets. A socket's path has at most 107 bytes, which one in {@link #scratch} could exceed. */
+    public static Path sockets() {
+        return Path.of("/tmp");
+    }
+
     public static Path ramDrive() {
         return Path.of("/dev/shm");
     }

@@ -77,8 +77,10 @@ public record Transactions(
      *
      * @param rate transactions a second over all clients; 0 for a closed loop
      */
-    public record Clients(@JsonProperty("clients") int count, Protocol protocol, double rate, int maxTries) {
+    public record Clients(
+            @JsonProperty("clients") int count, Protocol protocol, double rate, int maxTries, Transport transport) {
         public Clients {
+            transport = Transport.stored(transport);
             Require.atLeast(1, count, "clients");
             Require.atLeast(1, maxTries, "maxTries");
             Require.that(
@@ -128,6 +130,7 @@ public record Transactions(
                 + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + data.scale() + ", "
                 + client.count()
                 + (client.count() == 1 ? " client" : " clients")
-                + (client.paced() ? ", at " + Units.figure(client.rate()) + " a second" : "");
+                + (client.paced() ? ", at " + Units.figure(client.rate()) + " a second" : "") + ", "
+                + client.transport().describe();
     }
 }

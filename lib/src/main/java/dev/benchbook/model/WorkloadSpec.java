@@ -27,8 +27,10 @@ public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpac
     }
 
     /** Clients that call a free space map: the server's own, or the re-implementation of the old one. */
-    record FreeSpace(Transactions.Driver driver, boolean old, int blocks, int clients) implements WorkloadSpec {
+    record FreeSpace(Transactions.Driver driver, boolean old, int blocks, int clients, Transport transport)
+            implements WorkloadSpec {
         public FreeSpace {
+            transport = Transport.stored(transport);
             Require.atLeast(1, blocks, "blocks");
             Require.atLeast(1, clients, "clients");
         }
@@ -37,7 +39,8 @@ public sealed interface WorkloadSpec permits Transactions, WorkloadSpec.FreeSpac
         public String describe() {
             return (old ? "the pre-8.4 free space map (a re-implementation)" : "the free space map") + " by "
                     + (driver == Transactions.Driver.JDBC ? "JDBC" : "pgbench") + ", " + blocks
-                    + (blocks == 1 ? " block, " : " blocks, ") + clients + (clients == 1 ? " client" : " clients");
+                    + (blocks == 1 ? " block, " : " blocks, ") + clients + (clients == 1 ? " client, " : " clients, ")
+                    + transport.describe();
         }
     }
 

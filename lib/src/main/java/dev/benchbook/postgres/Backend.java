@@ -3,6 +3,7 @@ package dev.benchbook.postgres;
 import static java.time.Duration.ofMillis;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Transport;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -31,8 +32,8 @@ public record Backend(
 
     /** The clients' backends, or an empty list if the server does not respond. */
     public static List<Backend> all(Cluster cluster) {
-        try (Connection connection =
-                cluster.connect(Map.of("loginTimeout", TIMEOUT_SECONDS, "socketTimeout", TIMEOUT_SECONDS))) {
+        try (Connection connection = cluster.endpoint(Transport.TCP)
+                .connect(Map.of("loginTimeout", TIMEOUT_SECONDS, "socketTimeout", TIMEOUT_SECONDS))) {
             return Sql.rows(connection, Sql.text("activity")).stream()
                     .map(row -> new Backend(
                             Long.parseLong(row.get(0)),

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Transport;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Account;
 import dev.benchbook.process.Affinity;
@@ -22,14 +24,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. A private data directory in a scratch directory, and the server that runs on it. The server listens on
- * loopback only, and its password is kept only in this object.
+ * Internal. A private data directory in a scratch directory, and the server that runs on it. The server listens only on
+ * loopback and on a socket in a private directory, and its password is kept only in this object.
  */
 public final class Cluster implements AutoCloseable {
     public static final String USER = "benchbook";
@@ -54,7 +55,13 @@ public final class Cluster implements AutoCloseable {
         this.journal = journal;
         this.installation = installation;
         scratchDirectories.add(journal.scratch(parent));
-        files = new ServerFiles(scratchDirectories.getFirst().path(), installation, journal);
+        scratchDirectories.add(journal.scratch(Directories.sockets()));
+        files = new ServerFiles(
+                scratchDirectories.getFirst().path(),
+                scratchDirectories.getLast().path().resolve("socket"),
+                installation,
+                journal);
+        makePrivateDirectory(files.socketDirectory());
     }
 
     public Path folder() {
@@ -74,8 +81,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     void initialise(List<String> options) {
-        Command.of("mkdir", "-m", "700", data()).attempt().orFail("make a data directory");
-        chownToServerAccount(data());
+        makePrivateDirectory(data());
         // initdb starts the server with its default of huge_pages=try, and must not take pages from a pool.
         run(
                 tool("initdb")
@@ -115,6 +121,11 @@ public final class Cluster implements AutoCloseable {
                 .unprivileged()
                 .attempt()
                 .orFail("link the write-ahead log");
+    }
+
+    private void makePrivateDirectory(Path directory) {
+        Command.of("mkdir", "-m", "700", directory).attempt().orFail("make a directory for the server");
+        chownToServerAccount(directory);
     }
 
     private void chownToServerAccount(Path tree) {
@@ -258,61 +269,35 @@ public final class Cluster implements AutoCloseable {
         return port;
     }
 
-    /** A connection for Benchbook's own queries, with a socket timeout. */
-    public Connection connect() throws SQLException {
-        return connect(Map.of("socketTimeout", Long.toString(Watchdog.STEP.toSeconds())));
+    public Endpoint endpoint(Transport transport) {
+        return new Endpoint(transport, files.socketDirectory(), port, password);
     }
 
-    /** Connects with additional JDBC driver properties. Statements have no timeout unless those set one. */
-    public Connection connect(Map<String, String> more) throws SQLException {
-        Properties properties = new Properties();
-        // A socket that ever had a timeout costs two more system calls for each answer from then on.
-        properties.putAll(Map.of(
-                "user",
-                USER,
-                "password",
-                password,
-                "sslmode",
-                "disable",
-                "gssEncMode",
-                "disable",
-                "connectTimeout",
-                "0",
-                "loginTimeout",
-                Long.toString(Watchdog.STEP.toSeconds())));
-        properties.putAll(more);
-        return requireNonNull(new org.postgresql.Driver()
-                .connect("jdbc:postgresql://127.0.0.1:" + port + "/" + DATABASE, properties));
+    /** A connection for Benchbook's own queries, with a socket timeout. */
+    public Connection connect() throws SQLException {
+        return endpoint(Transport.TCP).connect(Map.of("socketTimeout", Long.toString(Watchdog.STEP.toSeconds())));
     }
 
     /** One of PostgreSQL's client programs, set to connect to this server. */
-    public Command client(Path program) {
-        return Command.of(program)
-                .in(folder())
-                .environment("PGHOST", "127.0.0.1")
-                .environment("PGPORT", Integer.toString(port))
-                .environment("PGUSER", USER)
-                .environment("PGDATABASE", DATABASE)
-                .environment("PGPASSWORD", password)
-                .environment("PGSSLMODE", "disable")
-                .environment("PGGSSENCMODE", "disable")
-                .environment("PGCLIENTENCODING", "UTF8");
+    public Command client(Path program, Transport transport) {
+        return endpoint(transport).client(program).in(folder());
     }
 
     /** Runs a script with psql, in which {@code :scale} stands for the scale. */
     public void runScript(String script, int scale, String task) {
-        run(psql().with("-v", "scale=" + scale, "-o", "/dev/null").reading(script), task);
+        run(psql(Transport.UNIX).with("-v", "scale=" + scale, "-o", "/dev/null").reading(script), task);
     }
 
     /** psql, set to run its standard input. */
-    Command psql() {
-        return client(installation.program("psql")).with("--no-psqlrc", "--quiet", "-v", "ON_ERROR_STOP=1", "-f", "-");
+    Command psql(Transport transport) {
+        return client(installation.program("psql"), transport)
+                .with("--no-psqlrc", "--quiet", "-v", "ON_ERROR_STOP=1", "-f", "-");
     }
 
     /** The initial settings of a pgbench or psql session. Cached until the server is restarted. */
     public SessionSettings plainSession() {
         if (plainSession == null) {
-            plainSession = SessionSettings.ofNewSession(this);
+            plainSession = SessionSettings.ofNewSession(this, Transport.UNIX);
         }
         return plainSession;
     }

@@ -65,7 +65,7 @@ public final class Configuration {
         }
     }
 
-    static String file(Map<String, String> settings, int port, Path hba, Path data) {
+    static String file(Map<String, String> settings, int port, Path socketDirectory, Path hba, Path data) {
         // By default, huge pages fall back silently and POSIX segments outlive a killed server.
         Map<String, String> all = new TreeMap<>(Map.of("huge_pages", "off", "dynamic_shared_memory_type", "mmap"));
         all.putAll(settings);
@@ -75,7 +75,7 @@ public final class Configuration {
                 "port",
                 Integer.toString(port),
                 "unix_socket_directories",
-                "",
+                socketDirectory.toString(),
                 "hba_file",
                 hba.toString(),
                 "data_directory",

@@ -8,6 +8,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Transport;
 import dev.benchbook.process.Affinity;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -56,7 +57,7 @@ public final class Server implements AutoCloseable {
     /** A new JDBC connection as the superuser. */
     public Connection connect() throws SQLException {
         Require.that(!closed, "This server has been stopped. Start another.");
-        return cluster.connect(Map.of());
+        return cluster.endpoint(Transport.TCP).connect(Map.of());
     }
 
     /**

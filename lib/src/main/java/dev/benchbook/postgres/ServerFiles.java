@@ -17,7 +17,7 @@ import java.util.TreeMap;
  * The files that a server reads at start-up: its configuration, and the shared libraries that its settings need. They
  * are kept outside the data directory, where the server's account could replace them with symlinks.
  */
-record ServerFiles(Path folder, Installation installation, Journal journal) {
+record ServerFiles(Path folder, Path socketDirectory, Installation installation, Journal journal) {
     Path data() {
         return folder.resolve("data");
     }
@@ -31,10 +31,12 @@ record ServerFiles(Path folder, Installation installation, Journal journal) {
     int write(Map<String, String> settings) {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Path hba = Files.writeString(
-                    folder.resolve("pg_hba.conf"), "host all " + Cluster.USER + " 127.0.0.1/32 scram-sha-256\n");
+                    folder.resolve("pg_hba.conf"),
+                    "local all " + Cluster.USER + " scram-sha-256\nhost all " + Cluster.USER
+                            + " 127.0.0.1/32 scram-sha-256\n");
             Path conf = Files.writeString(
                     folder.resolve("postgresql.conf"),
-                    Configuration.file(provideFor(settings), free.getLocalPort(), hba, data()));
+                    Configuration.file(provideFor(settings), free.getLocalPort(), socketDirectory, hba, data()));
             for (Path file : List.of(hba, conf)) {
                 Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
             }

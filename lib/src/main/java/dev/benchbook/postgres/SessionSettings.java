@@ -3,6 +3,7 @@ package dev.benchbook.postgres;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.Transport;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +20,14 @@ public final class SessionSettings {
 
     /** Settings that only locate or name a throw-away server or its client, and do not affect its behaviour. */
     private static final Pattern INCIDENTAL = Pattern.compile(
-            "port|listen_addresses|unix_socket_directories|data_directory|(hba|ident|config)_file|krb_server_keyfile|application_name");
+            "port|listen_addresses|unix_socket_directories|data_directory|(hba|ident|config)_file|krb_server_keyfile|application_name|transport");
 
     private final Map<String, SettingValue> values = new TreeMap<>();
 
     private SessionSettings() {}
 
-    public static SessionSettings ofNewSession(Cluster cluster) {
-        String printed = cluster.psql()
+    public static SessionSettings ofNewSession(Cluster cluster, Transport transport) {
+        String printed = cluster.psql(transport)
                 .with("--no-align", "--tuples-only")
                 .reading(Sql.text("session-settings"))
                 .run(cluster.journal())

@@ -4,6 +4,7 @@ import dev.benchbook.host.FileSet;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Transport;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
@@ -53,7 +54,7 @@ final class Datasets {
                         TpccData.load(cluster, spec.data().scale());
                     }
                     if (pgbench) {
-                        cluster.client(cluster.installation().program("pgbench"))
+                        cluster.client(cluster.installation().program("pgbench"), Transport.UNIX)
                                 .with(
                                         "--initialize",
                                         "--quiet",

@@ -24,6 +24,7 @@ final class FreeSpaceDriver extends TransactionsDriver {
                         Units.format(
                                 Resources.text(FreeSpaceDriver.class, "free-space-calls.sql"), map.blocks(), map.old()))
                 .with("clients", map.clients())
+                .with("transport", map.transport())
                 .with("protocol", Transactions.Protocol.PREPARED));
         this.map = map;
     }

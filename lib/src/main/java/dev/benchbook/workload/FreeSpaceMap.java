@@ -1,6 +1,7 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Transport;
 import dev.benchbook.model.WorkloadSpec;
 
 /**
@@ -14,7 +15,7 @@ public final class FreeSpaceMap extends Workload {
 
     /** The server's own map. */
     public static FreeSpaceMap current() {
-        return new FreeSpaceMap(new WorkloadSpec.FreeSpace(Transactions.Driver.JDBC, false, 1, 1));
+        return new FreeSpaceMap(new WorkloadSpec.FreeSpace(Transactions.Driver.JDBC, false, 1, 1, Transport.UNIX));
     }
 
     /** A re-implementation of the map from before PostgreSQL 8.4: one sorted array under one lock. */
@@ -35,5 +36,10 @@ public final class FreeSpaceMap extends Workload {
     /** Has pgbench drive it in place of JDBC. */
     public FreeSpaceMap byPgbench() {
         return new FreeSpaceMap(spec.with("driver", Transactions.Driver.PGBENCH));
+    }
+
+    /** How the clients reach the server: "unix" (unless set) for a Unix socket, or "tcp" for loopback. */
+    public FreeSpaceMap transport(String transport) {
+        return new FreeSpaceMap(spec.with("transport", transport));
     }
 }

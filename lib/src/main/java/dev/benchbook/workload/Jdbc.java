@@ -94,4 +94,9 @@ public final class Jdbc extends Workload {
     public Jdbc maxTries(int tries) {
         return new Jdbc(spec.with("maxTries", tries));
     }
+
+    /** How the clients reach the server: "unix" (unless set) for a Unix socket, or "tcp" for loopback. */
+    public Jdbc transport(String transport) {
+        return new Jdbc(spec.with("transport", transport));
+    }
 }

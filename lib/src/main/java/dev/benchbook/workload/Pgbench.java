@@ -91,4 +91,9 @@ public final class Pgbench extends Workload {
     public Pgbench maxTries(int tries) {
         return new Pgbench(spec.with("maxTries", tries));
     }
+
+    /** How the clients reach the server: "unix" (unless set) for a Unix socket, or "tcp" for loopback. */
+    public Pgbench transport(String transport) {
+        return new Pgbench(spec.with("transport", transport));
+    }
 }

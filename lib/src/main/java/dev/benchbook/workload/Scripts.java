@@ -7,6 +7,7 @@ import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.TextFiles;
 import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Transport;
 import dev.benchbook.model.WorkloadSpec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,7 +46,8 @@ final class Scripts {
                                 ? Transactions.Protocol.PREPARED
                                 : Transactions.Protocol.SIMPLE,
                         0,
-                        1),
+                        1,
+                        Transport.UNIX),
                 Transactions.PgbenchOptions.NONE);
     }
 

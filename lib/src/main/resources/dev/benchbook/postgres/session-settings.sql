@@ -1,4 +1,4 @@
--- For psql: each setting of this session, and whether the build has a JIT, as one JSON value.
+-- For psql: each setting of this session, whether the build has a JIT, and the transport, as one JSON value.
 SET jit = on;
 SELECT CASE WHEN pg_jit_available() THEN 'available' ELSE 'missing' END AS jit_state \gset
 RESET jit;
@@ -9,4 +9,7 @@ SELECT pg_catalog.json_agg(s) FROM (
     FROM pg_settings
     UNION ALL
     SELECT 'jit compiler', :'jit_state', :'jit_state', 'string', '', '', 'default', false
+    UNION ALL
+    SELECT 'transport', name, name, 'string', '', '', 'default', false
+    FROM (SELECT CASE WHEN inet_client_addr() IS NULL THEN 'unix' ELSE 'tcp' END AS name) AS transport
 ) AS s

@@ -8,6 +8,7 @@ import dev.benchbook.LoadedServer;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Transport;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
@@ -32,13 +33,15 @@ class ClusterTest extends ExperimentFixture {
     @Test
     void nobodyElseCanConnect() throws Exception {
         try (LoadedServer server = new LoadedServer(postgres(), Jdbc.script("SELECT 1"))) {
-            assertThat(server.ask(
-                            "SELECT current_setting('listen_addresses'), current_setting('unix_socket_directories')"))
-                    .isEqualTo("127.0.0.1|");
-            assertThatThrownBy(() -> server.cluster().connect(Map.of("password", "benchbook")))
-                    .hasMessageContaining("password authentication failed");
+            assertThat(server.ask("SHOW listen_addresses")).isEqualTo("127.0.0.1");
+            assertThat(Files.getPosixFilePermissions(Path.of(server.ask("SHOW unix_socket_directories"))))
+                    .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+            for (Transport transport : Transport.values()) {
+                assertThatThrownBy(() -> server.cluster().endpoint(transport).connect(Map.of("password", "benchbook")))
+                        .hasMessageContaining("password authentication failed");
+            }
             String password = server.cluster()
-                    .client(Path.of("printenv"))
+                    .client(Path.of("printenv"), Transport.TCP)
                     .with("PGPASSWORD")
                     .attempt()
                     .output()

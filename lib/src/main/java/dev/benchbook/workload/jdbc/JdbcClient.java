@@ -91,17 +91,18 @@ final class JdbcClient {
 
     /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */
     static Connection connect(Cluster cluster, Transactions spec) throws SQLException {
-        Connection connection = cluster.connect(Map.of(
-                "stringtype",
-                "unspecified",
-                "binaryTransfer",
-                Boolean.toString(spec.isTpcc()),
-                "maxSendBufferSize",
-                "8192",
-                "prepareThreshold",
-                spec.client().protocol() == Transactions.Protocol.PREPARED ? "1" : "0",
-                "preferQueryMode",
-                spec.client().protocol() == Transactions.Protocol.SIMPLE ? "simple" : "extended"));
+        Connection connection = cluster.endpoint(spec.client().transport())
+                .connect(Map.of(
+                        "stringtype",
+                        "unspecified",
+                        "binaryTransfer",
+                        Boolean.toString(spec.isTpcc()),
+                        "maxSendBufferSize",
+                        "8192",
+                        "prepareThreshold",
+                        spec.client().protocol() == Transactions.Protocol.PREPARED ? "1" : "0",
+                        "preferQueryMode",
+                        spec.client().protocol() == Transactions.Protocol.SIMPLE ? "simple" : "extended"));
         cluster.plainSession().applyTo(connection);
         return connection;
     }

@@ -12,6 +12,7 @@ import dev.benchbook.model.Moment;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.slice.Window;
@@ -81,10 +82,15 @@ public final class JdbcLoad extends SqlLoad {
     protected List<Evidence> sessionEvidence(Moment moment) {
         Map<String, String> asked = server.askedSettings();
         List<Evidence> evidence = new ArrayList<>();
-        if (!asked.isEmpty()) {
-            queryEachClient(client -> evidence.addAll(SettingEvidence.of(
-                    asked, server.cluster().plainSession().asIn(client.connection, asked.keySet()))));
-        }
+        queryEachClient(client -> {
+            evidence.add(transportEvidence(Sql.rows(client.connection, Sql.text("transport"))
+                    .getFirst()
+                    .getFirst()));
+            if (!asked.isEmpty()) {
+                evidence.addAll(SettingEvidence.of(
+                        asked, server.cluster().plainSession().asIn(client.connection, asked.keySet())));
+            }
+        });
         return evidence;
     }
 

@@ -60,9 +60,14 @@ public final class PgbenchLoad extends SqlLoad {
     /** pgbench's sessions cannot be asked, so one like them is. */
     @Override
     protected List<Evidence> sessionEvidence(Moment moment) {
-        return moment == Moment.BEFORE
-                ? List.of()
-                : SettingEvidence.of(server.askedSettings(), SessionSettings.ofNewSession(server.cluster()));
+        if (moment == Moment.BEFORE) {
+            return List.of();
+        }
+        SessionSettings session =
+                SessionSettings.ofNewSession(server.cluster(), spec.client().transport());
+        List<Evidence> evidence = new ArrayList<>(SettingEvidence.of(server.askedSettings(), session));
+        evidence.add(transportEvidence(session.get("transport").orElseThrow().value()));
+        return evidence;
     }
 
     @Override
@@ -90,7 +95,7 @@ public final class PgbenchLoad extends SqlLoad {
     @Override
     public void start(Window window) {
         Command command = server.cluster()
-                .client(server.system().clientProgram("pgbench"))
+                .client(server.system().clientProgram("pgbench"), spec.client().transport())
                 .withAffinity(Affinity.ANYWHERE.withCpus(clientCpus()))
                 .with(
                         "--no-vacuum",

@@ -77,6 +77,12 @@ public abstract class SqlLoad implements Load {
     /** The evidence that the load's sessions have the settings that were asked for. */
     protected abstract List<Evidence> sessionEvidence(Moment moment);
 
+    /** {@code found} is the transport as the server sees it. */
+    protected final Evidence transportEvidence(String found) {
+        String asked = spec.client().transport().toString();
+        return Evidence.of("transport", asked, found, asked.equals(found));
+    }
+
     protected final List<Integer> clientCpus() {
         return server.system().plan().process().clientCpus();
     }

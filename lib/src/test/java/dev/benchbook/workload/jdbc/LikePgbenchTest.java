@@ -6,6 +6,7 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.LoadedServer;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Transport;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Sql;
@@ -117,7 +118,7 @@ class LikePgbenchTest extends ExperimentFixture {
     }
 
     private static boolean byPgbench(Cluster cluster, String script, String protocol) {
-        return cluster.client(cluster.installation().program("pgbench"))
+        return cluster.client(cluster.installation().program("pgbench"), Transport.UNIX)
                         .with("--no-vacuum", "--transactions=2", "--protocol=" + protocol, "--file=-")
                         .reading(script + "\n")
                         .attempt()
