@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Transport;
@@ -17,6 +18,9 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Watchdog;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -100,9 +104,24 @@ public final class Cluster implements AutoCloseable {
         setPassword();
     }
 
-    /** Copies a snapshot in, by reflinks where the file system has them, and keeps sparse files sparse. */
+    /**
+     * Makes the data equal to a snapshot. Of an earlier copy of the same snapshot, only the files that have changed are replaced. It
+     * uses reflinks where the file system has them, and keeps sparse files sparse.
+     */
     public void restore(Path snapshot) {
-        run(Command.of("cp", "-R", "--preserve=mode", "--reflink=auto", snapshot, data()), "copy the dataset");
+        if (Files.exists(data())) {
+            // Taken back first, so that the servers' account cannot swap a directory for a link meanwhile.
+            Account.forServers().ifPresent(_ -> chown(new Account(0, 0), data()));
+            try {
+                new DataCopy(data(), snapshot).removeChanges();
+            } catch (IOException | UncheckedIOException e) {
+                throw new BenchbookException(
+                        "Could not restore the data in " + data() + ": " + e + ". Check that disk.", e);
+            }
+        }
+        run(
+                Command.of("cp", "-RT", "--update", "--preserve=mode,timestamps", "--reflink=auto", snapshot, data()),
+                "copy the dataset");
         chownToServerAccount(data());
         setPassword();
     }
@@ -129,10 +148,13 @@ public final class Cluster implements AutoCloseable {
     }
 
     private void chownToServerAccount(Path tree) {
-        Account.forServers()
-                .ifPresent(account -> Command.of("chown", "-R", account.user() + ":" + account.group(), tree)
-                        .attempt()
-                        .orFail("hand the data to the servers' account"));
+        Account.forServers().ifPresent(account -> chown(account, tree));
+    }
+
+    private static void chown(Account account, Path tree) {
+        Command.of("chown", "-R", account.user() + ":" + account.group(), tree)
+                .attempt()
+                .orFail("change the data's owner");
     }
 
     private void setPassword() {
@@ -314,14 +336,22 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    /** Stops the server immediately. Returns whether it was running, so that none of its processes can be left. */
+    public boolean kill() {
+        checkNotKilled();
+        stopping = true;
+        ChildProcess child = postmaster;
+        boolean running = child != null && child.pid().alive();
+        if (child != null) {
+            child.close();
+        }
+        return running;
+    }
+
     /** Stops the server immediately and removes its directories. */
     @Override
     public void close() {
-        checkNotKilled();
-        stopping = true;
-        if (postmaster != null) {
-            postmaster.close();
-        }
+        kill();
         scratchDirectories.forEach(Journal.Scratch::close);
     }
 }

@@ -266,7 +266,7 @@ public final class PostgresInstance implements Instance {
             }
         } finally {
             if (!kept) {
-                cluster.close();
+                system.release(cluster);
             }
             if (started != null) {
                 started.freezer().close();

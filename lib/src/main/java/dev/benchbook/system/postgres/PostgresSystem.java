@@ -47,6 +47,7 @@ public final class PostgresSystem implements SystemUnderTest {
     private final Demand demand;
     private final Definition definition;
     private final PostgresBuilds builds;
+    private final SpareClusters spares;
     private final Installation installation;
     private final Map<String, String> settings;
     private final FileSet namedFiles;
@@ -65,6 +66,7 @@ public final class PostgresSystem implements SystemUnderTest {
         this.demand = demand;
         definition = context.definition();
         builds = context.shared(PostgresBuilds.class, PostgresBuilds::new);
+        spares = context.shared(SpareClusters.class, SpareClusters::new);
         installation = builds.add(this, plan.server().binaries());
         settings = withRoomFor(demand.clients(), plan.server().settings());
         Require.that(
@@ -232,6 +234,20 @@ public final class PostgresSystem implements SystemUnderTest {
                                                 ? "; it is kept for later runs"
                                                 : "; its set-up runs a program, so every run builds it")));
         dataBytes = Snapshots.bytes(snapshot);
+        spares.expect(origin());
+    }
+
+    private SpareClusters.Origin origin() {
+        return new SpareClusters.Origin(installation, requireNonNull(snapshot));
+    }
+
+    /**
+     * Whether a trial may take over the unchanged files of an earlier one. Where they lie on the disk and in the page cache is then not
+     * drawn afresh, so they must either go round all the variants or not be read while measuring.
+     */
+    private boolean reusesFiles() {
+        return plan.server().ramDrive() == LaunchPlan.RamDriveUse.NONE
+                && (spares.interchangeable() || (prewarms() && dataBytes < 0.9 * sharedBytes));
     }
 
     @Override
@@ -239,7 +255,12 @@ public final class PostgresSystem implements SystemUnderTest {
         Cluster cluster = keptData;
         keptData = null;
         if (cluster == null) {
-            cluster = new Cluster(journal, installation, dataParent());
+            if (Directories.space(Directories.scratch())
+                    < definition.variants().size() * footprint().disk()) {
+                spares.clear();
+            }
+            cluster = (reusesFiles() ? spares.take(origin()) : Optional.<Cluster>empty())
+                    .orElseGet(() -> new Cluster(journal, installation, dataParent()));
             cluster.whenKilled(() -> abort.accept("was killed, perhaps for lack of memory."));
             cluster.restore(requireNonNull(snapshot));
             if (plan.server().ramDrive() == LaunchPlan.RamDriveUse.WAL) {
@@ -252,5 +273,14 @@ public final class PostgresSystem implements SystemUnderTest {
     /** The next instance goes on with this stopped cluster. */
     void keep(Cluster cluster) {
         keptData = cluster;
+    }
+
+    /** Stops the cluster's server, and gives up its data. */
+    void release(Cluster cluster) {
+        if (cluster.kill() && reusesFiles()) {
+            spares.add(origin(), cluster);
+        } else {
+            cluster.close();
+        }
     }
 }
