@@ -84,7 +84,7 @@ public final class Diagnostics {
     private static List<Warning> design(Run run) {
         Schedule schedule = run.definition().schedule();
         List<Warning> warnings = new ArrayList<>();
-        int rounds = run.trials().stream().mapToInt(Trial::round).max().orElse(0);
+        int rounds = run.rounds();
         if (rounds > 0 && rounds < Compare.FEW) {
             warnings.add(new Warning(
                     TOO_FEW,

@@ -167,7 +167,7 @@ final class RunSummary {
                 definition.variants().stream().map(Variant::workload).distinct().count() == 1;
         boolean oneBaseline =
                 definition.variants().stream().map(Variant::block).distinct().count() == 1;
-        int rounds = run.trials().stream().mapToInt(Trial::round).max().orElse(0);
+        int rounds = run.rounds();
 
         return "Baseline: "
                 + (oneBaseline ? first.name() : first.levels().getFirst().label() + ", at the same levels")
@@ -185,10 +185,20 @@ final class RunSummary {
                 + (compared > 1
                         ? " The intervals are widened to hold for all " + compared + " comparisons at once."
                         : "")
-                + (schedule.order().precision() == null
-                        ? ""
-                        : " The intervals allow for stopping early. "
-                                + requireNonNullElse(run.status().ending(), ""));
+                + stopping(run);
+    }
+
+    /** How the number of rounds came about, unless it was given. */
+    private static String stopping(Run run) {
+        Run.Extension extension = run.status().extension();
+        if (extension != null) {
+            return " It was extended after round " + extension.from()
+                    + ", and the intervals hold however often that is done.";
+        }
+        return run.sequential()
+                ? " The intervals allow for stopping early. "
+                        + requireNonNullElse(run.status().ending(), "")
+                : "";
     }
 
     private static TextTable figures(Run run) {

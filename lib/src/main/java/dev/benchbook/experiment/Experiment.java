@@ -194,8 +194,12 @@ public final class Experiment implements Cloneable {
 
     /** The number of rounds, each of which is one trial of every variant. 8 unless set. */
     public Experiment rounds(int count) {
-        Require.that(count >= 1 && count <= MAX_ROUNDS, "rounds is " + count + ". Give 1 to " + MAX_ROUNDS + ".");
+        requireRounds(count);
         return with(copy -> copy.rounds = count);
+    }
+
+    private static void requireRounds(int count) {
+        Require.that(count >= 1 && count <= MAX_ROUNDS, "rounds is " + count + ". Give 1 to " + MAX_ROUNDS + ".");
     }
 
     /**
@@ -299,23 +303,34 @@ public final class Experiment implements Cloneable {
         return Results.load(name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
     }
 
+    /**
+     * Adds rounds to the latest finished run of this experiment on the same builds, files and machine. Its intervals then hold however
+     * often that is done, which makes them about 1.6 times as wide as those of as many rounds planned beforehand.
+     */
+    public Results extend(int moreRounds) {
+        requireRounds(moreRounds);
+        Require.that(!batched, "A batched run has no rounds to add to. Run it again with more.");
+        return Results.load(name, ((Event.Done) Launcher.run(request(Request.Mode.EXTEND, moreRounds), route)).id());
+    }
+
     /** Like {@link #run}, but returns at once, and the experiment outlives this kernel. */
     public Job submit() {
-        return Job.submit(request(Request.Mode.RUN), route);
+        return Job.submit(request(Request.Mode.RUN, 0), route);
     }
 
     private Event launch(Request.Mode mode) {
-        return Launcher.run(request(mode), route);
+        return Launcher.run(request(mode, 0), route);
     }
 
-    private Request request(Request.Mode mode) {
+    private Request request(Request.Mode mode, int moreRounds) {
         return new Request(
                 mode,
+                moreRounds,
                 definition(),
                 requireNonNullElse(seed, defaultSeed),
                 Store.current().root().toString(),
                 List.of(),
-                rebuild,
+                rebuild && mode != Request.Mode.EXTEND,
                 null);
     }
 

@@ -51,6 +51,7 @@ public final class Launcher {
                 ? request
                 : new Request(
                         request.mode(),
+                        request.moreRounds(),
                         request.definition(),
                         request.seed(),
                         Json.fingerprint(request.results()),

@@ -103,7 +103,8 @@ final class RunMerger {
                         .findFirst()
                         .orElse(Run.Status.ALL_ROUNDS),
                 warnings,
-                trials.size()));
+                trials.size(),
+                null));
         directory.begin(header); // last, so that readers never see a partial run
         return header.id();
     }

@@ -61,6 +61,9 @@ final class SlurmRun {
                         && !schedule.order().batched()
                         && schedule.data().resetEvery() == 1,
                 "Slurm spreads independent rounds over nodes, so it cannot run untilPrecision, a batched order or a policy that keeps data. Give a number of rounds.");
+        Require.that(
+                request.mode() != Request.Mode.EXTEND,
+                "A run on Slurm cannot be extended. Run it again with more rounds.");
         if (request.mode() == Request.Mode.PLAN) {
             return plan(
                     (Event.Planned) Worker.perform(request),
@@ -187,6 +190,7 @@ final class SlurmRun {
                             WorkerCommand.Kind.PERFORM,
                             new Request(
                                     Request.Mode.RUN,
+                                    0,
                                     request.definition(),
                                     seed,
                                     tasks.get(task).folder().resolve("results").toString(),

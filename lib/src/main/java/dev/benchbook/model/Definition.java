@@ -24,4 +24,8 @@ public record Definition(
                         + Spelling.suggestion(variantName, names) + " The variants are: " + String.join("; ", names)
                         + "."))));
     }
+
+    public Definition with(Schedule other) {
+        return new Definition(name, server, variants, other, margin, probes);
+    }
 }

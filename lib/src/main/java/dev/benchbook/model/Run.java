@@ -36,6 +36,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
      * @param unsliced in format 1, why each block ran as whole trials, keyed by the name of its baseline
      * @param ending why it ended; absent while it runs, and if it was cut short
      * @param trials how many were stored; absent until the end, and in format 1
+     * @param extension the latest, if rounds were added after it had finished
      */
     public record Status(
             Map<String, String> notRun,
@@ -43,9 +44,18 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
             List<String> notes,
             @Nullable String ending,
             List<Warning> warnings,
-            @Nullable Integer trials) {
-        public static final Status UNKNOWN = new Status(Map.of(), Map.of(), List.of(), null, List.of(), null);
+            @Nullable Integer trials,
+            @Nullable Extension extension) {
+        public static final Status UNKNOWN = new Status(Map.of(), Map.of(), List.of(), null, List.of(), null, null);
         public static final String ALL_ROUNDS = "All rounds were run.";
+    }
+
+    /** A finished run of {@code from} rounds goes on until it has {@code to}. */
+    public record Extension(int from, int to) {}
+
+    /** The number of its last round that has a trial. */
+    public int rounds() {
+        return trials.stream().mapToInt(Trial::round).max().orElse(0);
     }
 
     public Definition definition() {
@@ -54,7 +64,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
 
     /** Whether its number of rounds may depend on its results, so that its intervals must be anytime-valid. */
     public boolean sequential() {
-        return definition().schedule().order().precision() != null;
+        return definition().schedule().order().precision() != null || status.extension() != null;
     }
 
     /** The same run with one more warning. */
@@ -64,7 +74,13 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
         return new Run(
                 header,
                 new Status(
-                        status.notRun(), status.unsliced(), status.notes(), status.ending(), warnings, status.trials()),
+                        status.notRun(),
+                        status.unsliced(),
+                        status.notes(),
+                        status.ending(),
+                        warnings,
+                        status.trials(),
+                        status.extension()),
                 trials,
                 damaged);
     }

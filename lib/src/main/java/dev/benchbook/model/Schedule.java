@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,17 @@ public record Schedule(
     /** A schedule of interleaved rounds, each on fresh, prewarmed data. The worker chooses the method. */
     public static Schedule of(Duration warmup, Duration measure, int rounds) {
         return new Schedule(warmup, measure, Rounds.of(rounds), new Slices(false, null), new Data(1, true), null);
+    }
+
+    /** Whether the two differ at most in what decides how many rounds there are. */
+    public boolean hasSameTrialsAs(Schedule other) {
+        return warmup.equals(other.warmup)
+                && measure.equals(other.measure)
+                && Objects.equals(order.seed, other.order.seed)
+                && order.batched == other.order.batched
+                && slicing.equals(other.slicing)
+                && data.equals(other.data)
+                && Objects.equals(timeout, other.timeout);
     }
 
     /** The timeout for one transaction. */

@@ -15,6 +15,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Internal. The results directory: a subdirectory for each experiment, and in that one for each run. */
@@ -73,11 +74,14 @@ public final class Store {
 
     /** The runs with this fingerprint, newest first. Unreadable runs are skipped. */
     public Stream<Run> runs(String name, String fingerprint) {
+        return runs(name, header -> header.fingerprint().equals(fingerprint));
+    }
+
+    /** The same, for the runs with such a header. */
+    public Stream<Run> runs(String name, Predicate<Run.Header> wanted) {
         return ids(name).reversed().stream().map(id -> run(name, id)).flatMap(directory -> {
             try {
-                return directory.header().fingerprint().equals(fingerprint)
-                        ? Stream.of(directory.read())
-                        : Stream.empty();
+                return wanted.test(directory.header()) ? Stream.of(directory.read()) : Stream.empty();
             } catch (BenchbookException e) {
                 return Stream.empty();
             }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. What a worker is asked to do.
  *
+ * @param moreRounds how many to add, for {@link Mode#EXTEND}
  * @param seed for a new run; one that is being finished keeps its own
  * @param results the folder to store in; a relative one is in Benchbook's home on the worker's machine
  * @param share the only rounds to run; none for all
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Request(
         Mode mode,
+        int moreRounds,
         Definition definition,
         long seed,
         String results,
@@ -28,7 +30,8 @@ public record Request(
     public enum Mode {
         PLAN,
         RUN,
-        RUN_OR_LOAD
+        RUN_OR_LOAD,
+        EXTEND
     }
 
     /** Whether a finished run may stand in for a new one. */

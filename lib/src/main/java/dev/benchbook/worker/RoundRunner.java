@@ -25,6 +25,7 @@ import java.util.random.RandomGenerator;
 final class RoundRunner {
     private final ResolvedExperiment experiment;
     private final Schedule.Rounds rounds;
+    private final int firstRound;
     private final Clock clock;
     private final TrialLifecycle lifecycle;
     private final RunRecorder recorder;
@@ -35,16 +36,22 @@ final class RoundRunner {
     private final long began;
     private Duration timeInTrials = Duration.ZERO;
 
-    RoundRunner(ResolvedExperiment experiment, StoredRuns stored, Journal journal, Request request) {
-        this.experiment = experiment;
-        rounds = experiment.schedule().order();
+    RoundRunner(StoredRuns stored, Journal journal, Request request) {
+        experiment = stored.experiment();
         clock = experiment.context.clock();
         began = clock.nanoTime();
         share = request.share();
         lifecycle = new TrialLifecycle(experiment, journal);
-        Map<String, String> notRun = Preflight.prepare(experiment, journal, request);
-        Optional<Run> cutShort = request.rebuild() ? Optional.empty() : stored.cutShort();
-        Run run = cutShort.orElseGet(() -> stored.begin(request.seed()));
+        Map<String, String> obstacles = Preflight.prepare(experiment, journal, request);
+        boolean extending = request.mode() == Request.Mode.EXTEND;
+        Optional<Run> cutShort = extending || request.rebuild() ? Optional.empty() : stored.cutShort();
+        Run run = extending
+                ? RunExtension.reopen(stored.extensible().orElseThrow(), request.moreRounds())
+                : cutShort.orElseGet(() -> stored.begin(request.seed()));
+        Run.Extension extension = run.status().extension();
+        Map<String, String> notRun = extension == null ? obstacles : RunExtension.notRun(run, obstacles);
+        rounds = extension == null ? experiment.schedule().order() : Schedule.Rounds.of(extension.to());
+        firstRound = extension == null ? 1 : extension.from() + 1;
         resumed = cutShort.isPresent();
         earlierTrials = run.trials().size();
         recorder = new RunRecorder(run, stored.folder(run.header()), journal);
@@ -53,20 +60,23 @@ final class RoundRunner {
             recorder.notes.add("The run was cut short after " + earlierTrials + " trials, and resumed.");
         }
         recorder.saveStatus();
-        for (Block block : blocks()) {
-            BlockState state = SliceEligibility.initialState(block, experiment);
-            if (!state.whole()) { // a resumed run goes on by the method that it had come to
-                run.trials().stream()
-                        .filter(trial -> trial.method().reason() != null
-                                && experiment
-                                        .definition
-                                        .variant(trial.variant())
-                                        .block()
-                                        .equals(block.name()))
-                        .forEach(trial -> state.use(trial.method()));
-            }
-            states.put(block.name(), state);
+        blocks().forEach(block -> states.put(block.name(), stateAfter(run, block)));
+    }
+
+    /** A run that is resumed or extended goes on by the method that it had come to. */
+    private BlockState stateAfter(Run run, Block block) {
+        BlockState state = SliceEligibility.initialState(block, experiment);
+        if (!state.whole()) {
+            run.trials().stream()
+                    .filter(trial -> trial.method().reason() != null
+                            && experiment
+                                    .definition
+                                    .variant(trial.variant())
+                                    .block()
+                                    .equals(block.name()))
+                    .forEach(trial -> state.use(trial.method()));
         }
+        return state;
     }
 
     Event.Done run() throws InterruptedException {
@@ -76,7 +86,7 @@ final class RoundRunner {
                 id,
                 (resumed
                                 ? "Resumed and finished the run " + id + ", which had been cut short, in "
-                                : "Stored as run " + id + ". It took ")
+                                : (firstRound > 1 ? "Extended the run " : "Stored as run ") + id + ". It took ")
                         + Units.time(ofNanos(clock.nanoTime() - began)) + ".");
     }
 
@@ -93,7 +103,7 @@ final class RoundRunner {
 
     /** Returns why the run ended. */
     private String runInterleaved() throws InterruptedException {
-        for (int round = 1; round <= rounds.rounds() && !blocks().isEmpty(); round++) {
+        for (int round = firstRound; round <= rounds.rounds() && !blocks().isEmpty(); round++) {
             if (share.isEmpty() || share.contains(round)) {
                 runRound(round);
                 Optional<String> ending = blocks().isEmpty()

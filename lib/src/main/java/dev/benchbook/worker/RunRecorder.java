@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The run in progress. Whatever is added to it is on disk before the call returns. */
 final class RunRecorder {
@@ -23,6 +24,7 @@ final class RunRecorder {
 
     final List<String> notes = new ArrayList<>();
 
+    private final Run.@Nullable Extension extension;
     private final RunDirectory folder;
     /** A second copy for as long as the run lasts, in case somebody deletes the first. */
     private final RunDirectory backup;
@@ -35,6 +37,7 @@ final class RunRecorder {
         backup = new RunDirectory(journal.scratch(Directories.own("backups")).path());
         backup.fillFrom(folder);
         header = run.header();
+        extension = run.status().extension();
 
         notes.addAll(run.status().notes());
         run.trials().forEach(this::remember);
@@ -79,7 +82,8 @@ final class RunRecorder {
     }
 
     Run run() {
-        return new Run(header, new Run.Status(notRun, Map.of(), notes, null, List.of(), null), trials, List.of());
+        return new Run(
+                header, new Run.Status(notRun, Map.of(), notes, null, List.of(), null, extension), trials, List.of());
     }
 
     void saveStatus() {
@@ -88,6 +92,6 @@ final class RunRecorder {
 
     void end(String why) {
         List<Warning> warnings = Diagnostics.of(run());
-        store(copy -> copy.put(new Run.Status(notRun, Map.of(), notes, why, warnings, trials.size())));
+        store(copy -> copy.put(new Run.Status(notRun, Map.of(), notes, why, warnings, trials.size(), extension)));
     }
 }

@@ -57,7 +57,7 @@ public final class Worker {
             loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()
-                    : new RoundRunner(experiment, new StoredRuns(request.store(), experiment), journal, request).run();
+                    : new RoundRunner(StoredRuns.of(request, experiment), journal, request).run();
         }
     }
 

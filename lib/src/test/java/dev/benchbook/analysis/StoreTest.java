@@ -172,6 +172,7 @@ class StoreTest extends ExperimentFixture {
                         List.of(),
                         null,
                         List.of(),
+                        null,
                         null));
         assertThat(Files.readString(file("course.json"))).contains("~/pg/bin and ~/pg");
     }

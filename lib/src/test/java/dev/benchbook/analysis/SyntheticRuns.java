@@ -70,7 +70,7 @@ final class SyntheticRuns {
                 Map.of());
         return new Run(
                 header,
-                new Run.Status(Map.of(), Map.of(), List.of(), "ended", List.of(), trials.size()),
+                new Run.Status(Map.of(), Map.of(), List.of(), "ended", List.of(), trials.size(), null),
                 trials,
                 List.of());
     }

@@ -81,11 +81,19 @@ final class FakeMachine implements Clock {
     }
 
     Results run() throws InterruptedException {
+        return perform(Request.Mode.RUN, 0);
+    }
+
+    Results extend(int moreRounds) throws InterruptedException {
+        return perform(Request.Mode.EXTEND, moreRounds);
+    }
+
+    private Results perform(Request.Mode mode, int moreRounds) throws InterruptedException {
         ResolvedExperiment experiment = resolve();
         Request request =
-                new Request(Request.Mode.RUN, experiment.definition, 1, results.toString(), List.of(), false, null);
+                new Request(mode, moreRounds, experiment.definition, 1, results.toString(), List.of(), false, null);
         try (Journal journal = Journal.open()) {
-            new RoundRunner(experiment, new StoredRuns(request.store(), experiment), journal, request).run();
+            new RoundRunner(StoredRuns.of(request, experiment), journal, request).run();
         } finally {
             assertThat(trials).as("every instance is stopped").allMatch(trial -> trial.stopped);
         }
