@@ -1,5 +1,10 @@
 package dev.benchbook.postgres;
 
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.Collection;
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
@@ -52,6 +57,18 @@ public final class Sql {
         Map<String, String> pairs = new TreeMap<>();
         rows(connection, query).forEach(row -> pairs.put(row.get(0), row.get(1)));
         return pairs;
+    }
+
+    /** Uses the connections at the same time, and waits for all. If any use fails, it throws one of the failures. */
+    public static void inParallel(Collection<Connection> connections, Consumer<Connection> use) {
+        try {
+            CompletableFuture.allOf(connections.stream()
+                            .map(connection -> CompletableFuture.runAsync(() -> use.accept(connection), Thread::startVirtualThread))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof BenchbookException cause ? cause : e;
+        }
     }
 
     /** Drops a connection without waiting for its server. Any thread may do this. */

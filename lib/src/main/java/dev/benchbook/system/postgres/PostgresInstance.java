@@ -36,14 +36,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. One trial's server, and Benchbook's own connection to it. */
 public final class PostgresInstance implements Instance {
-    private static final int PREWARM_BLOCKS = 256;
+    
 
     private final PostgresSystem system;
     private final Cluster cluster;
     private final Map<String, String> settings = new TreeMap<>();
     private final Readings.Builder warnings = new Readings.Builder("workload");
     private @Nullable Started started;
-    private @Nullable Iterator<List<String>> toPrewarm;
+    private @Nullable Prewarmer prewarmer;
     private Writes writesAtStart = Writes.NONE;
 
     /**
@@ -131,13 +131,10 @@ public final class PostgresInstance implements Instance {
         if (!system.prewarms()) {
             return false;
         }
-        if (toPrewarm == null) {
-            toPrewarm = Sql.rows(connection(), Sql.text("prewarm-plan"), PREWARM_BLOCKS, PREWARM_BLOCKS)
-                    .iterator();
-        } else if (toPrewarm.hasNext()) {
-            Sql.rows(connection(), Sql.text("prewarm"), toPrewarm.next().toArray());
+        if (prewarmer == null) {
+            prewarmer = new Prewarmer(cluster, connection(), system.clients());
         }
-        return toPrewarm.hasNext();
+        return prewarmer.next();
     }
 
     /** The backend reads it, as the worker may not be allowed to look into the server's account. */
@@ -268,7 +265,10 @@ public final class PostgresInstance implements Instance {
             if (!kept) {
                 system.release(cluster);
             }
-            if (started != null) {
+            if (prewarmer != null) {
+prewarmer.close();
+}
+if (started != null) {
                 started.freezer().close();
                 Sql.abort(started.connection());
             }

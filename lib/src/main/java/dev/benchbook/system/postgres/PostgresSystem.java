@@ -164,7 +164,11 @@ public final class PostgresSystem implements SystemUnderTest {
                 && builds.againstPrewarming().isEmpty();
     }
 
-    boolean comparesBuilds() {
+    int clients() {
+return demand.clients();
+}
+
+boolean comparesBuilds() {
         return builds.several();
     }
 

@@ -1,0 +1,74 @@
+package dev.benchbook.system.postgres;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.postgres.Cluster;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.sql.SQLException;
+import java.util.HashMap;
+import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.Pid;
+import dev.benchbook.process.Watchdog;
+import dev.benchbook.model.BenchbookException;
+import java.sql.Connection;
+import java.util.Iterator;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+import org.postgresql.PGConnection;
+
+/** Loads a server's data into shared buffers in steps. Page faults take most of the time, so each step uses several connections. */
+final class Prewarmer implements AutoCloseable {
+    private static final int BLOCKS_PER_CALL = 512;
+    private static final int MOST_CONNECTIONS = 8;
+
+    /** A connection costs about as much as this many calls. */
+    private static final int CALLS_PER_CONNECTION = 16;
+
+    private final Connection own;
+    private final List<Connection> helpers = new ArrayList<>();
+    private final List<Pid> helperBackends = new ArrayList<>();
+    private final Iterator<List<String>> calls;
+    private final long blocks;
+
+    /** {@code room} is the number of further connections that the server surely accepts. */
+    Prewarmer(Cluster cluster, Connection own, int room) {
+        this.own = own;
+        List<List<String>> plan = Sql.rows(own, Sql.text("prewarm-plan"), BLOCKS_PER_CALL, BLOCKS_PER_CALL);
+        calls = plan.iterator();
+        blocks = plan.stream().mapToLong(call -> Long.parseLong(call.get(2)) - Long.parseLong(call.get(1)) + 1).sum();
+        int wanted = Math.min(Math.min(MOST_CONNECTIONS, Host.LOCAL.cpus().size()), plan.size() / CALLS_PER_CONNECTION);
+        try {
+            while (helpers.size() < Math.min(room, wanted - 1)) {
+                helpers.add(cluster.connect());
+                Pid.of(helpers.getLast().unwrap(PGConnection.class).getBackendPID()).ifPresent(helperBackends::add);
+            }
+        } catch (SQLException e) {
+            helpers.forEach(Sql::abort);
+            throw new BenchbookException("Could not connect to the server: " + e.getMessage(), e);
+        }
+    }
+
+    /** How many blocks it loads in all. */
+    long blocks() {
+        return blocks;
+    }
+
+    /** Returns whether there is more to load. If not, the further connections are gone. */
+    boolean next() {
+        Map<Connection, List<String>> step = new HashMap<>();
+        Stream.concat(Stream.of(own), helpers.stream()).filter(_ -> calls.hasNext()).forEach(connection -> step.put(connection, calls.next()));
+        Sql.inParallel(step.keySet(), connection -> Sql.rows(connection, Sql.text("prewarm"), requireNonNull(step.get(connection)).toArray()));
+        if (!calls.hasNext()) {
+            close();
+            Pid.awaitGone(helperBackends, Watchdog.STEP);
+        }
+        return calls.hasNext();
+    }
+
+    @Override
+    public void close() {
+        helpers.forEach(Sql::abort);
+    }
+}
