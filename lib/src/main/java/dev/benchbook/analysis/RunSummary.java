@@ -19,6 +19,7 @@ import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.store.EmbeddedRun;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -194,6 +195,10 @@ final class RunSummary {
         if (extension != null) {
             return " It was extended after round " + extension.from()
                     + ", and the intervals hold however often that is done.";
+        }
+        Duration budget = run.definition().schedule().order().budget();
+        if (budget != null) {
+            return " The rounds were fitted into " + Units.time(budget) + ".";
         }
         return run.sequential()
                 ? " The intervals allow for stopping early. "

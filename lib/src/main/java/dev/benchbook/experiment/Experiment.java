@@ -1,7 +1,6 @@
 package dev.benchbook.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
@@ -9,6 +8,7 @@ import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.Place;
 import dev.benchbook.launch.Route;
+import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Require;
@@ -39,8 +39,6 @@ import org.jspecify.annotations.Nullable;
  * and nothing happens until {@link #plan}, {@link #run} or {@link #runOrLoad}.
  */
 public final class Experiment implements Cloneable {
-    private static final int DEFAULT_ROUNDS = 8;
-    private static final int MAX_ROUNDS = 9999;
 
     private final String name;
     private final @Nullable ServerSpec server;
@@ -51,18 +49,9 @@ public final class Experiment implements Cloneable {
     private List<Factor> factors = List.of();
     private List<TreatmentSpec> common = List.of();
     private List<String> probes = List.of();
-    private Duration warmup = ofSeconds(3);
-    private Duration measure = ofSeconds(8);
-    private @Nullable Duration slice;
-    private boolean whole;
-    private @Nullable Integer rounds;
-    private @Nullable Long seed;
-    private Schedule.@Nullable Precision precision;
-    private boolean batched;
-    private int resetEvery = 1;
-    private boolean prewarm = true;
+    private ScheduleOptions options = new ScheduleOptions();
     private double margin = 0.01;
-    private @Nullable Duration timeout;
+
     private boolean rebuild;
     private Route route = Route.HERE;
 
@@ -87,6 +76,7 @@ public final class Experiment implements Cloneable {
     private Experiment with(Consumer<Experiment> change) {
         try {
             Experiment copy = (Experiment) super.clone();
+            copy.options = options.copy();
             change.accept(copy);
             return copy;
         } catch (CloneNotSupportedException e) {
@@ -181,7 +171,7 @@ public final class Experiment implements Cloneable {
     /** The warm-up time, for each variant in each round. 3 seconds unless set. */
     public Experiment warmup(Duration time) {
         Require.that(!time.isNegative(), "The warm-up is negative. Give zero or more.");
-        return with(copy -> copy.warmup = time);
+        return with(copy -> copy.options.warmup = time);
     }
 
     /**
@@ -189,17 +179,28 @@ public final class Experiment implements Cloneable {
      */
     public Experiment measure(Duration time) {
         Require.atLeast(10, time.toMillis(), "The measured time in milliseconds");
-        return with(copy -> copy.measure = time);
+        return with(copy -> copy.options.measure = time);
     }
 
     /** The number of rounds, each of which is one trial of every variant. 8 unless set. */
     public Experiment rounds(int count) {
         requireRounds(count);
-        return with(copy -> copy.rounds = count);
+        return with(copy -> copy.options.rounds = count);
     }
 
     private static void requireRounds(int count) {
-        Require.that(count >= 1 && count <= MAX_ROUNDS, "rounds is " + count + ". Give 1 to " + MAX_ROUNDS + ".");
+        Require.that(
+                count >= 1 && count <= ScheduleOptions.MAX_ROUNDS,
+                "rounds is " + count + ". Give 1 to " + ScheduleOptions.MAX_ROUNDS + ".");
+    }
+
+    /**
+     * Gives the narrowest interval that this much time allows, overhead included. It chooses whichever of {@link #warmup},
+     * {@link #measure} and {@link #rounds} are not set, and never looks at the effect.
+     */
+    public Experiment within(Duration time) {
+        Require.that(time.isPositive(), "The time budget must be more than zero.");
+        return with(copy -> copy.options.budget = time);
     }
 
     /**
@@ -212,7 +213,7 @@ public final class Experiment implements Cloneable {
     public Experiment untilPrecision(double halfWidth, Duration budget) {
         Require.fraction(halfWidth, "The precision");
         Require.that(budget.isPositive(), "The time budget must be more than zero.");
-        return with(copy -> copy.precision = new Schedule.Precision(halfWidth, budget));
+        return with(copy -> copy.options.precision = new Schedule.Precision(halfWidth, budget));
     }
 
     /** The difference within which variants count as equivalent, such as 0.02 for 2%. It is 1% unless set. */
@@ -223,7 +224,7 @@ public final class Experiment implements Cloneable {
 
     /** The random seed for the trial order and the requests. Random unless set, and stored either way. */
     public Experiment seed(long value) {
-        return with(copy -> copy.seed = value);
+        return with(copy -> copy.options.seed = value);
     }
 
     /**
@@ -231,17 +232,17 @@ public final class Experiment implements Cloneable {
      */
     public Experiment slices(Duration length) {
         Require.atLeast(5, length.toMillis(), "The slice in milliseconds");
-        return with(copy -> copy.slice = length);
+        return with(copy -> copy.options.slice = length);
     }
 
     /** Runs one variant at a time even where slices would be valid. */
     public Experiment wholeTrials() {
-        return with(copy -> copy.whole = true);
+        return with(copy -> copy.options.whole = true);
     }
 
     /** Whether the data is loaded into shared buffers before the warm-up. True unless set. */
     public Experiment prewarm(boolean on) {
-        return with(copy -> copy.prewarm = on);
+        return with(copy -> copy.options.prewarm = on);
     }
 
     /**
@@ -249,24 +250,24 @@ public final class Experiment implements Cloneable {
      * experiments, and gives a warning.
      */
     public Experiment batched() {
-        return with(copy -> copy.batched = true);
+        return with(copy -> copy.options.batched = true);
     }
 
     /** Restores a variant's data only once every {@code trials} trials. Any value but 1 gives a warning. */
     public Experiment resetEvery(int trials) {
         Require.atLeast(1, trials, "resetEvery");
-        return with(copy -> copy.resetEvery = trials);
+        return with(copy -> copy.options.resetEvery = trials);
     }
 
     /** Restores a variant's data only before its first trial. Gives a warning. */
     public Experiment neverReset() {
-        return with(copy -> copy.resetEvery = 0);
+        return with(copy -> copy.options.resetEvery = 0);
     }
 
     /** The longest that one transaction may take before its trial fails. 10 minutes unless set. */
     public Experiment timeout(Duration limit) {
         Require.atLeast(1, limit.toSeconds(), "The timeout in seconds");
-        return with(copy -> copy.timeout = limit);
+        return with(copy -> copy.options.timeout = limit);
     }
 
     /**
@@ -309,7 +310,7 @@ public final class Experiment implements Cloneable {
      */
     public Results extend(int moreRounds) {
         requireRounds(moreRounds);
-        Require.that(!batched, "A batched run has no rounds to add to. Run it again with more.");
+        Require.that(!options.batched, "A batched run has no rounds to add to. Run it again with more.");
         return Results.load(name, ((Event.Done) Launcher.run(request(Request.Mode.EXTEND, moreRounds), route)).id());
     }
 
@@ -327,7 +328,7 @@ public final class Experiment implements Cloneable {
                 mode,
                 moreRounds,
                 definition(),
-                requireNonNullElse(seed, defaultSeed),
+                requireNonNullElse(options.seed, defaultSeed),
                 Store.current().root().toString(),
                 List.of(),
                 rebuild && mode != Request.Mode.EXTEND,
@@ -338,35 +339,17 @@ public final class Experiment implements Cloneable {
         Require.that(
                 baseline != null || (variants.isEmpty() && !factors.isEmpty()),
                 "The experiment has no baseline. Add one, such as .baseline(\"as it is\").");
-        Require.that(
-                !(batched && precision != null),
-                "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
+
         List<Factor> all = baseline == null
                 ? factors
                 : plus(List.of(new Factor("variant", plus(List.of(baseline), variants))), factors);
         Require.that(
-                precision == null || all.getFirst().levels.size() > 1,
+                options.precision == null || all.getFirst().levels.size() > 1,
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
         List<Variant> crossed = Design.cross(all, common, workload);
-        crossed.forEach(variant -> Drivers.of(variant.workload())); // rejects a workload with incompatible options
-        return new Definition(
-                name,
-                server,
-                crossed,
-                new Schedule(
-                        warmup,
-                        measure,
-                        new Schedule.Rounds(
-                                requireNonNullElse(rounds, precision == null ? DEFAULT_ROUNDS : MAX_ROUNDS),
-                                seed,
-                                batched,
-                                !batched,
-                                precision),
-                        new Schedule.Slices(whole, slice),
-                        new Schedule.Data(resetEvery, prewarm),
-                        timeout),
-                margin,
-                probes);
+        List<WorkloadDriver> drivers = // each rejects a workload with incompatible options
+                crossed.stream().map(variant -> Drivers.of(variant.workload())).toList();
+        return new Definition(name, server, crossed, options.schedule(drivers, server), margin, probes);
     }
 
     @Override

@@ -58,9 +58,10 @@ final class SlurmRun {
         Schedule schedule = definition.schedule();
         Require.that(
                 schedule.order().precision() == null
+                        && schedule.order().budget() == null
                         && !schedule.order().batched()
                         && schedule.data().resetEvery() == 1,
-                "Slurm spreads independent rounds over nodes, so it cannot run untilPrecision, a batched order or a policy that keeps data. Give a number of rounds.");
+                "Slurm spreads independent rounds over nodes, so it cannot run within, untilPrecision, a batched order or a policy that keeps data. Give a number of rounds.");
         Require.that(
                 request.mode() != Request.Mode.EXTEND,
                 "A run on Slurm cannot be extended. Run it again with more rounds.");

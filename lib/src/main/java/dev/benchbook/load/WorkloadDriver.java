@@ -26,6 +26,11 @@ public interface WorkloadDriver {
         return List.of();
     }
 
+    /** {@code budgeted} says whether the run has a time budget. */
+    default TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+        return TrialCosts.SMALL;
+    }
+
     /** Why it can never be sliced, as a clause that can follow "because". */
     default Optional<String> againstSlices() {
         return Optional.empty();

@@ -48,6 +48,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
             @Nullable Extension extension) {
         public static final Status UNKNOWN = new Status(Map.of(), Map.of(), List.of(), null, List.of(), null, null);
         public static final String ALL_ROUNDS = "All rounds were run.";
+        public static final String TIME_USED = "The time budget did not cover another round.";
     }
 
     /** A finished run of {@code from} rounds goes on until it has {@code to}. */

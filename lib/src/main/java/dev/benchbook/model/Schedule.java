@@ -1,6 +1,7 @@
 package dev.benchbook.model;
 
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -21,23 +22,31 @@ public record Schedule(
         @JsonUnwrapped Slices slicing,
         @JsonUnwrapped Data data,
         @Nullable Duration timeout) {
+    public static final Duration DEFAULT_WARMUP = ofSeconds(3);
+    public static final Duration DEFAULT_MEASURE = ofSeconds(8);
+
+    /** What a run takes outside its rounds, such as starting the worker and storing the result. */
+    public static final Duration RUN_OVERHEAD = ofSeconds(2);
+
     /**
      * The number and order of the rounds.
      *
-     * @param rounds the maximum, if a precision is set
+     * @param rounds the maximum, if a precision or a budget is set
      * @param seed absent if the user set none
      * @param batched whether all trials of a variant run before those of the next
      * @param balanced whether the start order is balanced over rounds. Without that, as in format 1, intervals are plain paired ones
+     * @param budget the time for the whole run, if rounds go on for as long as it lasts
      */
     public record Rounds(
             int rounds,
             @Nullable Long seed,
             boolean batched,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean balanced,
-            @Nullable Precision precision) {
+            @Nullable Precision precision,
+            @Nullable Duration budget) {
         /** So many rounds, interleaved and balanced. */
         public static Rounds of(int rounds) {
-            return new Rounds(rounds, null, false, true, null);
+            return new Rounds(rounds, null, false, true, null, null);
         }
     }
 
@@ -69,10 +78,10 @@ public record Schedule(
         return new Schedule(warmup, measure, Rounds.of(rounds), new Slices(false, null), new Data(1, true), null);
     }
 
-    /** Whether the two differ at most in what decides how many rounds there are. */
+    /** Whether the two differ at most in what decides how many rounds there are, and in the lengths that a budget chose. */
     public boolean hasSameTrialsAs(Schedule other) {
-        return warmup.equals(other.warmup)
-                && measure.equals(other.measure)
+        boolean chosen = order.budget != null || other.order.budget != null;
+        return (chosen || (warmup.equals(other.warmup) && measure.equals(other.measure)))
                 && Objects.equals(order.seed, other.order.seed)
                 && order.batched == other.order.batched
                 && slicing.equals(other.slicing)

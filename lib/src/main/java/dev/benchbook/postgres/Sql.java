@@ -1,10 +1,5 @@
 package dev.benchbook.postgres;
 
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletableFuture;
-import java.util.Collection;
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
@@ -14,9 +9,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 
 /** Internal. Loads the library's SQL from resource files, and runs queries. */
 public final class Sql {
@@ -63,7 +62,8 @@ public final class Sql {
     public static void inParallel(Collection<Connection> connections, Consumer<Connection> use) {
         try {
             CompletableFuture.allOf(connections.stream()
-                            .map(connection -> CompletableFuture.runAsync(() -> use.accept(connection), Thread::startVirtualThread))
+                            .map(connection -> CompletableFuture.runAsync(
+                                    () -> use.accept(connection), Thread::startVirtualThread))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         } catch (CompletionException e) {

@@ -1,11 +1,12 @@
 package dev.benchbook.worker;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.HugePagePool;
+import dev.benchbook.load.TrialCosts;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Units;
 import dev.benchbook.slice.BlockState;
 import java.time.Duration;
 import java.util.Collections;
@@ -23,9 +24,6 @@ import java.util.stream.Stream;
 final class Planner {
     private static final int MOST_ROUNDS_LISTED = 100;
 
-    /** What a trial takes besides its load. */
-    private static final Duration OVERHEAD = ofSeconds(3);
-
     private final ResolvedExperiment experiment;
     private final Map<String, String> notRun;
     private final List<Block> blocks;
@@ -41,17 +39,32 @@ final class Planner {
     }
 
     /** The time of one trial, until the first has been timed. */
-    static Duration trialTime(Schedule schedule) {
-        return schedule.warmup().plus(schedule.measure()).plus(OVERHEAD);
+    static Duration trialTime(ResolvedExperiment experiment) {
+        TrialCosts costs = experiment.variants.stream()
+                .map(variant -> variant.driver()
+                        .costs(
+                                experiment.definition.server(),
+                                experiment.schedule().order().budget() != null))
+                .reduce(TrialCosts::max)
+                .orElseThrow();
+        return experiment
+                .schedule()
+                .warmup()
+                .plus(experiment.schedule().measure())
+                .plus(costs.overhead());
     }
 
     Event.Planned plan(long seed) {
         Schedule.Rounds rounds = experiment.schedule().order();
-        Duration duration = trialTime(experiment.schedule()).multipliedBy((long) rounds.rounds() * variants.size());
+        Duration round = trialTime(experiment).multipliedBy(Math.max(1, variants.size()));
+        int count = rounds.budget() == null
+                ? rounds.rounds()
+                : Math.clamp(rounds.budget().minus(Schedule.RUN_OVERHEAD).dividedBy(round), 1, rounds.rounds());
+        Duration duration = variants.isEmpty() ? Duration.ZERO : round.multipliedBy(count);
         Map<List<String>, Long> datasets = new HashMap<>();
         variants.forEach(variant -> datasets.putAll(variant.system().footprint().datasets()));
         return new Event.Planned(
-                order(rounds, seed),
+                order(rounds.batched(), count, seed),
                 rounds.precision() == null
                         ? duration
                         : Collections.min(List.of(duration, rounds.precision().budget())),
@@ -67,13 +80,13 @@ final class Planner {
         return !requireNonNull(states.get(block.name())).whole();
     }
 
-    private List<String> order(Schedule.Rounds rounds, long seed) {
-        if (rounds.batched() || variants.isEmpty()) {
+    private List<String> order(boolean batched, int rounds, long seed) {
+        if (batched || variants.isEmpty()) {
             return variants.stream()
-                    .map(variant -> variant.name() + ", " + rounds.rounds() + " times")
+                    .map(variant -> variant.name() + ", " + rounds + " times")
                     .toList();
         }
-        return IntStream.rangeClosed(1, Math.min(MOST_ROUNDS_LISTED, rounds.rounds()))
+        return IntStream.rangeClosed(1, Math.min(MOST_ROUNDS_LISTED, rounds))
                 .mapToObj(round -> "round " + round + ": "
                         + RoundOrder.of(round, seed, blocks).stream()
                                 .map(entry -> entry.block().describe(together(entry.block())))
@@ -121,6 +134,11 @@ final class Planner {
                                                 .map(whole -> "whole trials, because " + whole.reason())
                                                 .orElse(
                                                         "slices, unless the load is seen to wait off the CPU, or to write in a way that would spill into the other slices")),
+                        Stream.ofNullable(experiment.schedule().order().budget())
+                                .map(budget -> "as many rounds as " + Units.time(budget) + " allows, each with "
+                                        + Units.time(experiment.schedule().warmup()) + " of warm-up and "
+                                        + Units.time(experiment.schedule().measure())
+                                        + " of measuring for each variant"),
                         experiment.variants.stream().flatMap(variant -> variant.system().caveats().stream()),
                         experiment.unavailableProbes().entrySet().stream()
                                 .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))

@@ -1,6 +1,5 @@
 package dev.benchbook.worker;
 
-import static java.time.Duration.ofNanos;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +12,6 @@ import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Units;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.Clock;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +30,12 @@ final class RoundRunner {
     private final List<Integer> share;
     private final Map<String, BlockState> states = new HashMap<>();
     private final boolean resumed;
-    private final int earlierTrials;
-    private final long began;
-    private Duration timeInTrials = Duration.ZERO;
+    private final RunTimer timer;
 
     RoundRunner(StoredRuns stored, Journal journal, Request request) {
         experiment = stored.experiment();
         clock = experiment.context.clock();
-        began = clock.nanoTime();
+        long began = clock.nanoTime();
         share = request.share();
         lifecycle = new TrialLifecycle(experiment, journal);
         Map<String, String> obstacles = Preflight.prepare(experiment, journal, request);
@@ -53,11 +49,11 @@ final class RoundRunner {
         rounds = extension == null ? experiment.schedule().order() : Schedule.Rounds.of(extension.to());
         firstRound = extension == null ? 1 : extension.from() + 1;
         resumed = cutShort.isPresent();
-        earlierTrials = run.trials().size();
+        timer = new RunTimer(experiment, rounds, began, run.trials().size());
         recorder = new RunRecorder(run, stored.folder(run.header()), journal);
         recorder.notRun.putAll(notRun);
         if (resumed) {
-            recorder.notes.add("The run was cut short after " + earlierTrials + " trials, and resumed.");
+            recorder.notes.add("The run was cut short after " + run.trials().size() + " trials, and resumed.");
         }
         recorder.saveStatus();
         blocks().forEach(block -> states.put(block.name(), stateAfter(run, block)));
@@ -87,7 +83,7 @@ final class RoundRunner {
                 (resumed
                                 ? "Resumed and finished the run " + id + ", which had been cut short, in "
                                 : (firstRound > 1 ? "Extended the run " : "Stored as run ") + id + ". It took ")
-                        + Units.time(ofNanos(clock.nanoTime() - began)) + ".");
+                        + Units.time(timer.elapsed()) + ".");
     }
 
     /** Returns why the run ended. */
@@ -108,7 +104,11 @@ final class RoundRunner {
                 runRound(round);
                 Optional<String> ending = blocks().isEmpty()
                         ? Optional.empty()
-                        : new StoppingRule(rounds).after(round, recorder.run(), timeIsUp());
+                        : new StoppingRule(rounds)
+                                .after(
+                                        round,
+                                        recorder.run(),
+                                        timer.timeIsUp(variants().size()));
                 if (ending.isPresent()) {
                     return ending.get();
                 }
@@ -167,13 +167,21 @@ final class RoundRunner {
     private TrialLifecycle.Outcome runGroup(
             int round, List<ResolvedVariant> group, int position, long seed, String description)
             throws InterruptedException {
-        experiment.context.events().accept(new Event.Progress(progress(round, description), timeLeft()));
+        experiment
+                .context
+                .events()
+                .accept(new Event.Progress(
+                        progress(round, description), timer.left(variants().size())));
         boolean first = recorder.run().trialsOf(group.getFirst().name()).isEmpty();
         long before = clock.nanoTime();
         TrialLifecycle.Outcome outcome = lifecycle.run(
                 new TrialLifecycle.Group(round, group, position, seed, first),
                 state(group.getFirst().variant().block()));
-        timeInTrials = timeInTrials.plusNanos(clock.nanoTime() - before);
+        timer.add(
+                before,
+                outcome instanceof TrialLifecycle.Outcome.Measured measured
+                        ? measured.trials().size()
+                        : 0);
         if (outcome instanceof TrialLifecycle.Outcome.Measured(List<Trial> trials)) {
             trials.forEach(recorder::add);
         } else if (outcome instanceof TrialLifecycle.Outcome.Invalid && round > 1) {
@@ -184,7 +192,9 @@ final class RoundRunner {
 
     /** Only intervals that allow for being looked at are shown on the way. */
     private String progress(int round, String description) {
-        return "Round " + round + (rounds.precision() == null ? " of " + rounds.rounds() : "") + ": " + description
+        return "Round " + round
+                + (rounds.precision() == null && rounds.budget() == null ? " of " + rounds.rounds() : "") + ": "
+                + description
                 + (rounds.precision() == null
                         ? ""
                         : new Comparisons(recorder.run())
@@ -206,32 +216,5 @@ final class RoundRunner {
 
     private List<ResolvedVariant> variants() {
         return blocks().stream().flatMap(block -> block.variants().stream()).toList();
-    }
-
-    private Duration trialTime() {
-        int timed = recorder.run().trials().size() - earlierTrials;
-        return timed <= 0 ? Planner.trialTime(experiment.schedule()) : timeInTrials.dividedBy(timed);
-    }
-
-    private Optional<Duration> budgetLeft() {
-        return Optional.ofNullable(rounds.precision())
-                .map(precision ->
-                        precision.budget().minus(timeInTrials).minus(trialTime().multipliedBy(earlierTrials)));
-    }
-
-    private boolean timeIsUp() {
-        return budgetLeft()
-                .filter(left ->
-                        left.compareTo(trialTime().multipliedBy(variants().size())) < 0)
-                .isPresent();
-    }
-
-    private Duration timeLeft() {
-        Duration all = trialTime()
-                .multipliedBy(Math.max(
-                        0,
-                        (long) rounds.rounds() * variants().size()
-                                - recorder.run().trials().size()));
-        return budgetLeft().filter(left -> left.compareTo(all) < 0).orElse(all);
     }
 }

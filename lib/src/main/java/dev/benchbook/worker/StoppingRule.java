@@ -18,10 +18,13 @@ record StoppingRule(Schedule.Rounds rounds) {
                 && run.trials().stream().allMatch(trial -> trial.failure() != null)) {
             return Optional.of("It stopped because every trial of two rounds failed.");
         }
-        Schedule.Precision precision = rounds.precision();
         // A resumed run has looked at its earlier rounds already.
-        if (precision == null || run.trials().stream().anyMatch(trial -> trial.round() > round)) {
+        if (run.rounds() > round) {
             return Optional.empty();
+        }
+        Schedule.Precision precision = rounds.precision();
+        if (precision == null) {
+            return Optional.of(Run.Status.TIME_USED).filter(_ -> timeIsUp);
         }
         String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
         List<Comparison> all = new Comparisons(run).all();

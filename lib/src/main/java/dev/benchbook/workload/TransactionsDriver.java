@@ -1,12 +1,18 @@
 package dev.benchbook.workload;
 
+import static java.time.Duration.ofMillis;
+
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Transactions;
+import dev.benchbook.model.Units;
+import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.probe.MachineProbe;
@@ -21,13 +27,23 @@ import dev.benchbook.system.postgres.PostgresSystem;
 import dev.benchbook.workload.jdbc.JdbcLoad;
 import dev.benchbook.workload.pgbench.PgbenchLoad;
 import dev.benchbook.workload.script.Script;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs transactions on PostgreSQL, by JDBC or by pgbench. */
 class TransactionsDriver implements WorkloadDriver {
+    private static final Duration START = ofMillis(600);
+    private static final Duration CONNECT = ofMillis(30);
+    private static final double PREWARM_MILLIS_PER_MB = 1.6;
+    private static final double MAP_MILLIS_PER_MB = 0.16;
+
+    /** A new backend under load has touched this much within a fraction of a second. */
+    private static final long FEW_BUFFERS = 100 * Units.MB;
+
     private final Transactions spec;
 
     TransactionsDriver(Transactions spec) {
@@ -92,6 +108,25 @@ class TransactionsDriver implements WorkloadDriver {
     public Optional<String> againstSlices() {
         return Optional.of("pgbench keeps a fixed rate by its own clock, which freezing does not stop")
                 .filter(_ -> !byJdbc() && spec.client().paced());
+    }
+
+    /**
+     * A load that writes begins with full-page images, and each of pgbench's runs with new backends, which take a page fault for every 64
+     * kB of data. Those get the lengths of an experiment without a budget.
+     */
+    @Override
+    public TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+        long buffered = Math.min(
+                dataset().bytes(), Configuration.estimateSharedMemory(server == null ? Map.of() : server.settings()));
+        int clients = spec.client().count();
+        double millisPerMegabyte = PREWARM_MILLIS_PER_MB + (budgeted && byJdbc() ? MAP_MILLIS_PER_MB * clients : 0);
+        Duration overhead =
+                START.plus(CONNECT.multipliedBy(clients)).plusMillis((long) (millisPerMegabyte * buffered / Units.MB));
+        boolean slowStart = surelyWrites() || (!byJdbc() && buffered > FEW_BUFFERS);
+        return new TrialCosts(
+                overhead,
+                surelyWrites() ? Schedule.DEFAULT_WARMUP : TrialCosts.SMALL.warmup(),
+                slowStart ? Schedule.DEFAULT_MEASURE : TrialCosts.SMALL.measure());
     }
 
     @Override

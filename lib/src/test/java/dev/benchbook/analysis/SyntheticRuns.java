@@ -27,7 +27,7 @@ final class SyntheticRuns {
         return new Schedule(
                 ofSeconds(1),
                 ofSeconds(1),
-                new Schedule.Rounds(8, null, false, false, null),
+                new Schedule.Rounds(8, null, false, false, null, null),
                 new Schedule.Slices(false, null),
                 new Schedule.Data(resetEvery, true),
                 null);

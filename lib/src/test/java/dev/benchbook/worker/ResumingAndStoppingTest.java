@@ -48,7 +48,8 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
 
     private void untilPrecision(double halfWidth, Duration budget, int mostRounds) {
         machine.speed = second -> 1 + 0.3 * Math.sin(17 * second);
-        machine.rounds(new Schedule.Rounds(mostRounds, null, false, true, new Schedule.Precision(halfWidth, budget)));
+        machine.rounds(
+                new Schedule.Rounds(mostRounds, null, false, true, new Schedule.Precision(halfWidth, budget), null));
     }
 
     @Test

@@ -72,7 +72,7 @@ class SchedulingTest extends FakeMachineFixture {
 
     @Test
     void aBatchedRunTakesAVariantAtATime() throws InterruptedException {
-        machine.rounds(new Schedule.Rounds(2, null, true, false, null));
+        machine.rounds(new Schedule.Rounds(2, null, true, false, null, null));
         assertThat(machine.run().method()).isEqualTo("Measured in whole trials, because the order is batched.");
         assertThat(machine.startOrder()).containsExactly("A", "A", "B", "B");
     }

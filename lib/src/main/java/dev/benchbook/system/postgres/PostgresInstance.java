@@ -26,7 +26,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,7 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. One trial's server, and Benchbook's own connection to it. */
 public final class PostgresInstance implements Instance {
-    
+
+    /** More than a server fills before it is prewarmed. */
+    private static final int CATALOG_BUFFERS = 1024;
 
     private final PostgresSystem system;
     private final Cluster cluster;
@@ -135,6 +136,15 @@ public final class PostgresInstance implements Instance {
             prewarmer = new Prewarmer(cluster, connection(), system.clients());
         }
         return prewarmer.next();
+    }
+
+    /** Under a time budget, has these sessions' backends map the prewarmed buffers, which they would otherwise do bit by bit under load. */
+    public void mapBuffers(List<Connection> sessions) {
+        if (prewarmer != null && system.mapsBuffers()) {
+            long buffers = prewarmer.blocks() + CATALOG_BUFFERS;
+            long address = memory().start();
+            Sql.inParallel(sessions, session -> Sql.rows(session, Sql.text("map-buffers"), address, buffers));
+        }
     }
 
     /** The backend reads it, as the worker may not be allowed to look into the server's account. */
@@ -266,9 +276,9 @@ public final class PostgresInstance implements Instance {
                 system.release(cluster);
             }
             if (prewarmer != null) {
-prewarmer.close();
-}
-if (started != null) {
+                prewarmer.close();
+            }
+            if (started != null) {
                 started.freezer().close();
                 Sql.abort(started.connection());
             }

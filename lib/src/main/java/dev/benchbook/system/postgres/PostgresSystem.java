@@ -37,6 +37,7 @@ public final class PostgresSystem implements SystemUnderTest {
     /** A backend's own memory under a simple load. */
     private static final long BYTES_PER_CLIENT = 4 * Units.MB;
 
+    private static final int BYTES_PER_PAGE_TABLE_BYTE = 512;
     private static final int DEFAULT_CONNECTIONS = 100;
     private static final int SPARE_CONNECTIONS = 5;
 
@@ -119,9 +120,10 @@ public final class PostgresSystem implements SystemUnderTest {
                     case WAL -> wal;
                     case ALL -> wal + dataBytes;
                 };
+        long pageTables = mapsBuffers() ? Math.min(sharedBytes, dataBytes) / BYTES_PER_PAGE_TABLE_BYTE : 0;
         return new Footprint(
                 sharedBytes,
-                sharedBytes + demand.clients() * BYTES_PER_CLIENT + inMemory,
+                sharedBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
                 "shared_buffers",
                 dataBytes + wal - inMemory,
                 Map.of(demand.dataset().recipe(), dataBytes));
@@ -164,11 +166,16 @@ public final class PostgresSystem implements SystemUnderTest {
                 && builds.againstPrewarming().isEmpty();
     }
 
-    int clients() {
-return demand.clients();
-}
+    /** Under a time budget the warm-up is too short for each backend to come across all the buffers. */
+    boolean mapsBuffers() {
+        return definition.schedule().order().budget() != null && prewarms();
+    }
 
-boolean comparesBuilds() {
+    int clients() {
+        return demand.clients();
+    }
+
+    boolean comparesBuilds() {
         return builds.several();
     }
 

@@ -1,21 +1,21 @@
 package dev.benchbook.system.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.host.Host;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Cluster;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import java.util.HashMap;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Watchdog;
-import dev.benchbook.model.BenchbookException;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-
+import java.util.Map;
+import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /** Loads a server's data into shared buffers in steps. Page faults take most of the time, so each step uses several connections. */
@@ -37,12 +37,15 @@ final class Prewarmer implements AutoCloseable {
         this.own = own;
         List<List<String>> plan = Sql.rows(own, Sql.text("prewarm-plan"), BLOCKS_PER_CALL, BLOCKS_PER_CALL);
         calls = plan.iterator();
-        blocks = plan.stream().mapToLong(call -> Long.parseLong(call.get(2)) - Long.parseLong(call.get(1)) + 1).sum();
+        blocks = plan.stream()
+                .mapToLong(call -> Long.parseLong(call.get(2)) - Long.parseLong(call.get(1)) + 1)
+                .sum();
         int wanted = Math.min(Math.min(MOST_CONNECTIONS, Host.LOCAL.cpus().size()), plan.size() / CALLS_PER_CONNECTION);
         try {
             while (helpers.size() < Math.min(room, wanted - 1)) {
                 helpers.add(cluster.connect());
-                Pid.of(helpers.getLast().unwrap(PGConnection.class).getBackendPID()).ifPresent(helperBackends::add);
+                Pid.of(helpers.getLast().unwrap(PGConnection.class).getBackendPID())
+                        .ifPresent(helperBackends::add);
             }
         } catch (SQLException e) {
             helpers.forEach(Sql::abort);
@@ -58,8 +61,15 @@ final class Prewarmer implements AutoCloseable {
     /** Returns whether there is more to load. If not, the further connections are gone. */
     boolean next() {
         Map<Connection, List<String>> step = new HashMap<>();
-        Stream.concat(Stream.of(own), helpers.stream()).filter(_ -> calls.hasNext()).forEach(connection -> step.put(connection, calls.next()));
-        Sql.inParallel(step.keySet(), connection -> Sql.rows(connection, Sql.text("prewarm"), requireNonNull(step.get(connection)).toArray()));
+        Stream.concat(Stream.of(own), helpers.stream())
+                .filter(_ -> calls.hasNext())
+                .forEach(connection -> step.put(connection, calls.next()));
+        Sql.inParallel(
+                step.keySet(),
+                connection -> Sql.rows(
+                        connection,
+                        Sql.text("prewarm"),
+                        requireNonNull(step.get(connection)).toArray()));
         if (!calls.hasNext()) {
             close();
             Pid.awaitGone(helperBackends, Watchdog.STEP);

@@ -75,6 +75,9 @@ public final class JdbcLoad extends SqlLoad {
             throw new BenchbookException(aborted(e), e);
         }
         threads.release(threads.acquire(clientCpus(), clients.size())); // so that no window waits for a thread to start
+        if (clients.size() == clients()) {
+            server.mapBuffers(clients.stream().map(client -> client.connection).toList());
+        }
         return clients.size() < clients();
     }
 

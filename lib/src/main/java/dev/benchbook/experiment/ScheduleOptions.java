@@ -1,0 +1,97 @@
+package dev.benchbook.experiment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.load.TrialCosts;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Units;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What has been said about an experiment's schedule. A null has not been set. Only a fresh copy is ever changed. */
+final class ScheduleOptions implements Cloneable {
+    static final int MAX_ROUNDS = 9999;
+    private static final int DEFAULT_ROUNDS = 8;
+
+    @Nullable
+    Duration warmup;
+
+    @Nullable
+    Duration measure;
+
+    @Nullable
+    Duration slice;
+
+    @Nullable
+    Duration timeout;
+
+    @Nullable
+    Duration budget;
+
+    @Nullable
+    Integer rounds;
+
+    @Nullable
+    Long seed;
+
+    Schedule.@Nullable Precision precision;
+    boolean whole;
+    boolean batched;
+    boolean prewarm = true;
+    int resetEvery = 1;
+
+    ScheduleOptions copy() {
+        try {
+            return (ScheduleOptions) super.clone();
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The schedule for variants with these drivers, with all that was left open filled in. */
+    Schedule schedule(List<WorkloadDriver> drivers, @Nullable ServerSpec server) {
+        Require.that(
+                !(batched && precision != null),
+                "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
+        if (budget == null) {
+            return schedule(
+                    requireNonNullElse(warmup, Schedule.DEFAULT_WARMUP),
+                    requireNonNullElse(measure, Schedule.DEFAULT_MEASURE));
+        }
+        Require.that(
+                !batched, "A batched order needs its number of rounds beforehand. Leave out batched() or within().");
+        Require.that(precision == null, "untilPrecision has a time budget of its own. Leave out that or within().");
+        TrialCosts costs = drivers.stream()
+                .map(driver -> driver.costs(server, true))
+                .reduce(TrialCosts::max)
+                .orElseThrow();
+        // Without prewarming, the warm-up has the caches to fill.
+        Duration chosenWarmup = requireNonNullElse(warmup, prewarm ? costs.warmup() : Schedule.DEFAULT_WARMUP);
+        TimeBudget time =
+                new TimeBudget(budget, drivers.size(), costs.overhead().plus(chosenWarmup));
+        Duration chosenMeasure = requireNonNullElse(
+                measure, rounds == null ? time.bestMeasure(costs.measure()) : time.measureFor(rounds, costs.measure()));
+        Duration least = chosenWarmup.plus(chosenMeasure).multipliedBy(2L * drivers.size());
+        Require.that(
+                least.compareTo(budget) < 0 || (rounds != null && rounds == 1),
+                Units.time(budget) + " is too short: two rounds of " + drivers.size() + " trials take "
+                        + Units.time(least)
+                        + " without their overhead. Give more time, fewer variants, or a shorter warmup() and measure().");
+        return schedule(chosenWarmup, chosenMeasure);
+    }
+
+    private Schedule schedule(Duration chosenWarmup, Duration chosenMeasure) {
+        int most = requireNonNullElse(rounds, precision == null && budget == null ? DEFAULT_ROUNDS : MAX_ROUNDS);
+        return new Schedule(
+                chosenWarmup,
+                chosenMeasure,
+                new Schedule.Rounds(most, seed, batched, !batched, precision, budget),
+                new Schedule.Slices(whole, slice),
+                new Schedule.Data(resetEvery, prewarm),
+                timeout);
+    }
+}

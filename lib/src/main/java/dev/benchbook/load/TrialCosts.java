@@ -1,0 +1,25 @@
+package dev.benchbook.load;
+
+import static java.time.Duration.ofSeconds;
+
+import java.time.Duration;
+import org.apache.commons.lang3.ObjectUtils;
+
+/**
+ * Internal. Estimates of what a workload's trials need, from its definition alone.
+ *
+ * @param overhead the time of a trial besides its warm-up and measurement
+ * @param warmup the shortest that is enough in a run with a time budget
+ * @param measure the shortest measurement whose result is like that of a longer one
+ */
+public record TrialCosts(Duration overhead, Duration warmup, Duration measure) {
+    public static final TrialCosts SMALL = new TrialCosts(ofSeconds(1), ofSeconds(1), ofSeconds(1));
+
+    /** Enough for both. */
+    public TrialCosts max(TrialCosts other) {
+        return new TrialCosts(
+                ObjectUtils.max(overhead, other.overhead),
+                ObjectUtils.max(warmup, other.warmup),
+                ObjectUtils.max(measure, other.measure));
+    }
+}
