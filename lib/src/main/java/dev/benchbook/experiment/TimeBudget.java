@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
  */
 record TimeBudget(Duration total, int trials, Duration fixedCost) {
     /** The measuring time at which the noise that averages out within a trial equals the noise that lasts as long as the trial does. */
-    private static final double EQUAL_NOISE_SECONDS = 2;
+    private static final double EQUAL_NOISE_SECONDS = 4;
 
     private static final int LONGEST_SECONDS = 600;
 

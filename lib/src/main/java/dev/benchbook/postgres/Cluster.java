@@ -217,17 +217,18 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts the server and waits until it takes connections. */
     public void start(Map<String, String> settings, Affinity affinity) {
-        start(settings, affinity, Map.of());
+        start(settings, affinity, List.of(), Map.of());
     }
 
-    /** The same, with these environment variables. */
-    public void start(Map<String, String> settings, Affinity affinity, Map<String, String> environment) {
+    /** The same, with an argv prefix and environment variables. */
+    public void start(
+            Map<String, String> settings, Affinity affinity, List<String> argvPrefix, Map<String, String> environment) {
         for (int attempt = 1; ; attempt++) {
             port = files.write(settings);
             plainSession = null;
             Path log = folder().resolve("log");
             log.toFile().delete();
-            ChildProcess started = files.server(settings, environment)
+            ChildProcess started = files.server(settings, argvPrefix, environment)
                     .withAffinity(affinity)
                     .logTo(log)
                     .endedBy(Libc.SIGQUIT)

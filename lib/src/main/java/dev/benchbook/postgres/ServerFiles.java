@@ -75,7 +75,7 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
     }
 
     /** The command that starts a server on the files that were written for these settings. */
-    Command server(Map<String, String> settings, Map<String, String> environment) {
+    Command server(Map<String, String> settings, List<String> argvPrefix, Map<String, String> environment) {
         Command command = Command.of(installation.program("postgres"));
         Map<String, String> variables = new TreeMap<>(environment);
         ServerModule.pageSizeToForce(installation, settings).ifPresent(bytes -> {
@@ -83,6 +83,9 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
             variables.put("BENCHBOOK_PAGE_SHIFT", Integer.toString(Long.numberOfTrailingZeros(bytes)));
             command.in(folder);
         });
-        return command.withVariables(variables).unprivileged().with(options());
+        return command.withVariables(variables)
+                .withPrefix(argvPrefix)
+                .unprivileged()
+                .with(options());
     }
 }

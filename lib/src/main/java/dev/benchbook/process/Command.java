@@ -138,6 +138,12 @@ public final class Command {
         return this;
     }
 
+    /** Puts a program before it, which is to execute it. */
+    public Command withPrefix(List<String> argvPrefix) {
+        argv.addAll(0, argvPrefix);
+        return this;
+    }
+
     /** Passes this process's whole environment to the program. */
     public Command withOwnEnvironment() {
         builder.environment().putAll(System.getenv());

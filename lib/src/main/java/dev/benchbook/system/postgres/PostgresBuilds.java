@@ -6,6 +6,7 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Snapshots;
+import dev.benchbook.process.AddressLayout;
 import dev.benchbook.system.Preparation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class PostgresBuilds {
     private final Map<Installation, Boolean> canPrewarm = new HashMap<>();
     private final List<PostgresSystem> unvalidated = new ArrayList<>();
     private @Nullable Snapshots snapshots;
+    private @Nullable Boolean layoutSupported;
 
     /** Adds a variant's system, and returns the build that it runs on. */
     Installation add(PostgresSystem system, @Nullable String binaries) {
@@ -37,6 +39,15 @@ final class PostgresBuilds {
 
     boolean several() {
         return installations.size() > 1;
+    }
+
+    /**
+     * Whether a round's servers get one {@link AddressLayout}. That leaves the program itself at a fixed address, which could favour one
+     * of several builds.
+     */
+    boolean shareLayout() {
+        layoutSupported = requireNonNullElseGet(layoutSupported, AddressLayout::isSupported);
+        return layoutSupported && !several();
     }
 
     List<String> linkedLibraries(Installation installation) {

@@ -14,6 +14,7 @@ import dev.benchbook.model.Trial;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.process.AddressLayout;
 import dev.benchbook.process.Freezer;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessTree;
@@ -41,6 +42,7 @@ public final class PostgresInstance implements Instance {
 
     private final PostgresSystem system;
     private final Cluster cluster;
+    private final @Nullable AddressLayout layout;
     private final Map<String, String> settings = new TreeMap<>();
     private final Readings.Builder warnings = new Readings.Builder("workload");
     private @Nullable Started started;
@@ -56,7 +58,9 @@ public final class PostgresInstance implements Instance {
     private record Started(
             Connection connection, long backend, ProcessTree tree, Freezer freezer, Set<Pid> background) {}
 
-    PostgresInstance(PostgresSystem system, Cluster cluster) {
+    /** Without a {@code layout}, Linux draws one. */
+    PostgresInstance(PostgresSystem system, Cluster cluster, @Nullable AddressLayout layout) {
+        this.layout = layout;
         this.system = system;
         this.cluster = cluster;
     }
@@ -86,7 +90,11 @@ public final class PostgresInstance implements Instance {
     @Override
     public void start() {
         LaunchPlan.ProcessOptions process = system.plan().process();
-        cluster.start(system.settings(), process.affinity(), process.environment());
+        cluster.start(
+                system.settings(),
+                process.affinity(),
+                layout == null ? List.of() : layout.argvPrefix(),
+                process.environment());
         Connection connection;
         try {
             connection = cluster.connect();
@@ -252,7 +260,14 @@ public final class PostgresInstance implements Instance {
 
     @Override
     public Report report() {
-        return new Report(Map.of("port", Integer.toString(cluster.port())), settings, warnings.build());
+        return new Report(
+                Map.of(
+                        "port",
+                        Integer.toString(cluster.port()),
+                        "address layout",
+                        layout == null ? "its own" : "the round's"),
+                settings,
+                warnings.build());
     }
 
     @Override

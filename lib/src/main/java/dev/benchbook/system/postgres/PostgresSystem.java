@@ -17,6 +17,7 @@ import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.postgres.Snapshots;
+import dev.benchbook.process.AddressLayout;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.Preparation;
@@ -278,7 +279,7 @@ public final class PostgresSystem implements SystemUnderTest {
                 cluster.moveWal(Directories.ramDrive());
             }
         }
-        return new PostgresInstance(this, cluster);
+        return new PostgresInstance(this, cluster, builds.shareLayout() ? new AddressLayout(seed) : null);
     }
 
     /** The next instance goes on with this stopped cluster. */
