@@ -25,6 +25,10 @@ public final class Benchmarks {
 
     public static void main(String[] names) throws Throwable {
         Map<String, Benchmark> all = new TreeMap<>(Map.ofEntries(
+                Map.entry("five-minutes", FiveMinutes::twins),
+                Map.entry("one-percent", FiveMinutes::onePercent),
+                Map.entry("overhead", FiveMinutes::overhead),
+                Map.entry("short-warm-up", FiveMinutes::shortWarmUp),
                 Map.entry("noise", Noise::jdbc),
                 Map.entry("noise-pgbench", Noise::pgbench),
                 Map.entry("noise-chase", Noise::chase),

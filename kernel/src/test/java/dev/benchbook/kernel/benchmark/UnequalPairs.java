@@ -20,6 +20,9 @@ import java.util.function.Function;
 
 /** Variants that really differ: do slices find the true ratio, or else the one that whole trials find? */
 final class UnequalPairs {
+    static final String SELECT =
+            "\\set aid random(1, 100000 * :scale)\nSELECT abalance FROM pgbench_accounts WHERE aid = :aid;\n";
+
     /** The half-width to which whole trials are run. Stopping by the width alone does not bias the ratio. */
     private static final double PRECISION = 0.03;
 
@@ -30,20 +33,19 @@ final class UnequalPairs {
 
     /** One transaction in twenty does all its work twice, so the truth is 1 / 1.05. */
     static void planted() {
-        String once = "\\set aid random(1, 100000 * :scale)\nSELECT abalance FROM pgbench_accounts WHERE aid = :aid;\n";
-        Function<String, Workload> jdbc = rare -> Jdbc.mix(Jdbc.script(once).weight(19), Jdbc.script(rare))
+        Function<String, Workload> jdbc = rare -> Jdbc.mix(Jdbc.script(SELECT).weight(19), Jdbc.script(rare))
                 .scale(10)
                 .clients(4);
         Function<String, Workload> pgbench =
-                rare -> Pgbench.mix(Pgbench.script(once).weight(19), Pgbench.script(rare))
+                rare -> Pgbench.mix(Pgbench.script(SELECT).weight(19), Pgbench.script(rare))
                         .scale(10)
                         .clients(4);
         for (Function<String, Workload> mix : List.of(jdbc, pgbench)) {
             Benchmarks.report(
                     (mix.equals(jdbc) ? "JDBC" : "pgbench") + ", truth 0.9524",
                     Experiment.of("planted", Benchmarks.SERVER)
-                            .baseline("A", mix.apply(once))
-                            .variant("B", mix.apply(once + once))
+                            .baseline("A", mix.apply(SELECT))
+                            .variant("B", mix.apply(SELECT.repeat(2)))
                             .warmup(ofSeconds(1))
                             .measure(ofSeconds(4))
                             .rounds(8));

@@ -1,0 +1,73 @@
+package dev.benchbook.kernel.benchmark;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.treatment.HugePages;
+import dev.benchbook.workload.Jdbc;
+import java.time.Duration;
+import java.util.function.Function;
+
+/** What a time budget buys on the first notebook's load. */
+final class FiveMinutes {
+    private static final Jdbc LOAD = Jdbc.selectOnly().scale(50).clients(4);
+
+    private FiveMinutes() {}
+
+    private static Experiment twins(String name) {
+        return Experiment.of(name, Benchmarks.SERVER)
+                .workload(LOAD)
+                .baseline("A")
+                .variant("B");
+    }
+
+    static void twins() {
+        for (int run = 1; run <= 3; run++) {
+            Benchmarks.report("run " + run, twins("five-minutes").within(ofMinutes(5)));
+        }
+    }
+
+    /** One transaction in a hundred does all its work twice, so the truth is 1 / 1.01. */
+    static void onePercent() {
+        Function<String, Jdbc> mix =
+                rare -> Jdbc.mix(Jdbc.script(UnequalPairs.SELECT).weight(99), Jdbc.script(rare))
+                        .scale(50)
+                        .clients(4);
+        Benchmarks.report(
+                "truth 0.9901",
+                Experiment.of("one-percent", Benchmarks.SERVER)
+                        .baseline("A", mix.apply(UnequalPairs.SELECT))
+                        .variant("B", mix.apply(UnequalPairs.SELECT.repeat(2)))
+                        .within(ofMinutes(5)));
+    }
+
+    /** The time of eight more rounds that measure next to nothing. */
+    static void overhead() {
+        Experiment brief =
+                twins("overhead").warmup(Duration.ZERO).measure(ofMillis(20)).slices(ofMillis(20));
+        seconds(brief.rounds(1)); // builds the dataset
+        Benchmarks.say("a trial: %.2f s", (seconds(brief.rounds(9)) - seconds(brief.rounds(1))) / 16);
+        Experiment mapped = brief.within(ofMinutes(10));
+        Benchmarks.say("with the buffers mapped: %.2f s", (seconds(mapped.rounds(9)) - seconds(mapped.rounds(1))) / 16);
+    }
+
+    private static double seconds(Experiment experiment) {
+        long began = System.nanoTime();
+        experiment.run();
+        return (System.nanoTime() - began) / 1e9;
+    }
+
+    /** Page faults that outlast the warm-up would add to the effect of huge pages. */
+    static void shortWarmUp() {
+        Experiment pages = Experiment.of("short-warm-up", Benchmarks.SERVER)
+                .workload(LOAD)
+                .baseline("A", HugePages.off())
+                .variant("B", HugePages.of("2MB"));
+        Benchmarks.report("within", pages.within(ofMinutes(3)));
+        Benchmarks.report(
+                "12 s of warm-up",
+                pages.warmup(ofSeconds(12)).measure(ofSeconds(4)).rounds(8));
+    }
+}
