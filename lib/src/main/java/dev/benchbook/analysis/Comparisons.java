@@ -10,6 +10,7 @@ import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
 import dev.benchbook.stats.Estimate;
+import dev.benchbook.stats.PooledVariance;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,23 @@ public record Comparisons(Run run) {
                         .toList());
     }
 
+    /** Variances are pooled among the comparisons that were measured by the same method. An anytime-valid interval needs its own. */
     private Estimate estimate(Variant variant, Readings.Metric metric) {
+        Estimate own = ownEstimate(variant, metric);
+        if (!run.definition().schedule().order().balanced() || run.sequential()) {
+            return own;
+        }
+        MethodText methods = new MethodText(run);
+        List<String> method = methods.labels(List.of(variant.name()));
+        return PooledVariance.moderate(
+                own,
+                compared().stream()
+                        .filter(other -> methods.labels(List.of(other.name())).equals(method))
+                        .map(other -> ownEstimate(other, metric))
+                        .toList());
+    }
+
+    private Estimate ownEstimate(Variant variant, Readings.Metric metric) {
         return new RoundContrast(run, metric.name(), Map.of(variant.name(), 1.0, variant.block(), -1.0)).estimate();
     }
 

@@ -20,7 +20,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Runs with figures that a test chooses. */
-final class SyntheticRuns {
+public final class SyntheticRuns {
     private SyntheticRuns() {}
 
     static Schedule schedule(int resetEvery) {
@@ -33,7 +33,7 @@ final class SyntheticRuns {
                 null);
     }
 
-    static Variant variant(String name, String reference, Variant.Level... levels) {
+    public static Variant variant(String name, String reference, Variant.Level... levels) {
         return new Variant(
                 name,
                 reference,
@@ -59,6 +59,10 @@ final class SyntheticRuns {
                                 Trial.Conditions.NONE,
                                 readings.apply(variant, round).build())))
                 .toList();
+        return run(schedule, variants, trials);
+    }
+
+    public static Run run(Schedule schedule, List<Variant> variants, List<Trial> trials) {
         Run.Header header = new Run.Header(
                 "1",
                 Instant.EPOCH,
@@ -75,7 +79,7 @@ final class SyntheticRuns {
                 List.of());
     }
 
-    static Readings.Builder tps(double value) {
+    public static Readings.Builder tps(double value) {
         return new Readings.Builder("workload").gain("tps", "transactions/s", value);
     }
 
