@@ -198,7 +198,9 @@ final class RunSummary {
         }
         Duration budget = run.definition().schedule().order().budget();
         if (budget != null) {
-            return " The rounds were fitted into " + Units.time(budget) + ".";
+            String ending = requireNonNullElse(run.status().ending(), Run.Status.ALL_ROUNDS);
+            return " The time budget was " + Units.time(budget) + "."
+                    + (Set.of(Run.Status.ALL_ROUNDS, Run.Status.TIME_USED).contains(ending) ? "" : " " + ending);
         }
         return run.sequential()
                 ? " The intervals allow for stopping early. "

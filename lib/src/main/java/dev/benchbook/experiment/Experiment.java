@@ -306,7 +306,7 @@ public final class Experiment implements Cloneable {
 
     /**
      * Adds rounds to the latest finished run of this experiment on the same builds, files and machine. Its intervals then hold however
-     * often that is done, which makes them about 1.6 times as wide as those of as many rounds planned beforehand.
+     * often that is done, which makes them about 1.7 times as wide as those of as many rounds planned beforehand.
      */
     public Results extend(int moreRounds) {
         requireRounds(moreRounds);

@@ -23,17 +23,22 @@ record StoppingRule(Schedule.Rounds rounds) {
             return Optional.empty();
         }
         Schedule.Precision precision = rounds.precision();
-        if (precision == null) {
-            return Optional.of(Run.Status.TIME_USED).filter(_ -> timeIsUp);
+        if (precision == null && rounds.budget() == null) {
+            return Optional.empty();
         }
-        String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
         List<Comparison> all = new Comparisons(run).all();
         List<Comparison> measured = all.stream()
                 .filter(comparison -> comparison.verdict() != Verdict.NOT_RUN)
                 .toList();
-        if (measured.isEmpty() && (round > 1 || run.trials().stream().allMatch(trial -> trial.failure() == null))) {
+        if (!all.isEmpty()
+                && measured.isEmpty()
+                && (round > 1 || run.trials().stream().allMatch(trial -> trial.failure() == null))) {
             return Optional.of("It stopped because no variant could be compared with its baseline.");
         }
+        if (precision == null) {
+            return Optional.of(Run.Status.TIME_USED).filter(_ -> timeIsUp);
+        }
+        String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
         if (!measured.isEmpty()
                 && measured.stream()
                         .allMatch(comparison -> comparison.high() / comparison.ratio() - 1 <= precision.halfWidth())) {

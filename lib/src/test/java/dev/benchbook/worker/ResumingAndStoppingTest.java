@@ -12,6 +12,8 @@ import dev.benchbook.slice.Window;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ResumingAndStoppingTest extends FakeMachineFixture {
     private Results interruptedAtStart(int start) {
@@ -84,5 +86,38 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
         machine.rounds(Schedule.Rounds.of(50));
         Stream.of(a, b).forEach(system -> system.failsAt = Duration.ZERO);
         assertThat(machine.run().table().intColumn("round").asList()).containsExactly(1, 1, 2, 2);
+    }
+
+    private void within(Duration budget) {
+        machine.rounds(new Schedule.Rounds(9999, null, false, true, null, budget));
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1000, 1010, 3000})
+    void aTimeBudgetGivesTheSameRoundsWhateverTheEffect(double rate) throws InterruptedException {
+        b.rate = rate;
+        within(ofSeconds(60));
+        Results results = machine.run();
+        assertThat(results.figures("B", "tps"))
+                .as("rounds of 6 s in 60 s, less 2 s for the run itself")
+                .hasSize(9);
+        assertThat(results.toString()).contains("time budget was").doesNotContain("stopping early");
+    }
+
+    @Test
+    void aResumedRunGetsWhatIsLeftOfItsTimeBudget() throws InterruptedException {
+        within(ofSeconds(60));
+        interruptedAtStart(2 * 5);
+        assertThat(machine.run().figures("B", "tps")).hasSize(9);
+        assertThat(machine.trials).hasSize(2 * 5);
+    }
+
+    @Test
+    void aTimeBudgetIsNotSpentOnNothingToCompare() throws InterruptedException {
+        within(ofMinutes(5));
+        b.refusedBeside = 0;
+        Results results = machine.run();
+        assertThat(results.figures("A", "tps")).hasSize(1);
+        assertThat(results.toString()).contains("no variant could be compared");
     }
 }
