@@ -43,7 +43,8 @@ class ResearchIT extends SharedKernel {
 
     /** The same code, only brief, and with this machine's build for one that a reader would name. */
     private static String brief(String code) {
-        return code.replaceAll("\\.warmup\\(of\\w+\\(\\d+\\)\\)", ".warmup(Duration.ZERO)")
+        return code.replace(".within(", ".warmup(Duration.ZERO).measure(ofMillis(200)).rounds(1).within(")
+                .replaceAll("\\.warmup\\(of\\w+\\(\\d+\\)\\)", ".warmup(Duration.ZERO)")
                 .replaceAll("\\.measure\\(of\\w+\\(\\d+\\)\\)", ".measure(ofMillis(200))")
                 .replaceAll(
                         "\\.rounds\\(\\d+\\)",
