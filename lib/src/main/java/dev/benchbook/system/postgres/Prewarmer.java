@@ -20,11 +20,11 @@ import org.postgresql.PGConnection;
 
 /** Loads a server's data into shared buffers in steps. Page faults take most of the time, so each step uses several connections. */
 final class Prewarmer implements AutoCloseable {
-    private static final int BLOCKS_PER_CALL = 512;
+    private static final int BLOCKS_PER_CALL = 2048;
     private static final int MOST_CONNECTIONS = 8;
 
     /** A connection costs about as much as this many calls. */
-    private static final int CALLS_PER_CONNECTION = 16;
+    private static final int CALLS_PER_CONNECTION = 4;
 
     private final Connection own;
     private final List<Connection> helpers = new ArrayList<>();
