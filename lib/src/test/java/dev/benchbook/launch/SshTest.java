@@ -120,6 +120,7 @@ class SshTest extends ExperimentFixture {
         assertThat(finished.id()).isEqualTo(cut.id());
         assertThat(found(finished, "2 MB", "pages")).hasSize(6).allMatch(text -> text.endsWith("2 MB"));
         assertThat(keys.resolve("home/workers").toFile().list()).hasSize(1);
+        assertThat(experiment.extend(1).figures("2 MB", "tps")).hasSize(4).startsWith(finished.figures("2 MB", "tps"));
     }
 
     @Test
