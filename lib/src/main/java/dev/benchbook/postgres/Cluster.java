@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
-import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Transport;
