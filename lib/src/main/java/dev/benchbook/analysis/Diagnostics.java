@@ -85,11 +85,12 @@ public final class Diagnostics {
         Schedule schedule = run.definition().schedule();
         List<Warning> warnings = new ArrayList<>();
         int rounds = run.rounds();
-        if (rounds > 0 && rounds < Compare.FEW) {
+        int fewest = run.sequential() ? Compare.FEW + 1 : Compare.FEW;
+        if (rounds > 0 && rounds < fewest) {
             warnings.add(new Warning(
                     TOO_FEW,
                     null,
-                    "Too few rounds: " + rounds + " cannot say much about the noise. Run " + Compare.FEW
+                    "Too few rounds: " + rounds + " cannot say much about the noise. Run " + fewest
                             + " or more before you conclude anything."));
         }
         if (schedule.order().batched()) {
