@@ -58,12 +58,15 @@ public final class Sql {
         return pairs;
     }
 
-    /** Uses the connections at the same time, and waits for all. If any use fails, it throws one of the failures. */
+    /** Uses the connections at the same time, and waits for all. If any use fails, it throws one of the failures. A virtual
+     * thread would leave each socket non-blocking for good, which costs a load two more system calls for each answer.
+     */
     public static void inParallel(Collection<Connection> connections, Consumer<Connection> use) {
         try {
             CompletableFuture.allOf(connections.stream()
                             .map(connection -> CompletableFuture.runAsync(
-                                    () -> use.accept(connection), Thread::startVirtualThread))
+                                    () -> use.accept(connection),
+                                    Thread.ofPlatform().daemon()::start))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         } catch (CompletionException e) {

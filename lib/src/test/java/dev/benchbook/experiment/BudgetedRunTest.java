@@ -16,11 +16,11 @@ class BudgetedRunTest extends ExperimentFixture {
     void backendsBeginWithTheBuffersMappedAndTheRunCanBeExtended() {
         // It divides by zero unless the backend has mapped the 60 MB of tables, which it never reads.
         String script =
-                "SELECT 1 / (substring(pg_read_file('/proc/self/status'), 'RssShmem:[^0-9]*([0-9]+)')::int > 60000)::int AS pgbench_";
+                "SELECT 1 / (substring(pg_read_file('/proc/self/status'), 'RssShmem[^0-9]*([0-9]+)')::int > 60000)::int AS pgbench_";
         Experiment experiment = brief(Experiment.of("budget", postgres().set("shared_buffers", "128MB")))
-                .workload(Jdbc.script(script).protocol("simple").scale(4).clients(2))
+                .workload(Jdbc.script(script).scale(4).clients(2))
                 .baseline("A")
-                .variant("B");
+                .variant("B", Jdbc.script(script).protocol("simple").scale(4).clients(2));
         Results first = experiment.within(ofMinutes(1)).run();
         assertThat(statuses(first)).isEqualTo(Map.of("A", "complete", "B", "complete"));
         Results extended = experiment.extend(1);

@@ -76,7 +76,10 @@ public final class JdbcLoad extends SqlLoad {
         }
         threads.release(threads.acquire(clientCpus(), clients.size())); // so that no window waits for a thread to start
         if (clients.size() == clients()) {
-            server.mapBuffers(clients.stream().map(client -> client.connection).toList());
+            within(
+                    Watchdog.BULK,
+                    () -> server.mapBuffers(
+                            clients.stream().map(client -> client.connection).toList()));
         }
         return clients.size() < clients();
     }
@@ -99,11 +102,15 @@ public final class JdbcLoad extends SqlLoad {
 
     /** Runs a query in each client's session, which is idle. */
     private void queryEachClient(Consumer<JdbcClient> query) {
+        within(Watchdog.STEP, () -> clients.forEach(query));
+    }
+
+    /** The clients' connections have no timeout of their own. */
+    private void within(Duration limit, Runnable queries) {
         try (Watchdog _ = Watchdog.after(
-                Watchdog.STEP,
-                () -> fail(new BenchbookException(
-                        "The server did not answer within " + Units.time(Watchdog.STEP) + ".")))) {
-            clients.forEach(query);
+                limit,
+                () -> fail(new BenchbookException("The server did not answer within " + Units.time(limit) + ".")))) {
+            queries.run();
         } catch (BenchbookException e) {
             fail(e);
         }
