@@ -127,13 +127,11 @@ public final class Command {
      */
     public Command withVariables(Map<String, String> variables) {
         if (!variables.isEmpty()) {
-            argv.addAll(
-                    0,
-                    Stream.concat(
-                                    Stream.of("env", "--"),
-                                    variables.entrySet().stream()
-                                            .map(variable -> variable.getKey() + "=" + variable.getValue()))
-                            .toList());
+            withPrefix(Stream.concat(
+                            Stream.of("env", "--"),
+                            variables.entrySet().stream()
+                                    .map(variable -> variable.getKey() + "=" + variable.getValue()))
+                    .toList());
         }
         return this;
     }
@@ -158,15 +156,13 @@ public final class Command {
     /** Runs it as the account for servers, if this process is root. */
     public Command unprivileged() {
         Account.forServers()
-                .ifPresent(account -> argv.addAll(
-                        0,
-                        List.of(
-                                "setpriv",
-                                "--reuid=" + account.user(),
-                                "--regid=" + account.group(),
-                                "--clear-groups",
-                                "--no-new-privs",
-                                "--")));
+                .ifPresent(account -> withPrefix(List.of(
+                        "setpriv",
+                        "--reuid=" + account.user(),
+                        "--regid=" + account.group(),
+                        "--clear-groups",
+                        "--no-new-privs",
+                        "--")));
         return this;
     }
 
