@@ -45,14 +45,7 @@ public record Trial(
     public Trial withDrawn(String what, String value) {
         Map<String, String> more = new TreeMap<>(conditions.drawn());
         more.put(what, value);
-        return new Trial(
-                round,
-                variant,
-                started,
-                method,
-                failure,
-                new Conditions(more, conditions.settings(), conditions.evidence()),
-                readings);
+        return with(new Conditions(more, conditions.settings(), conditions.evidence()), readings);
     }
 
     /** A copy with only the data needed for verdicts and warnings. */
@@ -65,14 +58,11 @@ public record Trial(
                 null,
                 Map.of(),
                 readings.warnings());
-        return new Trial(
-                round,
-                variant,
-                started,
-                method,
-                failure,
-                new Conditions(conditions.drawn(), Map.of(), List.of()),
-                figures);
+        return with(new Conditions(conditions.drawn(), Map.of(), List.of()), figures);
+    }
+
+    private Trial with(Conditions otherConditions, Readings otherReadings) {
+        return new Trial(round, variant, started, method, failure, otherConditions, otherReadings);
     }
 
     public int startPosition() {
