@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Transport;
 import dev.benchbook.model.Units;
@@ -17,9 +16,6 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Watchdog;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -103,25 +99,10 @@ public final class Cluster implements AutoCloseable {
         setPassword();
     }
 
-    /**
-     * Makes the data equal to a snapshot. Of an earlier copy of the same snapshot, only the files that have changed are replaced. It
-     * uses reflinks where the file system has them, and keeps sparse files sparse.
-     */
+    /** Makes the data equal to a snapshot. */
     public void restore(Path snapshot) {
-        if (Files.exists(data())) {
-            // Taken back first, so that the servers' account cannot swap a directory for a link meanwhile.
-            Account.forServers().ifPresent(_ -> chown(new Account(0, 0), data()));
-            try {
-                new DataCopy(data(), snapshot).removeChanges();
-            } catch (IOException | UncheckedIOException e) {
-                throw new BenchbookException(
-                        "Could not restore the data in " + data() + ": " + e + ". Check that disk.", e);
-            }
-        }
-        run(
-                Command.of("cp", "-RT", "--update", "--preserve=mode,timestamps", "--reflink=auto", snapshot, data()),
-                "copy the dataset");
-        chownToServerAccount(data());
+        orFail(new DataCopy(data(), snapshot).update(journal), "copy the dataset");
+        Account.giveToServers(data());
         setPassword();
     }
 
@@ -143,17 +124,7 @@ public final class Cluster implements AutoCloseable {
 
     private void makePrivateDirectory(Path directory) {
         Command.of("mkdir", "-m", "700", directory).attempt().orFail("make a directory for the server");
-        chownToServerAccount(directory);
-    }
-
-    private void chownToServerAccount(Path tree) {
-        Account.forServers().ifPresent(account -> chown(account, tree));
-    }
-
-    private static void chown(Account account, Path tree) {
-        Command.of("chown", "-R", account.user() + ":" + account.group(), tree)
-                .attempt()
-                .orFail("change the data's owner");
+        Account.giveToServers(directory);
     }
 
     private void setPassword() {

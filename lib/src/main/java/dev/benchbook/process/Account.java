@@ -1,5 +1,6 @@
 package dev.benchbook.process;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -11,6 +12,20 @@ public record Account(int user, int group) {
      */
     public static Optional<Account> forServers() {
         return Libc.userId() != 0 ? Optional.empty() : Optional.of(Unprivileged.ACCOUNT);
+    }
+
+    /** Makes the servers' account the owner of a tree, if this process is root. */
+    public static void giveToServers(Path tree) {
+        forServers().ifPresent(account -> account.own(tree));
+    }
+
+    /** Makes root the owner again, if this process is root. */
+    public static void takeFromServers(Path tree) {
+        forServers().ifPresent(_ -> new Account(0, 0).own(tree));
+    }
+
+    private void own(Path tree) {
+        Command.of("chown", "-R", user + ":" + group, tree).attempt().orFail("change the data's owner");
     }
 
     private static final class Unprivileged {
