@@ -37,14 +37,14 @@ public record WaitSampler(
         Set<String> active = new HashSet<>();
         List<String> threads = serving.get();
         for (String thread : threads) {
-            if (isRunnable(thread) && active.add(thread) && (active.size() >= count || active.size() > cpus)) {
+            if (isRunnable(thread) && active.add(thread) && (active.size() >= count || active.size() >= cpus)) {
                 return Optional.of(Duration.ZERO);
             }
         }
         long runnable = active.size()
                 + driving.get().stream().filter(WaitSampler::isRunnable).count();
-        // While threads queue for the CPUs, a shorter wait would only lengthen the queue.
-        if (runnable >= count || runnable > cpus) {
+        // While every CPU has work, a shorter wait would only lengthen the queue for them.
+        if (runnable >= count || runnable >= cpus) {
             return Optional.of(Duration.ZERO);
         }
         Map<String, String> before = new HashMap<>();
