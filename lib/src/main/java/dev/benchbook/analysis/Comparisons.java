@@ -11,6 +11,7 @@ import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.PooledVariance;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The comparisons within one run. */
-public record Comparisons(Run run) {
+public final class Comparisons {
+    private final Run run;
+    /** Each comparison is pooled with all the others, so these are worked out once. */
+    private final Map<List<String>, Estimate> ownEstimates = new HashMap<>();
+
+    private final Map<String, List<String>> methods = new HashMap<>();
+
+    public Comparisons(Run run) {
+        this.run = run;
+    }
+
     /** The metric that the verdicts are about: the workload's first. */
     public Optional<Readings.Metric> headline() {
         return metrics().stream().findFirst();
@@ -102,18 +113,24 @@ public record Comparisons(Run run) {
         if (!run.definition().schedule().order().balanced() || run.sequential()) {
             return own;
         }
-        MethodText methods = new MethodText(run);
-        List<String> method = methods.labels(List.of(variant.name()));
+
         return PooledVariance.moderate(
                 own,
                 compared().stream()
-                        .filter(other -> methods.labels(List.of(other.name())).equals(method))
+                        .filter(other -> methods(other).equals(methods(variant)))
                         .map(other -> ownEstimate(other, metric))
                         .toList());
     }
 
+    private List<String> methods(Variant variant) {
+        return methods.computeIfAbsent(variant.name(), name -> new MethodText(run).labels(List.of(name)));
+    }
+
     private Estimate ownEstimate(Variant variant, Readings.Metric metric) {
-        return new RoundContrast(run, metric.name(), Map.of(variant.name(), 1.0, variant.block(), -1.0)).estimate();
+        return ownEstimates.computeIfAbsent(
+                List.of(variant.name(), metric.name()),
+                _ -> new RoundContrast(run, metric.name(), Map.of(variant.name(), 1.0, variant.block(), -1.0))
+                        .estimate());
     }
 
     /**
