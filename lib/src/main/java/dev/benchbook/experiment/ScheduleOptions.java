@@ -65,10 +65,7 @@ final class ScheduleOptions implements Cloneable {
         Require.that(
                 !batched, "A batched order needs its number of rounds beforehand. Leave out batched() or within().");
         Require.that(precision == null, "untilPrecision has a time budget of its own. Leave out that or within().");
-        TrialCosts costs = drivers.stream()
-                .map(driver -> driver.costs(server, true))
-                .reduce(TrialCosts::max)
-                .orElseThrow();
+        TrialCosts costs = TrialCosts.of(drivers, server, true);
         // Without prewarming, the warm-up has the caches to fill.
         Duration chosenWarmup = requireNonNullElse(warmup, prewarm ? costs.warmup() : Schedule.DEFAULT_WARMUP);
         TimeBudget time =

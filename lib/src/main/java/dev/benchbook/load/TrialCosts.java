@@ -2,8 +2,11 @@ package dev.benchbook.load;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.benchbook.model.ServerSpec;
 import java.time.Duration;
+import java.util.List;
 import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. Estimates of what a workload's trials need, from its definition alone.
@@ -15,8 +18,15 @@ import org.apache.commons.lang3.ObjectUtils;
 public record TrialCosts(Duration overhead, Duration warmup, Duration measure) {
     public static final TrialCosts SMALL = new TrialCosts(ofSeconds(1), ofSeconds(1), ofSeconds(1));
 
-    /** Enough for both. */
-    public TrialCosts max(TrialCosts other) {
+    /** Enough for each of these workloads. */
+    public static TrialCosts of(List<WorkloadDriver> drivers, @Nullable ServerSpec server, boolean budgeted) {
+        return drivers.stream()
+                .map(driver -> driver.costs(server, budgeted))
+                .reduce(TrialCosts::max)
+                .orElseThrow();
+    }
+
+    private TrialCosts max(TrialCosts other) {
         return new TrialCosts(
                 ObjectUtils.max(overhead, other.overhead),
                 ObjectUtils.max(warmup, other.warmup),

@@ -40,13 +40,10 @@ final class Planner {
 
     /** The time of one trial, until the first has been timed. */
     static Duration trialTime(ResolvedExperiment experiment) {
-        TrialCosts costs = experiment.variants.stream()
-                .map(variant -> variant.driver()
-                        .costs(
-                                experiment.definition.server(),
-                                experiment.schedule().order().budget() != null))
-                .reduce(TrialCosts::max)
-                .orElseThrow();
+        TrialCosts costs = TrialCosts.of(
+                experiment.variants.stream().map(ResolvedVariant::driver).toList(),
+                experiment.definition.server(),
+                experiment.schedule().order().budget() != null);
         return experiment
                 .schedule()
                 .warmup()
