@@ -36,6 +36,11 @@ public interface WorkloadDriver {
         return Optional.empty();
     }
 
+    /** The name of the client that sends the load, if the same requests could be sent by another. */
+    default String loadGenerator() {
+        return "";
+    }
+
     /** Whether it is known to write. Otherwise only running it can tell. */
     default boolean surelyWrites() {
         return false;

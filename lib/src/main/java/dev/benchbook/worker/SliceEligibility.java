@@ -61,6 +61,14 @@ final class SliceEligibility {
         if (variants.size() == 1) {
             return Optional.of("there is only one variant to run");
         }
+        if (schedule.slicing().slice() == null
+                && variants.stream()
+                                .map(variant -> variant.driver().loadGenerator())
+                                .distinct()
+                                .count()
+                        > 1) {
+            return Optional.of("the variants differ in their load generator, and slices do not cost each the same");
+        }
         if (!ProcessTree.isSupported()) {
             return Optional.of(
                     "this Linux kernel lacks CONFIG_PROC_CHILDREN, without which not every process can be frozen");

@@ -105,6 +105,11 @@ class TransactionsDriver implements WorkloadDriver {
     }
 
     @Override
+    public String loadGenerator() {
+        return spec.driver().name();
+    }
+
+    @Override
     public Optional<String> againstSlices() {
         return Optional.of("pgbench keeps a fixed rate by its own clock, which freezing does not stop")
                 .filter(_ -> !byJdbc() && spec.client().paced());

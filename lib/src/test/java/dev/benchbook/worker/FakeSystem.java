@@ -31,6 +31,7 @@ final class FakeSystem implements WorkloadDriver {
     double whenNotFirst = 1;
 
     String againstFreezing;
+    String loadGenerator = "";
     Duration checkpointInterval = ofMinutes(5);
     Duration shortestSlice = Window.UNLIMITED;
 
@@ -105,5 +106,10 @@ final class FakeSystem implements WorkloadDriver {
     @Override
     public Load attach(Instance instance, LoadContext context) {
         return new FakeLoad((FakeTrial) instance, context.clock());
+    }
+
+    @Override
+    public String loadGenerator() {
+        return loadGenerator;
     }
 }

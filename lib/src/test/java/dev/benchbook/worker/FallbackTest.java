@@ -61,6 +61,15 @@ class FallbackTest extends FakeMachineFixture {
     }
 
     @Test
+    void differentLoadGeneratorsShareSlicesOnlyIfThatIsAskedFor() throws InterruptedException {
+        b.loadGenerator = "another";
+        assertThat(machine.run().method())
+                .contains("Measured in whole trials, because the variants differ in their load generator");
+        machine.slicing(new Schedule.Slices(false, ofMillis(50)));
+        assertThat(methods(machine.run())).containsOnly("slices of 50 ms by freezing");
+    }
+
+    @Test
     void aRoundThatEndsWhileItIsObservedIsNotCalledSliced() throws InterruptedException {
         machine.schedule = Schedule.of(Duration.ZERO, ofMillis(200), 4);
         assertThat(machine.run().method())

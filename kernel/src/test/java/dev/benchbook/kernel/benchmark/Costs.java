@@ -21,7 +21,7 @@ import java.util.Random;
 final class Costs {
     private Costs() {}
 
-    /** JDBC and pgbench share slices, so the machine's drift cancels. */
+    /** These run as whole trials, and so need many rounds. */
     static void driver() {
         for (int clients : new int[] {1, 4, 32}) {
             Benchmarks.report(
@@ -34,10 +34,9 @@ final class Costs {
                                             .clients(clients)
                                             .protocol("prepared"))
                             .variant("B", Jdbc.selectOnly().scale(5).clients(clients))
-                            .slices(ofMillis(100))
-                            .warmup(ofSeconds(2))
-                            .measure(ofSeconds(3))
-                            .rounds(6));
+                            .warmup(ofSeconds(1))
+                            .measure(ofSeconds(2))
+                            .rounds(16));
         }
     }
 
