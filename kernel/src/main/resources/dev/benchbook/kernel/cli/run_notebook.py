@@ -25,16 +25,26 @@ def announce(cell, cell_index):
     print(f"Cell {cell_index + 1} of {len(notebook.cells)}", file=sys.stderr)
 
 
+def execute(starts_left=3):
+    """Jupyter picks free ports and then lets go of them, so another program can take one before the kernel does."""
+    runner = Runner(kernel_name="benchbook", timeout=None, record_timing=False, on_cell_execute=announce, log_level=50)
+    try:
+        runner.preprocess(notebook, {"metadata": {"path": os.path.dirname(os.path.abspath(source))}})
+    except RuntimeError as error:
+        if starts_left == 1 or "before replying to kernel_info" not in str(error):
+            raise
+        execute(starts_left - 1)
+
+
 source, target = sys.argv[1:]
 with open(source, "rb") as file:
     notebook = nbformat.reads(json.dumps(json.load(file)), as_version=4)
 for cell in notebook.cells:
     if cell.cell_type == "code":
         cell.outputs, cell.execution_count = [], None
-runner = Runner(kernel_name="benchbook", timeout=None, record_timing=False, on_cell_execute=announce, log_level=50)
 failure = None
 try:
-    runner.preprocess(notebook, {"metadata": {"path": os.path.dirname(os.path.abspath(source))}})
+    execute()
 except CellExecutionError:
     errors = [output for cell in notebook.cells for output in cell.get("outputs", []) if output.output_type == "error"]
     failure = "\n".join(errors[-1].traceback)
