@@ -30,6 +30,7 @@ public final class Benchmarks {
                 Map.entry("overhead", FiveMinutes::overhead),
                 Map.entry("short-warm-up", FiveMinutes::shortWarmUp),
                 Map.entry("noise", Noise::jdbc),
+                Map.entry("noise-sources", Noise::sources),
                 Map.entry("noise-pgbench", Noise::pgbench),
                 Map.entry("noise-chase", Noise::chase),
                 Map.entry("write-bias", Noise::writes),

@@ -4,10 +4,13 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Jdbc;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 
 /** What a time budget buys on the first notebook's load. */
@@ -65,9 +68,19 @@ final class FiveMinutes {
                 .workload(LOAD)
                 .baseline("A", HugePages.off())
                 .variant("B", HugePages.of("2MB"));
-        Benchmarks.report("within", pages.within(ofMinutes(3)));
-        Benchmarks.report(
-                "12 s of warm-up",
-                pages.warmup(ofSeconds(12)).measure(ofSeconds(4)).rounds(8));
+        // The two alternate, since the effect itself changes with what else the machine does.
+        List<Results> brief = new ArrayList<>();
+        List<Results> lengthy = new ArrayList<>();
+        for (int batch = 0; batch < 4; batch++) {
+            brief.add(pages.warmup(ofSeconds(1))
+                    .measure(ofSeconds(3))
+                    .within(ofMinutes(2))
+                    .rounds(4)
+                    .run());
+            lengthy.add(
+                    pages.warmup(ofSeconds(12)).measure(ofSeconds(3)).rounds(2).run());
+        }
+        Benchmarks.say("within", UnequalPairs.pooled(brief));
+        Benchmarks.say("12 s of warm-up", UnequalPairs.pooled(lengthy));
     }
 }

@@ -108,7 +108,7 @@ final class UnequalPairs {
         return comparison.high() <= (1 + PRECISION) * comparison.ratio();
     }
 
-    private static Comparison pooled(List<Results> runs) {
+    static Comparison pooled(List<Results> runs) {
         return Compare.paired(throughputs(runs, "A"), throughputs(runs, "B"));
     }
 
