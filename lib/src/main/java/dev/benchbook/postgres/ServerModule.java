@@ -1,22 +1,18 @@
 package dev.benchbook.postgres;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.benchbook.host.Directories;
+import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
-import dev.benchbook.process.Command;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Internal. Benchbook's C code for a server. It is compiled on first use, and nothing is written into the installation. */
 public final class ServerModule {
@@ -55,18 +51,8 @@ public final class ServerModule {
             headers(installation);
         }
         if (isPreloaded(settings) || pageSizeToForce(installation, settings).isPresent()) {
-            compiler();
+            CCompiler.find();
         }
-    }
-
-    private static String compiler() {
-        String compiler =
-                Directories.variable("BENCHBOOK_CC").map(Path::toString).orElse("cc");
-        if (Command.of(compiler, "--version").attempt().status() != 0) {
-            throw new Unavailable("It needs a C compiler, and " + compiler
-                    + " does not run. Install gcc (on conda-forge: c-compiler), or name one in BENCHBOOK_CC.");
-        }
-        return compiler;
     }
 
     private static Path headers(Installation installation) {
@@ -105,49 +91,18 @@ public final class ServerModule {
         return Resources.text(ServerModule.class, "module/" + name);
     }
 
-    /** The compiler's messages are kept beside the library, under the same name with .log. */
     private static Path compile(
             List<String> sources, List<String> includes, Installation installation, Journal journal) {
-        Path cache = Directories.own("modules");
-        Path library = cache.resolve(Json.fingerprint(List.of(
-                        installation.build(),
-                        OPTIONS,
-                        sources.stream().map(ServerModule::source).toList()))
-                + ".so");
-        if (Files.exists(library)) {
-            return library;
-        }
-        try (Journal.Scratch buildDirectory = journal.scratch(cache)) {
-            for (String name : sources) {
-                Files.writeString(buildDirectory.path().resolve(name), source(name));
-            }
-            Command.Finished compiled = Command.of(
-                            compiler(),
-                            OPTIONS,
-                            includes,
-                            "-o",
-                            "module.so",
-                            sources.stream().filter(name -> name.endsWith(".c")).toList())
-                    .in(buildDirectory.path())
-                    .environment("TMPDIR", buildDirectory.path().toString())
-                    .run(journal);
-            if (compiled.status() != 0) {
-                throw new Unavailable("Benchbook's server module does not compile against "
-                        + installation.build().version() + ". Use PostgreSQL 15 to 18. The compiler says: "
-                        + compiled.output()
-                                .lines()
-                                .filter(line -> line.contains("error"))
-                                .limit(3)
-                                .collect(joining(" ")));
-            }
-            Files.writeString(Path.of(library + ".log"), compiled.output());
-            Command.of("sync", buildDirectory.path().resolve("module.so"))
-                    .attempt()
-                    .orFail("sync the server module");
-            return Files.move(buildDirectory.path().resolve("module.so"), library, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new BenchbookException(
-                    "Cannot compile the server module in " + cache + " (" + e + "). Make room there.", e);
-        }
+        return CCompiler.compile(
+                Json.fingerprint(List.of(
+                                installation.build(),
+                                OPTIONS,
+                                sources.stream().map(ServerModule::source).toList()))
+                        + ".so",
+                sources.stream().collect(Collectors.toMap(name -> name, ServerModule::source)),
+                Stream.concat(OPTIONS.stream(), includes.stream()).toList(),
+                "Benchbook's server module does not compile against "
+                        + installation.build().version() + ". Use PostgreSQL 15 to 18.",
+                journal);
     }
 }
