@@ -55,14 +55,27 @@ public final class Endpoint {
 
     /** One of PostgreSQL's client programs, set to connect here. */
     Command client(Path program) {
-        return Command.of(program)
-                .environment("PGHOST", transport == Transport.UNIX ? socketDirectory.toString() : "127.0.0.1")
-                .environment("PGPORT", Integer.toString(port))
-                .environment("PGUSER", Cluster.USER)
-                .environment("PGDATABASE", Cluster.DATABASE)
-                .environment("PGPASSWORD", password)
-                .environment("PGSSLMODE", "disable")
-                .environment("PGGSSENCMODE", "disable")
-                .environment("PGCLIENTENCODING", "UTF8");
+        return Command.of(program).environment(environment());
+    }
+
+    /** The variables that make libpq connect here. */
+    public Map<String, String> environment() {
+        return Map.of(
+                "PGHOST",
+                transport == Transport.UNIX ? socketDirectory.toString() : "127.0.0.1",
+                "PGPORT",
+                Integer.toString(port),
+                "PGUSER",
+                Cluster.USER,
+                "PGDATABASE",
+                Cluster.DATABASE,
+                "PGPASSWORD",
+                password,
+                "PGSSLMODE",
+                "disable",
+                "PGGSSENCMODE",
+                "disable",
+                "PGCLIENTENCODING",
+                "UTF8");
     }
 }

@@ -121,6 +121,11 @@ public final class Command {
         return this;
     }
 
+    public Command environment(Map<String, String> variables) {
+        builder.environment().putAll(variables);
+        return this;
+    }
+
     /**
      * Sets environment variables for the program only, not for the shell and wrappers that are later prepended to its
      * argv.

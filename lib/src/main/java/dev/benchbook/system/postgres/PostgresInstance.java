@@ -1,6 +1,8 @@
 package dev.benchbook.system.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Host;
@@ -23,6 +25,7 @@ import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,8 +33,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. One trial's server, and Benchbook's own connection to it. */
@@ -39,6 +44,14 @@ public final class PostgresInstance implements Instance {
 
     /** More than a server fills before it is prewarmed. */
     private static final int CATALOG_BUFFERS = 1024;
+
+    private static final Duration LONGEST_DISCONNECT = ofSeconds(5);
+    private static final List<String> TIMEOUTS = List.of(
+            "statement_timeout",
+            "lock_timeout",
+            "transaction_timeout",
+            "idle_in_transaction_session_timeout",
+            "idle_session_timeout");
 
     private final PostgresSystem system;
     private final Cluster cluster;
@@ -133,6 +146,22 @@ public final class PostgresInstance implements Instance {
                 .get(setting)
                 .map(found -> Long.valueOf(found.value()))
                 .orElse(0L);
+    }
+
+    /** Why its sessions must not be frozen in the middle of their work, given the settings that they set themselves. */
+    public Optional<String> againstFreezing(Set<String> setBySessions) {
+        return TIMEOUTS.stream()
+                .filter(name -> setBySessions.contains(name) || number(name) > 0)
+                .findFirst()
+                .map(name -> name + " is set, and would run on while the load is frozen");
+    }
+
+    /** A backend adds its counts to the server's as it ends, which its client does not wait for. */
+    public void awaitDisconnects() {
+        long deadline = System.nanoTime() + LONGEST_DISCONNECT.toNanos();
+        while (!Sql.rows(connection(), Sql.text("other-sessions")).isEmpty() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(ofMillis(1).toNanos());
+        }
     }
 
     @Override

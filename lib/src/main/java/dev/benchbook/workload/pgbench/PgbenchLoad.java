@@ -1,6 +1,5 @@
 package dev.benchbook.workload.pgbench;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
@@ -18,7 +17,6 @@ import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Backend;
 import dev.benchbook.postgres.SessionSettings;
-import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
@@ -36,14 +34,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The real pgbench, run once to warm up and once to measure. Its slices end by freezing. */
 public final class PgbenchLoad extends SqlLoad {
-    private static final Duration LONGEST_DISCONNECT = ofSeconds(5);
 
     private final RandomGenerator seeds;
 
@@ -201,14 +197,9 @@ public final class PgbenchLoad extends SqlLoad {
         super.resume();
     }
 
-    /** A backend adds its counts to the server's as it ends, which pgbench does not wait for. */
     @Override
     public void endPhase() {
-        long deadline = System.nanoTime() + LONGEST_DISCONNECT.toNanos();
-        while (!Sql.rows(server.connection(), Sql.text("other-sessions")).isEmpty()
-                && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(ofMillis(1).toNanos());
-        }
+        server.awaitDisconnects();
     }
 
     @Override

@@ -32,13 +32,6 @@ public abstract class SqlLoad implements Load {
     private static final Pattern SET = Pattern.compile(
             "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
 
-    private static final List<String> TIMEOUTS = List.of(
-            "statement_timeout",
-            "lock_timeout",
-            "transaction_timeout",
-            "idle_in_transaction_session_timeout",
-            "idle_session_timeout");
-
     protected final Transactions spec;
     protected final PostgresInstance server;
     protected final LoadContext context;
@@ -102,10 +95,7 @@ public abstract class SqlLoad implements Load {
         if (spec.client().paced()) {
             return Optional.of("the load keeps a fixed rate, and its transactions are too long to stop between");
         }
-        return TIMEOUTS.stream()
-                .filter(name -> setByScripts.contains(name) || server.number(name) > 0)
-                .findFirst()
-                .map(name -> name + " is set, and would run on while the load is frozen");
+        return server.againstFreezing(setByScripts);
     }
 
     @Override
