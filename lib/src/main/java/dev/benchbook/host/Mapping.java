@@ -8,6 +8,7 @@ import java.util.function.ToLongFunction;
 /**
  * Internal. One entry of a process's smaps. Sizes are in bytes.
  *
+ * @param resident explicit huge pages included
  * @param transparent how much of the resident part is on transparent huge pages
  */
 public record Mapping(
@@ -34,6 +35,11 @@ public record Mapping(
                 .orElseThrow(() -> new BenchbookException("The process ended before its memory could be looked at."));
     }
 
+    /** Whether it is memory that the process allocated, rather than a file or its first thread's stack. */
+    public boolean anonymous() {
+        return name.matches("|\\[heap]|\\[anon:.*|/(anon_hugepage|dev/zero|SYSV|memfd:).*");
+    }
+
     private static Mapping parse(String entry) {
         String[] head = entry.lines().findFirst().orElseThrow().split("\\s+", 6);
         ToLongFunction<String> amount = name -> Host.amountOf(entry, name).orElse(0L);
@@ -44,7 +50,9 @@ public record Mapping(
                 head.length > 5 ? head[5] : "",
                 amount.applyAsLong("KernelPageSize"),
                 List.of(Host.fieldOf(entry, "VmFlags").orElse("").split(" ")).contains("ht"),
-                amount.applyAsLong("Rss"),
+                amount.applyAsLong("Rss")
+                        + amount.applyAsLong("Private_Hugetlb")
+                        + amount.applyAsLong("Shared_Hugetlb"),
                 amount.applyAsLong("AnonHugePages") + amount.applyAsLong("ShmemPmdMapped"));
     }
 }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Undo.Started.class, name = "Started"),
     @JsonSubTypes.Type(value = Undo.Frozen.class, name = "Frozen"),
     @JsonSubTypes.Type(value = Undo.Folder.class, name = "Folder"),
+    @JsonSubTypes.Type(value = Undo.Shell.class, name = "Shell"),
     @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued"),
     @JsonSubTypes.Type(value = Undo.AddedPages.class, name = "AddedPages"),
     @JsonSubTypes.Type(value = Undo.Drafts.class, name = "Drafts")
@@ -113,6 +114,11 @@ sealed interface Undo {
             List<Pid> family =
                     Stream.concat(Stream.of(pid), pid.descendants().stream()).toList();
             family.forEach(member -> member.signal(Libc.SIGCONT));
+            if (signal == Libc.SIGKILL && pid.alive()) {
+                Libc.kill(
+                        -pid.number(),
+                        signal); // its process group, with any process that was started since the listing
+            }
             pid.signal(signal);
             if (signal == Libc.SIGKILL || !Pid.awaitGone(family, ofSeconds(2))) {
                 kill(family);
@@ -188,6 +194,28 @@ sealed interface Undo {
         @Override
         public String toString() {
             return "removed " + path;
+        }
+    }
+
+    /** The user's command that undoes a custom treatment. If it fails it is dropped, so that it does not run at some unexpected later time. */
+    record Shell(String name, String command, String directory) implements Undo {
+        @Override
+        public void apply() {
+            applyOnce(_ -> {});
+        }
+
+        @Override
+        public void applyOnce(Consumer<Undo> replace) {
+            Command.Finished finished = HostCommands.run(command, directory);
+            if (finished.status() != 0) {
+                replace.accept(new Shell(name, ":", "/"));
+            }
+            finished.orFail("undo \"" + name + "\". Take it back by hand; the command was: " + command);
+        }
+
+        @Override
+        public String toString() {
+            return "undid \"" + name + "\"";
         }
     }
 

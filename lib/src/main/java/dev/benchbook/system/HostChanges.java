@@ -29,6 +29,7 @@ public record HostChanges(LaunchPlan plan, long mappedBytes) {
     public void apply(Journal journal, Consumer<ProcessOwner.Lease> leases) {
         plan.hostSettings()
                 .forEach((path, value) -> leases.accept(new HostSettings(plan.host()).set(journal, path, value)));
+        plan.hostOptions().commands().forEach(commands -> leases.accept(commands.change(journal)));
         pool().ifPresent(pool -> leases.accept(pool.provide(journal, pool.pagesFor(mappedBytes))));
     }
 
@@ -40,14 +41,19 @@ public record HostChanges(LaunchPlan plan, long mappedBytes) {
                         .setting(path)
                         .filter(old -> !old.equals(value))
                         .ifPresent(old -> changes.add("set " + path + " from " + old + " to " + value)));
+        plan.hostOptions()
+                .commands()
+                .forEach(
+                        commands -> changes.add("run " + commands.apply() + ", and undo that with " + commands.undo()));
         return changes;
     }
 
     /** Whether these changes would reach a variant with another plan that is up at the same time. */
     public boolean affect(LaunchPlan other) {
-        return plan.hostSettings().entrySet().stream()
-                .anyMatch(setting ->
-                        !setting.getValue().equals(other.hostSettings().get(setting.getKey()))
+        return !other.hostOptions().commands().containsAll(plan.hostOptions().commands())
+                || plan.hostSettings().entrySet().stream()
+                        .anyMatch(setting -> !setting.getValue()
+                                        .equals(other.hostSettings().get(setting.getKey()))
                                 && !plan.host().setting(setting.getKey()).equals(Optional.of(setting.getValue()))
                                 && !new PlannedPages(other).ignores(setting.getKey()));
     }

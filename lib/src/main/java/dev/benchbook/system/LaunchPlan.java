@@ -1,6 +1,7 @@
 package dev.benchbook.system;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.host.HostCommands;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.process.Affinity;
 import java.util.Collections;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. How a variant's system is to be started on one machine. Each treatment returns a changed copy. Making a plan changes nothing.
  *
- * @param hostSettings values for files in /proc and /sys, which hold for the whole machine during a trial
  * @param obstacles why this machine cannot follow the plan, each with the remedy
  */
 public record LaunchPlan(
@@ -23,8 +23,20 @@ public record LaunchPlan(
         ServerOptions server,
         ProcessOptions process,
         MemoryOptions memory,
-        Map<String, String> hostSettings,
+        JvmOptions jvm,
+        HostOptions hostOptions,
         List<String> obstacles) {
+    /** {@code home} is absent for the worker's own JDK. Of two options for one flag, the later wins. */
+    public record JvmOptions(@Nullable String home, List<String> options) {}
+
+    /**
+     * What holds for the whole machine during a trial.
+     *
+     * @param settings values for files in /proc and /sys
+     * @param absent the custom treatments of the variants that it is compared with, which must not be in effect
+     */
+    public record HostOptions(Map<String, String> settings, List<HostCommands> commands, List<HostCommands> absent) {}
+
     /** {@code binaries} is absent if the worker is to find a build. */
     public record ServerOptions(@Nullable String binaries, Map<String, String> settings, RamDriveUse ramDrive) {}
 
@@ -49,6 +61,9 @@ public record LaunchPlan(
 
     /** Where that memory comes from. */
     public enum MemoryKind {
+        /** All that an unmodified program allocates. */
+        MALLOC,
+        JAVA_HEAP,
         PRIVATE,
         SHARED,
         SHMGET,
@@ -64,8 +79,17 @@ public record LaunchPlan(
                         : new ServerOptions(server.binaries(), server.settings(), RamDriveUse.NONE),
                 new ProcessOptions(List.of(), Map.of(), Affinity.ANYWHERE, List.of()),
                 new MemoryOptions(kind, null),
-                Map.of(),
+                new JvmOptions(null, List.of()),
+                new HostOptions(Map.of(), List.of(), List.of()),
                 List.of());
+    }
+
+    public Map<String, String> hostSettings() {
+        return hostOptions.settings();
+    }
+
+    public boolean hasJvm() {
+        return memory.kind() == MemoryKind.JAVA_HEAP;
     }
 
     public boolean hasServer() {
@@ -84,11 +108,11 @@ public record LaunchPlan(
     }
 
     private LaunchPlan with(ServerOptions changed) {
-        return new LaunchPlan(host, changed, process, memory, hostSettings, obstacles);
+        return new LaunchPlan(host, changed, process, memory, jvm, hostOptions, obstacles);
     }
 
     private LaunchPlan with(ProcessOptions changed) {
-        return new LaunchPlan(host, server, changed, memory, hostSettings, obstacles);
+        return new LaunchPlan(host, server, changed, memory, jvm, hostOptions, obstacles);
     }
 
     public LaunchPlan withSettings(Consumer<Map<String, String>> edit) {
@@ -125,11 +149,45 @@ public record LaunchPlan(
     }
 
     public LaunchPlan withPages(PageKind pages) {
-        return new LaunchPlan(host, server, process, new MemoryOptions(memory.kind(), pages), hostSettings, obstacles);
+        return new LaunchPlan(
+                host, server, process, new MemoryOptions(memory.kind(), pages), jvm, hostOptions, obstacles);
     }
 
     public LaunchPlan withHostSettings(Consumer<Map<String, String>> edit) {
-        return new LaunchPlan(host, server, process, memory, edited(hostSettings, edit), obstacles);
+        return with(new HostOptions(edited(hostSettings(), edit), hostOptions.commands(), hostOptions.absent()));
+    }
+
+    public LaunchPlan withCommands(HostCommands more) {
+        return with(new HostOptions(
+                hostSettings(),
+                Stream.concat(hostOptions.commands().stream(), Stream.of(more)).toList(),
+                hostOptions.absent()));
+    }
+
+    /** The plan, with the custom treatments of these others as absent, unless it has one of the same name. */
+    public LaunchPlan comparedWith(List<LaunchPlan> others) {
+        return with(new HostOptions(
+                hostSettings(),
+                hostOptions.commands(),
+                others.stream()
+                        .flatMap(other -> other.hostOptions.commands().stream())
+                        .filter(other -> hostOptions.commands().stream()
+                                .noneMatch(own -> own.name().equals(other.name())))
+                        .distinct()
+                        .toList()));
+    }
+
+    private LaunchPlan with(HostOptions changed) {
+        return new LaunchPlan(host, server, process, memory, jvm, changed, obstacles);
+    }
+
+    public LaunchPlan withJvm(JvmOptions changed) {
+        return new LaunchPlan(host, server, process, memory, changed, hostOptions, obstacles);
+    }
+
+    public LaunchPlan withJvmOptions(List<String> more) {
+        return withJvm(new JvmOptions(
+                jvm.home(), Stream.concat(jvm.options().stream(), more.stream()).toList()));
     }
 
     public LaunchPlan withObstacle(String reasonAndRemedy) {
@@ -138,7 +196,8 @@ public record LaunchPlan(
                 server,
                 process,
                 memory,
-                hostSettings,
+                jvm,
+                hostOptions,
                 Stream.concat(obstacles.stream(), Stream.of(reasonAndRemedy)).toList());
     }
 }

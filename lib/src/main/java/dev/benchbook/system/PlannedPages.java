@@ -77,9 +77,59 @@ public record PlannedPages(LaunchPlan plan) {
     }
 
     /** Every variant has this evidence, the untreated ones too. */
-    Evidence evidence(Mapping memory) {
+    public Evidence evidence(ProcessView process) {
+        return switch (plan.memory().kind()) {
+            case MALLOC ->
+                evidence(process.mappings(), 50); // stacks, static data and small allocations stay on small pages
+            case JAVA_HEAP -> evidence(process.mappings(), 80);
+            case PRIVATE, SHARED, SHMGET, SERVER -> evidence(process.memory());
+        };
+    }
+
+    private Evidence evidence(List<Mapping> mappings, int leastPercent) {
         PageKind asked = expected();
+        List<Mapping> explicit = mappings.stream().filter(Mapping::hugetlb).toList();
+        long inUse = Math.max(1, mappings.stream().mapToLong(Mapping::resident).sum());
+        long transparent = mappings.stream().mapToLong(Mapping::transparent).sum();
+        long pageSize = explicit.stream().mapToLong(Mapping::pageSize).max().orElse(0);
+        long percent = 100
+                * (explicit.isEmpty()
+                        ? transparent
+                        : explicit.stream().mapToLong(Mapping::resident).sum())
+                / inUse;
+        String found = Units.size(inUse) + " in use, "
+                + (!explicit.isEmpty()
+                        ? percent + "% on pages of " + Units.size(pageSize)
+                        : transparent > 0 ? percent + "% on transparent huge pages" : "none on huge pages");
+        String share = ", for " + leastPercent + "% or more";
+        return switch (asked.mode()) {
+            case EXPLICIT ->
+                Evidence.of(
+                        "pages",
+                        "pages of " + Units.size(asked.bytes()) + share,
+                        found,
+                        pageSize == asked.bytes() && percent >= leastPercent);
+            case TRANSPARENT ->
+                Evidence.of(
+                        "pages",
+                        "transparent huge pages" + share,
+                        found,
+                        explicit.isEmpty() && percent >= leastPercent);
+            case OFF -> withoutHugePages(found, !explicit.isEmpty(), transparent > 0);
+        };
+    }
+
+    private Evidence withoutHugePages(String found, boolean explicit, boolean transparent) {
         boolean treated = plan.memory().pages() != null;
+        return Evidence.of(
+                "pages",
+                treated ? "no huge pages" : "no explicit huge pages",
+                found,
+                !explicit && !(treated && transparent));
+    }
+
+    private Evidence evidence(Mapping memory) {
+        PageKind asked = expected();
         boolean explicit = memory.hugetlb();
         long percent = 100 * memory.transparent() / Math.max(1, memory.resident());
         String found = Units.size(memory.bytes()) + " on "
@@ -95,12 +145,7 @@ public record PlannedPages(LaunchPlan plan) {
                         explicit && memory.pageSize() == asked.bytes());
             case TRANSPARENT ->
                 Evidence.of("pages", "transparent huge pages, for 80% or more", found, !explicit && percent >= 80);
-            case OFF ->
-                Evidence.of(
-                        "pages",
-                        treated ? "no huge pages" : "no explicit huge pages",
-                        found,
-                        !explicit && !(treated && memory.transparent() > 0));
+            case OFF -> withoutHugePages(found, explicit, memory.transparent() > 0);
         };
     }
 }

@@ -1,6 +1,8 @@
 package dev.benchbook.system;
 
 import dev.benchbook.host.Mapping;
+import dev.benchbook.model.Moment;
+import java.util.List;
 
 /** Internal. A running system as /proc shows it. Treatments are verified from this. */
 public interface ProcessView {
@@ -10,6 +12,16 @@ public interface ProcessView {
     /** The content of the first process's environ file: its variables at exec, each ended by a NUL. */
     String environ();
 
-    /** The mapping that the workload runs on. */
+    /** The mapping that the workload runs on; of several, the one with most in use. */
     Mapping memory();
+
+    /** All the mappings that the workload runs on. */
+    default List<Mapping> mappings() {
+        return List.of(memory());
+    }
+
+    /** Whether there is a process to look at. A program's processes come and go. */
+    default boolean isVisible(Moment moment) {
+        return true;
+    }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** An environment variable of the server, or of a microbenchmark's process. */
+/** An environment variable of the server or, without one, of the workload's process. */
 public final class Env {
     private Env() {}
 
@@ -50,10 +50,11 @@ public final class Env {
         public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
             // Before 2.39, glibc overwrites the colons in its tunables with NULs.
             String environ = "\0" + system.environ().replace("\0glibc.", ":glibc.");
+            String asked = plan.process().environment().getOrDefault(name, value); // with any tunable for huge pages
             String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
             return Stream.concat(
                             Stream.of(Evidence.of(
-                                    subject(), value, requireNonNullElse(found, "not set"), value.equals(found))),
+                                    subject(), asked, requireNonNullElse(found, "not set"), asked.equals(found))),
                             items().filter(_ -> name.equals("LD_PRELOAD"))
                                     .map(library -> loaded(library, system.procFile("maps"))))
                     .toList();

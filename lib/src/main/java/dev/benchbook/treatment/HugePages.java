@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The pages that back shared memory. Each choice is verified from the running process's mappings. */
+/** The pages that back a server's shared memory, what a program gets from glibc's malloc, or a JVM's heap. Each choice is verified from the running process's mappings. */
 public final class HugePages {
     private HugePages() {}
 
@@ -80,9 +80,13 @@ public final class HugePages {
             }
         }
 
-        /** A microbenchmark requests transparent huge pages with madvise; a server does not. */
+        /** A server does not request transparent huge pages with madvise, as the others do. */
         private static LaunchPlan allowTransparent(LaunchPlan plan) {
-            boolean shared = plan.memory().kind() != LaunchPlan.MemoryKind.PRIVATE;
+            boolean shared =
+                    switch (plan.memory().kind()) {
+                        case SHARED, SHMGET, SERVER -> true;
+                        case PRIVATE, MALLOC, JAVA_HEAP -> false;
+                    };
             String path = PlannedPages.TRANSPARENT_SETTINGS + (shared ? "shmem_enabled" : "enabled");
             Optional<String> now = plan.host().setting(path);
             if (now.isEmpty()) {

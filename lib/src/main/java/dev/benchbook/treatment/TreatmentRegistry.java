@@ -11,6 +11,7 @@ public final class TreatmentRegistry implements TreatmentSpec.Registry {
                 Alignment.Descriptors.class,
                 Build.Binaries.class,
                 Cpus.Pinning.class,
+                Custom.Commands.class,
                 Env.Variable.class,
                 HugePages.Pages.class,
                 Numa.Placement.class,

@@ -1,11 +1,13 @@
 package dev.benchbook.treatment;
 
 import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Moment;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlanEvidence;
 import dev.benchbook.system.ProcessView;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,11 +31,14 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
     }
 
     /** The evidence that the running system follows its plan. */
-    public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
-        return Stream.concat(
-                        PlanEvidence.of(plan, system).stream(),
-                        kinds().flatMap(treatment -> treatment.verify(plan, system).stream()))
-                .toList();
+    public List<Evidence> verify(LaunchPlan plan, ProcessView system, Moment moment) {
+        List<Evidence> evidence = new ArrayList<>();
+        if (system.isVisible(moment)) {
+            evidence.addAll(PlanEvidence.ofProcess(plan, system));
+            kinds().forEach(treatment -> evidence.addAll(treatment.verify(plan, system)));
+        }
+        evidence.addAll(PlanEvidence.ofHost(plan));
+        return evidence;
     }
 
     /** For each treatment, a fingerprint of the files that it names. */

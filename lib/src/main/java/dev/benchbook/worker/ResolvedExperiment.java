@@ -61,8 +61,10 @@ final class ResolvedExperiment {
         }
         for (Variant variant : definition.variants()) {
             WorkloadDriver driver = requireNonNull(drivers.get(variant.name()));
+            List<LaunchPlan> block = requireNonNull(plansByBlock.get(variant.block()));
             LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant.name())))
-                    .alignedWith(requireNonNull(plansByBlock.get(variant.block())));
+                    .alignedWith(block)
+                    .comparedWith(block);
             variants.add(new ResolvedVariant(variant, driver, driver.system(plan, shared)));
         }
         inputs = Json.fingerprint(List.of(
@@ -75,14 +77,15 @@ final class ResolvedExperiment {
 
     /** Why a probe that was asked for cannot watch this variant, and the remedy. */
     Optional<String> probeObstacle(String probe, ResolvedVariant variant) {
-        return probeChecks.computeIfAbsent(List.of(probe, variant.system().build()), _ -> {
-            try {
-                ProbeKind.named(probe).check(variant.system());
-                return Optional.empty();
-            } catch (Unavailable e) {
-                return Optional.of(String.valueOf(e.getMessage()));
-            }
-        });
+        return probeChecks.computeIfAbsent(
+                List.of(probe, variant.system().getClass(), variant.system().build()), _ -> {
+                    try {
+                        ProbeKind.named(probe).check(variant.system());
+                        return Optional.empty();
+                    } catch (Unavailable e) {
+                        return Optional.of(String.valueOf(e.getMessage()));
+                    }
+                });
     }
 
     /** The probes that cannot watch some variant, each with the reason and the remedy. */

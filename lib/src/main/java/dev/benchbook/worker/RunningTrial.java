@@ -17,7 +17,9 @@ import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.slice.Participant;
 import dev.benchbook.slice.VariantClock;
+import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -99,7 +101,10 @@ final class RunningTrial {
     /** Changes the host and starts the system. Returns the reason if the machine refused what that needs. */
     Optional<String> start(Consumer<ProcessOwner.Lease> hostChanges) {
         try {
-            variant.hostChanges().apply(journal, hostChanges);
+            new HostChanges(
+                            variant.system().plan(),
+                            variant.system().footprint().mapped() + promisedToOthers())
+                    .apply(journal, hostChanges);
             instance.start();
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());
@@ -112,6 +117,17 @@ final class RunningTrial {
             return e instanceof Unavailable ? Optional.ofNullable(failure) : Optional.empty();
         }
         return Optional.empty();
+    }
+
+    /** The bytes of its pool that look free but are not, as the programs that were started before it map them only while they run. */
+    private long promisedToOthers() {
+        return variant.hostChanges().pool().stream()
+                .flatMapToLong(pool -> group.variants().stream()
+                        .takeWhile(other -> !other.equals(variant))
+                        .filter(other -> other.system().plan().memory().kind() == LaunchPlan.MemoryKind.MALLOC
+                                && other.hostChanges().pool().equals(Optional.of(pool)))
+                        .mapToLong(other -> other.system().footprint().mapped()))
+                .sum();
     }
 
     private Probe requested(String name) {
@@ -134,7 +150,7 @@ final class RunningTrial {
     void verify(Moment moment) {
         attempt(() -> {
             Stream.of(
-                            variant.treatments().verify(variant.system().plan(), instance),
+                            variant.treatments().verify(variant.system().plan(), instance, moment),
                             instance.evidence(moment),
                             requireNonNull(load).evidence(moment))
                     .flatMap(List::stream)

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Json;
+import dev.benchbook.model.Moment;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Affinity;
@@ -125,8 +126,8 @@ class HostTest extends ExperimentFixture {
         assertThat(plan(Numa.remote()).process().affinity()).isEqualTo(new Affinity(List.of(0, 1), List.of(1), false));
         assertThat(plan(Cpus.server(3), Numa.local()).process().affinity().nodes())
                 .containsExactly(1);
-        BiPredicate<Treatment, String> holds =
-                (treatment, pages) -> treated(treatment).verify(plan(treatment), new OnNodes(pages)).stream()
+        BiPredicate<Treatment, String> holds = (treatment, pages) ->
+                treated(treatment).verify(plan(treatment), new OnNodes(pages), Moment.BEFORE).stream()
                         .allMatch(Evidence::holds);
         assertThat(List.of(holds.test(Numa.remote(), "N1=90"), holds.test(Numa.interleaved(), "N0=45 N1=44")))
                 .containsOnly(true);

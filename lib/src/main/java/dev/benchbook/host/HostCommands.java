@@ -1,0 +1,55 @@
+package dev.benchbook.host;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.ProcessOwner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Internal. A user's shell commands that make a change to the machine, succeed while it is in effect, and take it back. */
+public record HostCommands(String name, String apply, String verify, String undo) {
+    private static String directory() {
+        return Path.of("").toAbsolutePath().toString();
+    }
+
+    /** Runs the verifying command. */
+    public Command.Finished check() {
+        return run(verify, directory());
+    }
+
+    /** Makes the change, unless it is in effect: undoing it would then not leave the machine as it was. */
+    public ProcessOwner.Lease change(Journal journal) {
+        if (check().status() == 0) {
+            return () -> {};
+        }
+        return journal.record(new Undo.Shell(name, undo, directory()), () -> {
+            Command.Finished applied = run(apply, directory());
+            if (applied.status() != 0) {
+                throw new Unavailable("The command that applies \"" + name + "\" ended with exit status "
+                        + applied.status() + ". " + applied.lastLines());
+            }
+        });
+    }
+
+    /** The output goes to a file, since a daemon that the command starts would keep a pipe open. */
+    static Command.Finished run(String command, String directory) {
+        try {
+            Path log = Files.createTempFile("benchbook", ".log");
+            try {
+                Command.Finished finished = Command.of("sh", "-c", command)
+                        .withOwnEnvironment()
+                        .in(Path.of(directory))
+                        .logTo(log)
+                        .attempt();
+                return new Command.Finished(
+                        finished.status(), Host.LOCAL.read(log.toString()).orElse("") + finished.output());
+            } finally {
+                Files.delete(log);
+            }
+        } catch (IOException e) {
+            throw new BenchbookException("Cannot make a temporary file (" + e + "). Make room for one.", e);
+        }
+    }
+}
