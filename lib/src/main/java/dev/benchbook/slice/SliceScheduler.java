@@ -155,7 +155,14 @@ public final class SliceScheduler {
     /** Once a phase has ended, the counts of writes are complete and the loads are warm. */
     private void review(Phase phase, boolean deciding) {
         List<VariantProgress> working = working();
-        if (working.isEmpty() || block.writesCompared) {
+        if (block.method().orElseThrow().frozen()) {
+            working.stream()
+                    .flatMap(variant -> variant.trial.load().againstFreezing().stream())
+                    .findFirst()
+                    .map(TrialMethod::whole)
+                    .ifPresent(block::use);
+        }
+        if (block.whole() || working.isEmpty() || block.writesCompared) {
             return;
         }
         if (deciding && phase == Phase.WARM_UP) {

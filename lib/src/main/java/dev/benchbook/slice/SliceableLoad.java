@@ -10,7 +10,7 @@ public interface SliceableLoad {
         return false;
     }
 
-    /** Why it must not be stopped by SIGSTOP in the middle of its work, as a clause that can follow "because". */
+    /** Why it must not be stopped by SIGSTOP in the middle of its work, as a clause that can follow "because". It is asked again after each phase. */
     default Optional<String> againstFreezing() {
         return Optional.empty();
     }
