@@ -67,6 +67,9 @@ class CrashIT {
         PGBENCH(
                 "pgbench",
                 "Experiment.of(\"%s\", Postgres.find().set(\"shared_buffers\", \"32MB\")).workload(Pgbench.selectOnly().clients(2))"),
+        PROGRAM(
+                "spinning",
+                "Experiment.of(\"%s\").workload(Program.shell(\"(setsid sh -c 'while :; do :; done' spinning &); head -c 200M /dev/zero | cksum\"))"),
         MEMORY("MicrobenchmarkMain", "Experiment.of(\"%s\").workload(Memory.pointerChase(\"1MB\"))");
 
         private final String program;
@@ -143,7 +146,9 @@ class CrashIT {
         "KILL_WORKER, PGBENCH",
         "KILL_BOTH, PGBENCH",
         "INTERRUPT, MEMORY",
-        "KILL_BOTH, MEMORY"
+        "KILL_BOTH, MEMORY",
+        "INTERRUPT, PROGRAM",
+        "KILL_BOTH, PROGRAM"
     })
     void noFrozenProcessIsLeft(Ending ending, FrozenLoad load) throws Exception {
         end(

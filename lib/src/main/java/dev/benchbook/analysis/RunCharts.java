@@ -27,6 +27,7 @@ import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
@@ -151,12 +152,16 @@ record RunCharts(Run run) {
                 titles.keySet().stream().filter(name -> name.matches("cpu\\d+")).collect(joining(","));
         Require.that(
                 titles.containsKey("tps"),
-                "This run has no timeline: only a load on a server has one, and only from a trial that counts.");
+                "This run has no timeline: only a load on a server or a JMH benchmark has one, and only from a trial that counts.");
         return CurveCharts.timeline(
                 RunTables.timeline(run),
                 "second",
                 "variant",
-                (asked.isEmpty() ? List.of("tps", "latency_mean", "cores") : asked)
+                (asked.isEmpty()
+                                ? Stream.of("tps", "latency_mean", "cores")
+                                        .filter(name -> name.equals("cores") || titles.containsKey(name))
+                                        .toList()
+                                : asked)
                         .stream()
                                 .map(name -> name.equals("cores") ? cores : name)
                                 .filter(name -> !name.isEmpty())

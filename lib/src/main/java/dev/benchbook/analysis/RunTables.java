@@ -61,7 +61,9 @@ final class RunTables {
                         .forEach(metric -> metrics.add(metric.name()));
         boolean ofWorkload = source.equals("workload");
         if (ofWorkload) {
-            metrics.add("tps");
+            run.definition()
+                    .variants()
+                    .forEach(variant -> metrics.add(variant.workload().mainMetric()));
         }
         metrics.forEach(metric -> rows.number(metric, trial -> trial.value(metric)));
         withLevels(rows, run, Trial::variant);

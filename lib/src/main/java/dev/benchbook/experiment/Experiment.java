@@ -68,7 +68,7 @@ public final class Experiment implements Cloneable {
         return new Experiment(name, server.spec());
     }
 
-    /** An experiment with no server, for {@code Memory} workloads. Each trial is a fresh process. */
+    /** An experiment with no server, for a {@code Program}, {@code Jmh} or {@code Memory} workload. Each trial is a fresh process. */
     public static Experiment of(String name) {
         return new Experiment(name, null);
     }
@@ -264,7 +264,7 @@ public final class Experiment implements Cloneable {
         return with(copy -> copy.options.resetEvery = 0);
     }
 
-    /** The longest that one transaction may take before its trial fails. 10 minutes unless set. */
+    /** The longest that one transaction, or one run of a program, may take before its trial fails. 10 minutes unless set. */
     public Experiment timeout(Duration limit) {
         Require.atLeast(1, limit.toSeconds(), "The timeout in seconds");
         return with(copy -> copy.options.timeout = limit);

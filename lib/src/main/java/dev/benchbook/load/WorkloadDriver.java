@@ -1,6 +1,7 @@
 package dev.benchbook.load;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
@@ -31,8 +32,8 @@ public interface WorkloadDriver {
         return TrialCosts.SMALL;
     }
 
-    /** Why it can never be sliced, as a clause that can follow "because". */
-    default Optional<String> againstSlices() {
+    /** Why it cannot be sliced, whatever it is seen to do, as a clause that can follow "because". */
+    default Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.empty();
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public record Trial(
         Readings readings) {
     /** The key in the settings for whether the process may use transparent huge pages. */
     public static final String TRANSPARENT_PAGES = "transparent huge pages";
+
+    /** The probe whose tally has the hash of a workload's output as its label, and the size as its value. */
+    public static final String OUTPUT = "output";
 
     /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
     public static final String START_ORDER = "start order";
@@ -54,7 +58,7 @@ public record Trial(
                 Stream.concat(readings.metrics().stream().limit(1), readings.metric("wal").stream())
                         .toList(),
                 readings.series("tps").stream().toList(),
-                List.of(),
+                output().stream().toList(),
                 null,
                 Map.of(),
                 readings.warnings());
@@ -63,6 +67,12 @@ public record Trial(
 
     private Trial with(Conditions otherConditions, Readings otherReadings) {
         return new Trial(round, variant, started, method, failure, otherConditions, otherReadings);
+    }
+
+    public Optional<Readings.Tally> output() {
+        return readings.tallies().stream()
+                .filter(tally -> tally.probe().equals(OUTPUT))
+                .findFirst();
     }
 
     public int startPosition() {

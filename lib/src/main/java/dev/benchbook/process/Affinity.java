@@ -6,6 +6,7 @@ import dev.benchbook.model.Unavailable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -53,6 +54,15 @@ public record Affinity(List<Integer> cpus, List<Integer> nodes, boolean noTransp
     public static int move(long pid, List<Integer> cpus) {
         try (Arena arena = Arena.ofConfined()) {
             return Libc.call("sched_setaffinity", pid, MASK_BITS / 8, mask(arena, cpus));
+        }
+    }
+
+    /** The CPUs that a thread may run on; none if it has ended. */
+    static List<Integer> cpusOf(long thread) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment mask = arena.allocate(JAVA_LONG, MASK_BITS / Long.SIZE);
+            Libc.call("sched_getaffinity", thread, MASK_BITS / 8, mask.address());
+            return BitSet.valueOf(mask.toArray(JAVA_LONG)).stream().boxed().toList();
         }
     }
 

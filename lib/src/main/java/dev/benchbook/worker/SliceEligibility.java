@@ -89,7 +89,7 @@ final class SliceEligibility {
             return Optional.of("the disk does not hold all the variants at once");
         }
         return variants.stream()
-                .flatMap(variant -> variant.driver().againstSlices().stream())
+                .flatMap(variant -> variant.driver().againstSlices(schedule.slicing()).stream())
                 .findFirst();
     }
 }

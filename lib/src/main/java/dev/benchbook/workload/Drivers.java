@@ -1,9 +1,11 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.workload.memory.MicrobenchmarkDriver;
+import dev.benchbook.workload.program.ProgramDriver;
 
 /** Internal. The driver for each kind of workload. */
 public final class Drivers {
@@ -13,6 +15,7 @@ public final class Drivers {
     public static WorkloadDriver of(WorkloadSpec workload) {
         return switch (workload) {
             case Transactions transactions -> new TransactionsDriver(transactions);
+            case ProgramSpec program -> new ProgramDriver(program);
             case WorkloadSpec.FreeSpace map -> new FreeSpaceDriver(map);
             case WorkloadSpec.InProcess microbenchmark -> new MicrobenchmarkDriver(microbenchmark);
         };

@@ -110,7 +110,7 @@ class TransactionsDriver implements WorkloadDriver {
     }
 
     @Override
-    public Optional<String> againstSlices() {
+    public Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.of("pgbench keeps a fixed rate by its own clock, which freezing does not stop")
                 .filter(_ -> !byJdbc() && spec.client().paced());
     }

@@ -1,0 +1,146 @@
+package dev.benchbook.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Internal. A command that is timed from start to exit.
+ *
+ * @param command the argv or, with {@code shell}, one script
+ */
+public record ProgramSpec(
+        List<String> command, boolean shell, Map<String, String> parameters, Input input, Steps steps, Output output)
+        implements WorkloadSpec {
+    /** The metrics that every program has. */
+    private static final List<String> BUILT_IN = List.of("time", "cpu", "max_rss", "runs", "startup");
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\$)\\{(\\w+)}");
+    private static final Pattern SAFE_IN_SHELL = Pattern.compile("[\\w.,:/=+@%-]*");
+
+    /** Linux's limit on one argument is 128 kB. */
+    private static final int MOST_BYTES = 100_000;
+
+    private static final int MOST_SHOWN = 80;
+
+    /** The working directory, and the file or else the text on standard input. An empty directory is the notebook's. */
+    public record Input(String directory, String file, String text) {}
+
+    /** Untimed shell commands, once for the run and before each start of the program. Either may be empty. */
+    public record Steps(String prepare, String before) {}
+
+    public record Output(boolean mayDiffer, List<Metric> metrics) {}
+
+    /** A figure that the program prints, which is the one group of a regular expression. */
+    public record Metric(String name, String unit, String pattern, boolean higherIsBetter) {
+        public Metric {
+            Require.that(
+                    !name.isBlank() && !BUILT_IN.contains(name),
+                    "\"" + name + "\" cannot name a metric. Choose a name other than " + String.join(", ", BUILT_IN)
+                            + ".");
+            try {
+                Require.that(
+                        Pattern.compile(pattern).matcher("").groupCount() == 1,
+                        "The pattern for " + name
+                                + " needs exactly one group, around the number, as in \"tps = ([0-9.]+)\".");
+            } catch (PatternSyntaxException e) {
+                throw new BenchbookException(
+                        "The pattern for " + name + " is not a regular expression: " + e.getDescription()
+                                + ". Correct it.",
+                        e);
+            }
+        }
+    }
+
+    public ProgramSpec {
+        Require.that(!command.isEmpty() && !command.getFirst().isBlank(), "The command is empty. Name a program.");
+        Stream.of(
+                        command,
+                        parameters.values(),
+                        List.of(steps.prepare(), steps.before(), input.directory(), input.file()))
+                .flatMap(Collection::stream)
+                .forEach(text -> {
+                    Require.that(
+                            text.indexOf(0) < 0,
+                            "The command has a NUL character, which no argument can hold. Take it out.");
+                    Require.that(
+                            text.getBytes(UTF_8).length <= MOST_BYTES,
+                            "An argument is longer than the limit of " + MOST_BYTES + " bytes. Put it in a file.");
+                });
+        parameters.forEach((name, value) -> {
+            Require.that(
+                    name.matches("[A-Za-z_]\\w*"),
+                    "\"" + name + "\" cannot name a parameter. Use letters, digits and underscores.");
+            Require.that(
+                    SAFE_IN_SHELL.matcher(value).matches()
+                            || !placeholders(
+                                            Stream.of(shell ? command.getFirst() : "", steps.prepare(), steps.before()))
+                                    .contains(name),
+                    "The value of " + name + ", " + value + ", has characters that the shell would interpret. Write \"$"
+                            + name + "\" in the script, in place of {" + name + "}.");
+        });
+        Require.that(
+                output.metrics().stream().map(Metric::name).distinct().count()
+                        == output.metrics().size(),
+                "Two metrics have the same name. Rename one.");
+    }
+
+    private static List<String> placeholders(Stream<String> texts) {
+        return texts.flatMap(text -> PLACEHOLDER.matcher(text).results())
+                .map(found -> found.group(1))
+                .toList();
+    }
+
+    /** The text with each parameter's value in place of its {name}. */
+    public String fill(String text) {
+        return PLACEHOLDER
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(parameters.getOrDefault(found.group(1), found.group())));
+    }
+
+    public List<String> argv() {
+        return shell
+                ? List.of("sh", "-c", fill(command.getFirst()))
+                : command.stream().map(this::fill).toList();
+    }
+
+    public ProgramSpec withParameter(String name, Object value) {
+        Map<String, String> more = new TreeMap<>(parameters);
+        more.put(name, value.toString());
+        return new ProgramSpec(command, shell, more, input, steps, output);
+    }
+
+    /** Only a parameter that is set or mentioned can be swept, so that a misspelt one is not measured for nothing. */
+    @Override
+    public WorkloadSpec with(String name, Object value) {
+        String texts = String.join("\n", command) + "\n"
+                + String.join("\n", steps.prepare(), steps.before(), input.directory(), input.file());
+        Require.that(
+                parameters.containsKey(name)
+                        || Pattern.compile("[{$]" + Pattern.quote(name) + "\\b")
+                                .matcher(texts)
+                                .find(),
+                "The program has no parameter \"" + name + "\"."
+                        + Spelling.suggestion(name, placeholders(Stream.of(texts))) + " Write {" + name
+                        + "} in its command, or set it with param if the program reads it from its environment.");
+        return withParameter(name, value);
+    }
+
+    @Override
+    public String mainMetric() {
+        return output.metrics().isEmpty() ? "time" : output.metrics().getFirst().name();
+    }
+
+    @Override
+    public String describe() {
+        return StringUtils.abbreviate(StringUtils.normalizeSpace(fill(String.join(" ", command))), "…", MOST_SHOWN);
+    }
+}

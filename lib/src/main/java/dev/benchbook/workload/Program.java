@@ -1,0 +1,120 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.Require;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Any command, timed from start to exit. Its metrics are {@code time} and {@code cpu} in seconds and {@code max_rss} in MB, children included.
+ * A short command is repeated to fill the trial. In an experiment with a server, it finds the connection in {@code PGHOST}, {@code PGPORT},
+ * {@code PGUSER}, {@code PGPASSWORD} and {@code PGDATABASE}.
+ */
+public final class Program extends Workload {
+    private final ProgramSpec program;
+
+    private Program(ProgramSpec program) {
+        super(program);
+        this.program = program;
+    }
+
+    private static Program create(List<String> command, boolean shell) {
+        return new Program(new ProgramSpec(
+                command,
+                shell,
+                Map.of(),
+                new ProgramSpec.Input("", "", ""),
+                new ProgramSpec.Steps("", ""),
+                new ProgramSpec.Output(false, List.of())));
+    }
+
+    /** A program with its arguments, which no shell interprets, such as {@code Program.of("sort", "big.txt")}. */
+    public static Program of(String... argv) {
+        return create(List.of(argv), false);
+    }
+
+    /** A script for {@code sh}, such as {@code Program.shell("sort big.txt | uniq")}. */
+    public static Program shell(String script) {
+        return create(List.of(script), true);
+    }
+
+    private Program with(ProgramSpec.Input input, ProgramSpec.Steps steps, ProgramSpec.Output output) {
+        return new Program(
+                new ProgramSpec(program.command(), program.shell(), program.parameters(), input, steps, output));
+    }
+
+    private Program with(ProgramSpec.Input input) {
+        return with(input, program.steps(), program.output());
+    }
+
+    private Program with(ProgramSpec.Steps steps) {
+        return with(program.input(), steps, program.output());
+    }
+
+    private Program with(ProgramSpec.Output output) {
+        return with(program.input(), program.steps(), output);
+    }
+
+    /** The directory that it runs in. The notebook's unless set. */
+    public Program directory(Path directory) {
+        return with(new ProgramSpec.Input(
+                directory.toString(), program.input().file(), program.input().text()));
+    }
+
+    /** A file for its standard input, which is otherwise empty. A relative path starts in its {@link #directory}. */
+    public Program input(Path file) {
+        return with(new ProgramSpec.Input(program.input().directory(), file.toString(), ""));
+    }
+
+    /** Text for its standard input. */
+    public Program input(String text) {
+        return with(new ProgramSpec.Input(program.input().directory(), "", text));
+    }
+
+    /** A shell command that runs once, before anything is measured. With a server, it builds the dataset that every trial starts from. */
+    public Program prepare(String script) {
+        return with(new ProgramSpec.Steps(script, program.steps().before()));
+    }
+
+    /** A shell command that runs, untimed, before each run of the program. The variants then run as whole trials, unless {@code slices(length)} is set. */
+    public Program before(String script) {
+        return with(new ProgramSpec.Steps(program.steps().prepare(), script));
+    }
+
+    /** A parameter that {@code sweep} can vary. Its value replaces {@code {name}} in the commands and paths, and is in the environment under that name. */
+    public Program param(String name, Object value) {
+        return new Program(program.withParameter(name, value));
+    }
+
+    /** Says that the variants need not print the same. Otherwise a difference in their standard output is a warning. */
+    public Program outputMayDiffer() {
+        return with(new ProgramSpec.Output(true, program.output().metrics()));
+    }
+
+    /**
+     * A figure that the program prints, for which higher is better. The first metric becomes the headline. The variants then run as whole
+     * trials, as the program's own clock would run on while it is frozen.
+     *
+     * @param pattern a regular expression with one group, such as {@code "tps = ([0-9.]+)"}; its last match counts
+     */
+    public Program metric(String name, String unit, String pattern) {
+        return with(new ProgramSpec.Output(
+                true,
+                Stream.concat(
+                                program.output().metrics().stream(),
+                                Stream.of(new ProgramSpec.Metric(name, unit, pattern, true)))
+                        .toList()));
+    }
+
+    /** Says that lower is better for the {@link #metric} that was added last. */
+    public Program lowerIsBetter() {
+        List<ProgramSpec.Metric> metrics = new ArrayList<>(program.output().metrics());
+        Require.that(!metrics.isEmpty(), "lowerIsBetter() follows metric(...). For time, lower is better already.");
+        ProgramSpec.Metric last = metrics.removeLast();
+        metrics.add(new ProgramSpec.Metric(last.name(), last.unit(), last.pattern(), false));
+        return with(new ProgramSpec.Output(true, metrics));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.benchbook.workload.program;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.LoadTotals;
+import dev.benchbook.model.Moment;
+import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.Transport;
+import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.SessionSettings;
+import dev.benchbook.probe.MachineProbe;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ServerProbe;
+import dev.benchbook.system.PlanEvidence;
+import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SettingEvidence;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A program that is the client of a server. The treatments go to the server, but for {@code Cpus.client}. */
+final class ClientProgramLoad extends ProgramLoad {
+    private final PostgresInstance server;
+    private final ProgramRunner runner;
+
+    ClientProgramLoad(
+            ProgramSpec spec,
+            ProgramRunner runner,
+            ProgramHistory history,
+            LoadContext context,
+            PostgresInstance server) {
+        super(spec, runner, history, context, () -> {});
+        this.runner = runner;
+        this.server = server;
+    }
+
+    /** The connection, and a path on which PostgreSQL's client programs in this directory come first. */
+    static Map<String, String> environment(Cluster cluster, Path programs) {
+        Map<String, String> variables =
+                new TreeMap<>(cluster.endpoint(Transport.UNIX).environment());
+        variables.put("PATH", programs + ":" + requireNonNullElse(System.getenv("PATH"), "/usr/bin:/bin"));
+        return variables;
+    }
+
+    /** A benchmark tool may run for long and warm up by itself, so without a warm-up there is no first run. */
+    @Override
+    public boolean connectNext() {
+        if (context.schedule().warmup().isPositive()) {
+            after(FirstRun.of(runner, spec));
+        }
+        return false;
+    }
+
+    @Override
+    public List<Probe> probes() {
+        return List.of(new MachineProbe(Host.LOCAL), new ServerProbe(server, context.clock()::nanoTime, false));
+    }
+
+    @Override
+    public List<Evidence> evidence(Moment moment) {
+        List<Evidence> evidence = new ArrayList<>();
+        List<Integer> cpus = server.system().plan().process().clientCpus();
+        if (!cpus.isEmpty()) {
+            evidence.add(PlanEvidence.cpus(
+                    "client's CPUs",
+                    cpus,
+                    Host.LOCAL
+                            .read("/proc/" + runner.group.leader() + "/status")
+                            .orElse("")));
+        }
+        if (moment == Moment.AFTER) {
+            evidence.addAll(SettingEvidence.of(
+                    server.askedSettings(), SessionSettings.ofNewSession(server.cluster(), Transport.UNIX)));
+        }
+        return evidence;
+    }
+
+    @Override
+    public Optional<String> againstFreezing() {
+        return super.againstFreezing().or(() -> server.againstFreezing(Set.of()));
+    }
+
+    @Override
+    public Duration checkpointInterval() {
+        return ofSeconds(server.number("checkpoint_timeout"));
+    }
+
+    @Override
+    List<String> threads() {
+        return Stream.concat(server.servingThreads().stream(), super.threads().stream())
+                .toList();
+    }
+
+    @Override
+    LoadTotals.Client client(double cpuSeconds) {
+        return new LoadTotals.Client(cpuSeconds, Host.LOCAL.cpus().size(), false);
+    }
+
+    @Override
+    public Set<Long> pause() {
+        runner.group.freeze();
+        return Set.of();
+    }
+
+    @Override
+    public void resume() {
+        runner.group.thaw();
+    }
+
+    @Override
+    public void endPhase() {
+        server.awaitDisconnects();
+    }
+
+    @Override
+    public void close() {
+        runner.close();
+    }
+}

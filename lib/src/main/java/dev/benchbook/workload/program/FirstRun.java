@@ -1,0 +1,55 @@
+package dev.benchbook.workload.program;
+
+import static java.time.Duration.ofNanos;
+
+import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.Units;
+import java.io.File;
+import java.time.Duration;
+
+/**
+ * A trial's untimed first run of its program, which is inspected and warms the caches.
+ *
+ * @param usualNanos what a run takes when nothing interrupts it
+ * @param changesFiles whether it wrote to a disk, or added or removed a file in its directory
+ */
+record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, Duration took, boolean changesFiles) {
+    /** A shorter run may end between two looks. */
+    private static final long TOO_SHORT_TO_WATCH = 50_000_000;
+
+    private static final int MORE_WATCHED_RUNS = 3;
+
+    /** A shorter run is slowed much by cold caches and by being inspected, and is timed again. */
+    private static final long SHORT_NANOS = 200_000_000;
+
+    private static final long MOST_REPEATS = 50;
+    /** Less is a log line or a JVM's counters. */
+    private static final long FEW_BYTES = 64 * Units.KB;
+
+    static FirstRun of(ProgramRunner runner, ProgramSpec spec) {
+        File directory = ProgramFiles.directory(spec).toFile();
+        long modified = directory.lastModified();
+        long began = System.nanoTime();
+        MemoryInspector memory = new MemoryInspector(runner.group, 0);
+        ProgramRun run = runner.watch(memory::look);
+        long once = System.nanoTime() - began;
+        if (run.nanos() < TOO_SHORT_TO_WATCH) {
+            for (int again = 0; again < MORE_WATCHED_RUNS; again++) {
+                runner.watch(memory::look);
+            }
+            if (memory.isSmall()) {
+                runner.run(ProgramRunner.Request.STOPPED, 1, memory::lookAtExit);
+            }
+        }
+        long usual = run.nanos() > SHORT_NANOS
+                ? run.nanos()
+                : ProgramRun.medianNanos(runner.run(
+                        ProgramRunner.Request.TIMED, Math.clamp(SHORT_NANOS / once, 1, MOST_REPEATS), () -> {}));
+        return new FirstRun(
+                run,
+                memory,
+                usual,
+                ofNanos(System.nanoTime() - began),
+                run.writtenBytes() > FEW_BYTES || directory.lastModified() != modified);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.benchbook.workload.program;
+
+import dev.benchbook.host.CCompiler;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.process.ProcessTree;
+import dev.benchbook.process.Watchdog;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.PostgresSystem;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Runs a program, as the system under test or as the client of a server. */
+public final class ProgramDriver implements WorkloadDriver {
+    private static final Pattern DD_BY_COUNT = Pattern.compile("\\bdd\\s(?![^|;&]*fullblock)[^|;&]*\\bcount=");
+
+    private final ProgramSpec spec;
+    private final ProgramHistory history = new ProgramHistory();
+
+    public ProgramDriver(ProgramSpec spec) {
+        this.spec = spec;
+    }
+
+    @Override
+    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
+        LaunchPlan plan = LaunchPlan.of(
+                host, server == null ? LaunchPlan.MemoryKind.MALLOC : LaunchPlan.MemoryKind.SERVER, server);
+        try {
+            CCompiler.find();
+        } catch (Unavailable e) {
+            return plan.withObstacle(String.valueOf(e.getMessage()));
+        }
+        return ProcessTree.isSupported()
+                ? plan
+                : plan.withObstacle(
+                        "This Linux kernel lacks CONFIG_PROC_CHILDREN, without which a program's processes cannot be followed. Use one that has it.");
+    }
+
+    @Override
+    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+        return plan.hasServer()
+                ? new PostgresSystem(plan, new PostgresSystem.Demand(dataset(), 1, true), context)
+                : new ProgramSystem(spec, history, plan, context);
+    }
+
+    /** What a program loads cannot be known, so every run builds it. */
+    private Dataset dataset() {
+        return spec.steps().prepare().isEmpty()
+                ? Dataset.EMPTY
+                : new Dataset(
+                        List.of(
+                                "program",
+                                spec.fill(spec.steps().prepare()),
+                                ProgramFiles.directory(spec).toString(),
+                                spec.parameters().toString()),
+                        Dataset.EMPTY.bytes(),
+                        false,
+                        cluster -> prepare(
+                                spec,
+                                ClientProgramLoad.environment(
+                                        cluster, cluster.installation().program("")),
+                                cluster.journal()),
+                        _ -> {});
+    }
+
+    /** Runs the command of {@code prepare}, as a program of its own. */
+    static void prepare(ProgramSpec spec, Map<String, String> connection, Journal journal) {
+        ProgramSpec script = new ProgramSpec(
+                List.of(spec.steps().prepare()),
+                true,
+                spec.parameters(),
+                new ProgramSpec.Input(spec.input().directory(), "", ""),
+                new ProgramSpec.Steps("", ""),
+                spec.output());
+        try (ProgramRunner runner = new ProgramRunner(
+                script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), connection, Watchdog.BULK), journal)) {
+            runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
+        } catch (BenchbookException e) {
+            throw new BenchbookException("The command of prepare(...) failed. " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public Load attach(Instance instance, LoadContext context) {
+        if (instance instanceof ProgramInstance program) {
+            ProgramLoad load = new ProgramLoad(spec, program.runner(), history, context, program::watch);
+            load.after(program.first());
+            return load;
+        }
+        PostgresInstance server = (PostgresInstance) instance;
+        ProgramRunner.Launch launch = new ProgramRunner.Launch(
+                Affinity.ANYWHERE.withCpus(server.system().plan().process().clientCpus()),
+                Map.of(),
+                ClientProgramLoad.environment(server.cluster(), server.system().clientProgram("")),
+                context.schedule().transactionLimit());
+        return new ClientProgramLoad(
+                spec, new ProgramRunner(spec, launch, server.cluster().journal()), history, context, server);
+    }
+
+    @Override
+    public List<String> inputs() {
+        return List.of(ProgramFiles.named(spec).fingerprint());
+    }
+
+    @Override
+    public Optional<String> againstSlices(Schedule.Slices asked) {
+        if (!spec.output().metrics().isEmpty()) {
+            return Optional.of("the program reports its own figures, and freezing does not stop its clock");
+        }
+        if (DD_BY_COUNT.matcher(String.join(" ", spec.argv())).find()) {
+            return Optional.of("a freeze shortens the block that dd is reading, unless it has iflag=fullblock");
+        }
+        return Optional.of("before(...) prepares something that the variants would share")
+                .filter(_ -> !spec.steps().before().isEmpty() && asked.slice() == null);
+    }
+}
