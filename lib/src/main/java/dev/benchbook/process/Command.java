@@ -209,6 +209,7 @@ public final class Command {
     public ChildProcess startWithPipe(ProcessOwner owner) throws IOException {
         ChildProcess child = launchAndAdopt(owner);
         child.process().getOutputStream().write('\n');
+        child.process().getOutputStream().flush();
         return child;
     }
 
