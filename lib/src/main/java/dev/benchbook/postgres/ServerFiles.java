@@ -30,10 +30,10 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
     /** Writes the files for these settings, and returns the free port that they configure. */
     int write(Map<String, String> settings) {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            // A tool may make a role of its own, with a weak password. Only the socket, which is private, admits that.
             Path hba = Files.writeString(
                     folder.resolve("pg_hba.conf"),
-                    "local all " + Cluster.USER + " scram-sha-256\nhost all " + Cluster.USER
-                            + " 127.0.0.1/32 scram-sha-256\n");
+                    "local all all scram-sha-256\nhost all " + Cluster.USER + " 127.0.0.1/32 scram-sha-256\n");
             Path conf = Files.writeString(
                     folder.resolve("postgresql.conf"),
                     Configuration.file(provideFor(settings), free.getLocalPort(), socketDirectory, hba, data()));

@@ -216,8 +216,9 @@ class ProgramTest extends LeakCheckingFixture {
     @Test
     void aClientGetsTheConnectionAndItsPreparedData() {
         Program client = Program.shell(
-                        "psql -Atc \"SELECT 'sum ' || sum(n) * current_setting('extra_float_digits')::int FROM t\"")
-                .prepare("psql -c 'CREATE TABLE t AS SELECT generate_series(1, 4) AS n'");
+                        "PGPASSWORD=own psql -U own -Atc \"SELECT 'sum ' || sum(n) * current_setting('extra_float_digits')::int FROM t\"")
+                .prepare(
+                        "psql -c 'CREATE TABLE t AS SELECT generate_series(1, 4) AS n' -c \"CREATE USER own PASSWORD 'own'; GRANT SELECT ON t TO own\"");
         Results results = brief(Experiment.of("client", postgres()))
                 .workload(client.metric("sum", "", "sum (\\d+)"))
                 .baseline("A")
