@@ -11,17 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import tech.tablesaw.api.Table;
 
 /**
  * Reads the output of pgbench, HammerDB and sysbench, with any number of runs in a file, even amid prose or mail
- * quoting. Also reads CSV and TSV files, and pgbench's logs. Text may be up to 32 MB.
+ * quoting. Also reads the JSON of hyperfine and JMH, {@code perf stat -x}, CSV and TSV files, and pgbench's logs. Text may be up to 32 MB.
  */
 public final class Runs {
     static final long MOST_BYTES = 32 * Units.MB;
-
-    private static final Pattern JSON = Pattern.compile("\\s*+(?:\\[\\s*+)*+\\{\\s*+\"");
 
     private Runs() {}
 
@@ -54,6 +51,7 @@ public final class Runs {
     /** Like {@link #read(Path)}, for text. */
     public static Table parse(String text) {
         String normalised = normalise(text);
+
         Optional<Table> typed = TypedCsv.read(normalised);
         if (typed.isPresent()) {
             return typed.get();
@@ -66,11 +64,9 @@ public final class Runs {
             return PgbenchLog.ofText(normalised).table();
         }
         parser.throwIfNoFigures();
-        Require.that(
-                !JSON.matcher(normalised).lookingAt(),
-                "Line 1 begins JSON, which Runs does not read. Have the tool write CSV, as hyperfine does with"
-                        + " --export-csv and JMH with -rf csv.");
-        return Csv.read(normalised);
+        return BenchmarkJson.isJson(normalised)
+                ? BenchmarkJson.read(normalised)
+                : PerfStat.read(normalised).orElseGet(() -> Csv.read(normalised));
     }
 
     /** Like {@link #read(Path, Part)}, for text. */
