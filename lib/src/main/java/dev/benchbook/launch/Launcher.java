@@ -64,7 +64,7 @@ public final class Launcher {
         ProgressBar bar = new ProgressBar();
         Process worker = null;
         try {
-            worker = route.login() == null ? startLocal() : RemoteWorker.start(route.login());
+            worker = route.login() == null ? startLocal() : RemoteWorker.start(route.login(), libraries(command));
             writeLine(worker, Json.write(command));
             Event last = follow(worker, bar, route, experiment);
             bar.end(last instanceof Event.Done done ? done.note() : "");
@@ -86,6 +86,14 @@ public final class Launcher {
                 shutDown(worker);
             }
         }
+    }
+
+    private static List<String> libraries(WorkerCommand command) {
+        return Stream.ofNullable(command.request())
+                .flatMap(request -> request.definition().variants().stream())
+                .flatMap(variant -> variant.workload().libraries().stream())
+                .distinct()
+                .toList();
     }
 
     private static Process startLocal() throws IOException {

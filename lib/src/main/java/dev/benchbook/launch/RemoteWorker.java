@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.JmhSpec;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
@@ -35,9 +36,10 @@ import java.util.zip.ZipOutputStream;
 final class RemoteWorker {
     private RemoteWorker() {}
 
-    static Process start(Route.Login login) throws IOException, InterruptedException {
-        List<Path> classPath = classPath();
-        String version = version(classPath);
+    /** The {@code libraries} are a workload's, and are copied with it. */
+    static Process start(Route.Login login, List<String> libraries) throws IOException, InterruptedException {
+        SortedMap<String, Path> files = files(libraries);
+        String version = version(files);
         List<String> printed = new ArrayList<>();
         for (int attempt = 0; attempt < 2; attempt++) {
             Process ssh = connect(login, version);
@@ -52,7 +54,7 @@ final class RemoteWorker {
                 break;
             }
             try (Watchdog _ = Watchdog.after(Watchdog.STEP, ssh::destroy)) {
-                send(classPath, ssh.getOutputStream());
+                send(files, ssh.getOutputStream());
             }
             awaitAnswer(ssh, printed);
         }
@@ -133,33 +135,37 @@ final class RemoteWorker {
     }
 
     /** The files to send, keyed by their relative path on the remote machine. */
-    private static SortedMap<String, Path> files(List<Path> classPath) throws IOException {
+    private static SortedMap<String, Path> files(List<String> libraries) throws IOException {
         SortedMap<String, Path> files = new TreeMap<>();
-        for (Path entry : classPath) {
-            try (Stream<Path> all = Files.walk(entry)) {
-                all.filter(Files::isRegularFile)
-                        .forEach(file -> files.putIfAbsent(
-                                file.equals(entry)
-                                        ? String.valueOf(file.getFileName())
-                                        : "classes/" + entry.relativize(file),
-                                file));
-            }
+        for (Path entry : classPath()) {
+            add(entry, Files.isDirectory(entry) ? "classes" : String.valueOf(entry.getFileName()), files);
+        }
+        for (String library : libraries) {
+            add(Path.of(library), JmhSpec.copyOf(library), files);
         }
         return files;
     }
 
-    private static String version(List<Path> classPath) throws IOException {
-        List<String> hashes = new ArrayList<>();
-        for (Path file : files(classPath).values()) {
+    private static void add(Path entry, String name, SortedMap<String, Path> files) throws IOException {
+        try (Stream<Path> all = Files.walk(entry)) {
+            all.filter(Files::isRegularFile)
+                    .forEach(file -> files.putIfAbsent(
+                            Path.of(name).resolve(entry.relativize(file)).toString(), file));
+        }
+    }
+
+    private static String version(SortedMap<String, Path> files) throws IOException {
+        List<String> hashes = new ArrayList<>(files.keySet());
+        for (Path file : files.values()) {
             hashes.add(Json.fingerprint(Files.readAllBytes(file)));
         }
         return Json.fingerprint(hashes);
     }
 
-    private static void send(List<Path> classPath, OutputStream out) throws IOException {
+    private static void send(SortedMap<String, Path> files, OutputStream out) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(out)) {
             zip.setLevel(Deflater.NO_COMPRESSION);
-            for (Map.Entry<String, Path> file : files(classPath).entrySet()) {
+            for (Map.Entry<String, Path> file : files.entrySet()) {
                 zip.putNextEntry(new ZipEntry(file.getKey()));
                 Files.copy(file.getValue(), zip);
             }

@@ -13,18 +13,25 @@ import java.util.Map;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Transactions.class, name = "Transactions"),
     @JsonSubTypes.Type(value = ProgramSpec.class, name = "Program"),
+    @JsonSubTypes.Type(value = JmhSpec.class, name = "Jmh"),
     @JsonSubTypes.Type(value = WorkloadSpec.FreeSpace.class, name = "FreeSpace"),
     @JsonSubTypes.Type(value = WorkloadSpec.Chase.class, name = "Chase"),
     @JsonSubTypes.Type(value = WorkloadSpec.Records.class, name = "Records"),
     @JsonSubTypes.Type(value = WorkloadSpec.Segment.class, name = "Segment")
 })
-public sealed interface WorkloadSpec permits Transactions, ProgramSpec, WorkloadSpec.FreeSpace, WorkloadSpec.InProcess {
+public sealed interface WorkloadSpec
+        permits Transactions, JmhSpec, ProgramSpec, WorkloadSpec.FreeSpace, WorkloadSpec.InProcess {
     /** A one-line description for display. */
     String describe();
 
     /** The metric that a table of its trials has a column for even if none counts. */
     default String mainMetric() {
         return "tps";
+    }
+
+    /** The paths of the jars and directories of classes that go with it to another machine. */
+    default List<String> libraries() {
+        return List.of();
     }
 
     /** Whether it does a fixed amount of work, and so ignores the schedule's measured time. */

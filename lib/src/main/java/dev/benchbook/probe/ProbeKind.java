@@ -32,6 +32,8 @@ public interface ProbeKind {
             case LOCKS -> new LockProbe.Kind();
             case COUNTERS -> new CounterProbe.Kind();
             case PROFILE -> new ProfileProbe.Kind();
+            case ALLOCATION -> new HeapProbe.Kind(Probes.ALLOCATION);
+            case GC -> new HeapProbe.Kind(Probes.GC);
         };
     }
 

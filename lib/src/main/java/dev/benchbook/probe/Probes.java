@@ -10,8 +10,12 @@ public enum Probes {
     LOCKS,
     /** TLB and cache misses, instructions a cycle and memory bandwidth. Needs perf and hardware counters. */
     COUNTERS,
-    /** Where the CPU time goes, for {@code results.flameGraph(variant)}. Needs perf. */
-    PROFILE;
+    /** Where the CPU time goes, for {@code results.flameGraph(variant)}. Needs perf, but for a JMH benchmark. */
+    PROFILE,
+    /** The bytes that a JMH benchmark allocates for each operation, and each second. */
+    ALLOCATION,
+    /** How often a JMH benchmark's JVM collects garbage, and for what share of the time. */
+    GC;
 
     /** The probe's name in results. */
     @Override

@@ -6,6 +6,7 @@ import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.JavaProcess;
 import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.function.Supplier;
  * semicolons.
  */
 final class ProfileProbe extends ToolProbe {
-    private static final int HERTZ = 199;
+    static final int HERTZ = 199;
     private static final int MAX_STACKS = 400;
     private static final String UNKNOWN = "[unknown]";
 
@@ -47,9 +48,7 @@ final class ProfileProbe extends ToolProbe {
                 .in(directory)
                 .run(journal)
                 .orFail("read the profile"));
-        double all =
-                (double) stacks.values().stream().mapToLong(Long::longValue).sum();
-        Require.that(all > 0, "perf took no sample.");
+        Require.that(!stacks.isEmpty(), "perf took no sample.");
         if (Command.of("perf", "evlist", "--input=data")
                 .in(directory)
                 .attempt()
@@ -57,6 +56,14 @@ final class ProfileProbe extends ToolProbe {
                 .matches("(?s).*cpu-clock:u.*")) {
             warnOfUserSpace(readings, "profile");
         }
+        addStacks(stacks, transactions, readings);
+    }
+
+    /** Adds each stack's share of the samples, and the CPU time that they stand for. */
+    static void addStacks(Map<String, Long> sampled, double transactions, Readings.Builder readings) {
+        Map<String, Long> stacks = sampled;
+        double all =
+                (double) stacks.values().stream().mapToLong(Long::longValue).sum();
         readings.cost("sampled_cpu", "µs per transaction", 1e6 * all / HERTZ / transactions);
         // Drop the innermost frames of rare stacks until few enough stacks remain, so that no sample is lost.
         for (long rare = 1; stacks.size() > MAX_STACKS; rare++) {
@@ -104,12 +111,16 @@ final class ProfileProbe extends ToolProbe {
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
-            requirePerf();
+            if (!system.plan().hasJvm()) {
+                requirePerf();
+            }
         }
 
         @Override
         public Probe attach(Instance instance, Journal journal, VariantClock clock) {
-            return new ProfileProbe(journal, instance::processes);
+            return instance instanceof JavaProcess jvm
+                    ? new JavaProfileProbe(jvm)
+                    : new ProfileProbe(journal, instance::processes);
         }
     }
 }

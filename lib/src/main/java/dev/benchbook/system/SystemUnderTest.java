@@ -36,6 +36,11 @@ public interface SystemUnderTest {
         return Map.of();
     }
 
+    /** Why it cannot be sliced, if that is known only once it is resolved. A clause that can follow "because". */
+    default Optional<String> againstSlices() {
+        return Optional.empty();
+    }
+
     /** Lines for the plan on what will not be done as it was asked for. */
     default List<String> caveats() {
         return List.of();

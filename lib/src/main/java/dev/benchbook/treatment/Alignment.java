@@ -1,6 +1,7 @@
 package dev.benchbook.treatment;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.chart.Chart;
@@ -8,6 +9,7 @@ import dev.benchbook.display.TableBuilder;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Evidence;
+import dev.benchbook.model.JmhSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Server;
@@ -16,6 +18,8 @@ import dev.benchbook.postgres.Sql;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.workload.Jmh;
+import dev.benchbook.workload.jmh.JmhDriver;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -23,9 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
-/** Where a stock server's shared memory lies in relation to cache lines. It needs a C compiler and the server's headers. */
+/** Where data lies in relation to cache lines: a JVM's objects, or a stock server's shared memory, which needs a C compiler and its headers. */
 public final class Alignment {
     private static final int PAGE = 4096;
 
@@ -40,6 +45,32 @@ public final class Alignment {
                 "The offset is " + offset
                         + ". Give 0, 8, 16 and so on up to 56: an atomic field must never straddle a cache line.");
         return new Treatment(new Descriptors(offset));
+    }
+
+    /** Starts every object of a JMH benchmark at a multiple of so many bytes: 8, which is the default, 16 and so on up to 256. */
+    public static Treatment objects(int bytes) {
+        Require.that(
+                bytes >= 8 && bytes <= 256 && Integer.bitCount(bytes) == 1,
+                "The alignment is " + bytes + ". Give 8, 16, 32, 64, 128 or 256.");
+        return Jvm.options("-XX:ObjectAlignmentInBytes=" + bytes);
+    }
+
+    /**
+     * Draws an object's fields over cache lines, as JOL finds them in the benchmark's JVM under these treatments.
+     *
+     * @param className that of a class in the benchmark's source, or the full name of any other
+     */
+    public static Chart picture(Jmh benchmark, String className, Treatment... treatments) {
+        JmhDriver driver = new JmhDriver((JmhSpec) benchmark.spec());
+        LaunchPlan plan = new VariantTreatments(
+                        Stream.of(treatments).map(Treatment::spec).toList())
+                .addTo(driver.plan(Host.LOCAL, null));
+        return new Chart(List.of(ObjectPicture.of(
+                driver.layout(plan, className),
+                Stream.of(treatments)
+                        .map(treatment -> ", " + treatment.spec().subject())
+                        .collect(joining()),
+                Host.LOCAL.cacheLine())));
     }
 
     /** Every named allocation in this server's shared memory: name, address, bytes, past_line (the address modulo a cache line) and alignment. */

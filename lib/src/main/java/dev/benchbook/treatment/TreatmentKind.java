@@ -44,6 +44,11 @@ interface TreatmentKind extends TreatmentSpec {
         return false;
     }
 
+    /** Whether the treatment needs a JMH benchmark. */
+    default boolean needsJvm() {
+        return false;
+    }
+
     default Stage stage() {
         return Stage.NORMAL;
     }

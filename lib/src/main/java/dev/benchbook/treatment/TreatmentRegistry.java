@@ -14,6 +14,8 @@ public final class TreatmentRegistry implements TreatmentSpec.Registry {
                 Custom.Commands.class,
                 Env.Variable.class,
                 HugePages.Pages.class,
+                Jvm.Home.class,
+                Jvm.Options.class,
                 Numa.Placement.class,
                 Quiet.QuietHost.class,
                 RamDrive.InMemory.class,

@@ -25,6 +25,10 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
                     plan.hasServer() || !treatment.needsServer(),
                     "The experiment has no server, so a treatment of " + treatment.subject()
                             + " would do nothing. Leave it out.");
+            Require.that(
+                    plan.hasJvm() || !treatment.needsJvm(),
+                    "The workload is not a Jmh benchmark, so a treatment of " + treatment.subject()
+                            + " would do nothing. Leave it out.");
             plan = treatment.addTo(plan);
         }
         return plan;

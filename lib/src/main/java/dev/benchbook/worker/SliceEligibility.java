@@ -89,7 +89,8 @@ final class SliceEligibility {
             return Optional.of("the disk does not hold all the variants at once");
         }
         return variants.stream()
-                .flatMap(variant -> variant.driver().againstSlices(schedule.slicing()).stream())
+                .flatMap(variant ->
+                        variant.driver().againstSlices(schedule.slicing()).or(variant.system()::againstSlices).stream())
                 .findFirst();
     }
 }

@@ -1,9 +1,11 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.JmhSpec;
 import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.workload.jmh.JmhDriver;
 import dev.benchbook.workload.memory.MicrobenchmarkDriver;
 import dev.benchbook.workload.program.ProgramDriver;
 
@@ -16,6 +18,7 @@ public final class Drivers {
         return switch (workload) {
             case Transactions transactions -> new TransactionsDriver(transactions);
             case ProgramSpec program -> new ProgramDriver(program);
+            case JmhSpec benchmark -> new JmhDriver(benchmark);
             case WorkloadSpec.FreeSpace map -> new FreeSpaceDriver(map);
             case WorkloadSpec.InProcess microbenchmark -> new MicrobenchmarkDriver(microbenchmark);
         };

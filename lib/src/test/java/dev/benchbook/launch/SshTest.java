@@ -13,6 +13,8 @@ import dev.benchbook.experiment.Experiment;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
 import dev.benchbook.treatment.HugePages;
+import dev.benchbook.workload.Jmh;
+import dev.benchbook.workload.Program;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +22,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -119,7 +123,9 @@ class SshTest extends ExperimentFixture {
         Results finished = experiment.run();
         assertThat(finished.id()).isEqualTo(cut.id());
         assertThat(found(finished, "2 MB", "pages")).hasSize(6).allMatch(text -> text.endsWith("2 MB"));
-        assertThat(keys.resolve("home/workers").toFile().list()).hasSize(1);
+        assertThat(keys.resolve("home/workers").toFile().listFiles())
+                .filteredOn(worker -> !new File(worker, "libraries").exists())
+                .hasSize(1);
         assertThat(experiment.extend(1).figures("2 MB", "tps")).hasSize(4).startsWith(finished.figures("2 MB", "tps"));
     }
 
@@ -141,5 +147,22 @@ class SshTest extends ExperimentFixture {
                         .plan())
                 .hasMessageContaining("Host key verification failed");
         assertThatThrownBy(() -> Ssh.host("-oProxyCommand=x")).hasMessageContaining("is not a host");
+    }
+
+    @Test
+    void aProgramAndABenchmarkWithItsLibraryRunThere() throws IOException {
+        Path library = Files.copy(Command.classPath(StringUtils.class).getLast(), folder.resolve("strings.jar"));
+        Jmh benchmark = Jmh.source(
+                "public class A { @Benchmark public Object a() { return org.apache.commons.lang3.StringUtils.reverse(\"ab\"); } }",
+                library);
+        Experiment there = brief(Experiment.of("there")).on(Ssh.host("box").config(keys.resolve("config")));
+        assertThat(there.baseline("A", benchmark).run().figures("A", "score")[0])
+                .isPositive();
+        assertThat(FileUtils.listFiles(keys.resolve("home/workers").toFile(), null, true))
+                .anyMatch(file -> file.getName().endsWith("-strings.jar"));
+        assertThat(there.baseline("A", Program.shell("test -n \"$SSH_CONNECTION\""))
+                        .run()
+                        .figures("A", "time"))
+                .hasSize(1);
     }
 }

@@ -1,0 +1,49 @@
+package dev.benchbook.model;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Internal. A JMH benchmark.
+ *
+ * @param benchmark the method or group; empty if the source has only one
+ * @param parameters values for its {@code @Param} fields
+ */
+public record JmhSpec(String source, String benchmark, Map<String, String> parameters, List<String> libraries)
+        implements WorkloadSpec {
+    /** Whether the name is that of a parameter is checked once the source has been compiled. */
+    @Override
+    public JmhSpec with(String name, Object value) {
+        return name.equals("benchmark")
+                ? new JmhSpec(source, value.toString(), parameters, libraries)
+                : withParameter(name, value);
+    }
+
+    public JmhSpec withParameter(String name, Object value) {
+        Map<String, String> more = new TreeMap<>(parameters);
+        more.put(name, value.toString());
+        return new JmhSpec(source, benchmark, more, libraries);
+    }
+
+    /** A library's path below the directory that a worker on another machine is copied to. */
+    public static String copyOf(String library) {
+        return "libraries/" + Json.fingerprint(library) + "-" + Path.of(library).getFileName();
+    }
+
+    @Override
+    public String mainMetric() {
+        return "score";
+    }
+
+    @Override
+    public String describe() {
+        return (benchmark.isEmpty() ? "a JMH benchmark" : benchmark + " by JMH")
+                + parameters.entrySet().stream()
+                        .map(parameter -> ", " + parameter.getKey() + " " + parameter.getValue())
+                        .collect(joining());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.benchbook.probe;
+
+import dev.benchbook.model.LoadTotals;
+import dev.benchbook.model.Readings;
+import dev.benchbook.system.JavaProcess;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+
+/** Samples a JVM's stacks with async-profiler, on a timer of CPU time. That needs no privilege, and stands still while the JVM is frozen. */
+record JavaProfileProbe(JavaProcess jvm) implements Probe {
+    @Override
+    public void beginMeasuring() {
+        jvm.profiler("start,event=itimer,interval=" + 1_000_000_000 / ProfileProbe.HERTZ);
+    }
+
+    /** The frames outside the benchmark's method are JMH's, and are dropped. */
+    @Override
+    public Readings end(Readings soFar, LoadTotals load) {
+        jvm.profiler("stop");
+        Map<String, Long> stacks = jvm.profiler("collapsed,simple")
+                .lines()
+                .collect(Collectors.toMap(
+                        line -> StringUtils.substringBeforeLast(line, " ")
+                                .replaceFirst("^.*_jmhStub;", "")
+                                .replaceFirst("^.*;[^;]*(?=_jmhStub$).*", "JMH's loop"),
+                        line -> Long.valueOf(StringUtils.substringAfterLast(line, ' ')),
+                        Long::sum));
+        Readings.Builder readings = new Readings.Builder("profile");
+        if (stacks.isEmpty()) {
+            return readings.unavailable("It took no sample. Measure for longer.")
+                    .build();
+        }
+        ProfileProbe.addStacks(stacks, load.transactions(), readings);
+        return readings.build();
+    }
+}

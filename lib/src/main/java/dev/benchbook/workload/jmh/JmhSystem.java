@@ -1,0 +1,209 @@
+package dev.benchbook.workload.jmh;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.host.HugePagePool;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.JmhSpec;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Units;
+import dev.benchbook.probe.Probes;
+import dev.benchbook.slice.Phase;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PageKind;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** One benchmark with the JDK and the options that its JVMs get. */
+final class JmhSystem implements SystemUnderTest {
+    /** The code cache and the collector's tables, which take huge pages too. */
+    private static final long BESIDE_HEAP = 320 * Units.MB;
+
+    private static final long HEAP_STEP = 256 * Units.MB;
+    private static final int WARM_UP_ITERATIONS = 5;
+    private static final String NEVER = "3650day";
+
+    final Jdk jdk;
+    final CompiledBenchmarks compiled;
+    final BenchmarkListEntry entry;
+    final Scoring scoring;
+    final Schedule schedule;
+    private final LaunchPlan plan;
+    private final Map<String, String> parameters;
+    private final List<String> probes;
+    private final String libraries;
+
+    /** The mode and unit of a score. All variants get those of the first, so that their scores can be compared. */
+    record Scoring(Mode mode, TimeUnit unit) {
+        static Scoring of(BenchmarkListEntry entry) {
+            Mode mode =
+                    switch (entry.getMode()) {
+                        case Throughput, All -> Mode.Throughput;
+                        case AverageTime, SampleTime -> Mode.AverageTime;
+                        case SingleShotTime -> Mode.SingleShotTime;
+                    };
+            return new Scoring(mode, entry.getTimeUnit().orElse(TimeUnit.SECONDS));
+        }
+
+        String label() {
+            return mode == Mode.Throughput ? "ops/" + TimeValue.tuToString(unit) : TimeValue.tuToString(unit) + "/op";
+        }
+    }
+
+    JmhSystem(JmhSpec spec, LaunchPlan treated, SystemContext context) {
+        jdk = Jdk.at(treated.jvm().home());
+        compiled = BenchmarkCompiler.compile(spec, jdk.release());
+        entry = compiled.entry(spec);
+        parameters = compiled.parameters(spec);
+        scoring = context.shared(Scoring.class, () -> Scoring.of(entry));
+        schedule = context.definition().schedule();
+        probes = context.definition().probes();
+        libraries = BenchmarkCompiler.fingerprint(BenchmarkCompiler.libraries(spec));
+        LaunchPlan complete = withPages(
+                treated.withJvm(new LaunchPlan.JvmOptions(treated.jvm().home(), options(entry, treated))));
+        plan = jdk.obstacle().map(complete::withObstacle).orElse(complete);
+    }
+
+    /**
+     * The heap's limit, the benchmark's own options, and then those of the treatments. Explicit huge pages are taken for the whole limit at once, so it is
+     * an eighth of the memory and at most 2 GB, where a JVM would take a quarter.
+     */
+    static List<String> options(BenchmarkListEntry entry, LaunchPlan treated) {
+        List<String> given = Stream.concat(
+                        Stream.of(entry.getJvmArgsPrepend(), entry.getJvmArgs(), entry.getJvmArgsAppend())
+                                .flatMap(some -> some.orElse(List.of()).stream()),
+                        treated.jvm().options().stream())
+                .toList();
+        long eighth = treated.host().amount("/proc/meminfo", "MemTotal").orElse(0L) / 8;
+        long initial = given.stream()
+                .filter(option -> option.startsWith("-Xms"))
+                .mapToLong(option ->
+                        (long) JvmOption.parse(option.replace("-Xms", "-Xmx")).number())
+                .max()
+                .orElse(0);
+        long limit =
+                Math.max(initial, Math.clamp(Math.ceilDiv(eighth, HEAP_STEP) * HEAP_STEP, HEAP_STEP, 2 * Units.GB));
+        return Stream.concat(Stream.of("-Xmx" + Math.ceilDiv(limit, Units.MB) + "m"), given.stream())
+                .toList();
+    }
+
+    /** Makes the pages and the JVM's flags agree, whichever of them was asked for. */
+    private static LaunchPlan withPages(LaunchPlan plan) {
+        Map<String, JvmOption> options = JvmOption.effective(plan.jvm().options());
+        Predicate<String> on =
+                flag -> options.containsKey(flag) && options.get(flag).value().equals("true");
+        PageKind pages = plan.memory().pages();
+        if (pages != null) {
+            Require.that(
+                    !on.test("UseTransparentHugePages") && !on.test("UseLargePages"),
+                    "HugePages and an option of the JVM both decide the pages. Keep one.");
+            return plan.withJvmOptions(
+                    switch (pages.mode()) {
+                        case OFF -> List.of();
+                        case TRANSPARENT -> List.of("-XX:+UseTransparentHugePages");
+                        case EXPLICIT ->
+                            List.of("-XX:+UseLargePages", "-XX:LargePageSizeInBytes=" + pages.bytes() / Units.MB + "m");
+                    });
+        }
+        if (on.test("UseTransparentHugePages")) {
+            return plan.withPages(new PageKind(PageKind.Mode.TRANSPARENT, 0));
+        }
+        JvmOption size = options.get("LargePageSizeInBytes");
+        return on.test("UseLargePages")
+                ? plan.withPages(new PageKind(
+                        PageKind.Mode.EXPLICIT,
+                        size == null ? HugePagePool.defaultSize(plan.host()) : (long) size.number()))
+                : plan;
+    }
+
+    @Override
+    public LaunchPlan plan() {
+        return plan;
+    }
+
+    @Override
+    public Footprint footprint() {
+        long heap =
+                (long) requireNonNull(JvmOption.effective(plan.jvm().options()).get(JvmOption.HEAP))
+                        .number();
+        long mapped = heap + heap / 16 + BESIDE_HEAP;
+        return new Footprint(mapped, mapped, "the heap, with Jvm.options(\"-Xmx...\")", 0, Map.of());
+    }
+
+    @Override
+    public List<Object> inputs() {
+        return List.of(jdk.fingerprint(), libraries);
+    }
+
+    @Override
+    public Instance restore(Journal journal, long seed) {
+        return new JmhProcess(this, journal);
+    }
+
+    @Override
+    public Optional<String> againstSlices() {
+        return Optional.of("JMH times each call by the wall clock, which freezing does not stop")
+                .filter(_ -> singleShot() || compiled.timesEachCall(entry));
+    }
+
+    boolean singleShot() {
+        return scoring.mode() == Mode.SingleShotTime;
+    }
+
+    /** The JIT compiles JMH's loop again once it has first been left, so the warm-up has several. Measured ones last about a second. */
+    int iterations(Phase phase) {
+        if (phase == Phase.WARM_UP) {
+            return schedule.warmup().isZero() ? 0 : WARM_UP_ITERATIONS;
+        }
+        return singleShot() ? 1 : (int) Math.max(1, schedule.measure().toSeconds());
+    }
+
+    boolean hasProbe(Probes probe) {
+        return probes.contains(probe.toString());
+    }
+
+    /** JMH's command line. To JMH every iteration is a measured one. */
+    List<String> jmhArguments() {
+        List<String> arguments = new ArrayList<>(List.of(
+                "^" + Pattern.quote(entry.getUsername()) + "$",
+                "-f",
+                "0",
+                "-foe",
+                "true",
+                "-v",
+                "SILENT",
+                "-wi",
+                "0",
+                "-i",
+                Integer.toString(iterations(Phase.WARM_UP) + iterations(Phase.MEASUREMENT)),
+                "-r",
+                NEVER,
+                "-to",
+                NEVER,
+                "-bm",
+                scoring.mode().shortLabel(),
+                "-tu",
+                TimeValue.tuToString(scoring.unit()).replace("min", "m"),
+                "-prof",
+                BenchmarkCompiler.FORK_PACKAGE + ".ForkMain"));
+        if (hasProbe(Probes.ALLOCATION) || hasProbe(Probes.GC)) {
+            arguments.addAll(List.of("-prof", "gc"));
+        }
+        arguments.add("--");
+        parameters.forEach((name, value) -> arguments.addAll(List.of(name, value)));
+        return arguments;
+    }
+}
