@@ -70,6 +70,9 @@ class CrashIT {
         PROGRAM(
                 "spinning",
                 "Experiment.of(\"%s\").workload(Program.shell(\"(setsid sh -c 'while :; do :; done' spinning &); head -c 200M /dev/zero | cksum\"))"),
+        JMH(
+                "ForkMain",
+                "Experiment.of(\"%s\").workload(Jmh.source(\"public class A { @Benchmark public void a() {} }\"))"),
         MEMORY("MicrobenchmarkMain", "Experiment.of(\"%s\").workload(Memory.pointerChase(\"1MB\"))");
 
         private final String program;
@@ -147,6 +150,7 @@ class CrashIT {
         "KILL_BOTH, PGBENCH",
         "INTERRUPT, MEMORY",
         "KILL_BOTH, MEMORY",
+        "KILL_WORKER, JMH",
         "INTERRUPT, PROGRAM",
         "KILL_BOTH, PROGRAM"
     })

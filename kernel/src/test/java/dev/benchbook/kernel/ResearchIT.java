@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -43,7 +44,8 @@ class ResearchIT extends SharedKernel {
 
     /** The same code, only brief, and with this machine's build for one that a reader would name. */
     private static String brief(String code) {
-        return code.replace(".within(", ".warmup(Duration.ZERO).measure(ofMillis(200)).rounds(1).within(")
+        return code.replaceAll("--time=\\d+", "--time=1")
+                .replace(".within(", ".warmup(Duration.ZERO).measure(ofMillis(200)).rounds(1).within(")
                 .replaceAll("\\.warmup\\(of\\w+\\(\\d+\\)\\)", ".warmup(Duration.ZERO)")
                 .replaceAll("\\.measure\\(of\\w+\\(\\d+\\)\\)", ".measure(ofMillis(200))")
                 .replaceAll(
@@ -154,5 +156,30 @@ class ResearchIT extends SharedKernel {
                             .traceback())
                     .contains("This needs Linux");
         }
+    }
+
+    @Test
+    void aJmhCellSeesAddedLibrariesAndNumbersItsOwnLines(@TempDir Path library) throws IOException {
+        Files.writeString(
+                library.resolve("Answer.java"),
+                "package added; public class Answer { public static int get() { return 42; } }");
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-d",
+                                library.toString(),
+                                library.resolve("Answer.java").toString()))
+                .isZero();
+        String cell =
+                "%%jmh asks\npublic class Asks {\n  @Benchmark public int ask() { return added.Answer.get(); }\n}";
+        assertThat(kernel.run(cell).traceback()).contains("line 3: package added does not exist");
+        kernel.value("%classpath " + library);
+        assertThat(kernel.value(cell)).isEqualTo("JMH benchmarks: ask");
+        assertThat(
+                        kernel.value(
+                                "Experiment.of(\"cell\").workload(asks).baseline(\"A\").warmup(Duration.ZERO).measure(ofMillis(50)).rounds(1).run().figures(\"A\", \"score\").length"))
+                .isEqualTo("1");
     }
 }

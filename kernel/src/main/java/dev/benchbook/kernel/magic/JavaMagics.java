@@ -10,8 +10,10 @@ import dev.benchbook.display.TextTable;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.TextFiles;
 import dev.benchbook.model.Units;
+import dev.benchbook.workload.Jmh;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
@@ -30,6 +33,7 @@ import tech.tablesaw.api.Table;
 final class JavaMagics {
     private static final int MAX_CHARACTERS = 80;
     private static final int MAX_LOAD_DEPTH = 20;
+    private static final Pattern SOURCE_LINE = Pattern.compile("(?m)^line (\\d+):");
 
     private final Shell shell;
     private final Interpreter interpreter;
@@ -65,6 +69,11 @@ final class JavaMagics {
                                                     + call.argument() + "\". Give a name such as Experiment.of.")));
                             return List.of();
                         }),
+                new Magic(
+                        "%%jmh",
+                        "NAME",
+                        "Compiles the cell as a JMH benchmark class, and keeps it as a workload in the variable NAME.",
+                        this::jmh),
                 new Magic("%vars", "", "Lists the variables.", this::variables),
                 new Magic(
                         "%maven",
@@ -136,6 +145,25 @@ final class JavaMagics {
 
     private static Duration cpu() {
         return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
+    }
+
+    private List<Bundle> jmh(Magic.Call call) throws CellFailure {
+        Require.that(!call.argument().isEmpty(), "Name a variable for the benchmark, as in %%jmh reads.");
+        MagicResult.requireName(call.argument());
+        Jmh benchmark = shell.call(call.cell(), () -> {
+            try {
+                return Jmh.source(call.body());
+            } catch (BenchbookException e) {
+                throw new BenchbookException(
+                        SOURCE_LINE
+                                .matcher(String.valueOf(e.getMessage()))
+                                .replaceAll(line ->
+                                        "line " + (Integer.parseInt(line.group(1)) + call.bodyLine() - 1) + ":"),
+                        e);
+            }
+        });
+        MagicResult.assign(shell, call, call.argument(), Jmh.class, benchmark);
+        return shell.call(call.cell(), () -> Rendering.of(benchmark));
     }
 
     private List<Bundle> variables(Magic.Call call) throws CellFailure {

@@ -2,21 +2,34 @@ package dev.benchbook.kernel.magic;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.model.Require;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;
-import tech.tablesaw.api.Table;
 
-/** Internal. Passes a magic's table to the snippet that declares its variable. */
+/** Internal. Passes a magic's value to the snippet that declares its variable. */
 public final class MagicResult {
-    private static final AtomicReference<@Nullable Table> TABLE = new AtomicReference<>();
+    private static final AtomicReference<@Nullable Object> VALUE = new AtomicReference<>();
 
     private MagicResult() {}
 
-    static void put(Table table) {
-        TABLE.set(table);
+    static void requireName(String name) {
+        Require.that(
+                SourceVersion.isName(name) && !name.contains("."),
+                "\"" + name + "\" is not a name for a Java variable. Choose another.");
     }
 
-    public static Table take() {
-        return requireNonNull(TABLE.getAndSet(null));
+    static <T> void assign(Shell shell, Magic.Call call, String name, Class<T> type, T value) throws CellFailure {
+        VALUE.set(value);
+        shell.evaluate(
+                call.cell(),
+                "%1$s %2$s = (%1$s) %3$s.take();".formatted(type.getName(), name, MagicResult.class.getName()),
+                call.bodyLine() - 1);
+    }
+
+    public static Object take() {
+        return requireNonNull(VALUE.getAndSet(null));
     }
 }

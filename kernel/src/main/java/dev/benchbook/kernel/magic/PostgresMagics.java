@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -185,9 +184,9 @@ final class PostgresMagics {
         } catch (CommandLine.ParameterException e) {
             throw new BenchbookException(e.getMessage() + ". %help shows the options.", e);
         }
-        Require.that(
-                options.into == null || (SourceVersion.isName(options.into) && !options.into.contains(".")),
-                "\"" + options.into + "\" is not a name for a Java variable. Choose another.");
+        if (options.into != null) {
+            MagicResult.requireName(options.into);
+        }
         return options;
     }
 
@@ -204,11 +203,7 @@ final class PostgresMagics {
 
     private void assignInto(Magic.Call call, Common options, Table table) throws CellFailure {
         if (options.into != null) {
-            MagicResult.put(table);
-            shell.evaluate(
-                    call.cell(),
-                    Table.class.getName() + " " + options.into + " = " + MagicResult.class.getName() + ".take();",
-                    call.bodyLine() - 1);
+            MagicResult.assign(shell, call, options.into, Table.class, table);
         }
     }
 }

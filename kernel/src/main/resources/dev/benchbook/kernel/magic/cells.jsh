@@ -33,6 +33,16 @@ var results = Experiment.of("pinning", Postgres.find())
     .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
     .run();
 results
+//// own-treatment | configure | A change of your own: commands to apply it, to verify it and to undo it.
+var marker = Custom.named("marker file")
+    .apply("touch marker").verify("test -e marker").undo("rm -f marker");
+var results = Experiment.of("own-treatment")
+    .workload(Program.shell("seq 300000 | sort"))
+    .baseline("as it is")
+    .variant("marked", marker)
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(6)
+    .run();
+results
 //// pgbench | run | The real pgbench, with and without a setting.
 var results = Experiment.of("pgbench", Postgres.find())
     .workload(Pgbench.tpcb().scale(10).clients(4).protocol("prepared"))
@@ -89,6 +99,41 @@ var results = Experiment.of("false-sharing")
     .warmup(ofMillis(100)).measure(ofMillis(300)).rounds(5)
     .run();
 results
+//// program | run | Two commands that should print the same, timed from start to exit.
+var results = Experiment.of("program")
+    .baseline("two programs", Program.shell("seq 300000 | sort | uniq"))
+    .variant("one", Program.shell("seq 300000 | sort -u"))
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(8)
+    .run();
+results
+//// sysbench | run | Another tool as the server's client, with a figure read from its output.
+var sysbench = "sysbench oltp_read_only --db-driver=pgsql --table-size=100000"
+    + " --pgsql-host=$PGHOST --pgsql-port=$PGPORT --pgsql-user=$PGUSER --pgsql-db=$PGDATABASE";
+var results = Experiment.of("sysbench", Postgres.find())
+    .workload(Program.shell(sysbench + " --threads=2 --time=5 run").prepare(sysbench + " prepare")
+        .metric("tps", "transactions/s", "transactions: +\\d+ +\\(([\\d.]+)"))
+    .baseline("as it is")
+    .variant("custom plans", Setting.of("plan_cache_mode", "force_custom_plan"))
+    .warmup(Duration.ZERO).measure(ofSeconds(5)).rounds(8)
+    .run();
+results
+//// jmh | run | A Java method on JMH, under another option of the JVM. A %%jmh cell can hold the class too.
+var boxes = Jmh.source("""
+    public class Boxes {
+        @Benchmark
+        public List<Long> box() {
+            return LongStream.range(1000, 2000).boxed().toList();
+        }
+    }
+    """);
+var results = Experiment.of("object-headers").workload(boxes)
+    .baseline("as it is")
+    .variant("compact", Jvm.options("-XX:+UseCompactObjectHeaders"))
+    .probes(Probes.ALLOCATION, Probes.GC)
+    .warmup(ofSeconds(2)).measure(ofSeconds(2)).rounds(8)
+    .run();
+display(results);
+results.compare("compact", "allocated")
 //// sweep | run | Two variants at several client counts, with the main effects and interactions.
 var results = Experiment.of("clients", Postgres.find())
     .workload(Jdbc.selectOnly().scale(5))

@@ -41,6 +41,8 @@ import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
 import dev.benchbook.treatment.Custom;
+import dev.benchbook.workload.Jmh;
+import dev.benchbook.treatment.Jvm;
 import dev.benchbook.workload.Workload;
 import dev.benchbook.treatment.Alignment;
 import dev.benchbook.workload.FreeSpaceMap;
