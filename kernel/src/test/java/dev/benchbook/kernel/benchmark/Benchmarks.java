@@ -39,6 +39,10 @@ public final class Benchmarks {
                 Map.entry("pair-protocols", UnequalPairs::protocols),
                 Map.entry("pair-indexes", UnequalPairs::indexes),
                 Map.entry("slice-cost", SliceCost::run),
+                Map.entry("hyperfine", BesideHyperfine::twins),
+                Map.entry("two-percent", BesideHyperfine::twoPercent),
+                Map.entry("sleeps", BesideHyperfine::sleeps),
+                Map.entry("jmh", BesideJmh::run),
                 Map.entry("driver", Costs::driver),
                 Map.entry("worker-memory", Costs::workerMemory),
                 Map.entry("probes", ProbeCost::run),
@@ -87,12 +91,14 @@ public final class Benchmarks {
         long began = System.nanoTime();
         Results results = experiment.run();
         say(label, results.compare("B"));
+        String headline = results.metrics().getString(0, "name");
         say(
-                "  %s %d trials in %.0f s; mean %.0f tps. %s",
+                "  %s %d trials in %.0f s; mean %s %s. %s",
                 results.method(),
                 results.table().rowCount(),
                 (System.nanoTime() - began) / 1e9,
-                results.table().doubleColumn("tps").mean(),
+                headline,
+                Units.figure(results.table().doubleColumn(headline).mean()),
                 results.warnings());
         return results.compare("B");
     }
