@@ -1,7 +1,5 @@
 package dev.benchbook.workload.jmh;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.JmhSpec;
@@ -32,7 +30,6 @@ final class JmhSystem implements SystemUnderTest {
     /** The code cache and the collector's tables, which take huge pages too. */
     private static final long BESIDE_HEAP = 320 * Units.MB;
 
-    private static final long HEAP_STEP = 256 * Units.MB;
     private static final int WARM_UP_ITERATIONS = 5;
     private static final String NEVER = "3650day";
 
@@ -72,32 +69,20 @@ final class JmhSystem implements SystemUnderTest {
         schedule = context.definition().schedule();
         probes = context.definition().probes();
         libraries = BenchmarkCompiler.fingerprint(BenchmarkCompiler.libraries(spec));
+        List<String> options = HeapOptions.fixed(options(entry, treated), context.definition());
         LaunchPlan complete = withPages(
-                treated.withJvm(new LaunchPlan.JvmOptions(treated.jvm().home(), options(entry, treated))));
+                treated.withJvm(new LaunchPlan.JvmOptions(treated.jvm().home(), options)));
         plan = jdk.obstacle().map(complete::withObstacle).orElse(complete);
     }
 
-    /**
-     * The heap's limit, the benchmark's own options, and then those of the treatments. Explicit huge pages are taken for the whole limit at once, so it is
-     * an eighth of the memory and at most 2 GB, where a JVM would take a quarter.
-     */
+    /** The heap's limit, the benchmark's own options, and then those of the treatments. */
     static List<String> options(BenchmarkListEntry entry, LaunchPlan treated) {
         List<String> given = Stream.concat(
                         Stream.of(entry.getJvmArgsPrepend(), entry.getJvmArgs(), entry.getJvmArgsAppend())
                                 .flatMap(some -> some.orElse(List.of()).stream()),
                         treated.jvm().options().stream())
                 .toList();
-        long eighth = treated.host().amount("/proc/meminfo", "MemTotal").orElse(0L) / 8;
-        long initial = given.stream()
-                .filter(option -> option.startsWith("-Xms"))
-                .mapToLong(option ->
-                        (long) JvmOption.parse(option.replace("-Xms", "-Xmx")).number())
-                .max()
-                .orElse(0);
-        long limit =
-                Math.max(initial, Math.clamp(Math.ceilDiv(eighth, HEAP_STEP) * HEAP_STEP, HEAP_STEP, 2 * Units.GB));
-        return Stream.concat(Stream.of("-Xmx" + Math.ceilDiv(limit, Units.MB) + "m"), given.stream())
-                .toList();
+        return HeapOptions.limited(given, treated.host());
     }
 
     /** Makes the pages and the JVM's flags agree, whichever of them was asked for. */
@@ -136,9 +121,7 @@ final class JmhSystem implements SystemUnderTest {
 
     @Override
     public Footprint footprint() {
-        long heap =
-                (long) requireNonNull(JvmOption.effective(plan.jvm().options()).get(JvmOption.HEAP))
-                        .number();
+        long heap = (long) HeapOptions.limit(plan.jvm().options()).number();
         long mapped = heap + heap / 16 + BESIDE_HEAP;
         return new Footprint(mapped, mapped, "the heap, with Jvm.options(\"-Xmx...\")", 0, Map.of());
     }
@@ -155,8 +138,11 @@ final class JmhSystem implements SystemUnderTest {
 
     @Override
     public Optional<String> againstSlices() {
-        return Optional.of("JMH times each call by the wall clock, which freezing does not stop")
-                .filter(_ -> singleShot() || compiled.timesEachCall(entry));
+        if (singleShot() || compiled.timesEachCall(entry)) {
+            return Optional.of("JMH times each call by the wall clock, which freezing does not stop");
+        }
+        return Optional.of("-Xms is below -Xmx, and freezing would make the collector grow the heap")
+                .filter(_ -> HeapOptions.canGrow(plan.jvm().options()));
     }
 
     boolean singleShot() {

@@ -22,6 +22,7 @@ record JvmOption(Kind kind, String name, String value) {
     static final List<String> COLLECTORS =
             List.of("UseG1GC", "UseSerialGC", "UseParallelGC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC");
     static final String HEAP = "MaxHeapSize";
+    static final String INITIAL_HEAP = "InitialHeapSize";
 
     private static final Pattern FLAG = Pattern.compile("-XX:(?:([+-])(\\w+)|(\\w+)=(.*))");
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12})([kmg]?)");
@@ -34,7 +35,8 @@ record JvmOption(Kind kind, String name, String value) {
     }
 
     static JvmOption parse(String option) {
-        Matcher flag = FLAG.matcher(option.replaceFirst("^-Xmx", "-XX:" + HEAP + "="));
+        Matcher flag = FLAG.matcher(
+                option.replaceFirst("^-Xmx", "-XX:" + HEAP + "=").replaceFirst("^-Xms", "-XX:" + INITIAL_HEAP + "="));
         if (flag.matches()) {
             return flag.group(1) == null
                     ? new JvmOption(Kind.FLAG, flag.group(3), flag.group(4))
@@ -71,10 +73,11 @@ record JvmOption(Kind kind, String name, String value) {
     Evidence evidence(String found) {
         double asked = kind == Kind.FLAG ? number() : Double.NaN;
         double got = NumberUtils.toDouble(found, Double.NaN);
+        boolean heap = name.equals(HEAP) || name.equals(INITIAL_HEAP);
         boolean holds = found.equals(value)
                 || found.lines().anyMatch(value::equals)
                 || asked == got
-                || (name.equals(HEAP) && got >= asked && got - asked < Units.GB);
-        return Evidence.of(name, value, name.equals(HEAP) && holds ? Units.size((long) got) : found, holds);
+                || (heap && got >= asked && got - asked < Units.GB);
+        return Evidence.of(name, value, heap && holds ? Units.size((long) got) : found, holds);
     }
 }

@@ -119,6 +119,22 @@ class JmhTest extends LeakCheckingFixture {
     }
 
     @Test
+    void theHeapIsFixedAndTouchedUnlessATreatmentVariesThat() {
+        Experiment spin =
+                once("heap", "spin").everywhere(Jvm.options("-Xmx256m")).baseline("A");
+        Results fixed = spin.variant("B").run();
+        assertThat(fixed.method()).contains("by freezing");
+        assertThat(found(fixed, "A", "InitialHeapSize")).containsExactly("256 MB", "256 MB");
+        assertThat(found(fixed, "A", "pages")).hasSize(2).allMatch(text -> text.matches("25\\d MB in use.*"));
+
+        Results varied = spin.variant("B", Jvm.options("-Xms256m", "-XX:+AlwaysPreTouch"))
+                .run();
+        assertThat(varied.method()).contains("whole trials", "-Xms is below -Xmx");
+        assertThat(found(varied, "A", "pages")).hasSize(2).noneMatch(text -> text.matches("25\\d MB in use.*"));
+        assertThat(found(varied, "B", "pages")).hasSize(2).allMatch(text -> text.matches("25\\d MB in use.*"));
+    }
+
+    @Test
     void optionsThatDoNotHoldAreFoundOut() {
         Results results = once("options", "spin")
                 .baseline("A")
