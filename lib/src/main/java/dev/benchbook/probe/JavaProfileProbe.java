@@ -14,11 +14,11 @@ record JavaProfileProbe(JavaProcess jvm) implements Probe {
         jvm.profiler("start,event=itimer,interval=" + 1_000_000_000 / ProfileProbe.HERTZ);
     }
 
-    /** The frames outside the benchmark's method are JMH's, and are dropped. */
+    /** The frames outside the benchmark's method are JMH's, and are dropped. "norm" drops the address in a lambda's name, which differs between JVMs. */
     @Override
     public Readings end(Readings soFar, LoadTotals load) {
         jvm.profiler("stop");
-        Map<String, Long> stacks = jvm.profiler("collapsed,simple")
+        Map<String, Long> stacks = jvm.profiler("collapsed,simple,norm")
                 .lines()
                 .collect(Collectors.toMap(
                         line -> StringUtils.substringBeforeLast(line, " ")

@@ -50,7 +50,7 @@ class JmhTest extends LeakCheckingFixture {
             @Benchmark @BenchmarkMode(Mode.AverageTime) public void sleep() throws Exception { Thread.sleep(tokens / 50); }
             @Benchmark public void prepared(Slow slow) throws Exception { Thread.sleep(10); }
             @Benchmark @BenchmarkMode(Mode.SingleShotTime) public void shot() throws Exception { Thread.sleep(tokens / 10); }
-            @Benchmark public Object allocate() { return new long[125]; }
+            @Benchmark public Object allocate() { java.util.function.IntFunction<long[]> make = long[]::new; return make.apply(125); }
             @Benchmark public void fail() { throw new IllegalStateException(text); }
         }
         """;
@@ -114,7 +114,7 @@ class JmhTest extends LeakCheckingFixture {
         assertThat(results.figures("A", "collections")[0]).isPositive();
         assertThat(results.figures("A", "gc_time")[0]).isBetween(0.0, 100.0);
         assertThat(results.probe("profile").stringColumn("label").asList())
-                .anyMatch(stack -> stack.startsWith("Samples.allocate"));
+                .anyMatch(stack -> stack.startsWith("Samples.allocate;Samples$$Lambda.apply"));
         assertThat(found(results, "aligned", "ObjectAlignmentInBytes")).containsExactly("256", "256");
     }
 
