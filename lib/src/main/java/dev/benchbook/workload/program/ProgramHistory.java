@@ -34,6 +34,7 @@ final class ProgramHistory {
     /** Whether these sliced runs must have ended by the wall clock: they were much shorter than ever, or ended on time although they were frozen for long. */
     boolean areCutShort(List<ProgramRun> runs) {
         return shortestUsual != Long.MAX_VALUE
+                && runs.stream().anyMatch(run -> run.nanos() < run.wallNanos())
                 && (ProgramRun.meanNanos(runs) < CUT_SHORT * shortestUsual
                         || runs.stream()
                                 .allMatch(run -> run.nanos() < run.wallNanos() - LONG_FREEZE

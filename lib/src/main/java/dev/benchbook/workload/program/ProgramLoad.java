@@ -139,11 +139,21 @@ class ProgramLoad implements Load {
             readings.addPrinted(runner);
             if (runsLeft > 0) {
                 startRuns();
-            } else {
-                cutShort = history.areCutShort(runs);
+            } else if (history.areCutShort(runs)) {
+                confirmCutShort();
             }
         });
         return runsLeft == 0;
+    }
+
+    /** The earlier runs may have been slow from cold caches or a busy machine, so one more is timed without slices. The probes see it, so it counts. */
+    private void confirmCutShort() {
+        ProgramRun unsliced =
+                runner.run(ProgramRunner.Request.TIMED, 1, () -> {}).getFirst();
+        history.addUnsliced(unsliced.nanos());
+        cutShort = history.areCutShort(runs);
+        runs.add(unsliced);
+        readings.addPrinted(runner);
     }
 
     @Override

@@ -76,6 +76,20 @@ class ProgramTest extends LeakCheckingFixture {
     }
 
     @Test
+    void slowFirstRunsAreNotTakenForTheWallClock() throws IOException {
+        Files.createDirectory(folder.resolve("runs"));
+        Program warming = shell("echo >> runs/{name}; for k in 1 2 3; do " + COUNT
+                        + "; [ $(wc -l < runs/{name}) -le 2 ] || break; done")
+                .param("n", 300_000);
+        Results results = once("warming")
+                .baseline("A", warming.param("name", "a"))
+                .variant("B", warming.param("name", "b"))
+                .measure(ofSeconds(3))
+                .run();
+        assertThat(results.method()).contains("by freezing");
+    }
+
+    @Test
     void aShortCommandIsRepeatedAndTheCostOfStartingItIsStated() {
         Results results = once("short")
                 .workload(Program.of("true"))
