@@ -36,6 +36,7 @@ final class StreamRouter {
         System.setOut(printer(CellExecution::out));
         System.setErr(printer(CellExecution::err));
         System.setIn(new Keyboard());
+        System.setProperty("stdin.encoding", UTF_8.name()); // what IO.readln decodes by, whatever the locale
         Screen.install(StreamRouter::current);
     }
 
