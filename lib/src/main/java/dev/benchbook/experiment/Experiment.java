@@ -18,6 +18,7 @@ import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Postgres;
+import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Treatment;
@@ -162,10 +163,16 @@ public final class Experiment implements Cloneable {
 
     /** Probes to run besides those that are always on, such as {@code Probes.WAITS} or {@code Probes.PROFILE}. */
     public Experiment probes(Probes... more) {
-        return with(copy ->
-                copy.probes = plus(probes, Stream.of(more).map(Probes::toString).toList()).stream()
-                        .distinct()
-                        .toList());
+        return probes(Stream.of(more).toArray(NamedProbe[]::new));
+    }
+
+    /** Probes to run besides those that are always on, such as {@code Probes.ALLOCATION} or {@code Probes.GC}. */
+    public Experiment probes(NamedProbe... more) {
+        return with(copy -> copy.probes = plus(
+                        probes, Stream.of(more).map(NamedProbe::toString).toList())
+                .stream()
+                .distinct()
+                .toList());
     }
 
     /** The warm-up time, for each variant in each round. 3 seconds unless set. */

@@ -6,6 +6,7 @@ import dev.benchbook.model.JmhSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Units;
+import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.slice.Phase;
 import dev.benchbook.system.Instance;
@@ -157,7 +158,7 @@ final class JmhSystem implements SystemUnderTest {
         return singleShot() ? 1 : (int) Math.max(1, schedule.measure().toSeconds());
     }
 
-    boolean hasProbe(Probes probe) {
+    boolean hasProbe(NamedProbe probe) {
         return probes.contains(probe.toString());
     }
 
