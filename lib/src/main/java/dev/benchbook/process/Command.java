@@ -65,16 +65,19 @@ public final class Command {
         return new Command().with(argv);
     }
 
+    /** The jar or directory that this class was loaded from. */
+    public static Path locationOf(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
+    }
+
     /** This JVM's class path plus the location of {@code known}, which a launcher may have left out of it. */
     public static List<Path> classPath(Class<?> known) {
         return Stream.concat(
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                                 .filter(entry -> !entry.isEmpty())
                                 .map(Path::of),
-                        Stream.of(Path.of(URI.create(known.getProtectionDomain()
-                                .getCodeSource()
-                                .getLocation()
-                                .toString()))))
+                        Stream.of(locationOf(known)))
                 .map(Path::toAbsolutePath)
                 .distinct()
                 .toList();

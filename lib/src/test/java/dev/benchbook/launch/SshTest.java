@@ -150,14 +150,8 @@ class SshTest extends ExperimentFixture {
     }
 
     @Test
-    void aProgramAndABenchmarkWithItsLibraryRunThere() throws Exception {
-        Path library = Files.copy(
-                Path.of(StringUtils.class
-                        .getProtectionDomain()
-                        .getCodeSource()
-                        .getLocation()
-                        .toURI()),
-                folder.resolve("strings.jar"));
+    void aProgramAndABenchmarkWithItsLibraryRunThere() throws IOException {
+        Path library = Files.copy(Command.locationOf(StringUtils.class), folder.resolve("strings.jar"));
         Jmh benchmark = Jmh.source(
                 "public class A { @Benchmark public Object a() { return org.apache.commons.lang3.StringUtils.reverse(\"ab\"); } }",
                 library);

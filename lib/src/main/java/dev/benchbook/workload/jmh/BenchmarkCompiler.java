@@ -9,6 +9,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.JmhSpec;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Resources;
+import dev.benchbook.process.Command;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
@@ -67,11 +68,7 @@ final class BenchmarkCompiler {
 
     private static Path jarOf(String className) {
         try {
-            return Path.of(URI.create(Class.forName(className, false, BenchmarkCompiler.class.getClassLoader())
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toString()));
+            return Command.locationOf(Class.forName(className, false, BenchmarkCompiler.class.getClassLoader()));
         } catch (ClassNotFoundException e) {
             throw new BenchbookException("The library with " + className + " is missing. Install Benchbook again.", e);
         }
