@@ -7,7 +7,6 @@ import dev.benchbook.model.Definition;
 import dev.benchbook.model.Units;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -57,8 +56,7 @@ final class HeapOptions {
     }
 
     static boolean canGrow(List<String> limited) {
-        Map<String, JvmOption> options = JvmOption.effective(limited);
-        JvmOption initial = options.get(JvmOption.INITIAL_HEAP);
+        JvmOption initial = JvmOption.effective(limited).get(JvmOption.INITIAL_HEAP);
         return initial == null || initial.number() < limit(limited).number();
     }
 }

@@ -153,7 +153,6 @@ class ProgramLoad implements Load {
         history.addUnsliced(unsliced.nanos());
         cutShort = history.areCutShort(runs);
         runs.add(unsliced);
-        readings.addPrinted(runner);
     }
 
     @Override
