@@ -3,16 +3,15 @@ package dev.benchbook.workload.program;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What a variant's earlier runs have shown of its program. */
 final class ProgramHistory {
     private static final long MOST_RUNS = 1_000_000;
-    /** Between two variants, a program that runs until a time of day gets half of its usual time. Noise hardly makes one this much faster than ever. */
-    private static final double CUT_SHORT = 0.7;
 
-    private static final long LONG_FREEZE = 100_000_000;
+    /** Whether a test has shown that the wall clock does not end its runs. */
+    boolean ignoresWallClock;
 
     private long shortestUsual = Long.MAX_VALUE;
     private long runsInTrial;
@@ -31,15 +30,9 @@ final class ProgramHistory {
         return Boolean.TRUE.equals(changesFiles);
     }
 
-    /** Whether these sliced runs must have ended by the wall clock: they were much shorter than ever, or ended on time although they were frozen for long. */
-    boolean areCutShort(List<ProgramRun> runs) {
-        return shortestUsual != Long.MAX_VALUE
-                && runs.stream().anyMatch(run -> run.nanos() < run.wallNanos())
-                && (ProgramRun.meanNanos(runs) < CUT_SHORT * shortestUsual
-                        || runs.stream()
-                                .allMatch(run -> run.nanos() < run.wallNanos() - LONG_FREEZE
-                                        && run.nanos() < 0.75 * run.wallNanos()
-                                        && Math.abs(run.wallNanos() - shortestUsual) < LONG_FREEZE / 2));
+    /** The shortest time that a run took when nothing interrupted it; empty if none was timed so. */
+    OptionalLong shortestUnsliced() {
+        return shortestUsual == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(shortestUsual);
     }
 
     static long runsIn(Duration time, double nanosEach) {

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program a number of times in each phase: as often as fills the phase, and at least once to measure. Its slices end by freezing. */
@@ -31,6 +32,7 @@ class ProgramLoad implements Load {
     private final WaitSampler waits;
     private final List<ProgramRun> runs = new ArrayList<>();
     private final ProgramReadings readings;
+    private final WallClockCheck wallClock;
     private @Nullable FirstRun first;
     private long runsLeft;
     private boolean cutShort;
@@ -45,6 +47,7 @@ class ProgramLoad implements Load {
         this.context = context;
         this.onMeasuring = onMeasuring;
         readings = new ProgramReadings(spec);
+        wallClock = new WallClockCheck(runner, history, context.clock());
         waits = new WaitSampler(
                 this::threads,
                 List::of,
@@ -119,6 +122,7 @@ class ProgramLoad implements Load {
     public void start(Window window) {
         runsLeft = window.measured() ? measuredRuns() : warmUpRuns();
         runs.clear();
+        wallClock.runs.clear();
         readings.clearPrinted();
         if (window.measured()) {
             onMeasuring.run();
@@ -132,27 +136,19 @@ class ProgramLoad implements Load {
     }
 
     @Override
-    public boolean await(long nanos) {
-        runner.await(nanos, context.clock(), () -> {}).ifPresent(ended -> {
-            runs.addAll(ended);
-            runsLeft -= ended.size();
+    public boolean await(long nanos) throws InterruptedException {
+        Optional<List<ProgramRun>> ended = runner.await(nanos, context.clock(), () -> {});
+        if (ended.isPresent()) {
+            runs.addAll(ended.get());
+            runsLeft -= ended.get().size();
             readings.addPrinted(runner);
             if (runsLeft > 0) {
                 startRuns();
-            } else if (history.areCutShort(runs)) {
-                confirmCutShort();
+            } else {
+                cutShort = cutShort || wallClock.endsRuns(runs);
             }
-        });
+        }
         return runsLeft == 0;
-    }
-
-    /** The earlier runs may have been slow from cold caches or a busy machine, so one more is timed without slices. The probes see it, so it counts. */
-    private void confirmCutShort() {
-        ProgramRun unsliced =
-                runner.run(ProgramRunner.Request.TIMED, 1, () -> {}).getFirst();
-        history.addUnsliced(unsliced.nanos());
-        cutShort = history.areCutShort(runs);
-        runs.add(unsliced);
     }
 
     @Override
@@ -162,12 +158,15 @@ class ProgramLoad implements Load {
                 .flatMap(pid -> Pid.of(pid).stream())
                 .anyMatch(Pid::alive);
         long startup = ProgramRun.medianNanos(runner.run(ProgramRunner.Request.EMPTY, EMPTY_RUNS, () -> {}));
+        // The probes saw the check's runs too.
+        List<ProgramRun> probed =
+                Stream.concat(runs.stream(), wallClock.runs.stream()).toList();
         return new Outcome(
                 readings.of(runs, first, startup, leftRunning),
                 new LoadTotals(
-                        runs.size(),
+                        probed.size(),
                         seconds,
-                        client(runs.stream().mapToLong(ProgramRun::cpuMicros).sum() / 1e6)));
+                        client(probed.stream().mapToLong(ProgramRun::cpuMicros).sum() / 1e6)));
     }
 
     @Override

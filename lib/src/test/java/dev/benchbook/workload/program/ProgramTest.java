@@ -89,6 +89,20 @@ class ProgramTest extends LeakCheckingFixture {
         assertThat(results.method()).contains("by freezing");
     }
 
+    /** The third run, which is the sliced one, does 60% of the work of those before and after it. */
+    @Test
+    void aFastRunInSlicesIsNotTakenForTheWallClock() throws IOException {
+        Files.createDirectory(folder.resolve("runs"));
+        Program uneven = shell("echo >> runs/{name}; for k in 1 2 3 4 5; do " + COUNT
+                        + "; [ $(wc -l < runs/{name}).$k != 3.3 ] || break; done")
+                .param("n", 200_000);
+        Results results = once("uneven")
+                .baseline("A", uneven.param("name", "a"))
+                .variant("B", uneven.param("name", "b"))
+                .run();
+        assertThat(results.method()).contains("by freezing");
+    }
+
     @Test
     void aShortCommandIsRepeatedAndTheCostOfStartingItIsStated() {
         Results results = once("short")
