@@ -17,6 +17,8 @@ import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.DatasetOwner;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * A question of the form "is this variant faster than that baseline?". Immutable: each method returns a changed copy,
  * and nothing happens until {@link #plan}, {@link #run} or {@link #runOrLoad}.
  */
-public final class Experiment implements Cloneable {
+public final class Experiment implements Cloneable, DatasetOwner {
 
     private final String name;
     private final @Nullable ServerSpec server;
@@ -357,6 +359,16 @@ public final class Experiment implements Cloneable {
         List<WorkloadDriver> drivers = // each rejects a workload with incompatible options
                 crossed.stream().map(variant -> Drivers.of(variant.workload())).toList();
         return new Definition(name, server, crossed, options.schedule(drivers, server), margin, probes);
+    }
+
+    /** Internal. */
+    @Override
+    public Dataset dataset() {
+        return Drivers.of(
+                        workload != null && baseline == null
+                                ? workload
+                                : definition().variants().getFirst().workload())
+                .dataset();
     }
 
     @Override

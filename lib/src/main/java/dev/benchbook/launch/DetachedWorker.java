@@ -60,7 +60,8 @@ record DetachedWorker(Path folder) {
 
     Event submit(WorkerCommand command) throws IOException, InterruptedException {
         Worker.check(requireNonNull(command.request()).definition());
-        prepare(new WorkerCommand(WorkerCommand.Kind.PERFORM, command.request(), command.queue(), List.of()));
+        prepare(new WorkerCommand(
+                WorkerCommand.Kind.PERFORM, command.request(), command.queue(), List.of(), command.files()));
         List<String> argv = Stream.concat(
                         Stream.of("setsid", "--fork", "sh", "-c", script(), "sh", folder.toString()),
                         WorkerMain.command().stream())

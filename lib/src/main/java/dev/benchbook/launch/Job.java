@@ -47,7 +47,8 @@ public final class Job {
                         WorkerCommand.Kind.SUBMIT,
                         Launcher.withRemoteResults(request, route),
                         route.queue(),
-                        List.of(ticket.id())),
+                        List.of(ticket.id()),
+                        null),
                 ticket.name());
         try {
             StoredFile.write(Directories.own("tickets").resolve(ticket.id() + ".json"), ticket);
@@ -110,7 +111,7 @@ public final class Job {
     }
 
     private static List<String> send(Route route, WorkerCommand.Kind kind, List<String> ids) {
-        return ((Event.States) Launcher.exchange(route, new WorkerCommand(kind, null, null, ids), "")).states();
+        return ((Event.States) Launcher.exchange(route, WorkerCommand.about(kind, ids), "")).states();
     }
 
     /** The id to pass to {@link #of}. */
@@ -126,7 +127,7 @@ public final class Job {
     /** Shows the job's progress until it ends, and returns its results. An interrupt stops watching, not the job. */
     public Results watch() {
         Event.Done done = (Event.Done) Launcher.exchange(
-                ticket.route(), new WorkerCommand(WorkerCommand.Kind.WATCH, null, null, List.of(id())), ticket.name());
+                ticket.route(), WorkerCommand.about(WorkerCommand.Kind.WATCH, List.of(id())), ticket.name());
         return Results.load(ticket.name(), done.id());
     }
 

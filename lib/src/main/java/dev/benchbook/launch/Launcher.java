@@ -41,7 +41,7 @@ public final class Launcher {
         return exchange(
                 route,
                 new WorkerCommand(
-                        WorkerCommand.Kind.PERFORM, withRemoteResults(request, route), route.queue(), List.of()),
+                        WorkerCommand.Kind.PERFORM, withRemoteResults(request, route), route.queue(), List.of(), null),
                 request.definition().name());
     }
 
@@ -64,8 +64,20 @@ public final class Launcher {
         ProgressBar bar = new ProgressBar();
         Process worker = null;
         try {
-            worker = route.login() == null ? startLocal() : RemoteWorker.start(route.login(), libraries(command));
-            writeLine(worker, Json.write(command));
+            TravellingFiles files = command.request() == null || route.equals(Route.HERE)
+                    ? TravellingFiles.NONE
+                    : TravellingFiles.of(command.request().definition());
+            if (route.queue() != null) {
+                files.copyToHome();
+            }
+            worker = route.login() == null
+                    ? startLocal()
+                    : RemoteWorker.start(
+                            route.login(),
+                            libraries(command),
+                            files.byHash(),
+                            text -> bar.show(new Event.Progress(text, null)));
+            writeLine(worker, Json.write(files.byHash().isEmpty() ? command : command.with(files.copies())));
             Event last = follow(worker, bar, route, experiment);
             bar.end(last instanceof Event.Done done ? done.note() : "");
             return last;

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -36,13 +38,14 @@ import java.util.zip.ZipOutputStream;
 final class RemoteWorker {
     private RemoteWorker() {}
 
-    /** The {@code libraries} are a workload's, and are copied with it. */
-    static Process start(Route.Login login, List<String> libraries) throws IOException, InterruptedException {
+    /** The {@code libraries} are a workload's, and are copied with the worker. The {@code inputs} are by hash, and each is copied if it is missing. */
+    static Process start(Route.Login login, List<String> libraries, Map<String, Path> inputs, Consumer<String> progress)
+            throws IOException, InterruptedException {
         SortedMap<String, Path> files = files(libraries);
         String version = version(files);
         List<String> printed = new ArrayList<>();
-        for (int attempt = 0; attempt < 2; attempt++) {
-            Process ssh = connect(login, version);
+        for (int attempt = 0; attempt < 3; attempt++) {
+            Process ssh = connect(login, version, inputs.keySet());
             String answer = awaitAnswer(ssh, printed);
             if (answer.equals("benchbook-ready")) {
                 return ssh;
@@ -50,11 +53,19 @@ final class RemoteWorker {
             Require.that(
                     !answer.equals("benchbook-no-jdk"),
                     "The other machine has no JDK 25. In a checkout or an unpacked archive of Benchbook there, run: install/benchbook doctor");
-            if (!answer.equals("benchbook-send")) {
+            if (answer.equals("benchbook-send")) {
+                send(files, ssh, Watchdog.STEP);
+            } else if (answer.startsWith("benchbook-missing ")) {
+                SortedMap<String, Path> missing = new TreeMap<>();
+                inputs.forEach((hash, file) ->
+                        missing.putAll(answer.contains(hash) ? Map.of(hash + "/file", file) : Map.of()));
+                progress.accept("Sending "
+                        + Units.size(missing.values().stream()
+                                .mapToLong(file -> file.toFile().length())
+                                .sum()) + " of files to the other machine");
+                send(missing, ssh, Watchdog.BULK);
+            } else {
                 break;
-            }
-            try (Watchdog _ = Watchdog.after(Watchdog.STEP, ssh::destroy)) {
-                send(files, ssh.getOutputStream());
             }
             awaitAnswer(ssh, printed);
         }
@@ -65,13 +76,13 @@ final class RemoteWorker {
     }
 
     /** Leaves host key checking as the user configured it. Batch mode makes ssh fail instead of prompting. */
-    private static Process connect(Route.Login login, String version) throws IOException {
+    private static Process connect(Route.Login login, String version, Set<String> inputs) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 "ssh", "-T", "-o", "BatchMode=yes", "-o", "RemoteCommand=none", "-o", "ServerAliveInterval=10"));
         if (login.config() != null) {
             command.addAll(List.of("-F", login.config()));
         }
-        command.addAll(List.of("--", login.host(), "sh", "-s", "--", version));
+        command.addAll(List.of("--", login.host(), "sh", "-s", "--", version, "inputs:" + String.join(":", inputs)));
         command.addAll(Command.JAVA_OPTIONS);
         command.addAll(WorkerMain.options());
         command.addAll(List.of(WorkerMain.class.getName(), "remote"));
@@ -162,7 +173,28 @@ final class RemoteWorker {
         return Json.fingerprint(hashes);
     }
 
-    private static void send(SortedMap<String, Path> files, OutputStream out) throws IOException {
+    /** On another thread, because a write to a pipe cannot be interrupted. */
+    private static void send(SortedMap<String, Path> files, Process ssh, Duration limit) throws InterruptedException {
+        FutureTask<Boolean> sending = new FutureTask<>(() -> {
+            zip(files, ssh.getOutputStream());
+            return true;
+        });
+        Thread.ofPlatform().daemon().start(sending);
+        try {
+            sending.get(limit.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            ssh.destroy();
+            throw new BenchbookException(
+                    "Cannot send the files to the other machine (" + requireNonNullElse(e.getCause(), e)
+                            + "). Check the connection, and that its BENCHBOOK_HOME has room.",
+                    e);
+        } catch (InterruptedException e) {
+            ssh.destroy();
+            throw e;
+        }
+    }
+
+    private static void zip(SortedMap<String, Path> files, OutputStream out) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(out)) {
             zip.setLevel(Deflater.NO_COMPRESSION);
             for (Map.Entry<String, Path> file : files.entrySet()) {

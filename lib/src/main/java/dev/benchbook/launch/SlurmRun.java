@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Directories;
+import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
@@ -32,6 +33,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Submits a run's rounds as a job array, divided among the nodes, and resubmits until all are done. Each task stores a
@@ -45,15 +47,19 @@ final class SlurmRun {
     private final Request request;
     private final Route.Queue queue;
     private final Path directory;
+    private final InputFiles.@Nullable Copies files;
     private final Instant began = Instant.now();
 
-    private SlurmRun(Request request, Route.Queue queue, Path directory) {
-        this.request = request;
-        this.queue = queue;
+    private SlurmRun(WorkerCommand command, Path directory) {
+        request = requireNonNull(command.request());
+        queue = requireNonNull(command.queue());
+        files = command.files();
         this.directory = directory;
     }
 
-    static Event perform(Request request, Route.Queue queue) throws IOException, InterruptedException {
+    static Event perform(WorkerCommand command) throws IOException, InterruptedException {
+        Request request = requireNonNull(command.request());
+        Route.Queue queue = requireNonNull(command.queue());
         Definition definition = request.definition();
         Schedule schedule = definition.schedule();
         Require.that(
@@ -91,7 +97,7 @@ final class SlurmRun {
                         .attempt()
                         .orFail("remove the tasks' files");
             }
-            return new SlurmRun(request, queue, directory).run(fingerprint);
+            return new SlurmRun(command, directory).run(fingerprint);
         }
     }
 
@@ -141,8 +147,8 @@ final class SlurmRun {
     }
 
     private List<DetachedWorker> tasks() throws IOException {
-        try (Stream<Path> files = Files.find(directory, 3, (file, _) -> file.endsWith("order.json"))) {
-            return files.sorted()
+        try (Stream<Path> orders = Files.find(directory, 3, (file, _) -> file.endsWith("order.json"))) {
+            return orders.sorted()
                     .map(file -> new DetachedWorker(requireNonNull(file.getParent())))
                     .toList();
         }
@@ -202,7 +208,8 @@ final class SlurmRun {
                                     request.rebuild(),
                                     began),
                             null,
-                            List.of()));
+                            List.of(),
+                            files));
         }
         Path script = Files.writeString(directory.resolve(name).resolve("task.sh"), DetachedWorker.script());
         try (Journal journal = Journal.open();

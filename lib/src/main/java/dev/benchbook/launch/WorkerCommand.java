@@ -1,11 +1,26 @@
 package dev.benchbook.launch;
 
+import dev.benchbook.host.InputFiles;
 import dev.benchbook.worker.Request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The command that a worker process reads at startup, as JSON. */
-record WorkerCommand(Kind kind, @Nullable Request request, Route.@Nullable Queue queue, List<String> jobs) {
+/** The command that a worker process reads at startup, as JSON. It has {@code files} if the worker may not see the notebook's own. */
+record WorkerCommand(
+        Kind kind,
+        @Nullable Request request,
+        Route.@Nullable Queue queue,
+        List<String> jobs,
+        InputFiles.@Nullable Copies files) {
+    /** One that is about jobs, and runs nothing. */
+    static WorkerCommand about(Kind kind, List<String> jobs) {
+        return new WorkerCommand(kind, null, null, jobs, null);
+    }
+
+    WorkerCommand with(InputFiles.Copies copies) {
+        return new WorkerCommand(kind, request, queue, jobs, copies);
+    }
+
     enum Kind {
         PERFORM,
         SUBMIT,

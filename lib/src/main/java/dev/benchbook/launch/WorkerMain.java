@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
@@ -72,6 +73,9 @@ public final class WorkerMain {
             WorkerCommand command = arguments[0].equals("detached")
                     ? DetachedWorker.begin(Path.of(arguments[1]))
                     : readCommandAndWatchStdin(arguments[0].equals("remote"));
+            if (command.files() != null) {
+                InputFiles.use(command.files());
+            }
             Event last = execute(command);
             if (last instanceof Event.Done done && command.request() != null) {
                 Worker.follow(
@@ -91,9 +95,7 @@ public final class WorkerMain {
     private static Event execute(WorkerCommand command) throws IOException, InterruptedException {
         return switch (command.kind()) {
             case PERFORM ->
-                command.queue() == null
-                        ? Worker.perform(requireNonNull(command.request()))
-                        : SlurmRun.perform(requireNonNull(command.request()), command.queue());
+                command.queue() == null ? Worker.perform(requireNonNull(command.request())) : SlurmRun.perform(command);
             case SUBMIT -> DetachedWorker.of(command.jobs().getFirst()).submit(command);
             case WATCH -> DetachedWorker.of(command.jobs().getFirst()).watch();
             case CANCEL -> DetachedWorker.of(command.jobs().getFirst()).cancel();

@@ -3,10 +3,12 @@ package dev.benchbook.load;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
+import dev.benchbook.postgres.Dataset;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,5 +47,15 @@ public interface WorkloadDriver {
     /** Whether it is known to write. Otherwise only running it can tell. */
     default boolean surelyWrites() {
         return false;
+    }
+
+    /** The data that it starts from, if it has a server. */
+    default Dataset dataset() {
+        return Dataset.EMPTY;
+    }
+
+    /** The files that go with it to another machine. */
+    default List<Path> files() {
+        return List.of();
     }
 }

@@ -1,6 +1,7 @@
 package dev.benchbook.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collection;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. A command that is timed from start to exit.
@@ -34,8 +36,15 @@ public record ProgramSpec(
     /** The working directory, and the file or else the text on standard input. An empty directory is the notebook's. */
     public record Input(String directory, String file, String text) {}
 
-    /** Untimed shell commands, once for the run and before each start of the program. Either may be empty. */
-    public record Steps(String prepare, String before) {}
+    /** Untimed shell commands, once for the run and before each start of the program. Either may be empty. {@code data} is what a server's dataset is built from before the first. */
+    public record Steps(
+            String prepare, String before, @Nullable DataSpec data) {
+        public static final Steps NONE = new Steps("", "", null);
+
+        public DataSpec dataOrNone() {
+            return requireNonNullElse(data, DataSpec.NONE);
+        }
+    }
 
     public record Output(boolean mayDiffer, List<Metric> metrics) {}
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 public record Transactions(
         Driver driver,
         List<Script> scripts,
-        @JsonUnwrapped Data data,
+        @JsonUnwrapped DataSpec data,
         @JsonUnwrapped Clients client,
         @JsonUnwrapped PgbenchOptions pgbench)
         implements WorkloadSpec {
@@ -65,13 +66,6 @@ public record Transactions(
         }
     }
 
-    /** The dataset: SQL that is run once to build it, and its scale factor. */
-    public record Data(String setup, int scale) {
-        public Data {
-            Require.atLeast(1, scale, "scale");
-        }
-    }
-
     /**
      * The connections.
      *
@@ -112,6 +106,10 @@ public record Transactions(
         Require.that(
                 driver == Driver.PGBENCH || pgbench.equals(PgbenchOptions.NONE),
                 "threads, transactions and reconnect belong to Pgbench workloads. Use one of those.");
+    }
+
+    public Transactions withSetupFile(Path file) {
+        return new Transactions(driver, scripts, data.withFile(file), client, pgbench);
     }
 
     @JsonIgnore

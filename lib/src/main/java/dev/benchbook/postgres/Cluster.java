@@ -142,7 +142,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** Runs a program whose run time grows with the data, under the {@link Watchdog#BULK} timeout. */
-    String run(Command command, String task) {
+    public String run(Command command, String task) {
         return orFail(command.within(Watchdog.BULK).run(journal), task);
     }
 
@@ -278,13 +278,27 @@ public final class Cluster implements AutoCloseable {
 
     /** Runs a script with psql, in which {@code :scale} stands for the scale. */
     public void runScript(String script, int scale, String task) {
-        run(psql(Transport.UNIX).with("-v", "scale=" + scale, "-o", "/dev/null").reading(script), task);
+        run(
+                psql(Transport.UNIX, Map.of("scale", Integer.toString(scale)))
+                        .with("--quiet", "-o", "/dev/null", "-f", "-")
+                        .reading(script),
+                task);
     }
 
-    /** psql, set to run its standard input. */
-    Command psql(Transport transport) {
-        return client(installation.program("psql"), transport)
-                .with("--no-psqlrc", "--quiet", "-v", "ON_ERROR_STOP=1", "-f", "-");
+    /** psql with these variables, set to stop at an error. */
+    public Command psql(Transport transport, Map<String, String> variables) {
+        return psql(installation.program("psql"), transport, variables);
+    }
+
+    /** The same, with the psql of another build. */
+    public Command psql(Path program, Transport transport, Map<String, String> variables) {
+        return client(program, transport)
+                .with(
+                        "--no-psqlrc",
+                        "--set=ON_ERROR_STOP=1",
+                        variables.entrySet().stream()
+                                .map(variable -> "--set=" + variable.getKey() + "=" + variable.getValue())
+                                .toList());
     }
 
     /** The initial settings of a pgbench or psql session. Cached until the server is restarted. */

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Host;
+import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,14 +27,15 @@ import org.apache.commons.lang3.StringUtils;
  * existing file counts, in whatever command: a false positive costs a rebuild, but a miss gives a stale result.
  */
 public final class NamedFiles {
-    private static final Pattern NAME =
-            Pattern.compile("(?i)(\\bto\\s+|\\\\cd\\s+|\\\\(?:ir?|include(?:_relative)?)\\s+|\\\\[og]\\s+)?"
+    private static final Pattern NAME = Pattern.compile(
+            "(?i)(\\b(?:to|from)\\s+|\\\\(?:set\\s+\\w+|lo_import)\\s+|\\\\cd\\s+|\\\\(?:ir?|include(?:_relative)?)\\s+|\\\\[og]\\s+)?"
                     + "(?:'([^'\\n]*+(?:''[^'\\n]*+)*+)'|\"([^\"\\n]*+)\"|([^\\s'\",;()\\\\]++))");
     private static final Pattern PROGRAM =
             Pattern.compile("(?im)\\bfrom\\s+program\\b|\\\\!|\\\\set\\b.*`|\\\\getenv\\b");
     private static final int MAX_PATH_LENGTH = 4096;
 
     private final Set<Path> files = new LinkedHashSet<>();
+    private final Set<Path> relative = new LinkedHashSet<>();
     private final Set<Path> written = new HashSet<>();
     private final List<Path> directories = new ArrayList<>();
     private boolean runsPrograms;
@@ -58,9 +59,9 @@ public final class NamedFiles {
                     Stream.of(text, text + "/extension")
                             .flatMap(directory -> Host.LOCAL.list(directory, ".*\\.(so|control|sql)").stream()
                                     .map(file -> directory + "/" + file))
-                            .forEach(named::add);
+                            .forEach(file -> named.add(file, false));
                 } else if (name.endsWith("_libraries") || name.endsWith("_provider")) {
-                    named.add(text);
+                    named.add(text, false);
                 }
             }
         });
@@ -75,15 +76,15 @@ public final class NamedFiles {
                     ? name.group(2).replace("''", "'")
                     : requireNonNullElse(name.group(3), name.group(4));
             if (command.equals("\\cd")) {
-                directories.addAll(paths(text));
+                directories.addAll(paths(text, true));
             } else if (command.startsWith("\\i")) {
-                add(text).forEach(this::include);
-            } else if (!command.isEmpty()) {
-                written.addAll(paths(text));
+                add(text, true).forEach(this::include);
+            } else if (command.matches("to|\\\\[og]")) {
+                written.addAll(paths(text, true));
             } else {
-                add(text);
+                add(text, !command.isEmpty());
                 if (runsPrograms) { // it may be a command line
-                    Stream.of(text.split("[\\s<|;\"']+")).forEach(this::add);
+                    Stream.of(text.split("[\\s<|;\"']+")).forEach(word -> add(word, true));
                 }
             }
         }
@@ -92,7 +93,7 @@ public final class NamedFiles {
     private void include(Path script) {
         directories.add(requireNonNull(script.getParent()));
         try {
-            if (Files.size(script) > 64 * Units.MB) { // assumed to be a dump, which refers to no files
+            if (Files.size(script) > SetupFile.MAX_SCRIPT_BYTES) {
                 return;
             }
             scan(TextFiles.read(script));
@@ -102,19 +103,19 @@ public final class NamedFiles {
     }
 
     /** Returns the newly added files. Also tries the name with .so, which the server appends to library names. */
-    private List<Path> add(String text) {
-        return Stream.of(text, text + ".so")
-                .flatMap(name -> paths(name).stream())
+    private List<Path> add(String text, boolean inFolder) {
+        List<Path> added = Stream.of(text, text + ".so")
+                .flatMap(name -> paths(name, inFolder).stream())
                 .filter(path -> Stream.of("/proc", "/sys").noneMatch(path::startsWith) && Files.isRegularFile(path))
                 .filter(path -> !written.contains(path) && files.add(path))
                 .toList();
+        relative.addAll(text.matches("(?s)~?/.*") ? List.of() : added);
+        return added;
     }
 
     /**
-     * The paths that the text may refer to. psql starts in an empty directory, so a relative path is resolved only
-     * against directories from a cd command or an included script.
-     */
-    private List<Path> paths(String text) {
+     * The paths that the text may refer to. A relative one is resolved against the directories of cd commands and included scripts and, with {@code inFolder}, against the notebook's folder. */
+    private List<Path> paths(String text, boolean inFolder) {
         if (text.isEmpty() || text.length() > MAX_PATH_LENGTH || text.indexOf('\0') >= 0) {
             return List.of();
         }
@@ -123,10 +124,19 @@ public final class NamedFiles {
         }
         return text.startsWith("/")
                 ? List.of(Path.of(text).normalize())
-                : directories.stream()
+                : Stream.concat(Stream.of(InputFiles.directory()).filter(_ -> inFolder), directories.stream())
                         .map(directory -> directory.resolve(text).normalize())
                         .distinct()
                         .toList();
+    }
+
+    public List<Path> all() {
+        return List.copyOf(files);
+    }
+
+    /** Those that are named by a relative path. */
+    public List<Path> relative() {
+        return List.copyOf(relative);
     }
 
     public FileSet files() {

@@ -58,7 +58,12 @@ public final class Postgres {
 
     /** Starts a throw-away server to query from a cell. Close it when you are done; it also ends with the kernel. */
     public Server start() {
-        return Server.start(spec);
+        return Server.start(spec, Dataset.EMPTY);
+    }
+
+    /** Starts a throw-away server with a copy of the data that a workload, or an experiment's baseline, starts from. */
+    public Server start(DatasetOwner workloadOrExperiment) {
+        return Server.start(spec, workloadOrExperiment.dataset());
     }
 
     /** Internal. */

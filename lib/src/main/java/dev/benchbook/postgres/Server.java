@@ -34,13 +34,13 @@ public final class Server implements AutoCloseable {
         this.cluster = cluster;
     }
 
-    static Server start(ServerSpec spec) {
+    static Server start(ServerSpec spec, Dataset dataset) {
         Installation installation = Installation.at(spec.binaries());
         Configuration.checkNames(installation, spec.settings());
         Journal journal = Journal.open();
         try {
             Cluster cluster = new Cluster(journal, installation, Directories.scratch());
-            cluster.restore(new Snapshots(journal).base(installation, spec.initdb()));
+            cluster.restore(new Snapshots(journal).of(installation, spec.initdb(), spec.settings(), dataset, () -> {}));
             cluster.start(spec.settings(), Affinity.ANYWHERE);
             return new Server(cluster);
         } catch (RuntimeException | Error e) {

@@ -27,8 +27,8 @@ public final class SessionSettings {
     private SessionSettings() {}
 
     public static SessionSettings ofNewSession(Cluster cluster, Transport transport) {
-        String printed = cluster.psql(transport)
-                .with("--no-align", "--tuples-only")
+        String printed = cluster.psql(transport, Map.of())
+                .with("--quiet", "--no-align", "--tuples-only", "-f", "-")
                 .reading(Sql.text("session-settings"))
                 .run(cluster.journal())
                 .orFail("read the server's settings");

@@ -4,6 +4,7 @@ import dev.benchbook.model.Resources;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.probe.FreeSpaceProbe;
@@ -30,8 +31,16 @@ final class FreeSpaceDriver extends TransactionsDriver {
     }
 
     @Override
-    Dataset dataset() {
-        return Datasets.of(map);
+    public Dataset dataset() {
+        return new Dataset(
+                List.of("free space", Integer.toString(map.blocks()), ServerModule.sourceHash()),
+                Dataset.EMPTY.bytes() + 3L * map.blocks(),
+                true,
+                Cluster::provideModule,
+                cluster -> cluster.runScript(
+                        Resources.text(FreeSpaceDriver.class, "free-space-setup.sql"),
+                        map.blocks(),
+                        "make the sparse table"));
     }
 
     @Override

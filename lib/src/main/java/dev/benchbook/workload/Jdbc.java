@@ -1,5 +1,6 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Transactions.Driver;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.workload.script.Script;
@@ -63,6 +64,11 @@ public final class Jdbc extends Workload {
     /** SQL that psql runs once, when the dataset is built. In it, {@code :scale} is the scale. */
     public Jdbc setup(String sql) {
         return new Jdbc(spec.with("setup", sql));
+    }
+
+    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    public Jdbc setup(Path file) {
+        return new Jdbc(((Transactions) spec).withSetupFile(file));
     }
 
     /** The scale factor: 100,000 accounts and about 15 MB for each unit, or for tpcc a warehouse. 1 unless set. */

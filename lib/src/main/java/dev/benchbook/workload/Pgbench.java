@@ -1,6 +1,7 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.model.Require;
+import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Transactions.Driver;
 import dev.benchbook.model.WorkloadSpec;
 import java.nio.file.Path;
@@ -49,6 +50,11 @@ public final class Pgbench extends Workload {
     /** SQL that psql runs once, when the dataset is built. In it, {@code :scale} is the scale. */
     public Pgbench setup(String sql) {
         return new Pgbench(spec.with("setup", sql));
+    }
+
+    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    public Pgbench setup(Path file) {
+        return new Pgbench(((Transactions) spec).withSetupFile(file));
     }
 
     /** The scale factor: 100,000 accounts and about 15 MB for each unit. 1 unless set. */

@@ -1,5 +1,6 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.model.DataSpec;
 import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Require;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ public final class Program extends Workload {
                 shell,
                 Map.of(),
                 new ProgramSpec.Input("", "", ""),
-                new ProgramSpec.Steps("", ""),
+                ProgramSpec.Steps.NONE,
                 new ProgramSpec.Output(false, List.of())));
     }
 
@@ -76,12 +77,29 @@ public final class Program extends Workload {
 
     /** A shell command that runs once, before anything is measured. With a server, it builds the dataset that every trial starts from. */
     public Program prepare(String script) {
-        return with(new ProgramSpec.Steps(script, program.steps().before()));
+        return with(new ProgramSpec.Steps(
+                script, program.steps().before(), program.steps().data()));
     }
 
     /** A shell command that runs, untimed, before each run of the program. The variants then run as whole trials, unless {@code slices(length)} is set. */
     public Program before(String script) {
-        return with(new ProgramSpec.Steps(program.steps().prepare(), script));
+        return with(new ProgramSpec.Steps(
+                program.steps().prepare(), script, program.steps().data()));
+    }
+
+    /** With a server: SQL that psql runs once, when the dataset is built, before any {@link #prepare}. */
+    public Program setup(String sql) {
+        return with(program.steps().dataOrNone().withSql(sql));
+    }
+
+    /** With a server: a psql script or a dump of pg_dump that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    public Program setup(Path file) {
+        return with(program.steps().dataOrNone().withFile(file));
+    }
+
+    private Program with(DataSpec data) {
+        return with(
+                new ProgramSpec.Steps(program.steps().prepare(), program.steps().before(), data));
     }
 
     /** A parameter that {@code sweep} can vary. Its value replaces {@code {name}} in the commands and paths, and is in the environment under that name. */

@@ -3,6 +3,7 @@ package dev.benchbook.workload;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.DataSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.TextFiles;
@@ -39,7 +40,7 @@ final class Scripts {
         return new Transactions(
                 driver,
                 scripts,
-                new Transactions.Data("", 1),
+                DataSpec.NONE,
                 new Transactions.Clients(
                         1,
                         driver == Transactions.Driver.JDBC
@@ -86,7 +87,7 @@ final class Scripts {
                                 .distinct()
                                 .count()
                         == 1,
-                "The parts of a mix differ in scale, clients or the like. Set those on the mix itself.");
+                "The parts of a mix differ in scale, clients, set-up file or the like. Set those on the mix itself.");
         return first.spec
                 .with(
                         "scripts",

@@ -27,6 +27,9 @@ import dev.benchbook.system.postgres.PostgresSystem;
 import dev.benchbook.workload.jdbc.JdbcLoad;
 import dev.benchbook.workload.pgbench.PgbenchLoad;
 import dev.benchbook.workload.script.Script;
+import dev.benchbook.workload.sql.SqlData;
+import dev.benchbook.workload.tpcc.TpccData;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +43,7 @@ class TransactionsDriver implements WorkloadDriver {
     private static final Duration CONNECT = ofMillis(30);
     private static final double PREWARM_MILLIS_PER_MB = 1.6;
     private static final double MAP_MILLIS_PER_MB = 0.16;
+    private static final long WAREHOUSE_BYTES = 110 * Units.MB;
 
     /** A new backend under load has touched this much within a fraction of a second. */
     private static final long FEW_BUFFERS = 100 * Units.MB;
@@ -59,8 +63,27 @@ class TransactionsDriver implements WorkloadDriver {
         return spec.driver() == Transactions.Driver.JDBC;
     }
 
-    Dataset dataset() {
-        return Datasets.of(spec);
+    private SqlData data() {
+        return new SqlData(spec.data(), spec.scripts().toString(), Map.of());
+    }
+
+    @Override
+    public Dataset dataset() {
+        int warehouses = spec.data().scale();
+        return !spec.isTpcc()
+                ? data().dataset()
+                : new Dataset(
+                                List.of("tpcc", Integer.toString(warehouses)),
+                                Dataset.EMPTY.bytes() + WAREHOUSE_BYTES * warehouses,
+                                true,
+                                cluster -> TpccData.load(cluster, warehouses),
+                                _ -> {})
+                        .then(data().dataset());
+    }
+
+    @Override
+    public List<Path> files() {
+        return data().files();
     }
 
     /** Probes besides those that every load on a server has. */

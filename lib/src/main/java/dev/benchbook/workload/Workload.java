@@ -1,9 +1,11 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.DatasetOwner;
 
 /** The load of an experiment. Immutable: each method gives a changed copy. */
-public abstract class Workload {
+public abstract class Workload implements DatasetOwner {
     final WorkloadSpec spec;
 
     Workload(WorkloadSpec spec) {
@@ -13,6 +15,12 @@ public abstract class Workload {
     /** Internal. */
     public WorkloadSpec spec() {
         return spec;
+    }
+
+    /** Internal. */
+    @Override
+    public Dataset dataset() {
+        return Drivers.of(spec).dataset();
     }
 
     @Override

@@ -1,9 +1,11 @@
 #!/bin/sh
-# Runs on the remote machine, read from standard input. Arguments: the worker's version, and the JVM's options.
+# Runs on the remote machine, read from standard input. Arguments: the worker's version, "inputs:" with the hashes of the
+# experiment's files between colons, and the JVM's options.
 # The script is one brace group, so that the shell reads all of it before any other input is sent.
 {
   version=$1
-  shift
+  inputs=$(echo "${2#inputs:}" | tr : ' ')
+  shift 2
   if [ "$(id -u)" = 0 ]; then
     home=${BENCHBOOK_HOME:-/var/lib/benchbook}
   else
@@ -28,6 +30,19 @@
     printf '\nbenchbook-send\n'
     # "whole" is the archive's last entry, so it exists only if the transfer completed.
     "$found/bin/jar" x && [ -e whole ] && mv -T "$draft" "$worker"
+    exit
+  fi
+  missing=
+  for hash in $inputs; do
+    [ -d "$home/inputs/$hash" ] && touch "$home/inputs/$hash" || missing="$missing $hash"
+  done
+  if [ -n "$missing" ]; then
+    mkdir -p "$home" && umask 077 && mkdir -p "$home/inputs" || exit
+    find "$home/inputs" -mindepth 1 -maxdepth 1 -mtime +30 -exec rm -rf {} +
+    draft=$(mktemp -d "$home/inputs/draft.XXXXXX") && cd "$draft" || exit
+    trap 'rm -rf "$draft"' EXIT HUP TERM PIPE
+    printf '\nbenchbook-missing%s\n' "$missing"
+    "$found/bin/jar" x && rm whole && mv ./* ..
     exit
   fi
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS

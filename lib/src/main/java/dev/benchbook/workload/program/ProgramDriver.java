@@ -8,6 +8,7 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Unavailable;
@@ -21,6 +22,8 @@ import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.workload.sql.SqlData;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +43,9 @@ public final class ProgramDriver implements WorkloadDriver {
 
     @Override
     public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
+        Require.that(
+                server != null || spec.steps().data() == null,
+                "setup(...) loads a server, and the experiment has none. Write Experiment.of(name, Postgres.find()), or use prepare(...).");
         LaunchPlan plan = LaunchPlan.of(
                 host, server == null ? LaunchPlan.MemoryKind.MALLOC : LaunchPlan.MemoryKind.SERVER, server);
         try {
@@ -60,11 +66,17 @@ public final class ProgramDriver implements WorkloadDriver {
                 : new ProgramSystem(spec, history, plan, context);
     }
 
-    /** What a program loads cannot be known, so every run builds it. */
-    private Dataset dataset() {
+    private SqlData data() {
+        return new SqlData(spec.steps().dataOrNone(), "", Map.of());
+    }
+
+    /** What a program loads cannot be known, so every run builds that. */
+    @Override
+    public Dataset dataset() {
+        Dataset data = data().dataset();
         return spec.steps().prepare().isEmpty()
-                ? Dataset.EMPTY
-                : new Dataset(
+                ? data
+                : data.then(new Dataset(
                         List.of(
                                 "program",
                                 spec.fill(spec.steps().prepare()),
@@ -77,7 +89,12 @@ public final class ProgramDriver implements WorkloadDriver {
                                 ClientProgramLoad.environment(
                                         cluster, cluster.installation().program("")),
                                 cluster.journal()),
-                        _ -> {});
+                        _ -> {}));
+    }
+
+    @Override
+    public List<Path> files() {
+        return data().files();
     }
 
     /** Runs the command of {@code prepare}, as a program of its own. */
@@ -87,7 +104,7 @@ public final class ProgramDriver implements WorkloadDriver {
                 true,
                 spec.parameters(),
                 new ProgramSpec.Input(spec.input().directory(), "", ""),
-                new ProgramSpec.Steps("", ""),
+                ProgramSpec.Steps.NONE,
                 spec.output());
         try (ProgramRunner runner = new ProgramRunner(
                 script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), connection, Watchdog.BULK), journal)) {

@@ -1,0 +1,26 @@
+# Makes pg_dump's SQL fit a new cluster, by blanking what belongs to the one that it came from: owners, privileges,
+# tablespaces, subscriptions and the database itself. Any other script passes unchanged. Line numbers are kept.
+NR <= 3 && /^-- PostgreSQL database dump\r?$/ { dump = 1 }
+!dump { print; next }
+
+copying { copying = !/^\\\.\r?$/; print; next }
+/^COPY .* FROM stdin;\r?$/ { copying = 1 }
+
+/^-- (Data for )?Name: .*; Type: / {
+    entries++
+    foreign = /; Type: (ACL|DEFAULT ACL|DATABASE|DATABASE PROPERTIES|POLICY|SUBSCRIPTION|USER MAPPING);/ ||
+        /^-- Name: (DATABASE|POLICY|SUBSCRIPTION) .*; Type: COMMENT;/
+}
+/^-- PostgreSQL database dump complete/ { complete = 1 }
+
+# The DROP statements of --clean come before the first entry. Servers before 17 have no transaction_timeout.
+foreign || (!entries && /^(DROP|ALTER) /) || /^ALTER .* OWNER TO .*;\r?$/ ||
+    /^SET (SESSION AUTHORIZATION|default_tablespace =|transaction_timeout =) / { print ""; next }
+{ print }
+
+END {
+    if (dump && !complete) {
+        print "The dump ends before its last line. Make it or copy it again." > "/dev/stderr"
+        exit 1
+    }
+}
