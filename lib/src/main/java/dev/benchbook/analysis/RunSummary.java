@@ -14,6 +14,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
@@ -27,6 +28,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -103,6 +105,9 @@ final class RunSummary {
 
     static Bundle top(Run run) {
         List<String> notes = new ArrayList<>(run.status().notes());
+        Optional.ofNullable(run.definition().server())
+                .flatMap(ServerSpec::describeLeftOut)
+                .ifPresent(notes::add);
         run.status().notRun().forEach((name, reason) -> {
             if (run.definition().variants().stream()
                     .noneMatch(variant -> variant.reference() != null

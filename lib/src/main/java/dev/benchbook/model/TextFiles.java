@@ -29,6 +29,18 @@ public final class TextFiles {
                 .replaceAll("\r\n?", "\n");
     }
 
+    /** The same for a file that a notebook names, with a message for the user if it cannot be read. */
+    public static String readNamed(Path file) {
+        try {
+            return read(file);
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot read " + file + " (" + e.getClass().getSimpleName()
+                            + "). A relative path starts in the notebook's folder.",
+                    e);
+        }
+    }
+
     /** Opens a UTF-8 file for streaming, as it may not fit in memory. */
     public static Reader open(Path file) throws IOException {
         return new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8);

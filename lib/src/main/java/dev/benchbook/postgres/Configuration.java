@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Internal. A server's settings: which ones users may choose, whether they are valid, and how they are written. */
 public final class Configuration {
     /** Settings that users may not change, because they keep a cluster private and inside its scratch directory. */
-    private static final Set<String> RESERVED = Set.of(
+    static final Set<String> RESERVED = Set.of(
             "listen_addresses",
             "port",
             "unix_socket_directories",

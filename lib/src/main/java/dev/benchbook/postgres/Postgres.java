@@ -21,12 +21,12 @@ public final class Postgres {
      * installed, or the one on the path, or else the system's newest.
      */
     public static Postgres find() {
-        return new Postgres(new ServerSpec(null, Map.of(), List.of()));
+        return new Postgres(new ServerSpec(null, Map.of(), List.of(), Map.of()));
     }
 
     /** The build whose programs, such as postgres and initdb, are in this directory. */
     public static Postgres at(Path binDirectory) {
-        return new Postgres(new ServerSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of()));
+        return new Postgres(new ServerSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of(), Map.of()));
     }
 
     /** The build whose programs, such as postgres and initdb, are in this directory. */
@@ -38,7 +38,22 @@ public final class Postgres {
     public Postgres set(String name, Object value) {
         Map<String, String> settings = new TreeMap<>(spec.settings());
         settings.put(Configuration.checkedName(name), value.toString());
-        return new Postgres(new ServerSpec(spec.binaries(), settings, spec.initdb()));
+        Map<String, String> leftOut = new TreeMap<>(spec.leftOut());
+        leftOut.remove(Configuration.checkedName(name));
+        return new Postgres(new ServerSpec(spec.binaries(), settings, spec.initdb(), leftOut));
+    }
+
+    /**
+     * The same server with the settings in a postgresql.conf and the files that it includes, read now. Those that tie a server to its
+     * machine are left out, such as paths, ports, logging, SSL and replication. The plan and the results name them.
+     */
+    public Postgres conf(Path file) {
+        ConfigurationFile read = ConfigurationFile.read(file);
+        Map<String, String> settings = new TreeMap<>(spec.settings());
+        settings.putAll(read.settings());
+        Map<String, String> leftOut = new TreeMap<>(spec.leftOut());
+        leftOut.putAll(read.leftOut());
+        return new Postgres(new ServerSpec(spec.binaries(), settings, spec.initdb(), leftOut));
     }
 
     /** The same server with options for initdb, such as {@code --wal-segsize=64}. */
@@ -53,7 +68,8 @@ public final class Postgres {
         return new Postgres(new ServerSpec(
                 spec.binaries(),
                 spec.settings(),
-                Stream.concat(spec.initdb().stream(), Stream.of(options)).toList()));
+                Stream.concat(spec.initdb().stream(), Stream.of(options)).toList(),
+                spec.leftOut()));
     }
 
     /** Starts a throw-away server to query from a cell. Close it when you are done; it also ends with the kernel. */
@@ -73,6 +89,7 @@ public final class Postgres {
 
     @Override
     public String toString() {
-        return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + spec.settings());
+        return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + spec.settings())
+                + spec.describeLeftOut().map("\n"::concat).orElse("");
     }
 }

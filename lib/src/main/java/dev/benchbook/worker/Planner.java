@@ -137,6 +137,8 @@ final class Planner {
                                         + Units.time(experiment.schedule().measure())
                                         + " of measuring for each variant"),
                         experiment.variants.stream().flatMap(variant -> variant.system().caveats().stream()),
+                        Stream.ofNullable(experiment.definition.server())
+                                .flatMap(server -> server.describeLeftOut().stream()),
                         experiment.unavailableProbes().entrySet().stream()
                                 .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
                 .flatMap(lines -> lines)

@@ -1,6 +1,7 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.model.Require;
+import dev.benchbook.model.TextFiles;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Transactions.Driver;
 import dev.benchbook.model.WorkloadSpec;
@@ -34,7 +35,7 @@ public final class Pgbench extends Workload {
 
     /** A script of your own, read from a file now. */
     public static Pgbench script(Path file) {
-        return script(Scripts.read(file));
+        return script(TextFiles.readNamed(file));
     }
 
     /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */

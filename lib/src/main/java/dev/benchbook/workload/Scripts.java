@@ -2,16 +2,12 @@ package dev.benchbook.workload;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.DataSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
-import dev.benchbook.model.TextFiles;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Transport;
 import dev.benchbook.model.WorkloadSpec;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -50,17 +46,6 @@ final class Scripts {
                         1,
                         Transport.UNIX),
                 Transactions.PgbenchOptions.NONE);
-    }
-
-    static String read(Path file) {
-        try {
-            return TextFiles.read(file);
-        } catch (IOException e) {
-            throw new BenchbookException(
-                    "Cannot read " + file + " (" + e.getClass().getSimpleName()
-                            + "). A relative path starts in the notebook's folder.",
-                    e);
-        }
     }
 
     static WorkloadSpec weighted(WorkloadSpec spec, int weight) {

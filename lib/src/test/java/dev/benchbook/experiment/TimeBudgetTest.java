@@ -27,7 +27,7 @@ class TimeBudgetTest {
         options.budget = budget;
         return options.schedule(
                 Collections.nCopies(variants, Drivers.of(load.spec())),
-                new ServerSpec(null, Map.of("shared_buffers", "1GB"), List.of()));
+                new ServerSpec(null, Map.of("shared_buffers", "1GB"), List.of(), Map.of()));
     }
 
     @Test
