@@ -5,6 +5,7 @@ import static java.time.Duration.ofNanos;
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.Repeats;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.probe.MachineProbe;
@@ -97,20 +98,16 @@ class ProgramLoad implements Load {
     }
 
     private long warmUpRuns() {
-        return first == null
-                ? 0
-                : ProgramHistory.runsIn(context.schedule().warmup().minus(first.took()), nanosEach());
+        return first == null ? 0 : Repeats.in(context.schedule().warmup().minus(first.took()), nanosEach());
     }
 
     private long measuredRuns() {
-        return history.runsInTrial(context.schedule().measure(), nanosEach());
+        return history.repeats.measured(context.schedule().measure(), nanosEach());
     }
 
     @Override
     public Duration length(Phase phase, Duration scheduled) {
-        return phase == Phase.MEASUREMENT
-                ? Window.UNLIMITED
-                : ofNanos((long) (Math.max(0, warmUpRuns()) * nanosEach()));
+        return phase == Phase.MEASUREMENT ? Window.UNLIMITED : ofNanos((long) (warmUpRuns() * nanosEach()));
     }
 
     @Override
