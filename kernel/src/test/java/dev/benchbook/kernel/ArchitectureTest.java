@@ -33,7 +33,7 @@ class ArchitectureTest {
             "launch",
             "worker",
             "treatment workload",
-            "workload.jdbc workload.pgbench workload.memory workload.program workload.jmh",
+            "workload.jdbc workload.pgbench workload.memory workload.program workload.jmh workload.query",
             "workload.script workload.tpcc",
             "workload.sql",
             "load",

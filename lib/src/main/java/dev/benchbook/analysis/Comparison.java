@@ -10,6 +10,7 @@ import dev.benchbook.model.Units;
 import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -158,6 +159,14 @@ public final class Comparison implements Displayable {
         return terms.absence() != null ? List.of(terms.absence().reason()) : WarningText.merged(warnings);
     }
 
+    /** Whether the variant's output or answer is not its baseline's. */
+    boolean differsInWork() {
+        return warnings.stream()
+                .map(Warning::kind)
+                .anyMatch(
+                        Set.of(OutputDifferences.OUTPUT, OutputDifferences.ANSWER, OutputDifferences.ORDER)::contains);
+    }
+
     /** A short label for each kind of warning; empty if there is none. */
     String caveat() {
         return terms.absence() != null ? "" : WarningText.labels(warnings);
@@ -178,7 +187,9 @@ public final class Comparison implements Displayable {
                 terms.variant()
                         + (requireNonNull(terms.absence()).tried() ? " has no result. " : " was not run. ")
                         + terms.absence().reason();
-            case FASTER, SLOWER -> name + " is " + difference(speed);
+            case FASTER, SLOWER ->
+                name + " is " + difference(speed)
+                        + (differsInWork() ? ", but it does not give its baseline's answer" : "");
             case EQUIVALENT ->
                 name + " is equivalent to within " + Units.figure(100 * terms.margin()) + "%: " + change();
             case INCONCLUSIVE ->

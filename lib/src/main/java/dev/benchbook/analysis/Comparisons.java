@@ -9,8 +9,10 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.PooledVariance;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -75,7 +77,49 @@ public final class Comparisons {
         return metrics().get(names.indexOf(name));
     }
 
-    Comparison of(String name, @Nullable String metricName) {
+    /** The names of the compared variants, without their queries. */
+    List<String> suites() {
+        return compared().stream().map(Variant::suite).distinct().toList();
+    }
+
+    /** The geometric mean over those of a suite's queries that have figures. The suites are a family of their own. */
+    private Comparison mean(List<Variant> suite, Readings.Metric metric) {
+        List<Variant> measured =
+                suite.stream().filter(variant -> absence(variant) == null).toList();
+        Map<String, Double> weights = new HashMap<>();
+        measured.forEach(variant ->
+                weights.putAll(Map.of(variant.name(), 1.0 / measured.size(), variant.block(), -1.0 / measured.size())));
+        List<Warning> warnings = new ArrayList<>(Diagnostics.current(
+                run, weights.keySet().stream().map(run.definition()::variant).toList()));
+        if (measured.size() < suite.size()) {
+            warnings.add(new Warning(
+                    "queries-left-out",
+                    null,
+                    "Only " + measured.size() + " of " + suite.size() + " queries have a result."));
+        }
+        return new Comparison(
+                new RoundContrast(run, metric.name(), weights).estimate(),
+                new Comparison.Terms(
+                        suite.getFirst().suite(),
+                        metric.name() + ", as the geometric mean of " + measured.size()
+                                + (measured.size() == 1 ? " query," : " queries,"),
+                        metric.higherIsBetter(),
+                        run.definition().margin(),
+                        suites().size(),
+                        run.sequential(),
+                        measured.isEmpty() ? absence(suite.getFirst()) : null),
+                warnings);
+    }
+
+    /** A variant, or a suite of queries, against its baseline. */
+    public Comparison of(String name, @Nullable String metricName) {
+        List<Variant> suite = run.definition().suite(name);
+        if (suite.size() > 1) {
+            Require.that(
+                    suite.getFirst().reference() != null,
+                    "\"" + name + "\" is a baseline. Name a variant that is compared with it.");
+            return mean(suite, metric(metricName));
+        }
         Variant variant = run.definition().variant(name);
         Require.that(
                 variant.reference() != null,

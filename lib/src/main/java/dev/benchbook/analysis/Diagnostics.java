@@ -1,6 +1,5 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerBuild;
@@ -77,7 +76,8 @@ public final class Diagnostics {
                             run.definition().schedule(),
                             warn));
             withinTrials(trials, warn);
-            differentOutput(outputs(trials), outputs(run.trialsOf(variant.block())), warn);
+            new OutputDifferences(run, variant).report(warn);
+            QueryPlans.report(run, variant, warn);
             unevenWrites(slicedWal(trials), slicedWal(run.trialsOf(variant.block())), warn);
         }
         return warnings;
@@ -154,29 +154,6 @@ public final class Diagnostics {
                             "It wrote %.0f bytes of WAL a transaction, and its baseline %.0f. The disk works on during other servers' slices,"
                                     + " which can flatter the one that writes more. Check with wholeTrials().",
                             own, baseline));
-        }
-    }
-
-    private static List<Readings.Tally> outputs(List<Trial> trials) {
-        return trials.stream()
-                .filter(trial -> trial.failure() == null)
-                .flatMap(trial -> trial.output().stream())
-                .distinct()
-                .toList();
-    }
-
-    private static void differentOutput(
-            List<Readings.Tally> own, List<Readings.Tally> baseline, BiConsumer<String, String> warn) {
-        if (own.size() > 1) {
-            warn.accept(
-                    "varying-output",
-                    "Its output changes from run to run, so it is not known whether the variants do the same work. If that is expected, say outputMayDiffer().");
-        } else if (own.size() == 1 && baseline.size() == 1 && !own.equals(baseline)) {
-            warn.accept(
-                    "different-output",
-                    Units.format(
-                            "Its output (%.0f bytes) differs from its baseline's (%.0f bytes), so it may not do the same work. If that is expected, say outputMayDiffer().",
-                            own.getFirst().value(), baseline.getFirst().value()));
         }
     }
 

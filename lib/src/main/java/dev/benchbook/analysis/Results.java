@@ -1,5 +1,7 @@
 package dev.benchbook.analysis;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.display.Bundle;
@@ -148,7 +150,7 @@ public final class Results implements Displayable {
         return new MethodText(run).sentences();
     }
 
-    /** This variant against its baseline, on the workload's headline metric. */
+    /** This variant against its baseline, on the workload's headline metric. A name without its query gives the geometric mean over the queries. */
     public Comparison compare(String variant) {
         return new Comparisons(run).of(variant, null);
     }
@@ -168,6 +170,27 @@ public final class Results implements Displayable {
         return table.addColumns(StringColumn.create(
                 TableBuilder.freeName(table, TrialMethod.COLUMN),
                 compared.stream().map(variant -> new MethodText(run).label(List.of(variant.name())))));
+    }
+
+    /** For {@code Queries}: a row for each query with its times in seconds, ratio and interval, and one for the geometric mean over them. */
+    public Table queries() {
+        Require.that(
+                QueryTables.applyTo(run),
+                "This run has no queries: its workload is not Queries. comparisons() has its ratios.");
+        return new QueryTables(run).table();
+    }
+
+    /** For {@code Queries}: each plan as a tree, beside its baseline's where the two differ. */
+    public Displayable plans() {
+        Require.that(
+                !new QueryPlans(run).isEmpty(),
+                "This run has no plans. Only Queries record them, for statements that EXPLAIN takes.");
+        return new QueryPlans(run);
+    }
+
+    /** The plan of a variant such as "B, query=q1", as EXPLAIN prints it. */
+    public String plan(String variant) {
+        return new QueryPlans(run).of(variant);
     }
 
     /** The main effects and two-way interactions of a sweep or a factorial design, as ratios with intervals. */
@@ -305,6 +328,9 @@ public final class Results implements Displayable {
 
     @Override
     public String toString() {
-        return RunSummary.top(run).text();
+        return RunSummary.top(run).text()
+                + RunSummary.queries(run).stream()
+                        .map(table -> "\n\n" + table.text())
+                        .collect(joining());
     }
 }

@@ -47,7 +47,7 @@ record RunCharts(Run run) {
             if (Double.isFinite(comparison.ratio())) {
                 lines.add(new ForestPlot.Line(
                         variant.name(),
-                        swept().isPresent() ? curve(variant) : variant.name(),
+                        swept().isPresent() ? curve(variant) : variant.suite(),
                         comparison.ratio(),
                         comparison.low(),
                         comparison.high(),
@@ -60,24 +60,45 @@ record RunCharts(Run run) {
                         withWarnings ? comparison.caveat() : ""));
             }
         }
-        Chart trials = trials(metric);
-        return lines.isEmpty() || lines.size() > MOST_COMPARISONS
-                ? trials
-                : trials.above(ForestPlot.of(
-                        "Against "
-                                + run.definition()
-                                        .variants()
-                                        .getFirst()
-                                        .levels()
-                                        .getFirst()
-                                        .label()
-                                + (run.definition().schedule().order().batched()
-                                        ? ": the"
-                                        : ": each round (faint), and the")
-                                + " estimate with its 95% interval",
-                        "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
-                                + " is better",
-                        lines));
+        boolean suite = QueryTables.applyTo(run)
+                && swept().isEmpty()
+                && comparisons.suites().size() < comparisons.compared().size();
+        if (suite) {
+            for (String name : comparisons.suites()) {
+                Comparison mean = comparisons.of(name, metric.name());
+                if (Double.isFinite(mean.ratio())) {
+                    lines.add(new ForestPlot.Line(
+                            name + ", " + QueryTables.MEAN,
+                            name,
+                            mean.ratio(),
+                            mean.low(),
+                            mean.high(),
+                            List.of(),
+                            withWarnings ? mean.caveat() : ""));
+                }
+            }
+        }
+        if (lines.isEmpty() || lines.size() > (suite ? ForestPlot.MAX_LINES : MOST_COMPARISONS)) {
+            return trials(metric);
+        }
+        // The queries of a suite have times that no one axis suits.
+        return suite ? forest(metric, lines) : trials(metric).above(forest(metric, lines));
+    }
+
+    private Chart forest(Readings.Metric metric, List<ForestPlot.Line> lines) {
+        return ForestPlot.of(
+                "Against "
+                        + run.definition()
+                                .variants()
+                                .getFirst()
+                                .levels()
+                                .getFirst()
+                                .label()
+                        + (run.definition().schedule().order().batched() ? ": the" : ": each round (faint), and the")
+                        + " estimate with its 95% interval",
+                "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
+                        + " is better",
+                lines);
     }
 
     private Chart trials(Readings.Metric metric) {
@@ -119,7 +140,7 @@ record RunCharts(Run run) {
                 .distinct()
                 .toList();
         return IntStream.range(
-                        0, run.definition().variants().getFirst().levels().size())
+                        0, run.definition().variants().getFirst().levels().size() - (QueryTables.applyTo(run) ? 1 : 0))
                 .filter(factor -> !run.definition()
                                 .variants()
                                 .getFirst()

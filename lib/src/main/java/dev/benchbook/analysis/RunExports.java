@@ -62,10 +62,14 @@ final class RunExports {
                                         Stream.of(run.definition().name()),
                                         RunSummary.top(run).text().lines())
                                 .map(line -> WordUtils.wrap(line, MAIL_WIDTH, "\n", false)),
-                        tables(run).stream()
-                                .map(table -> table.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
-                                        ? table.text()
-                                        : asParagraphs(table)))
+                        Stream.concat(
+                                tables(run).stream()
+                                        .map(table -> table.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
+                                                        || RunSummary.queries(run)
+                                                                .contains(table)
+                                                ? table.text()
+                                                : asParagraphs(table)),
+                                Stream.of(new QueryPlans(run).text(true)).filter(plans -> !plans.isEmpty())))
                 .collect(joining("\n\n", "", "\n"))
                 .replace('−', '-')
                 .replace("✓ ", "")

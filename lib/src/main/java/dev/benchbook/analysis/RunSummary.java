@@ -10,6 +10,7 @@ import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Fact;
+import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
@@ -18,6 +19,7 @@ import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.store.EmbeddedRun;
 import java.time.Duration;
@@ -42,10 +44,11 @@ final class RunSummary {
 
     static List<Bundle> of(Run run) {
         List<Bundle> bundles = new ArrayList<>(List.of(top(run)));
+        queries(run).forEach(table -> bundles.addAll(table.render()));
         if (run.trials().stream().anyMatch(trial -> trial.failure() == null)) {
             bundles.addAll(new RunCharts(run).overview(null, false).render());
         }
-        List<TextTable> tables = tables(run);
+        List<TextTable> tables = tables(run).stream().skip(queries(run).size()).toList();
         List<TextTable> open = tables.stream()
                 .filter(table -> table.rows().size() <= MOST_OPEN_ROWS)
                 .toList();
@@ -75,7 +78,11 @@ final class RunSummary {
                                                                 : "every check held"),
                                         "html",
                                         table.html())),
-                        Stream.of(Map.of("summary", "Machine: " + where, "html", machine.html())))
+                        Stream.concat(
+                                Stream.of(new QueryPlans(run))
+                                        .filter(plans -> !plans.isEmpty())
+                                        .map(plans -> Map.of("summary", "Plans", "html", plans.html())),
+                                Stream.of(Map.of("summary", "Machine: " + where, "html", machine.html()))))
                 .toList();
         bundles.add(new Bundle(
                 Map.of(
@@ -97,8 +104,14 @@ final class RunSummary {
         return bundles;
     }
 
+    /** Empty unless the run compares queries. */
+    static List<TextTable> queries(Run run) {
+        return QueryTables.applyTo(run) ? new QueryTables(run).compact() : List.of();
+    }
+
     static List<TextTable> tables(Run run) {
-        return Stream.of(figures(run), evidence(run))
+        List<TextTable> queries = queries(run);
+        return Stream.concat(queries.isEmpty() ? Stream.of(figures(run)) : queries.stream(), Stream.of(evidence(run)))
                 .filter(table -> !table.rows().isEmpty())
                 .toList();
     }
@@ -117,7 +130,7 @@ final class RunSummary {
             }
         });
         return verdicts(
-                new Comparisons(run).all(),
+                QueryTables.applyTo(run) ? new QueryTables(run).headlines() : new Comparisons(run).all(),
                 String.join(
                         " ",
                         Stream.concat(Stream.of(design(run)), notes.stream()).toList()),
@@ -144,7 +157,7 @@ final class RunSummary {
                                 : "font-size:1.25em;font-weight:bold;",
                         "colour",
                         switch (comparison.verdict()) {
-                            case FASTER -> "#009E73";
+                            case FASTER -> comparison.differsInWork() ? "#E69F00" : "#009E73";
                             case SLOWER -> "#D55E00";
                             case EQUIVALENT -> "#0072B2";
                             case INCONCLUSIVE, NOT_RUN -> "#999999";
@@ -169,16 +182,22 @@ final class RunSummary {
                 .all().stream()
                         .filter(comparison -> comparison.verdict() != Verdict.NOT_RUN)
                         .count();
+        List<Variant> suite = definition.suite(first.suite());
         boolean oneWorkload =
-                definition.variants().stream().map(Variant::workload).distinct().count() == 1;
+                definition.variants().stream().map(Variant::workload).distinct().count() == Math.max(1, suite.size());
+        WorkloadSpec workload = first.workload() instanceof QuerySpec one
+                ? one.withQueries(suite.stream()
+                        .flatMap(variant -> ((QuerySpec) variant.workload()).queries().stream())
+                        .toList())
+                : first.workload();
         boolean oneBaseline =
-                definition.variants().stream().map(Variant::block).distinct().count() == 1;
+                definition.variants().stream().map(Variant::block).distinct().count() == Math.max(1, suite.size());
         int rounds = run.rounds();
 
         return "Baseline: "
-                + (oneBaseline ? first.name() : first.levels().getFirst().label() + ", at the same levels")
+                + (oneBaseline ? first.suite() : first.levels().getFirst().label() + ", at the same levels")
                 + ". Workload: "
-                + first.workload().describe() + (oneWorkload ? "" : " (it varies)")
+                + workload.describe() + (oneWorkload ? "" : " (it varies)")
                 + run.header().builds().values().stream()
                         .map(ServerBuild::version)
                         .distinct()
@@ -186,7 +205,10 @@ final class RunSummary {
                         .map(version -> ", " + version)
                         .collect(joining())
                 + ". " + rounds + (rounds == 1 ? " round" : " rounds")
-                + (first.workload().fixedWork() ? "" : " of " + Units.time(schedule.measure()) + " a variant") + ". "
+                + (workload.fixedWork() || workload instanceof QuerySpec
+                        ? ""
+                        : " of " + Units.time(schedule.measure()) + " a variant")
+                + ". "
                 + new MethodText(run).sentences()
                 + (compared > 1
                         ? " The intervals are widened to hold for all " + compared + " comparisons at once."
@@ -251,8 +273,13 @@ final class RunSummary {
                                 .add(trial.variant())));
         long variants = run.trials().stream().map(Trial::variant).distinct().count();
         List<List<String>> rows = new ArrayList<>();
-        for (Variant variant : run.definition().variants()) {
-            run.trialsOf(variant.name()).stream()
+        for (String name : run.definition().variants().stream()
+                .map(Variant::suite)
+                .distinct()
+                .toList()) {
+            run.definition().variants().stream()
+                    .filter(variant -> variant.suite().equals(name))
+                    .flatMap(variant -> run.trialsOf(variant.name()).stream())
                     .flatMap(trial -> trial.conditions().evidence().stream())
                     .collect(Collectors.groupingBy(claim, LinkedHashMap::new, Collectors.toList()))
                     .forEach((key, checks) -> {
@@ -266,9 +293,10 @@ final class RunSummary {
                                 && !shown.expected().endsWith("benchbook.so");
                         if (held < checks.size()
                                 || telling
-                                || Set.of("pages", "buffer descriptors").contains(shown.subject())) {
+                                || Set.of("pages", "buffer descriptors", "page cache", "shared buffers", "source")
+                                        .contains(shown.subject())) {
                             rows.add(List.of(
-                                    variant.name(),
+                                    name,
                                     shown.subject()
                                             .replaceFirst(
                                                     "^/.*/(?!enabled$)", ""), // a whole path would squeeze the table

@@ -26,8 +26,13 @@ final class WarningText {
     private static final Pattern TRIAL_COUNT = Pattern.compile(" \\(\\d+ of \\d+ trials\\)$");
 
     /** Warning kinds that quote an error or a setting. Their numbers are not measurements, and are never merged. */
-    private static final Set<String> QUOTING =
-            Set.of("failed-trials", SettingDifferences.KIND, "some-nodes", "no-effect", "not-prewarmed");
+    private static final Set<String> QUOTING = Set.of(
+            "failed-trials",
+            SettingDifferences.KIND,
+            "some-nodes",
+            "no-effect",
+            "not-prewarmed",
+            OutputDifferences.ANSWER);
 
     private static final Map<String, String> LABELS = Map.ofEntries(
             Map.entry("steal", "CPU steal"),

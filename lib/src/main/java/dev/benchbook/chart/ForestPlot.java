@@ -15,7 +15,7 @@ public final class ForestPlot {
     /** Above this ratio or below its reciprocal, percentages mislead, so ratios are shown instead. */
     public static final int FAR = 4;
 
-    private static final int MAX_LINES = 100;
+    public static final int MAX_LINES = 100;
 
     private ForestPlot() {}
 

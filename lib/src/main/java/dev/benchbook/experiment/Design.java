@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.Privacy;
+import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,7 +26,9 @@ final class Design {
 
     private Design() {}
 
-    static List<Variant> cross(List<Factor> factors, List<TreatmentSpec> common, @Nullable WorkloadSpec workload) {
+    static List<Variant> cross(List<Factor> given, List<TreatmentSpec> common, @Nullable WorkloadSpec workload) {
+        List<Factor> factors = Stream.concat(given.stream(), queries(given.getFirst(), workload).stream())
+                .toList();
         Require.that(
                 factors.stream().map(factor -> factor.name).distinct().count() == factors.size(),
                 "Two factors or sweeps have the same name. Give each its own.");
@@ -47,6 +51,41 @@ final class Design {
                 variants.stream().map(Variant::name).distinct().count() == variants.size(),
                 "Two variants come out with the same name. Rename one.");
         return variants;
+    }
+
+    /** The factor of the queries, if the workloads have any. Workloads with a single query each are compared whatever its name. */
+    private static Optional<Factor> queries(Factor first, @Nullable WorkloadSpec workload) {
+        List<WorkloadSpec> all = first.levels.stream()
+                .flatMap(level -> Stream.ofNullable(level.workload() != null ? level.workload() : workload))
+                .toList();
+        if (all.stream().noneMatch(QuerySpec.class::isInstance)) {
+            return Optional.empty();
+        }
+        Require.that(
+                all.stream().allMatch(QuerySpec.class::isInstance),
+                "Queries can be compared only with Queries. Give every variant those.");
+        List<String> names = ((QuerySpec) all.getFirst()).names();
+        all.stream()
+                .map(other -> ((QuerySpec) other).names())
+                .forEach(others -> Require.that(
+                        others.size() == names.size() && (names.size() == 1 || others.containsAll(names)),
+                        "One variant has the queries " + names + ", and another " + others
+                                + ". Give them the same names."));
+        return Optional.of(new Factor(
+                QuerySpec.FACTOR,
+                names.stream()
+                        .map(name -> new Factor.Level(
+                                name,
+                                QuerySpec.FACTOR + "=" + name,
+                                List.of(),
+                                null,
+                                spec -> only(name, (QuerySpec) spec)))
+                        .toList()));
+    }
+
+    private static QuerySpec only(String name, QuerySpec suite) {
+        return suite.withQueries(
+                List.of(suite.queries().get(Math.max(0, suite.names().indexOf(name)))));
     }
 
     private static Variant variant(

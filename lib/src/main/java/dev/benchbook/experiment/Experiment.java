@@ -177,14 +177,14 @@ public final class Experiment implements Cloneable, DatasetOwner {
                 .toList());
     }
 
-    /** The warm-up time, for each variant in each round. 3 seconds unless set. */
+    /** The warm-up time, for each variant in each round. 3 seconds unless set; 1 for queries. */
     public Experiment warmup(Duration time) {
         Require.that(!time.isNegative(), "The warm-up is negative. Give zero or more.");
         return with(copy -> copy.options.warmup = time);
     }
 
     /**
-     * The measured time, for each variant in each round. 8 seconds unless set; pgbench rounds it up to whole seconds.
+     * The measured time, for each variant in each round. 8 seconds unless set, and 2 for queries; pgbench rounds it up to whole seconds.
      */
     public Experiment measure(Duration time) {
         Require.atLeast(10, time.toMillis(), "The measured time in milliseconds");
@@ -273,7 +273,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
         return with(copy -> copy.options.resetEvery = 0);
     }
 
-    /** The longest that one transaction, or one run of a program, may take before its trial fails. 10 minutes unless set. */
+    /** The longest that one transaction, one query or one run of a program, may take before its trial fails. 10 minutes unless set. */
     public Experiment timeout(Duration limit) {
         Require.atLeast(1, limit.toSeconds(), "The timeout in seconds");
         return with(copy -> copy.options.timeout = limit);

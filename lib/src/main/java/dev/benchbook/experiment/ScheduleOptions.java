@@ -58,9 +58,10 @@ final class ScheduleOptions implements Cloneable {
                 !(batched && precision != null),
                 "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
         if (budget == null) {
-            return schedule(
-                    requireNonNullElse(warmup, Schedule.DEFAULT_WARMUP),
-                    requireNonNullElse(measure, Schedule.DEFAULT_MEASURE));
+            TrialCosts usual = drivers.stream().allMatch(WorkloadDriver::prefersShortTrials)
+                    ? TrialCosts.of(drivers, server, false)
+                    : new TrialCosts(Duration.ZERO, Schedule.DEFAULT_WARMUP, Schedule.DEFAULT_MEASURE);
+            return schedule(requireNonNullElse(warmup, usual.warmup()), requireNonNullElse(measure, usual.measure()));
         }
         Require.that(
                 !batched, "A batched order needs its number of rounds beforehand. Leave out batched() or within().");

@@ -6,6 +6,7 @@ import dev.benchbook.model.ServerSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.Preparation;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
@@ -57,5 +58,13 @@ public interface WorkloadDriver {
     /** The files that go with it to another machine. */
     default List<Path> files() {
         return List.of();
+    }
+
+    /** Under the machine's lock, once its system is prepared. Throws {@link Unavailable} if the workload cannot run on that. */
+    default void prepare(SystemUnderTest system, SystemContext context, Preparation preparation) {}
+
+    /** Whether its trials are as short as {@link #costs} allows unless the user says otherwise. */
+    default boolean prefersShortTrials() {
+        return false;
     }
 }

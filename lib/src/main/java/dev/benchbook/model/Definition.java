@@ -1,6 +1,8 @@
 package dev.benchbook.model;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +19,35 @@ public record Definition(
         Schedule schedule,
         double margin,
         List<String> probes) {
+    /** Its levels may be named in any order, and its query may be left out if there is only one. */
     public Variant variant(String variantName) {
         List<String> names = variants.stream().map(Variant::name).toList();
-        return variants.get(names.indexOf(Privacy.find(variantName, names)
-                .orElseThrow(() -> new BenchbookException("There is no variant \"" + variantName + "\"."
-                        + Spelling.suggestion(variantName, names) + " The variants are: " + String.join("; ", names)
-                        + "."))));
+        return Privacy.find(variantName, names)
+                .map(found -> variants.get(names.indexOf(found)))
+                .or(() -> variants.stream()
+                        .filter(variant -> hasSameLevels(variant.name(), variantName))
+                        .findFirst())
+                .or(() -> Optional.of(suite(variantName))
+                        .filter(suite -> suite.size() == 1)
+                        .map(List::getFirst))
+                .orElseThrow(() -> new BenchbookException(
+                        "There is no variant \"" + variantName + "\"." + Spelling.suggestion(variantName, names)
+                                + " The variants are: " + String.join("; ", names) + "."));
+    }
+
+    /** The variants that have this name but for their query. */
+    public List<Variant> suite(String suiteName) {
+        return variants.stream()
+                .filter(variant -> variant.workload() instanceof QuerySpec
+                        && hasSameLevels(variant.suite(), Privacy.label(suiteName)))
+                .toList();
+    }
+
+    private static boolean hasSameLevels(String one, String other) {
+        return Stream.of(one.split(", "))
+                .sorted()
+                .toList()
+                .equals(Stream.of(other.split(", ")).sorted().toList());
     }
 
     public Definition with(Schedule other) {

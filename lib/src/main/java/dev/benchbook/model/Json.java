@@ -44,8 +44,12 @@ public final class Json {
     }
 
     public static String fingerprint(byte[] bytes) {
+        return HexFormat.of().formatHex(sha256().digest(bytes), 0, 12);
+    }
+
+    public static MessageDigest sha256() {
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, 12);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

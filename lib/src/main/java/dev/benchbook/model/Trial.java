@@ -31,6 +31,12 @@ public record Trial(
     /** The probe whose tally has the hash of a workload's output as its label, and the size as its value. */
     public static final String OUTPUT = "output";
 
+    /** The same for a query's rows in their order, if it asks for one. {@link #OUTPUT} then ignores the order. */
+    public static final String ORDER = "order";
+
+    /** The probe whose tally has a query's plan as its label. */
+    public static final String PLAN = "plan";
+
     /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
     public static final String START_ORDER = "start order";
 
@@ -58,7 +64,9 @@ public record Trial(
                 Stream.concat(readings.metrics().stream().limit(1), readings.metric("wal").stream())
                         .toList(),
                 readings.series("tps").stream().toList(),
-                output().stream().toList(),
+                Stream.of(OUTPUT, ORDER, PLAN)
+                        .flatMap(probe -> tally(probe).stream())
+                        .toList(),
                 null,
                 Map.of(),
                 readings.warnings());
@@ -69,9 +77,9 @@ public record Trial(
         return new Trial(round, variant, started, method, failure, otherConditions, otherReadings);
     }
 
-    public Optional<Readings.Tally> output() {
+    public Optional<Readings.Tally> tally(String probe) {
         return readings.tallies().stream()
-                .filter(tally -> tally.probe().equals(OUTPUT))
+                .filter(tally -> tally.probe().equals(probe))
                 .findFirst();
     }
 

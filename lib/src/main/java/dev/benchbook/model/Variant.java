@@ -1,6 +1,7 @@
 package dev.benchbook.model;
 
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,5 +27,12 @@ public record Variant(
     /** The baseline's name, which identifies the block: a baseline and the variants compared with it. */
     public String block() {
         return reference == null ? name : reference;
+    }
+
+    /** Its name without its query, which it has in common with the rest of its suite. */
+    public String suite() {
+        return workload instanceof QuerySpec
+                ? StringUtils.substringBeforeLast(name, ", " + levels.getLast().label())
+                : name;
     }
 }

@@ -14,7 +14,7 @@ public record Writes(long transactions, long bytes, long records) {
     /** An idle server logs a few hundred bytes a minute, and a page now and then as it prunes its catalog. */
     private static final long IDLE_BYTES = 64 * Units.KB;
 
-    boolean any() {
+    public boolean any() {
         return transactions > 0 || bytes > IDLE_BYTES;
     }
 

@@ -3,9 +3,11 @@ package dev.benchbook.worker;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.Unavailable;
 import dev.benchbook.system.Preparation;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Has every system validate its options, and only then does the long work of preparing them. */
@@ -31,9 +33,21 @@ final class Preflight {
         for (ResolvedVariant variant : experiment.variants) {
             if (!notRun.containsKey(variant.name())) {
                 variant.system().prepare(preparation.apply(variant));
-                variant.obstacle().ifPresent(reason -> notRun.put(variant.name(), reason)); // its sizes are now exact
+                variant.obstacle()
+                        .or(() -> prepareLoad(variant, experiment, preparation.apply(variant)))
+                        .ifPresent(reason -> notRun.put(variant.name(), reason)); // its sizes are now exact
             }
         }
         return notRun;
+    }
+
+    private static Optional<String> prepareLoad(
+            ResolvedVariant variant, ResolvedExperiment experiment, Preparation preparation) {
+        try {
+            variant.driver().prepare(variant.system(), experiment.shared, preparation);
+            return Optional.empty();
+        } catch (Unavailable e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
     }
 }

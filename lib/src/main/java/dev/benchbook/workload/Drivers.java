@@ -3,11 +3,13 @@ package dev.benchbook.workload;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.JmhSpec;
 import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Transactions;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.workload.jmh.JmhDriver;
 import dev.benchbook.workload.memory.MicrobenchmarkDriver;
 import dev.benchbook.workload.program.ProgramDriver;
+import dev.benchbook.workload.query.QueryDriver;
 
 /** Internal. The driver for each kind of workload. */
 public final class Drivers {
@@ -17,6 +19,7 @@ public final class Drivers {
     public static WorkloadDriver of(WorkloadSpec workload) {
         return switch (workload) {
             case Transactions transactions -> new TransactionsDriver(transactions);
+            case QuerySpec queries -> new QueryDriver(queries);
             case ProgramSpec program -> new ProgramDriver(program);
             case JmhSpec benchmark -> new JmhDriver(benchmark);
             case WorkloadSpec.FreeSpace map -> new FreeSpaceDriver(map);

@@ -107,7 +107,7 @@ class TransactionsDriver implements WorkloadDriver {
                         ? plan.withObstacle(
                                 "The JDBC driver works only with a datestyle of ISO. Use a Pgbench workload.")
                         : plan,
-                new PostgresSystem.Demand(dataset(), spec.client().count(), mayWrite),
+                new PostgresSystem.Demand(dataset(), spec.client().count(), mayWrite, false),
                 context);
     }
 

@@ -40,6 +40,7 @@ import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
+import dev.benchbook.workload.Queries;
 import dev.benchbook.treatment.Custom;
 import dev.benchbook.workload.Jmh;
 import dev.benchbook.treatment.Jvm;

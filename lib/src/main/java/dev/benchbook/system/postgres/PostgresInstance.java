@@ -119,8 +119,18 @@ public final class PostgresInstance implements Instance {
         ProcessTree tree = new ProcessTree(cluster.postmaster());
         started = new Started(
                 connection, backend, tree, new Freezer(tree, cluster.journal()), Set.copyOf(tree.members()));
-        readSettings();
-        system.caveats().forEach(reason -> warnings.warn("not-prewarmed", reason));
+        if (settings.isEmpty()) {
+            readSettings();
+            system.caveats().forEach(reason -> warnings.warn("not-prewarmed", reason));
+        }
+    }
+
+    /** Stops the server cleanly and starts it again, with empty shared buffers. It has no probe yet, and has not been frozen. */
+    public void restart() {
+        Sql.abort(connection());
+        cluster.stop();
+        cluster.data().resolve("autoprewarm.blocks").toFile().delete();
+        start();
     }
 
     private void readSettings() {
@@ -241,7 +251,7 @@ public final class PostgresInstance implements Instance {
                         String.valueOf(file.getFileName()), "as it was when the run began", "it changed", false)));
         if (moment == Moment.BEFORE) { // afterwards, the load reads the settings from sessions like its own
             evidence.addAll(SettingEvidence.of(askedSettings(), cluster.plainSession()));
-            writesAtStart = writes();
+            writesAtStart = writesSince(Writes.NONE, connection());
         }
         return evidence;
     }
@@ -278,13 +288,14 @@ public final class PostgresInstance implements Instance {
 
     @Override
     public Writes writes() {
-        List<Long> now = Sql.rows(connection(), Sql.text("write-position")).getFirst().stream()
+        return writesSince(writesAtStart, connection());
+    }
+
+    public static Writes writesSince(Writes start, Connection connection) {
+        List<Long> now = Sql.rows(connection, Sql.text("write-position")).getFirst().stream()
                 .map(Long::valueOf)
                 .toList();
-        return new Writes(
-                now.get(0) - writesAtStart.transactions(),
-                now.get(1) - writesAtStart.bytes(),
-                now.get(2) - writesAtStart.records());
+        return new Writes(now.get(0) - start.transactions(), now.get(1) - start.bytes(), now.get(2) - start.records());
     }
 
     @Override

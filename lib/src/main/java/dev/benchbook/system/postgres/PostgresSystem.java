@@ -18,6 +18,7 @@ import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.postgres.Snapshots;
 import dev.benchbook.process.AddressLayout;
+import dev.benchbook.process.Affinity;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.Preparation;
@@ -60,8 +61,8 @@ public final class PostgresSystem implements SystemUnderTest {
     private Consumer<String> abort = _ -> {};
     private @Nullable Cluster keptData;
 
-    /** What a workload needs of its server. */
-    public record Demand(Dataset dataset, int clients, boolean mayWrite) {}
+    /** What a workload needs of its server. A {@code cold} one is never prewarmed. */
+    public record Demand(Dataset dataset, int clients, boolean mayWrite, boolean cold) {}
 
     public PostgresSystem(LaunchPlan plan, Demand demand, SystemContext context) {
         this.plan = plan;
@@ -157,13 +158,14 @@ public final class PostgresSystem implements SystemUnderTest {
     public List<String> caveats() {
         return builds
                 .againstPrewarming()
-                .filter(_ -> definition.schedule().data().prewarm())
+                .filter(_ -> definition.schedule().data().prewarm() && !demand.cold())
                 .stream()
                 .toList();
     }
 
     boolean prewarms() {
         return definition.schedule().data().prewarm()
+                && !demand.cold()
                 && builds.againstPrewarming().isEmpty();
     }
 
@@ -247,6 +249,16 @@ public final class PostgresSystem implements SystemUnderTest {
                                                 : "; its set-up runs a program, so every run builds it")));
         dataBytes = Snapshots.bytes(snapshot);
         spares.expect(origin());
+    }
+
+    /** Starts a server on a copy of the dataset, for a dry run. It has the variant's settings, but needs no change to the host. */
+    public Cluster startPlain(Journal journal) {
+        Map<String, String> plain = new TreeMap<>(settings);
+        plain.keySet().removeAll(List.of("huge_pages", "huge_page_size"));
+        Cluster cluster = new Cluster(journal, installation, Directories.scratch());
+        cluster.restore(requireNonNull(snapshot));
+        cluster.start(plain, Affinity.ANYWHERE, List.of(), plan.process().environment());
+        return cluster;
     }
 
     private SpareClusters.Origin origin() {

@@ -62,7 +62,7 @@ public final class ProgramDriver implements WorkloadDriver {
     @Override
     public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
         return plan.hasServer()
-                ? new PostgresSystem(plan, new PostgresSystem.Demand(dataset(), 1, true), context)
+                ? new PostgresSystem(plan, new PostgresSystem.Demand(dataset(), 1, true, false), context)
                 : new ProgramSystem(spec, history, plan, context);
     }
 

@@ -1,0 +1,97 @@
+package dev.benchbook.workload;
+
+import dev.benchbook.model.DataSpec;
+import dev.benchbook.model.QuerySpec;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Spelling;
+import dev.benchbook.model.TextFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Named SQL statements, each timed by itself through psql. The headline is {@code time}, in seconds. The query is a factor:
+ * {@code compare("B, query=q1")} is about one, and {@code compare("B")} is the geometric mean over all. Plans and answers are compared too.
+ */
+public final class Queries extends Workload {
+    private final QuerySpec suite;
+
+    private Queries(QuerySpec suite) {
+        super(suite);
+        this.suite = suite;
+    }
+
+    /** A first query. It may be several statements, and use psql's variables and {@code \copy}. */
+    public static Queries of(String name, String sql) {
+        return new Queries(
+                new QuerySpec(List.of(new QuerySpec.Query(name, sql, "")), "", DataSpec.NONE, Map.of(), false, false));
+    }
+
+    /** A first query, read from a file now. */
+    public static Queries of(String name, Path file) {
+        return of(name, TextFiles.readNamed(file));
+    }
+
+    /** One more query. */
+    public Queries and(String name, String sql) {
+        return new Queries(
+                suite.withQueries(Stream.concat(suite.queries().stream(), Stream.of(new QuerySpec.Query(name, sql, "")))
+                        .toList()));
+    }
+
+    /** One more query, read from a file now. */
+    public Queries and(String name, Path file) {
+        return and(name, TextFiles.readNamed(file));
+    }
+
+    /** SQL that psql runs once, when the dataset is built. pgbench's tables are made first if it or a query names one. */
+    public Queries setup(String sql) {
+        return new Queries(suite.withData(suite.data().withSql(sql)));
+    }
+
+    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    public Queries setup(Path file) {
+        return new Queries(suite.withData(suite.data().withFile(file)));
+    }
+
+    /** The value of {@code :scale}, and the scale of pgbench's tables. 1 unless set. */
+    public Queries scale(int scale) {
+        return param("scale", scale);
+    }
+
+    /** The value of a psql variable, which SQL uses as {@code :name} or, quoted, as {@code :'name'}. {@code sweep(name, ...)} varies it. */
+    public Queries param(String name, Object value) {
+        return new Queries(suite.withParameter(name, value));
+    }
+
+    /** SQL that runs untimed, in the same session, before each execution of every query. Autovacuum is then off unless it is set. */
+    public Queries before(String sql) {
+        Require.that(
+                suite.before().isEmpty(),
+                "The queries have a before(sql) already, which runs before each of them. For one query, write before(name, sql).");
+        return new Queries(new QuerySpec(
+                suite.queries(), sql, suite.data(), suite.parameters(), suite.cold(), suite.outputMayDiffer()));
+    }
+
+    /** SQL that runs untimed before each execution of this query alone, after any {@link #before(String)}. */
+    public Queries before(String name, String sql) {
+        Require.that(
+                suite.names().contains(name),
+                "There is no query \"" + name + "\"." + Spelling.suggestion(name, suite.names()) + " Add it first.");
+        return new Queries(suite.withQueries(suite.queries().stream()
+                .map(query -> query.name().equals(name) ? new QuerySpec.Query(name, query.sql(), sql) : query)
+                .toList()));
+    }
+
+    /** Each trial has one execution, with the data neither in shared buffers nor in the page cache. It needs no root. */
+    public Queries cold() {
+        return new Queries(suite.with("cold", true));
+    }
+
+    /** Says that the variants need not give the same answer. Otherwise a difference is said with the verdict. */
+    public Queries outputMayDiffer() {
+        return new Queries(
+                new QuerySpec(suite.queries(), suite.before(), suite.data(), suite.parameters(), suite.cold(), true));
+    }
+}

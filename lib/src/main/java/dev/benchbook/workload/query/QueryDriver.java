@@ -1,0 +1,138 @@
+package dev.benchbook.workload.query;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.host.Host;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.Repeats;
+import dev.benchbook.load.TrialCosts;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.QuerySpec;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.NamedFiles;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.Preparation;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.workload.sql.SqlData;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Runs one query of a suite. */
+public final class QueryDriver implements WorkloadDriver {
+    private static final TrialCosts COSTS = new TrialCosts(ofSeconds(1), ofSeconds(1), ofSeconds(2));
+
+    private final QuerySpec spec;
+    private final Repeats repeats = new Repeats();
+    private DryRun dryRun = DryRun.ONCE;
+
+    /** The variants of an experiment that have the same query share one dry run, and so are treated alike. */
+    private static final class DryRuns {
+        final Map<QuerySpec, DryRun> byQuery = new HashMap<>();
+    }
+
+    public QueryDriver(QuerySpec spec) {
+        this.spec = spec;
+    }
+
+    private String statements() {
+        return spec.queries().stream()
+                .map(query -> query.before() + "\n" + query.sql())
+                .collect(joining("\n", spec.before() + "\n", ""));
+    }
+
+    private SqlData data() {
+        return new SqlData(spec.data(), statements(), spec.parameters());
+    }
+
+    @Override
+    public Dataset dataset() {
+        return data().dataset();
+    }
+
+    @Override
+    public List<Path> files() {
+        return Stream.concat(data().files().stream(), NamedFiles.in(statements()).relative().stream())
+                .toList();
+    }
+
+    @Override
+    public List<String> inputs() {
+        return List.of(NamedFiles.in(statements()).files().fingerprint());
+    }
+
+    /** Autovacuum would undo what {@code before} has prepared, at a moment of its own choosing. */
+    @Override
+    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
+        Require.that(server != null, "Queries need a server. Write Experiment.of(name, Postgres.find()).");
+        LaunchPlan plan = LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
+        return new QueryScripts(spec).before().isEmpty()
+                ? plan
+                : plan.withSettings(settings -> settings.putIfAbsent("autovacuum", "off"));
+    }
+
+    @Override
+    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+        Require.that(
+                !spec.cold() || plan.server().ramDrive() != LaunchPlan.RamDriveUse.ALL,
+                "Data on a RAM drive cannot be cold. Leave out cold() or RamDrive.data().");
+        return new PostgresSystem(plan, new PostgresSystem.Demand(dataset(), 1, true, spec.cold()), context);
+    }
+
+    @Override
+    public void prepare(SystemUnderTest system, SystemContext context, Preparation preparation) {
+        if (!spec.cold()) {
+            dryRun = context.shared(DryRuns.class, DryRuns::new).byQuery.computeIfAbsent(spec, _ -> {
+                preparation
+                        .progress()
+                        .accept("Running " + spec.names().getFirst() + " once, to see whether it can be repeated");
+                return DryRun.of(
+                        spec, (PostgresSystem) system, context.definition().schedule(), preparation.journal());
+            });
+        }
+    }
+
+    @Override
+    public Load attach(Instance instance, LoadContext context) {
+        PostgresInstance server = (PostgresInstance) instance;
+        QueryLoad load = new QueryLoad(spec, dryRun, repeats, server, context);
+        if (spec.cold()) {
+            load.emptyCaches();
+        }
+        return load;
+    }
+
+    @Override
+    public TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+        return COSTS;
+    }
+
+    @Override
+    public boolean prefersShortTrials() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> againstSlices(Schedule.Slices asked) {
+        return Optional.of("a cold query waits for the disk, which freezing does not stop")
+                .filter(_ -> spec.cold());
+    }
+
+    @Override
+    public boolean surelyWrites() {
+        return dryRun.writes();
+    }
+}
