@@ -1,18 +1,15 @@
 package dev.benchbook.postgres;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.benchbook.host.Directories;
+import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Resources;
-import dev.benchbook.model.Units;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.store.StoredFile;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,8 +18,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +66,7 @@ public final class Snapshots {
     private record Manifest(Instant built, String listing) {}
 
     public Snapshots(Journal journal) {
-        this(
-                journal,
-                Directories.own("datasets"),
-                Units.parseSize(requireNonNullElse(System.getenv("BENCHBOOK_CACHE_LIMIT"), "20GB")));
+        this(journal, Directories.own("datasets"), DirectoryCache.configuredLimit());
     }
 
     Snapshots(Journal journal, Path cache, long limit) {
@@ -150,7 +142,7 @@ public final class Snapshots {
                 }
                 Files.setLastModifiedTime(entry, FileTime.from(Instant.now()));
                 if (isNew) {
-                    evict();
+                    new DirectoryCache(cache, limit).evict(inUse, journal);
                 }
             }
         } catch (IOException | SQLException e) {
@@ -214,28 +206,5 @@ public final class Snapshots {
 
     private void bulk(Command command, String task) {
         command.within(Watchdog.BULK).run(journal).orFail(task);
-    }
-
-    /** Evicts the least recently used entries above the size limit, except those that the running experiment uses. */
-    private void evict() {
-        long total = 0;
-        List<File> newestFirst = Arrays.stream(requireNonNullElse(
-                        cache.toFile().listFiles((_, name) -> name.matches("v\\d+-.*")), new File[0]))
-                .sorted(Comparator.comparingLong(File::lastModified).reversed())
-                .toList();
-        for (File entry : newestFirst) {
-            total += bytes(entry.toPath());
-            if (total > limit && !inUse.contains(entry.toPath())) {
-                try (Journal.Scratch trash = journal.scratch(cache)) {
-                    entry.renameTo(trash.path().resolve("old").toFile()); // so that a half-removed entry is never found
-                }
-            }
-        }
-    }
-
-    /** The disk usage of a directory, in bytes. */
-    public static long bytes(Path directory) {
-        String kilobytes = Command.of("du", "-sk", directory).attempt().output().split("\\s")[0];
-        return kilobytes.matches("\\d+") ? Long.parseLong(kilobytes) * Units.KB : 0;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.LoadedServer;
+import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.ServerBuild;
@@ -154,7 +155,7 @@ class ClusterTest extends ExperimentFixture {
                             "-t",
                             "tmpfs",
                             "-o",
-                            "size=" + (copyFits ? Snapshots.bytes(base) : Units.MB),
+                            "size=" + (copyFits ? DirectoryCache.bytes(base) : Units.MB),
                             "none",
                             small)
                     .attempt()

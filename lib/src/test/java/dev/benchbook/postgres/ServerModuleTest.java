@@ -13,6 +13,7 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.LoadedServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
+import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Libc;
@@ -156,7 +157,7 @@ class ServerModuleTest extends ExperimentFixture {
                 new LoadedServer(server(bin), FreeSpaceMap.current().blocks(4_166_667))) {
             assertThat(server.ask("SELECT pg_relation_size('benchbook_sparse') / 8192"))
                     .isEqualTo("4166667");
-            assertThat(Snapshots.bytes(server.cluster().data())).isLessThan(100 * Units.MB);
+            assertThat(DirectoryCache.bytes(server.cluster().data())).isLessThan(100 * Units.MB);
             assertThatThrownBy(() ->
                             server.ask("SELECT benchbook_free_space_calls('benchbook_sparse', 5000000, false, 1, 1)"))
                     .hasMessageContaining("so many blocks");

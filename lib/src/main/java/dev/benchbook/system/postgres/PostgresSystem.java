@@ -3,6 +3,7 @@ package dev.benchbook.system.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Directories;
+import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
@@ -16,7 +17,6 @@ import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
-import dev.benchbook.postgres.Snapshots;
 import dev.benchbook.process.AddressLayout;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.LaunchPlan;
@@ -247,7 +247,7 @@ public final class PostgresSystem implements SystemUnderTest {
                                         + (dataset.repeatable()
                                                 ? "; it is kept for later runs"
                                                 : "; its set-up runs a program, so every run builds it")));
-        dataBytes = Snapshots.bytes(snapshot);
+        dataBytes = DirectoryCache.bytes(snapshot);
         spares.expect(origin());
     }
 
