@@ -78,6 +78,7 @@ public final class Diagnostics {
             withinTrials(trials, warn);
             new OutputDifferences(run, variant).report(warn);
             QueryPlans.report(run, variant, warn);
+            LayoutWarning.report(run, variant, warn);
             unevenWrites(slicedWal(trials), slicedWal(run.trialsOf(variant.block())), warn);
         }
         return warnings;

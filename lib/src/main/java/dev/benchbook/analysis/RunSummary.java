@@ -210,6 +210,9 @@ final class RunSummary {
                         : " of " + Units.time(schedule.measure()) + " a variant")
                 + ". "
                 + new MethodText(run).sentences()
+                + (definition.variants().stream().allMatch(variant -> LayoutWarning.wasDrawn(run, variant))
+                        ? " Each round had a new code layout."
+                        : "")
                 + (compared > 1
                         ? " The intervals are widened to hold for all " + compared + " comparisons at once."
                         : "")
@@ -300,7 +303,7 @@ final class RunSummary {
                                     shown.subject()
                                             .replaceFirst(
                                                     "^/.*/(?!enabled$)", ""), // a whole path would squeeze the table
-                                    shown.expected(),
+                                    shown.expected().replaceFirst("^(commit \\p{XDigit}{10})\\p{XDigit}+", "$1"),
                                     shown.found(),
                                     (held == checks.size() ? "✓ " : "✗ ") + held + " of " + checks.size()));
                         }

@@ -9,8 +9,10 @@ import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -44,8 +46,12 @@ final class Design {
                     cells.size() <= MAX_VARIANTS,
                     "The design has more than " + MAX_VARIANTS + " variants. Take out a factor or some levels.");
         }
+        Map<TreatmentSpec, TreatmentSpec> pinned = new HashMap<>();
         List<Variant> variants = cells.stream()
                 .map(cell -> variant(factors, cell, common, workload))
+                .map(variant -> variant.with(variant.treatments().stream()
+                        .map(treatment -> pinned.computeIfAbsent(treatment, TreatmentSpec::pinned))
+                        .toList()))
                 .toList();
         Require.that(
                 variants.stream().map(Variant::name).distinct().count() == variants.size(),

@@ -3,6 +3,7 @@ package dev.benchbook.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Json;
+import dev.benchbook.process.Command;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -55,5 +56,11 @@ public final class InputFiles {
                 // An earlier run made it, and the tree's name says that it is the same.
             }
         }
+    }
+
+    /** Removes what has not been touched in this directory for 30 days. */
+    public static void removeUnused(Path cache) {
+        Command.of("find", cache, "-mindepth", 1, "-maxdepth", 1, "-mtime", "+30", "-exec", "rm", "-rf", "{}", "+")
+                .attempt();
     }
 }

@@ -125,7 +125,7 @@ record DetachedWorker(Path folder) {
                                 ? "gone"
                                 : Files.exists(folder.resolve("cancelled"))
                                         ? "cancelled"
-                                        : lastEvent().orElse(null) instanceof Event.Failed(String message)
+                                        : lastEvent().orElse(null) instanceof Event.Failed(String message, _)
                                                 ? "failed: " + message
                                                 : "cut short";
         };

@@ -166,8 +166,7 @@ public final class Launcher {
                 case Event.Progress progress -> bar.show(progress);
                 case Event.Stored(String id, String file, String content) ->
                     Store.current().run(experiment, id).copy(file, content);
-                case Event.Failed(String message) ->
-                    throw new BenchbookException((route.login() == null ? "" : "On the other machine: ") + message);
+                case Event.Failed failed -> throw failed.exception(route.login() == null ? "" : "On the other machine: ");
                 case Event last -> {
                     return last;
                 }

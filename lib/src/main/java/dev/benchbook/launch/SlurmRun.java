@@ -123,9 +123,9 @@ final class SlurmRun {
             List<DetachedWorker> tasks = submit(missing);
             List<Integer> left = missing();
             for (DetachedWorker task : tasks) {
-                if (task.lastEvent().orElse(null) instanceof Event.Failed(String message)
+                if (task.lastEvent().orElse(null) instanceof Event.Failed failed
                         && part(task).isEmpty()) {
-                    throw new BenchbookException("On a node: " + message);
+                    throw failed.exception("On a node: ");
                 }
             }
             withoutProgress = left.size() < missing.size() ? 0 : withoutProgress + 1;

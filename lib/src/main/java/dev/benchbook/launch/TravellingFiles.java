@@ -43,7 +43,8 @@ final class TravellingFiles {
                 .distinct()
                 .flatMap(workload -> Drivers.of(workload).files().stream())
                 .forEach(file -> files.put(file.toString(), file));
-        return new TravellingFiles(files);
+        definition.variants().stream().flatMap(variant -> variant.treatments().stream()).distinct().forEach(treatment -> files.putAll(treatment.travellingFiles()));
+return new TravellingFiles(files);
     }
 
     InputFiles.Copies copies() {
@@ -66,21 +67,7 @@ final class TravellingFiles {
                     Files.move(draft, entry.toPath(), StandardCopyOption.ATOMIC_MOVE);
                 }
             }
-            Command.of(
-                            "find",
-                            Directories.own("inputs"),
-                            "-mindepth",
-                            1,
-                            "-maxdepth",
-                            1,
-                            "-mtime",
-                            "+30",
-                            "-exec",
-                            "rm",
-                            "-rf",
-                            "{}",
-                            "+")
-                    .attempt();
+            InputFiles.removeUnused(Directories.own("inputs"));
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot copy the experiment's files to " + Directories.home() + " (" + e + "). Make room there.",

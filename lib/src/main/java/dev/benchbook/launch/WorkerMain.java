@@ -85,7 +85,7 @@ public final class WorkerMain {
             }
             Worker.send(last);
         } catch (BenchbookException e) {
-            Worker.send(new Event.Failed(String.valueOf(e.getMessage())));
+            Worker.send(Event.Failed.of(e));
         } catch (InterruptedException | RuntimeException | Error e) {
             e.printStackTrace(System.out); // the launcher reports what a worker printed if it ends without an answer
         }

@@ -40,6 +40,12 @@ public record Trial(
     /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
     public static final String START_ORDER = "start order";
 
+    /** The key in {@link Conditions#drawn} for a hash of the programs as they were relinked for the trial's round. */
+    public static final String CODE_LAYOUT = "code layout";
+
+    /** The key in {@link Conditions#drawn} for why a source's programs were not relinked, as a clause that can follow "because". */
+    public static final String FIXED_LAYOUT = "code layout not drawn";
+
     /**
      * What the trial ran under.
      *

@@ -35,4 +35,8 @@ public record Variant(
                 ? StringUtils.substringBeforeLast(name, ", " + levels.getLast().label())
                 : name;
     }
+
+    public Variant with(List<TreatmentSpec> others) {
+        return new Variant(name, reference, levels, others, workload);
+    }
 }

@@ -7,6 +7,7 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.process.Command;
@@ -39,7 +40,7 @@ public final class Installation {
     private final ServerBuild build;
     private final Set<String> settingNames;
 
-    private Installation(Path directory) {
+    private Installation(Path directory, String origin, Set<Path> relinked) {
         this.directory = directory;
 
         Matcher version = VERSION.matcher(
@@ -69,8 +70,12 @@ public final class Installation {
                 .attempt()
                 .orFail("ask initdb where the catalog files are")
                 .replaceFirst("(?s).*\\bshare_path=([^\\n]*).*", "$1"));
-        files = new FileSet(buildFiles());
-        build = new ServerBuild("PostgreSQL " + version.group(1), files.fingerprint(), assertions);
+        files = new FileSet(
+                buildFiles().stream().filter(file -> !relinked.contains(file)).toList());
+        build = new ServerBuild(
+                "PostgreSQL " + version.group(1),
+                origin.isEmpty() ? files.fingerprint() : Json.fingerprint(List.of(origin, files.fingerprint())),
+                assertions);
     }
 
     /**
@@ -78,6 +83,11 @@ public final class Installation {
      * the one on the PATH and the newest packaged one.
      */
     public static Installation at(@Nullable String binaries) {
+        return at(binaries, "", Set.of());
+    }
+
+    /** A build from source. The files that are relinked from round to round are identified by its {@code origin}, and not by their content. */
+    public static Installation at(@Nullable String binaries, String origin, Set<Path> relinked) {
         Libc.requireLinux();
         Path directory = binaries != null
                 ? Path.of(binaries)
@@ -88,7 +98,7 @@ public final class Installation {
                         + " does not hold the programs postgres, initdb, psql and pgbench. Name the bin folder of an installed PostgreSQL.");
         try {
             return new Installation(
-                    requireNonNull(directory.resolve("postgres").toRealPath().getParent()));
+                    requireNonNull(directory.resolve("postgres").toRealPath().getParent()), origin, relinked);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

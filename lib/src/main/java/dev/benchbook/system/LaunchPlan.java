@@ -4,6 +4,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.HostCommands;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.source.SourceBuild;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. How a variant's system is to be started on one machine. Each treatment returns a changed copy. Making a plan changes nothing.
  *
+ * @param source the build that a treatment makes from source, whether or not it has been made yet
  * @param obstacles why this machine cannot follow the plan, each with the remedy
  */
 public record LaunchPlan(
@@ -25,6 +27,7 @@ public record LaunchPlan(
         MemoryOptions memory,
         JvmOptions jvm,
         HostOptions hostOptions,
+        @Nullable SourceBuild source,
         List<String> obstacles) {
     /** {@code home} is absent for the worker's own JDK. Of two options for one flag, the later wins. */
     public record JvmOptions(@Nullable String home, List<String> options) {}
@@ -81,6 +84,7 @@ public record LaunchPlan(
                 new MemoryOptions(kind, null),
                 new JvmOptions(null, List.of()),
                 new HostOptions(Map.of(), List.of(), List.of()),
+                null,
                 List.of());
     }
 
@@ -108,11 +112,11 @@ public record LaunchPlan(
     }
 
     private LaunchPlan with(ServerOptions changed) {
-        return new LaunchPlan(host, changed, process, memory, jvm, hostOptions, obstacles);
+        return new LaunchPlan(host, changed, process, memory, jvm, hostOptions, source, obstacles);
     }
 
     private LaunchPlan with(ProcessOptions changed) {
-        return new LaunchPlan(host, server, changed, memory, jvm, hostOptions, obstacles);
+        return new LaunchPlan(host, server, changed, memory, jvm, hostOptions, source, obstacles);
     }
 
     public LaunchPlan withSettings(Consumer<Map<String, String>> edit) {
@@ -150,7 +154,7 @@ public record LaunchPlan(
 
     public LaunchPlan withPages(PageKind pages) {
         return new LaunchPlan(
-                host, server, process, new MemoryOptions(memory.kind(), pages), jvm, hostOptions, obstacles);
+                host, server, process, new MemoryOptions(memory.kind(), pages), jvm, hostOptions, source, obstacles);
     }
 
     public LaunchPlan withHostSettings(Consumer<Map<String, String>> edit) {
@@ -178,11 +182,15 @@ public record LaunchPlan(
     }
 
     private LaunchPlan with(HostOptions changed) {
-        return new LaunchPlan(host, server, process, memory, jvm, changed, obstacles);
+        return new LaunchPlan(host, server, process, memory, jvm, changed, source, obstacles);
+    }
+
+    public LaunchPlan withSource(SourceBuild build) {
+        return new LaunchPlan(host, server, process, memory, jvm, hostOptions, build, obstacles);
     }
 
     public LaunchPlan withJvm(JvmOptions changed) {
-        return new LaunchPlan(host, server, process, memory, changed, hostOptions, obstacles);
+        return new LaunchPlan(host, server, process, memory, changed, hostOptions, source, obstacles);
     }
 
     public LaunchPlan withJvmOptions(List<String> more) {
@@ -198,6 +206,7 @@ public record LaunchPlan(
                 memory,
                 jvm,
                 hostOptions,
+                source,
                 Stream.concat(obstacles.stream(), Stream.of(reasonAndRemedy)).toList());
     }
 }

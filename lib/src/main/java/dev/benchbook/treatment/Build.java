@@ -1,10 +1,22 @@
 package dev.benchbook.treatment;
 
-import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.system.LaunchPlan;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
 
-/** Another PostgreSQL build, such as one with your patch. */
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.SourceSpec;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.source.Repository;
+import dev.benchbook.source.Source;
+import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.ProcessView;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Another build of the server, of an extension or of a program, such as one with your patch. */
 public final class Build {
     private Build() {}
 
@@ -18,11 +30,65 @@ public final class Build {
         return at(Path.of(binDirectory));
     }
 
+    /**
+     * What this source installs: a server, an extension for the experiment's server, or programs that a {@code Program} finds first on its
+     * path. It is built before anything is measured, and linked afresh for each round, so that the interval covers the noise of code layout.
+     */
+    public static Treatment from(Source source) {
+        Require.that(
+                !source.spec().command().isEmpty(),
+                "The source has no build command. Add one, such as .build(\"make install PREFIX=\\\"$PREFIX\\\"\").");
+        return new Treatment(new FromSource(source.spec()));
+    }
+
+    @JsonTypeName("Source")
+    record FromSource(SourceSpec source) implements TreatmentKind {
+        @Override
+        public String subject() {
+            return SourceSpec.SUBJECT;
+        }
+
+        @Override
+        public TreatmentSpec pinned() {
+            return new FromSource(Repository.pin(source));
+        }
+
+        @Override
+        public Map<String, Path> travellingFiles() {
+            return SourceBuild.travellingFiles(source);
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            Require.that(
+                    plan.hasServer() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
+                    "A source serves a server or a Program, and the workload is neither. Leave it out.");
+            SourceBuild build =
+                    SourceBuild.of(source, plan.hasServer(), plan.server().binaries());
+            return build.server()
+                    .map(bin -> plan.withBinaries(bin.toString()))
+                    .orElse(plan)
+                    .withSource(build);
+        }
+
+        /** A program's load has the evidence for a build that is no server. */
+        @Override
+        public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
+            SourceBuild build = requireNonNull(plan.source());
+            return build
+                    .server()
+                    .map(bin -> system.procFile("maps").contains(" " + bin.resolve("postgres") + "\n"))
+                    .map(runs -> build.evidence(runs ? "the server runs it" : "that the server is another", runs))
+                    .stream()
+                    .toList();
+        }
+    }
+
     @JsonTypeName("Binaries")
     record Binaries(String folder) implements TreatmentKind {
         @Override
         public String subject() {
-            return "the build";
+            return SourceSpec.SUBJECT;
         }
 
         @Override

@@ -10,6 +10,7 @@ public final class TreatmentRegistry implements TreatmentSpec.Registry {
         return List.of(
                 Alignment.Descriptors.class,
                 Build.Binaries.class,
+                Build.FromSource.class,
                 Cpus.Pinning.class,
                 Custom.Commands.class,
                 Env.Variable.class,

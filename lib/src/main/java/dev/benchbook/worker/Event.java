@@ -3,6 +3,8 @@ package dev.benchbook.worker;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.BuildFailure;
 import dev.benchbook.model.Json;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +50,18 @@ public sealed interface Event {
     /** How each of the jobs that were asked about stands. */
     record States(List<String> states) implements Event {}
 
-    record Failed(String message) implements Event {}
+    /** {@code commit} is the one that did not build, if that is the cause. */
+    record Failed(String message, @Nullable String commit) implements Event {
+        public static Failed of(BenchbookException cause) {
+            return new Failed(
+                    String.valueOf(cause.getMessage()), cause instanceof BuildFailure build ? build.commit() : null);
+        }
+
+        /** {@code where} goes before the message. */
+        public BenchbookException exception(String where) {
+            return commit == null ? new BenchbookException(where + message) : new BuildFailure(where + message, commit);
+        }
+    }
 
     /** Nothing for a line that is no event, such as a JVM's warning. */
     static Optional<Event> parse(String line) {

@@ -125,6 +125,9 @@ final class Planner {
 
     private List<String> method() {
         return Stream.of(
+                        experiment.unbuiltSources().stream()
+                                .map(source ->
+                                        "after building " + source.describe() + ", which is not in the duration"),
                         states.values().stream()
                                 .map(
                                         state -> state.method()

@@ -2,6 +2,7 @@ package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
@@ -13,6 +14,7 @@ import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Variant;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.Libc;
+import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.SystemContext;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A definition resolved against this machine. Making one finds the mistakes that are cheap to find, and changes nothing. */
 final class ResolvedExperiment {
@@ -69,6 +72,23 @@ final class ResolvedExperiment {
         }
         inputs = Json.fingerprint(List.of(
                 definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
+    }
+
+    List<SourceBuild> unbuiltSources() {
+        return variants.stream()
+                .flatMap(variant -> Stream.ofNullable(variant.system().plan().source()))
+                .distinct()
+                .filter(source -> !source.isBuilt())
+                .toList();
+    }
+
+    /** Under the machine's lock. What a source installs is known only once it is built, so the experiment is then resolved again. */
+    ResolvedExperiment withSourcesBuilt(Journal journal) throws InterruptedException {
+        List<SourceBuild> unbuilt = unbuiltSources();
+        for (SourceBuild source : unbuilt) {
+            source.build(journal, context::progress);
+        }
+        return unbuilt.isEmpty() ? this : new ResolvedExperiment(definition, context);
     }
 
     Schedule schedule() {

@@ -7,6 +7,7 @@ import dev.benchbook.model.Json;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
+import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.treatment.VariantTreatments;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A variant with the system and the driver that it would run on here. */
 record ResolvedVariant(Variant variant, WorkloadDriver driver, SystemUnderTest system) {
@@ -31,8 +33,11 @@ record ResolvedVariant(Variant variant, WorkloadDriver driver, SystemUnderTest s
 
     /** Equal as long as the programs and files that it depends on are. */
     String inputs() {
-        return Json.fingerprint(
-                List.of(system.inputs(), driver.inputs(), treatments().inputs()));
+        return Json.fingerprint(List.of(
+                system.inputs(),
+                driver.inputs(),
+                treatments().inputs(),
+                Stream.ofNullable(system.plan().source()).map(SourceBuild::key).toList()));
     }
 
     /** Whether memory holds all of these at once. Free pages in a pool serve those that want them, once. */

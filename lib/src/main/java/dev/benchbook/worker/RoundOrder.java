@@ -28,6 +28,10 @@ final class RoundOrder {
                 .toList();
     }
 
+    static long layoutSeed(int round, long runSeed) {
+        return generator(runSeed, -round).nextLong();
+    }
+
     /** A row of a random Latin square. Each square serves as many rounds as there are items, and in those each item has each position once. */
     static <T> List<T> balanced(List<T> items, int round, long seed) {
         int size = items.size();

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** Runs the rounds of a run, from the first or from where it was cut short, and stores each trial. */
 final class RoundRunner {
@@ -174,6 +175,11 @@ final class RoundRunner {
                         progress(round, description), timer.left(variants().size())));
         boolean first = recorder.run().trialsOf(group.getFirst().name()).isEmpty();
         long before = clock.nanoTime();
+        // One for the whole round, so that variants with the same build have the same layout.
+        long layout = RoundOrder.layoutSeed(round, recorder.header.seed());
+        group.stream()
+                .flatMap(variant -> Stream.ofNullable(variant.system().plan().source()))
+                .forEach(source -> source.drawLayout(layout));
         TrialLifecycle.Outcome outcome = lifecycle.run(
                 new TrialLifecycle.Group(round, group, position, seed, first),
                 state(group.getFirst().variant().block()));

@@ -17,6 +17,7 @@ import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.slice.Participant;
 import dev.benchbook.slice.VariantClock;
+import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
@@ -199,6 +200,9 @@ final class RunningTrial {
     Trial result(TrialMethod method) {
         Instance.Report report = instance.report();
         Map<String, String> drawn = new TreeMap<>(report.drawn());
+        Optional.ofNullable(variant.system().plan().source())
+                .map(SourceBuild::layout)
+                .ifPresent(drawn::putAll);
         String position = Integer.toString(group.position() + group.variants().indexOf(variant));
         drawn.putAll(Map.of("restore order", position, Trial.START_ORDER, position));
         return new Trial(

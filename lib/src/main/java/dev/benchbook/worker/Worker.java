@@ -57,7 +57,8 @@ public final class Worker {
             loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()
-                    : new RoundRunner(StoredRuns.of(request, experiment), journal, request).run();
+                    : new RoundRunner(StoredRuns.of(request, experiment.withSourcesBuilt(journal)), journal, request)
+                            .run();
         }
     }
 
@@ -82,7 +83,7 @@ public final class Worker {
 
     /** Ends the run from any thread. What is stored stays, and the shutdown hook cleans up. */
     private static void abort(String message) {
-        send(new Event.Failed(message));
+        send(new Event.Failed(message, null));
         System.exit(1);
     }
 }

@@ -41,6 +41,7 @@ import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
 import dev.benchbook.workload.Queries;
+import dev.benchbook.source.Source;
 import dev.benchbook.treatment.Custom;
 import dev.benchbook.workload.Jmh;
 import dev.benchbook.treatment.Jvm;

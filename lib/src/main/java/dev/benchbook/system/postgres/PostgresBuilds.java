@@ -7,6 +7,8 @@ import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Snapshots;
 import dev.benchbook.process.AddressLayout;
+import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,9 +29,15 @@ final class PostgresBuilds {
     private @Nullable Boolean layoutSupported;
 
     /** Adds a variant's system, and returns the build that it runs on. */
-    Installation add(PostgresSystem system, @Nullable String binaries) {
+    Installation add(PostgresSystem system, LaunchPlan plan) {
         unvalidated.add(system);
-        return installations.computeIfAbsent(Optional.ofNullable(binaries), _ -> Installation.at(binaries));
+        String binaries = plan.server().binaries();
+        SourceBuild source = plan.source();
+        return installations.computeIfAbsent(
+                Optional.ofNullable(binaries),
+                _ -> source == null || source.server().isEmpty()
+                        ? Installation.at(binaries)
+                        : Installation.at(binaries, source.key(), source.relinkedFiles()));
     }
 
     /** The first variant's. */

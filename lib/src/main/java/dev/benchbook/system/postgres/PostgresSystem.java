@@ -7,6 +7,7 @@ import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
+import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Unavailable;
@@ -19,6 +20,7 @@ import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.process.AddressLayout;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.Preparation;
@@ -70,13 +72,23 @@ public final class PostgresSystem implements SystemUnderTest {
         definition = context.definition();
         builds = context.shared(PostgresBuilds.class, PostgresBuilds::new);
         spares = context.shared(SpareClusters.class, SpareClusters::new);
-        installation = builds.add(this, plan.server().binaries());
+        installation = builds.add(this, plan);
         settings = withRoomFor(demand.clients(), plan.server().settings());
         Require.that(
                 !(new PlannedPages(plan).requiresExplicit()
                         && "sysv".equalsIgnoreCase(settings.get("shared_memory_type"))),
                 "PostgreSQL has explicit huge pages only with mmap. With SysV shared memory, choose HugePages.transparent() or off().");
-        Configuration.checkNames(installation, settings);
+        SourceBuild source = plan.source();
+        Require.that(
+                source == null
+                        || !source.isBuilt()
+                        || source.server().isPresent()
+                        || definition.variants().stream()
+                                .anyMatch(variant -> variant.workload() instanceof ProgramSpec),
+                "The build command installed neither a server, as $PREFIX/bin/postgres, nor an extension. Make it end with make install.");
+        if (!isUnbuilt()) {
+            Configuration.checkNames(installation, settings);
+        }
         namedFiles = NamedFiles.in(settings).files();
         sharedBytes = Configuration.estimateSharedMemory(settings);
         dataBytes = demand.dataset().bytes();
@@ -93,6 +105,11 @@ public final class PostgresSystem implements SystemUnderTest {
                 "max_connections is " + most + ", and " + clients
                         + " clients and Benchbook's own connection need more. Raise it or leave it out.");
         return settings;
+    }
+
+    /** Until its source is built, the experiment's own server stands in for it. */
+    private boolean isUnbuilt() {
+        return plan.source() != null && !plan.source().isBuilt();
     }
 
     public Installation installation() {
@@ -134,8 +151,9 @@ public final class PostgresSystem implements SystemUnderTest {
     @Override
     public List<Object> inputs() {
         return List.of(
-                installation.build(),
-                builds.linkedLibraries(installation),
+                plan.source() != null
+                        ? "its source"
+                        : List.of(installation.build(), builds.linkedLibraries(installation)),
                 demand.dataset().recipe(),
                 namedFiles.fingerprint(),
                 ServerModule.sourceHash());

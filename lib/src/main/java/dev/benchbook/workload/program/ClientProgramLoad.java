@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 final class ClientProgramLoad extends ProgramLoad {
     private final PostgresInstance server;
     private final ProgramRunner runner;
+    private final SourceUse source;
 
     ClientProgramLoad(
             ProgramSpec spec,
@@ -42,6 +43,9 @@ final class ClientProgramLoad extends ProgramLoad {
         super(spec, runner, history, context, () -> {});
         this.runner = runner;
         this.server = server;
+        source = new SourceUse(Optional.ofNullable(server.system().plan().source())
+                .filter(build -> build.server().isEmpty())
+                .orElse(null));
     }
 
     /** The connection, and a path on which PostgreSQL's client programs in this directory come first. */
@@ -79,6 +83,7 @@ final class ClientProgramLoad extends ProgramLoad {
                             .orElse("")));
         }
         if (moment == Moment.AFTER) {
+            evidence.addAll(source.evidence());
             evidence.addAll(SettingEvidence.of(
                     server.askedSettings(), SessionSettings.ofNewSession(server.cluster(), Transport.UNIX)));
         }
@@ -124,6 +129,7 @@ final class ClientProgramLoad extends ProgramLoad {
 
     @Override
     public void close() {
+        source.close();
         runner.close();
     }
 }

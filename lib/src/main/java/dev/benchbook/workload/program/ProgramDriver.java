@@ -16,6 +16,7 @@ import dev.benchbook.postgres.Dataset;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemContext;
@@ -98,7 +99,7 @@ public final class ProgramDriver implements WorkloadDriver {
     }
 
     /** Runs the command of {@code prepare}, as a program of its own. */
-    static void prepare(ProgramSpec spec, Map<String, String> connection, Journal journal) {
+    static void prepare(ProgramSpec spec, Map<String, String> environment, Journal journal) {
         ProgramSpec script = new ProgramSpec(
                 List.of(spec.steps().prepare()),
                 true,
@@ -107,7 +108,7 @@ public final class ProgramDriver implements WorkloadDriver {
                 ProgramSpec.Steps.NONE,
                 spec.output());
         try (ProgramRunner runner = new ProgramRunner(
-                script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), connection, Watchdog.BULK), journal)) {
+                script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), environment, Watchdog.BULK), journal)) {
             runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
         } catch (BenchbookException e) {
             throw new BenchbookException("The command of prepare(...) failed. " + e.getMessage(), e);
@@ -122,10 +123,13 @@ public final class ProgramDriver implements WorkloadDriver {
             return load;
         }
         PostgresInstance server = (PostgresInstance) instance;
+        Map<String, String> environment =
+                ClientProgramLoad.environment(server.cluster(), server.system().clientProgram(""));
+        SourceBuild source = server.system().plan().source();
         ProgramRunner.Launch launch = new ProgramRunner.Launch(
                 Affinity.ANYWHERE.withCpus(server.system().plan().process().clientCpus()),
-                Map.of(),
-                ClientProgramLoad.environment(server.cluster(), server.system().clientProgram("")),
+                source == null ? Map.of() : source.environment(environment),
+                environment,
                 context.schedule().transactionLimit());
         return new ClientProgramLoad(
                 spec, new ProgramRunner(spec, launch, server.cluster().journal()), history, context, server);

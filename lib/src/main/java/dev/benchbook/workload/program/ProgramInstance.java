@@ -27,6 +27,7 @@ final class ProgramInstance implements Instance {
     private @Nullable ProgramRunner runner;
     private @Nullable FirstRun first;
     private @Nullable MemoryInspector later;
+    private List<Evidence> source = List.of();
 
     ProgramInstance(ProgramSystem system, Journal journal) {
         this.system = system;
@@ -44,7 +45,10 @@ final class ProgramInstance implements Instance {
     @Override
     public void start() {
         runner = system.runner(system.plan().process().environment(), journal);
-        first = FirstRun.of(runner, system.spec);
+        try (SourceUse use = new SourceUse(system.plan().source())) {
+            first = FirstRun.of(runner, system.spec);
+            source = use.evidence();
+        }
         Require.that(
                 first.memory().snapshot().isPresent(),
                 "The program cannot be looked at in /proc: it is setuid, or very short where ptrace is not allowed. Give it more work, or run another.");
@@ -106,7 +110,7 @@ final class ProgramInstance implements Instance {
 
     @Override
     public List<Evidence> evidence(Moment moment) {
-        return List.of();
+        return moment == Moment.BEFORE ? source : List.of();
     }
 
     @Override

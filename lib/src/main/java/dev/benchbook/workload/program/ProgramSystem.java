@@ -44,8 +44,16 @@ final class ProgramSystem implements SystemUnderTest {
         this.spec = spec;
         this.history = history;
         this.context = context;
-        ownVariables = treated.process().environment();
-        plan = withTunable(treated);
+        LaunchPlan onPath = treated;
+        if (treated.source() != null) {
+            for (Map.Entry<String, String> variable : treated.source()
+                    .environment(treated.process().environment())
+                    .entrySet()) {
+                onPath = onPath.withVariable(variable.getKey(), variable.getValue());
+            }
+        }
+        ownVariables = onPath.process().environment();
+        plan = withTunable(onPath);
     }
 
     /** Makes the pages and glibc's tunable agree, whichever of them was asked for. It is 1 for madvise, 2 for the default page size, or a size. */
@@ -114,7 +122,10 @@ final class ProgramSystem implements SystemUnderTest {
         if (!prepare.isEmpty()
                 && shared.prepared.add(List.of(prepare, ProgramFiles.directory(spec), spec.parameters()))) {
             preparation.progress().accept("Preparing the program");
-            ProgramDriver.prepare(spec, Map.of(), preparation.journal());
+            ProgramDriver.prepare(
+                    spec,
+                    plan.source() == null ? Map.of() : plan.source().environment(Map.of()),
+                    preparation.journal());
         }
         dryRun = shared.dryRuns
                 .computeIfAbsent(List.of(spec, ownVariables), _ -> {

@@ -111,8 +111,7 @@ class QueriesTest extends LeakCheckingFixture {
 
     @Test
     void aColdQueryReadsItsDataFromTheDiskAndKeepsItsSettings() {
-        Queries scan = Queries.of(
-                        "scan", "SELECT DISTINCT 1 FROM t WHERE v > '' AND current_setting('work_mem') = '5MB'")
+        Queries scan = Queries.of("scan", "SELECT count(v) FROM t HAVING current_setting('work_mem') = '5MB'")
                 .before("SET work_mem = '5MB'; SELECT count(v) FROM t")
                 .setup(TABLE);
         Results results = of("cold").workload(scan).sweep("cold", false, true).run();

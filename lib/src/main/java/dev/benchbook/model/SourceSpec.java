@@ -1,0 +1,33 @@
+package dev.benchbook.model;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. Code to build.
+ *
+ * @param repository a directory or a URL
+ * @param commit what the revision named when the experiment was run; absent until then
+ * @param patches paths, as the user named them
+ */
+public record SourceSpec(
+        String repository,
+        String revision,
+        @Nullable String commit,
+        List<String> patches,
+        String command,
+        boolean fixedLayout) {
+    /** The subject of every treatment that chooses a build. */
+    public static final String SUBJECT = "the build";
+
+    /** Such as "master + v2.patch". */
+    public String describe() {
+        return revision.replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1")
+                + patches.stream()
+                        .map(patch -> " + " + Path.of(patch).getFileName())
+                        .collect(joining());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.benchbook.source;
+
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.process.Command;
+import dev.benchbook.store.StoredFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One build's directory in the cache. Programs may hold the path of their prefix, so it is built in place, and its manifest is written last. */
+record BuildEntry(Path directory) {
+    /**
+     * @param server the bin directory, if the build has a server or an extension
+     * @param fixedBecause why its layout cannot be drawn; empty if it can
+     * @param listing a hash of the installed files' names, sizes and times, apart from the targets
+     */
+    record Manifest(@Nullable String server, List<Layouts.Target> targets, String fixedBecause, String listing) {}
+
+    Path prefix() {
+        return directory.resolve("prefix");
+    }
+
+    Path serverCopy() {
+        return directory.resolve("server");
+    }
+
+    /** Holds all that is not installed. Only its owner can enter it. */
+    Path work() {
+        return directory.resolve("work");
+    }
+
+    Layouts layouts() {
+        return new Layouts(work().resolve("links"));
+    }
+
+    /** Empty unless the build has finished, and nothing has touched its files since. */
+    Optional<Manifest> manifest() {
+        try {
+            Manifest manifest = StoredFile.read(work().resolve("manifest.json"), Manifest.class);
+            return Optional.of(manifest).filter(_ -> manifest.listing().equals(listing(manifest.targets())));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    void finish(Optional<Path> server, List<Layouts.Target> targets, String fixedBecause) throws IOException {
+        Command.of("sync", "--file-system", directory).attempt().orFail("sync the build");
+        StoredFile.write(
+                work().resolve("manifest.json"),
+                new Manifest(server.map(Path::toString).orElse(null), targets, fixedBecause, listing(targets)));
+    }
+
+    List<Path> installed() {
+        return Stream.of(prefix(), serverCopy())
+                .filter(Files::isDirectory)
+                .flatMap(root -> {
+                    try (Stream<Path> files = Files.find(root, Integer.MAX_VALUE, (_, file) -> file.isRegularFile())) {
+                        return files.sorted().toList().stream();
+                    } catch (IOException e) {
+                        throw new BenchbookException("Cannot list " + root + " (" + e + "). Remove it.", e);
+                    }
+                })
+                .toList();
+    }
+
+    private String listing(List<Layouts.Target> targets) {
+        Set<String> relinked = targets.stream().map(Layouts.Target::file).collect(Collectors.toSet());
+        return Json.fingerprint(installed().stream()
+                .map(Path::toFile)
+                .map(file -> file
+                        + (relinked.contains(file.toString()) ? "" : " " + file.length() + " " + file.lastModified()))
+                .toList());
+    }
+}

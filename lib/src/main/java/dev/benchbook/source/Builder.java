@@ -1,0 +1,157 @@
+package dev.benchbook.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.host.InputFiles;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.BuildFailure;
+import dev.benchbook.model.Resources;
+import dev.benchbook.model.SourceSpec;
+import dev.benchbook.model.Unavailable;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.process.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Makes one build: checks out, patches, runs the user's command, and finds out what that has installed.
+ *
+ * @param server the experiment's, if it has one
+ */
+record Builder(
+        SourceSpec source, List<Patch> patches, Optional<Installation> server, BuildEntry entry, Journal journal) {
+    private Path checkout() {
+        return entry.work().resolve("source");
+    }
+
+    private Path log() {
+        return entry.work().resolve("build.log");
+    }
+
+    void build(Consumer<String> progress) throws IOException, InterruptedException {
+        progress.accept("Building " + source.describe());
+        Files.createDirectories(entry.prefix());
+        Files.createDirectory(
+                entry.work(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        checkOut();
+        Optional<ServerCopy> copy = server.map(original -> new ServerCopy(original, entry.serverCopy()));
+        Command command = Command.of("sh", "-c", source.command())
+                .withOwnEnvironment()
+                .in(checkout())
+                .environment("PREFIX", entry.prefix().toString())
+                .environment(
+                        "TMPDIR",
+                        Files.createDirectory(entry.work().resolve("tmp")).toString())
+                .environment("PATH", BuildTools.path());
+        Optional<Path> config = copy.isPresent() ? copy.get().make(journal) : Optional.empty();
+        config.ifPresent(own -> command.environment("PG_CONFIG", own.toString())
+                .environment("PATH", own.getParent() + ":" + BuildTools.path()));
+        String fixedBecause = recordLinks(command);
+        LoggedCommand build = new LoggedCommand(command, log());
+        int status = build.run(journal, line -> progress.accept("Building " + source.describe() + ", " + line));
+        if (status != 0) {
+            throw failure(source.describe() + " does not build: the command ended with exit status " + status + ".\n"
+                    + build.cause());
+        }
+        Optional<Path> bin = installedServer(copy);
+        if (entry.installed().isEmpty()) {
+            throw failure("The build command installed nothing. Make it install into \"$PREFIX\".");
+        }
+        progress.accept("Finding out what can be relinked in " + source.describe());
+        List<Layouts.Target> targets = fixedBecause.isEmpty() ? entry.layouts().match(entry.installed()) : List.of();
+        Path postgres = entry.prefix().resolve("bin/postgres");
+        if (fixedBecause.isEmpty()
+                && (targets.isEmpty()
+                        || (Files.exists(postgres)
+                                && targets.stream()
+                                        .noneMatch(
+                                                target -> Path.of(target.file()).equals(postgres))))) {
+            fixedBecause = "no link that the build was seen to do gives the installed "
+                    + (Files.exists(postgres) ? "server" : "programs");
+        }
+        Command.of(
+                        "find",
+                        entry.directory(),
+                        "-path",
+                        entry.work(),
+                        "-prune",
+                        "-o",
+                        "!",
+                        "-type",
+                        "l",
+                        "-exec",
+                        "chmod",
+                        "a+rX",
+                        "{}",
+                        "+")
+                .attempt()
+                .orFail("open the build to the servers' account");
+        entry.finish(bin, targets, fixedBecause);
+    }
+
+    private void checkOut() throws IOException, InterruptedException {
+        String commit = requireNonNull(source.commit());
+        Path sent = InputFiles.resolve(SourceBuild.packName(commit));
+        Path pack = entry.work().resolve("commit.pack");
+        if (!Files.exists(sent)) {
+            new Repository(source.repository()).pack(commit, pack);
+        }
+        Command.of(
+                        "sh",
+                        "-c",
+                        Resources.text(Builder.class, "checkout.sh"),
+                        "sh",
+                        Files.exists(sent) ? sent : pack,
+                        commit)
+                .in(Files.createDirectory(checkout()))
+                .run(journal)
+                .orFail("check out " + commit + " with git");
+        Files.deleteIfExists(pack);
+        for (Patch patch : patches) {
+            Path file = Files.write(
+                    entry.work().resolve("next.patch"), patch.content().array());
+            LoggedCommand apply = new LoggedCommand(
+                    Command.of("git", "apply", "--verbose", "--whitespace=nowarn", file)
+                            .in(checkout()),
+                    log());
+            if (apply.run(journal, _ -> {}) != 0) {
+                throw failure(patch.name() + " does not apply to " + source.revision() + " (" + commit.substring(0, 10)
+                        + "). Rebase it, or name the revision that it was made for.\n" + apply.cause());
+            }
+        }
+    }
+
+    /** Returns why that cannot be done, or nothing. */
+    private String recordLinks(Command command) throws IOException {
+        if (source.fixedLayout()) {
+            return "fixedLayout() was asked for";
+        }
+        try {
+            command.environment(entry.layouts().prepareRecording(entry.directory(), journal));
+            return "";
+        } catch (Unavailable e) {
+            return "relinking needs a C compiler with binutils 2.36 or newer";
+        }
+    }
+
+    /** The bin directory of the server that it built, or of the copy that has its extension. */
+    private Optional<Path> installedServer(Optional<ServerCopy> copy) {
+        Path own = entry.prefix().resolve("bin");
+        boolean isServer = Files.exists(own.resolve("postgres"));
+        Optional<Path> extended =
+                copy.filter(_ -> !isServer).flatMap(original -> original.withExtension(entry.prefix(), journal));
+        if (extended.isEmpty()) {
+            Command.of("rm", "-rf", "--", entry.serverCopy()).attempt().orFail("remove the server's copy");
+        }
+        return isServer && server.isPresent() ? Optional.of(own) : extended;
+    }
+
+    private BuildFailure failure(String message) {
+        return new BuildFailure(message + "\nThe log is " + log(), requireNonNull(source.commit()));
+    }
+}

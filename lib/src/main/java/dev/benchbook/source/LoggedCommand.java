@@ -1,0 +1,72 @@
+package dev.benchbook.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Units;
+import dev.benchbook.process.ChildProcess;
+import dev.benchbook.process.Command;
+import dev.benchbook.process.Watchdog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
+
+/** A long command whose output goes to a log. It can be interrupted, and tells of its progress. */
+record LoggedCommand(Command command, Path log) {
+    private static final int TAIL_BYTES = 64 * 1024;
+    private static final int ERRORS_QUOTED = 6;
+
+    /** Returns its exit status. {@code progress} gets its time so far and its latest line. */
+    int run(Journal journal, Consumer<String> progress) throws InterruptedException {
+        long began = System.nanoTime();
+        try (ChildProcess child = command.logTo(log).start(journal)) {
+            while (!child.process().waitFor(2, TimeUnit.SECONDS)) {
+                Duration taken = ofNanos(System.nanoTime() - began);
+                Require.that(
+                        taken.compareTo(Watchdog.BULK) < 0,
+                        "The command did not end within " + Units.time(Watchdog.BULK) + ". Its log is " + log + ".");
+                progress.accept(Units.time(ofSeconds(taken.toSeconds()))
+                        + tail().stream()
+                                .reduce((_, last) -> last)
+                                .map(last -> ": " + StringUtils.abbreviate(last, "…", 80))
+                                .orElse(""));
+            }
+            return child.process().exitValue();
+        }
+    }
+
+    private List<String> tail() {
+        try (InputStream in = Files.newInputStream(log)) {
+            in.skipNBytes(Math.max(0, Files.size(log) - TAIL_BYTES));
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .map(line -> line.replaceAll("\u001b\\[[\\d;]*\\w|\\p{Cc}", " "))
+                    .toList();
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+
+    /** The lines that tell why it failed. After its first error, a parallel make prints much else. */
+    String cause() {
+        List<String> tail = tail();
+        List<String> errors = tail.stream()
+                .filter(line ->
+                        line.matches("(?i).*(\\berror\\b[: \\[]|fatal:|undefined reference|not found$|\\*\\*\\* ).*"))
+                .limit(ERRORS_QUOTED)
+                .toList();
+        return (errors.isEmpty() ? tail.subList(Math.max(0, tail.size() - ERRORS_QUOTED), tail.size()) : errors)
+                .stream().map(line -> StringUtils.abbreviate(line, "…", 300)).collect(joining("\n"));
+    }
+}

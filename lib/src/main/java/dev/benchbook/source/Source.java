@@ -1,0 +1,85 @@
+package dev.benchbook.source;
+
+import dev.benchbook.model.Privacy;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.SourceSpec;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Code to build: a git repository, a revision, patches and a command. Immutable. {@code Build.from(source)} makes a treatment of it. The
+ * revision and the patches are read whenever the experiment is run. Changes that are not committed are no part of it.
+ */
+public final class Source {
+    private final SourceSpec spec;
+
+    private Source(SourceSpec spec) {
+        this.spec = spec;
+    }
+
+    /** The repository in this directory, at its HEAD. It is only read. */
+    public static Source git(Path directory) {
+        return git(directory.toAbsolutePath().normalize().toString());
+    }
+
+    /** The repository in this directory or at this URL, at its HEAD. One at a URL is cloned once, and fetched from for each run. */
+    public static Source git(String directoryOrUrl) {
+        Require.that(
+                Repository.isUrl(directoryOrUrl) || Files.isDirectory(Path.of(directoryOrUrl)),
+                "There is no folder " + directoryOrUrl
+                        + ". Name a git repository, by its URL or by a path that starts in the notebook's folder.");
+        Require.that(
+                !directoryOrUrl.matches("https?://[^/]*@.*"),
+                "The URL has a user or a password, and would be stored with the results. Use git's credential helper.");
+        return new Source(new SourceSpec(directoryOrUrl, "HEAD", null, List.of(), "", false));
+    }
+
+    /** The shell command that builds it, in a private checkout, and installs it into {@code $PREFIX}. For a PGXS extension, {@code make install} will do. */
+    public Source build(String command) {
+        Require.that(
+                !command.isBlank() && command.indexOf(0) < 0,
+                "The build command is empty or has a NUL character. Give one such as make install PREFIX=\"$PREFIX\".");
+        return new Source(
+                new SourceSpec(spec.repository(), spec.revision(), null, spec.patches(), command, spec.fixedLayout()));
+    }
+
+    /** The same at a branch, a tag, a commit or any other revision that git knows, such as {@code "master~3"}. */
+    public Source at(String revision) {
+        Require.that(
+                revision.matches("[^-\\p{Cc}]\\P{Cc}*"),
+                "\"" + revision + "\" is not a revision. Give a branch, a tag or a commit.");
+        return new Source(
+                new SourceSpec(spec.repository(), revision, null, spec.patches(), spec.command(), spec.fixedLayout()));
+    }
+
+    /** The same with these patches, in order and after any earlier ones. They are unified diffs, as git diff and git format-patch write them. */
+    public Source patch(Path... files) {
+        Stream.of(files).forEach(file -> Patch.read(file.toString()));
+        return new Source(new SourceSpec(
+                spec.repository(),
+                spec.revision(),
+                null,
+                Stream.concat(spec.patches().stream(), Stream.of(files).map(Path::toString))
+                        .toList(),
+                spec.command(),
+                spec.fixedLayout()));
+    }
+
+    /** Keeps the programs as the command linked them, such as for a patch that is about their layout. A small effect then carries a warning. */
+    public Source fixedLayout() {
+        return new Source(
+                new SourceSpec(spec.repository(), spec.revision(), null, spec.patches(), spec.command(), true));
+    }
+
+    /** Internal. */
+    public SourceSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public String toString() {
+        return Privacy.withoutHome(spec.repository()) + " at " + spec.describe();
+    }
+}

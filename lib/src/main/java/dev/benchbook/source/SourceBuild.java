@@ -1,0 +1,190 @@
+package dev.benchbook.source;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.host.Directories;
+import dev.benchbook.host.DirectoryCache;
+import dev.benchbook.host.InputFiles;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Evidence;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.SourceSpec;
+import dev.benchbook.model.Trial;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.process.Account;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. A source's build on this machine, which may be yet to be made. Finding its place in the cache builds nothing. */
+public final class SourceBuild {
+    /** Increment this whenever the way that builds are made changes. */
+    private static final int FORMAT = 1;
+
+    /** A worker has one object for each build, as the variants that share a build also share its layout. */
+    private static final Map<String, SourceBuild> BY_KEY = new HashMap<>();
+
+    private static final Map<Optional<String>, Installation> SERVERS = new HashMap<>();
+
+    private final SourceSpec source;
+    private final List<Patch> patches;
+    private final Optional<Installation> base;
+    private final String key;
+    private final BuildEntry entry;
+    private Optional<BuildEntry.Manifest> manifest = Optional.empty();
+    private OptionalLong layoutSeed = OptionalLong.empty();
+    private String layoutHash = "";
+
+    private SourceBuild(SourceSpec source, Optional<Installation> base) {
+        this.source = source;
+        this.base = base;
+        patches = source.patches().stream().map(Patch::read).toList();
+        key = Json.fingerprint(List.of(
+                requireNonNull(source.commit()),
+                patches.stream().map(Patch::hash).toList(),
+                source.command(),
+                source.fixedLayout(),
+                BuildTools.identity(source.command()),
+                base.map(server -> List.of(
+                                server.program("").toString(), server.build().hash()))
+                        .orElse(List.of())));
+        // Slurm's nodes share the cache but not the lock, and relinking changes a build in place.
+        entry = new BuildEntry(cache().directory()
+                .resolve("v" + FORMAT + "-"
+                        + Json.fingerprint(List.of(key, requireNonNullElse(System.getenv("SLURMD_NODENAME"), "")))));
+    }
+
+    /** {@code binaries} are those of the experiment's server, if it has one, which an extension is built against. */
+    public static SourceBuild of(SourceSpec source, boolean hasServer, @Nullable String binaries) {
+        SourceBuild found = new SourceBuild(
+                source,
+                hasServer
+                        ? Optional.of(
+                                SERVERS.computeIfAbsent(Optional.ofNullable(binaries), _ -> Installation.at(binaries)))
+                        : Optional.empty());
+        SourceBuild build = BY_KEY.computeIfAbsent(found.key, _ -> found);
+        build.manifest = build.entry.manifest();
+        return build;
+    }
+
+    /** The servers' account must be able to reach what is installed, though not to list the builds. */
+    private static DirectoryCache cache() {
+        Path directory = Directories.own("builds");
+        directory.toFile().setExecutable(true, Account.forServers().isEmpty());
+        return new DirectoryCache(directory, DirectoryCache.configuredLimit());
+    }
+
+    static String packName(String commit) {
+        return "/benchbook-commits/" + commit + ".pack";
+    }
+
+    /** The patches, and the commit's objects. */
+    public static Map<String, Path> travellingFiles(SourceSpec source) {
+        String commit = requireNonNull(source.commit());
+        Path pack = Directories.own("packs").resolve(commit + ".pack");
+        InputFiles.removeUnused(Directories.own("packs"));
+        if (!Files.exists(pack)) {
+            new Repository(source.repository()).pack(commit, pack);
+        }
+        Map<String, Path> files = new TreeMap<>(Map.of(packName(commit), pack));
+        source.patches().stream().map(InputFiles::resolve).forEach(patch -> files.put(patch.toString(), patch));
+        return files;
+    }
+
+    /** Equal for the same commit, patches, command, compilers and server. */
+    public String key() {
+        return key;
+    }
+
+    public String describe() {
+        return source.describe();
+    }
+
+    public boolean isBuilt() {
+        return manifest.isPresent();
+    }
+
+    /** Under the machine's lock. Throws {@link BuildFailure} if the source is at fault. */
+    public void build(Journal journal, Consumer<String> progress) throws InterruptedException {
+        cache().remove(entry.directory(), journal);
+        cache().evict(
+                        BY_KEY.values().stream()
+                                .map(build -> build.entry.directory())
+                                .collect(Collectors.toSet()),
+                        journal);
+        try {
+            new Builder(source, patches, base, entry, journal).build(progress);
+        } catch (IOException e) {
+            throw new BenchbookException("Cannot build in " + entry.directory() + " (" + e + "). Make room there.", e);
+        }
+    }
+
+    public Path prefix() {
+        return entry.prefix();
+    }
+
+    /** The bin directory of its server, or of the server that has its extension. Empty until it is built. */
+    public Optional<Path> server() {
+        return manifest.map(BuildEntry.Manifest::server).map(Path::of);
+    }
+
+    /** The variables with which a program finds what it installed, given those that the program has otherwise. */
+    public Map<String, String> environment(Map<String, String> others) {
+        Map<String, String> variables = new TreeMap<>(Map.of("PREFIX", prefix().toString()));
+        Map.of("PATH", "bin", "LD_LIBRARY_PATH", "lib")
+                .forEach((name, directory) -> variables.put(
+                        name,
+                        StringUtils.stripEnd(
+                                prefix().resolve(directory) + ":"
+                                        + others.getOrDefault(name, requireNonNullElse(System.getenv(name), "")),
+                                ":")));
+        return variables;
+    }
+
+    public Set<Path> relinkedFiles() {
+        return manifest.orElseThrow().targets().stream()
+                .map(target -> Path.of(target.file()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Under the machine's lock, while nothing runs it. */
+    public void drawLayout(long seed) {
+        BuildEntry.Manifest built = manifest.orElseThrow();
+        if (!layoutSeed.equals(OptionalLong.of(seed))) {
+            entry.directory().toFile().setLastModified(System.currentTimeMillis());
+            layoutHash = built.targets().isEmpty() ? "" : entry.layouts().draw(built.targets(), seed);
+            layoutSeed = OptionalLong.of(seed);
+        }
+    }
+
+    /** What a trial stores of the layout that it ran with. */
+    public Map<String, String> layout() {
+        String reason = manifest.orElseThrow().fixedBecause();
+        return reason.isEmpty() ? Map.of(Trial.CODE_LAYOUT, layoutHash) : Map.of(Trial.FIXED_LAYOUT, reason);
+    }
+
+    public Evidence evidence(String found, boolean holds) {
+        return Evidence.of(
+                "source",
+                "commit " + source.commit()
+                        + patches.stream()
+                                .map(patch -> " + " + patch.name() + " (" + patch.hash() + ")")
+                                .collect(joining()),
+                found,
+                holds);
+    }
+}

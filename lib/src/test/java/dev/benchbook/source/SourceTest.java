@@ -1,0 +1,218 @@
+package dev.benchbook.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.benchbook.LeakCheckingFixture;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.host.FileSet;
+import dev.benchbook.model.Trial;
+import dev.benchbook.postgres.Installation;
+import dev.benchbook.process.Command;
+import dev.benchbook.store.Store;
+import dev.benchbook.treatment.Build;
+import dev.benchbook.workload.Program;
+import dev.benchbook.workload.Queries;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("server")
+class SourceTest extends LeakCheckingFixture {
+    private static final String EXTENSION = """
+            #include "postgres.h"
+            #include "fmgr.h"
+            PG_MODULE_MAGIC;
+            PG_FUNCTION_INFO_V1(answer);
+            Datum answer(PG_FUNCTION_ARGS) { PG_RETURN_INT32(2); }
+            """;
+
+    private TestRepository repository;
+    private String commit;
+    private Source source;
+
+    @BeforeEach
+    void makeRepository() throws IOException {
+        repository = new TestRepository(folder.resolve("my code"));
+        commit = repository.write("spin.c", TestRepository.SPIN).commit("first");
+        source = Source.git(repository.directory).build(TestRepository.COMPILE).at("master");
+    }
+
+    private static Experiment spin() {
+        return brief(Experiment.of("spin")).warmup(Duration.ZERO).workload(Program.of("spin"));
+    }
+
+    private static List<String> layouts(Results results, String variant) {
+        return Store.current().run(results.name(), results.id()).read().trialsOf(variant).stream()
+                .map(trial -> trial.conditions().drawn().get(Trial.CODE_LAYOUT))
+                .toList();
+    }
+
+    private long builds() {
+        return shown.stream()
+                .filter(line -> line.matches("Building master[^,]*"))
+                .count();
+    }
+
+    @Test
+    void aPatchIsBuiltOnceOutsideTheUsersTreeAndRelinkedForEachRound() throws IOException {
+        Path patch = repository.replace("spin.c", "WORK 20", "WORK 40").diff(folder.resolve("v2.patch"));
+        FileSet tree = new FileSet(FileUtils.listFiles(repository.directory.toFile(), null, true).stream()
+                .map(File::toPath)
+                .toList());
+        Experiment experiment = spin().baseline("master", Build.from(source))
+                .variant("again", Build.from(source.at(commit)))
+                .variant("patched", Build.from(source.patch(patch)))
+                .rounds(3);
+        assertThat(experiment.plan().toString()).contains("after building master + v2.patch");
+        assertThat(builds()).isZero();
+
+        Results results = experiment.run();
+        assertThat(results.compare("patched").ratio()).isCloseTo(2, withinPercentage(25));
+        assertThat(found(results, "patched", "source")).containsOnly("the program uses its spin");
+        assertThat(results.evidence().stringColumn("expected").asList())
+                .contains("commit " + commit + " + v2.patch ("
+                        + Command.of("sha256sum", patch).attempt().output().substring(0, 12) + ")");
+        assertThat(layouts(results, "master")).doesNotContainNull().isEqualTo(layouts(results, "again"));
+        assertThat(Set.copyOf(layouts(results, "master"))).hasSizeGreaterThan(1);
+        assertThat(results.warnings()).noneMatch(warning -> warning.contains("code layout"));
+        assertThat(tree.changed()).isEmpty();
+        assertThat(repository.git("status", "--short")).isEqualTo(" M spin.c\n");
+
+        assertThat(experiment.runOrLoad().id()).isEqualTo(results.id());
+        assertThat(builds()).isEqualTo(2);
+        repository.replace("spin.c", "\"first\"", "\"second\"").diff(patch);
+        assertThat(experiment.rounds(1).runOrLoad().compare("patched").warnings())
+                .anyMatch(warning -> warning.contains("Its output (7 bytes) differs"));
+        assertThat(builds()).isEqualTo(3);
+    }
+
+    @Test
+    void aBranchAtAUrlIsFetchedForEachRun() throws IOException {
+        Experiment experiment = spin().baseline(
+                        "A",
+                        Build.from(Source.git("file://" + repository.directory)
+                                .build(TestRepository.COMPILE + " && strip \"$PREFIX/bin/spin\" || true")));
+        assertThat(experiment.plan().toString()).contains("after building HEAD");
+        String later = repository.commit("second");
+        Results results = experiment.run();
+        assertThat(results.evidence().stringColumn("expected").asList()).contains("commit " + later);
+        assertThat(layouts(results, "A")).doesNotContainNull();
+    }
+
+    @Test
+    void failuresNameTheCauseAndTheLog() throws IOException {
+        Path broken = repository.replace("spin.c", "puts(", "puts(nothing, ").diff(folder.resolve("broken.patch"));
+        assertThatThrownBy(() ->
+                        spin().baseline("A", Build.from(source.patch(broken))).run())
+                .hasMessageContainingAll("master + broken.patch does not build", "spin.c:6", "nothing")
+                .satisfies(failure -> assertThat(Path.of(StringUtils.substringAfter(failure.getMessage(), "The log is ")
+                                .replaceFirst("^~", System.getProperty("user.home"))))
+                        .content()
+                        .contains("spin.c:6"));
+        assertThatThrownBy(() -> spin().baseline("A", Build.from(source.patch(broken, broken)))
+                        .run())
+                .hasMessageContainingAll("broken.patch does not apply to master", "patch failed: spin.c", "The log is");
+        assertThatThrownBy(() ->
+                        spin().baseline("A", Build.from(source.build("true"))).run())
+                .hasMessageContaining("installed nothing");
+        assertThatThrownBy(() ->
+                        spin().baseline("A", Build.from(source.at("mastr"))).plan())
+                .hasMessageContaining("Did you mean master?");
+        assertThatThrownBy(() -> source.at("--output=x")).hasMessageContaining("is not a revision");
+        assertThatThrownBy(() -> source.patch(repository.directory.resolve("spin.c")))
+                .hasMessageContaining("holds no unified diff");
+        assertThatThrownBy(() -> Build.from(Source.git(folder))).hasMessageContaining("no build command");
+    }
+
+    @Test
+    void aProgramThatDoesNotUseTheBuildFailsItsTrial() {
+        assertThat(spin().workload(Program.of("true"))
+                        .baseline("A", Build.from(source))
+                        .run()
+                        .toString())
+                .contains("the program opens nothing in $PREFIX");
+    }
+
+    @Test
+    void aPatchThatAnEditorHasSavedIsTheSamePatch() throws IOException {
+        String text = Files.readString(
+                repository.replace("spin.c", "first", "première").diff(folder.resolve("p")));
+        for (byte[] saved : List.of(
+                text.replace("\n", "\r\n").getBytes(UTF_16),
+                ("\ufeff" + text.strip()).getBytes(UTF_8),
+                text.replace("\n", "\r\n").getBytes(UTF_8))) {
+            assertThat(Patch.read(Files.write(folder.resolve("saved"), saved).toString())
+                            .content()
+                            .array())
+                    .isEqualTo(text.getBytes(UTF_8));
+        }
+        byte[] forLatinFileWithReturns = text.replace("\");\n", "\");\r\n").getBytes(ISO_8859_1);
+        assertThat(Patch.read(Files.write(folder.resolve("saved"), forLatinFileWithReturns)
+                                .toString())
+                        .content()
+                        .array())
+                .isEqualTo(forLatinFileWithReturns);
+    }
+
+    @Test
+    void anExtensionIsLoadedWithoutWritingIntoTheInstallation() throws IOException {
+        repository
+                .write("answer.c", EXTENSION)
+                .write("answer.control", "default_version = '1'\nmodule_pathname = '$libdir/answer'\n")
+                .write("answer--1.sql", "CREATE FUNCTION answer() RETURNS int AS 'MODULE_PATHNAME' LANGUAGE C;")
+                .write(
+                        "Makefile",
+                        "MODULES = answer\nEXTENSION = answer\nDATA = answer--1.sql\nPGXS := $(shell pg_config --pgxs)\ninclude $(PGXS)\n")
+                .commit("an extension");
+        Path patch = repository.replace("answer.c", "INT32(2)", "INT32(5)").diff(folder.resolve("five.patch"));
+        Results results = brief(Experiment.of("extension", postgres()))
+                .workload(Queries.of("q", "SELECT generate_series(1, answer())").setup("CREATE EXTENSION answer"))
+                .baseline("plain", Build.from(source.build("make install with_llvm=no")))
+                .variant(
+                        "staged",
+                        Build.from(source.build("make install with_llvm=no DESTDIR=\"$PREFIX\"")
+                                .patch(patch)))
+                .run();
+        assertThat(results.figures("plain", "rows")).containsExactly(2);
+        assertThat(results.figures("staged", "rows")).containsExactly(5);
+        assertThat(layouts(results, "staged, query=q")).doesNotContainNull();
+        Installation installation = Installation.at(null);
+        assertThat(Path.of(installation.config("--pkglibdir").orElseThrow(), "answer.so"))
+                .doesNotExist();
+        assertThat(Path.of(installation.config("--sharedir").orElseThrow(), "extension/answer.control"))
+                .doesNotExist();
+    }
+
+    @Test
+    void aServerThatIsInstalledIntoThePrefixIsTheOneThatRuns() throws IOException {
+        postgres();
+        Source server = source.build(
+                "mkdir \"$PREFIX/bin\" && cp -L '%1$s'/postgres '%1$s'/initdb \"$PREFIX/bin\" && cp -sn '%1$s'/* \"$PREFIX/bin\"; ln -s '%1$s'/../lib \"$PREFIX\""
+                        .formatted(Installation.at(null).program("")));
+        Results results = brief(Experiment.of("server", postgres()))
+                .workload(Queries.of(
+                        "q", "SELECT 1 FROM pg_config WHERE name = 'BINDIR' AND setting LIKE '%/prefix/bin'"))
+                .baseline("as it is")
+                .variant("built", Build.from(server))
+                .run();
+        assertThat(results.figures("as it is", "rows")).containsExactly(0);
+        assertThat(results.figures("built", "rows")).containsExactly(1);
+        assertThat(found(results, "built, query=q", "source")).containsOnly("the server runs it");
+        assertThat(layouts(results, "built, query=q")).containsOnlyNulls();
+    }
+}
