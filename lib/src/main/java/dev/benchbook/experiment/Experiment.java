@@ -1,9 +1,11 @@
 package dev.benchbook.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
+import dev.benchbook.bisect.Bisection;
 import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.Place;
@@ -22,6 +24,7 @@ import dev.benchbook.postgres.DatasetOwner;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
+import dev.benchbook.source.Source;
 import dev.benchbook.store.Store;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.worker.Event;
@@ -33,7 +36,6 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Experiment implements Cloneable, DatasetOwner {
 
-    private final String name;
+    private String name;
     private final @Nullable ServerSpec server;
     private final long defaultSeed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
     private @Nullable WorkloadSpec workload;
@@ -98,12 +100,12 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** The variant that the others are compared with. Without treatments it is the server as defined. */
     public Experiment baseline(String variantName, Treatment... treatments) {
-        return baseline(level(variantName, null, treatments));
+        return baseline(Factor.Level.variant(variantName, null, treatments));
     }
 
     /** A baseline with a workload of its own. */
     public Experiment baseline(String variantName, Workload load, Treatment... treatments) {
-        return baseline(level(variantName, load.spec(), treatments));
+        return baseline(Factor.Level.variant(variantName, load.spec(), treatments));
     }
 
     private Experiment baseline(Factor.Level level) {
@@ -114,16 +116,14 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** A variant to compare with the baseline. If neither has treatments, that is an A/A control. */
     public Experiment variant(String variantName, Treatment... treatments) {
-        return with(copy -> copy.variants = plus(variants, List.of(level(variantName, null, treatments))));
+        return with(
+                copy -> copy.variants = plus(variants, List.of(Factor.Level.variant(variantName, null, treatments))));
     }
 
     /** A variant with a workload of its own. */
     public Experiment variant(String variantName, Workload load, Treatment... treatments) {
-        return with(copy -> copy.variants = plus(variants, List.of(level(variantName, load.spec(), treatments))));
-    }
-
-    private static Factor.Level level(String name, @Nullable WorkloadSpec load, Treatment... treatments) {
-        return new Factor.Level(name, name, Factor.specs(treatments), load, UnaryOperator.identity());
+        return with(copy ->
+                copy.variants = plus(variants, List.of(Factor.Level.variant(variantName, load.spec(), treatments))));
     }
 
     /** Treatments that every variant gets, such as {@code Quiet.machine()}. */
@@ -326,6 +326,25 @@ public final class Experiment implements Cloneable, DatasetOwner {
     /** Like {@link #run}, but returns at once, and the experiment outlives this kernel. */
     public Job submit() {
         return Job.submit(request(Request.Mode.RUN, 0), route);
+    }
+
+    /**
+     * Finds the commits after {@code good}, up to {@code bad}, that changed the headline figure. The experiment needs a workload, and no
+     * baseline or variant. Each step is stored, so the same call goes on after an interrupt. {@link #within} limits the whole search.
+     */
+    public Bisection bisect(Source source, String good, String bad) {
+        Require.that(
+                workload != null && baseline == null && variants.isEmpty() && factors.isEmpty(),
+                "bisect needs a workload, and makes its own variants. Leave out baselines, variants and sweeps; everywhere(...) gives treatments to every commit.");
+        ScheduleOptions schedule = BisectionSteps.schedule(
+                options, Drivers.of(requireNonNull(workload)).costs(server, false));
+        Function<List<Factor.Level>, Request> step = commits -> with(copy -> {
+                    copy.name = name + " bisect";
+                    copy.options = schedule;
+                    copy.factors = List.of(new Factor("variant", commits));
+                })
+                .request(Request.Mode.RUN, 0);
+        return new BisectionSteps(source, step, route, options.budget).search(good, bad, margin);
     }
 
     private Event launch(Request.Mode mode) {

@@ -25,7 +25,11 @@ public final class Factor {
             String label,
             List<TreatmentSpec> treatments,
             @Nullable WorkloadSpec workload,
-            UnaryOperator<WorkloadSpec> change) {}
+            UnaryOperator<WorkloadSpec> change) {
+        static Level variant(String name, @Nullable WorkloadSpec load, Treatment... treatments) {
+            return new Level(name, name, specs(treatments), load, UnaryOperator.identity());
+        }
+    }
 
     Factor(String name, List<Level> levels) {
         Require.that(!name.isBlank(), "A factor needs a name.");

@@ -125,8 +125,8 @@ record DetachedWorker(Path folder) {
                                 ? "gone"
                                 : Files.exists(folder.resolve("cancelled"))
                                         ? "cancelled"
-                                        : lastEvent().orElse(null) instanceof Event.Failed(String message, _)
-                                                ? "failed: " + message
+                                        : lastEvent().orElse(null) instanceof Event.Failed failed
+                                                ? "failed: " + failed.message()
                                                 : "cut short";
         };
     }

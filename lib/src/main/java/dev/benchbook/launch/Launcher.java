@@ -38,11 +38,16 @@ public final class Launcher {
      * throws.
      */
     public static Event run(Request request, Route route) {
+        return run(request, route, new ProgressBar());
+    }
+
+    public static Event run(Request request, Route route, ProgressBar bar) {
         return exchange(
                 route,
                 new WorkerCommand(
                         WorkerCommand.Kind.PERFORM, withRemoteResults(request, route), route.queue(), List.of(), null),
-                request.definition().name());
+                request.definition().name(),
+                bar);
     }
 
     /** For an SSH route, replaces the local results path with its hash, which names the remote results directory. */
@@ -61,7 +66,10 @@ public final class Launcher {
     }
 
     static Event exchange(Route route, WorkerCommand command, String experiment) {
-        ProgressBar bar = new ProgressBar();
+        return exchange(route, command, experiment, new ProgressBar());
+    }
+
+    private static Event exchange(Route route, WorkerCommand command, String experiment, ProgressBar bar) {
         Process worker = null;
         try {
             TravellingFiles files = command.request() == null || route.equals(Route.HERE)
@@ -166,7 +174,8 @@ public final class Launcher {
                 case Event.Progress progress -> bar.show(progress);
                 case Event.Stored(String id, String file, String content) ->
                     Store.current().run(experiment, id).copy(file, content);
-                case Event.Failed failed -> throw failed.exception(route.login() == null ? "" : "On the other machine: ");
+                case Event.Failed failed ->
+                    throw failed.exception(route.login() == null ? "" : "On the other machine: ");
                 case Event last -> {
                     return last;
                 }

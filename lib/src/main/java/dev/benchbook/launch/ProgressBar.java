@@ -11,12 +11,24 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One line under the cell that says what the worker is doing and how long that will take. */
-final class ProgressBar {
+/** Internal. One line under the cell that says what the worker is doing and how long that will take. */
+public final class ProgressBar {
+    private String heading = "";
+
     private @Nullable Shown shown;
     private Event.@Nullable Progress latest;
     private long receivedAt;
     private long firstReceivedAt;
+
+    /** Makes it serve several runs, until it is finished. The heading goes before what each reports. */
+    public void heading(String text) {
+        heading = text;
+    }
+
+    public void finish(String note) {
+        heading = "";
+        end(note);
+    }
 
     void show(Event.Progress progress) {
         receivedAt = System.nanoTime();
@@ -48,14 +60,16 @@ final class ProgressBar {
     }
 
     void end(String note) {
-        if (shown != null || !note.isEmpty()) {
+        latest = null;
+        if (heading.isEmpty() && (shown != null || !note.isEmpty())) {
             draw(note, false, 100);
         }
     }
 
     private void draw(String text, boolean running, long percent) {
         Bundle bundle = Bundle.html(
-                Template.fill("progress", Map.of("text", text, "running", running, "percent", percent)), text);
+                Template.fill("progress", Map.of("text", heading + text, "running", running, "percent", percent)),
+                heading + text);
         if (shown == null) {
             shown = Shown.of(bundle);
         } else {

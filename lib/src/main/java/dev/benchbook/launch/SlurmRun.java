@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;

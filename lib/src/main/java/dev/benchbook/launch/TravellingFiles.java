@@ -9,7 +9,6 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Variant;
-import dev.benchbook.process.Command;
 import dev.benchbook.workload.Drivers;
 import java.io.File;
 import java.io.IOException;
@@ -43,8 +42,11 @@ final class TravellingFiles {
                 .distinct()
                 .flatMap(workload -> Drivers.of(workload).files().stream())
                 .forEach(file -> files.put(file.toString(), file));
-        definition.variants().stream().flatMap(variant -> variant.treatments().stream()).distinct().forEach(treatment -> files.putAll(treatment.travellingFiles()));
-return new TravellingFiles(files);
+        definition.variants().stream()
+                .flatMap(variant -> variant.treatments().stream())
+                .distinct()
+                .forEach(treatment -> files.putAll(treatment.travellingFiles()));
+        return new TravellingFiles(files);
     }
 
     InputFiles.Copies copies() {

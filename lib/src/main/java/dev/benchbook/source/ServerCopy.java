@@ -40,6 +40,10 @@ record ServerCopy(Installation original, Path root) {
                     .toFile()
                     .setExecutable(true);
         }
+        Path headers = Path.of(root + original.config("--includedir-server").orElse(""));
+        if (Files.isDirectory(headers) && !Files.exists(headers.resolve("xlocale.h"))) { // the file says why
+            Files.writeString(headers.resolve("xlocale.h"), Resources.text(Installation.class, "module/xlocale.h"));
+        }
         Files.createFile(root.resolve(".ready"));
         return Optional.of(config());
     }

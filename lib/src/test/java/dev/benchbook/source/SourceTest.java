@@ -3,12 +3,14 @@ package dev.benchbook.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
+import dev.benchbook.bisect.Bisection;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.model.Trial;
@@ -214,5 +216,18 @@ class SourceTest extends LeakCheckingFixture {
         assertThat(results.figures("built", "rows")).containsExactly(1);
         assertThat(found(results, "built, query=q", "source")).containsOnly("the server runs it");
         assertThat(layouts(results, "built, query=q")).containsOnlyNulls();
+    }
+
+    @Test
+    void bisectFindsAPlantedSlowdownPastACommitThatDoesNotBuild() throws IOException {
+        repository.write("notes", "a").commit("Add notes");
+        repository.replace("spin.c", "return x", "retrun x").commit("Break it");
+        repository.replace("spin.c", "retrun x", "return x").commit("Mend it");
+        String slow = repository.replace("spin.c", "WORK 20", "WORK 60").commit("Do <more>");
+        Bisection found = spin().measure(ofMillis(400)).margin(0.25).bisect(source, commit, "master");
+        assertThat(found.culprits()).containsExactly(slow);
+        assertThat(found.warnings()).anyMatch(warning -> warning.contains("does not build"));
+        assertThat(found.render().getFirst().data().get("text/html")).contains("Do &lt;more&gt;");
+        assertThatThrownBy(() -> spin().bisect(source, "master", commit)).hasMessageContaining("is not an ancestor");
     }
 }

@@ -11,12 +11,14 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.slice.Clock;
+import dev.benchbook.store.Store;
 import dev.benchbook.workload.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Assertions;
 
@@ -70,6 +72,16 @@ final class FakeMachine implements Clock {
                 new Schedule(schedule.warmup(), schedule.measure(), schedule.order(), slicing, schedule.data(), null);
     }
 
+    /** Takes all variants away, so that others can be run on the same clock and store. */
+    void clearVariants() {
+        variants.clear();
+    }
+
+    Results runOrLoad() throws InterruptedException {
+        Optional<String> finished = new StoredRuns(Store.current(), resolve()).finished();
+        return finished.isPresent() ? Results.load("fake", finished.get()) : run();
+    }
+
     private ResolvedExperiment resolve() {
         return new ResolvedExperiment(
                 new Definition("fake", null, variants, schedule, 0.01, List.of()),
@@ -93,11 +105,14 @@ final class FakeMachine implements Clock {
         Request request =
                 new Request(mode, moreRounds, experiment.definition, 1, results.toString(), List.of(), false, null);
         try (Journal journal = Journal.open()) {
-            new RoundRunner(StoredRuns.of(request, experiment), journal, request).run();
+            return Results.load(
+                    "fake",
+                    new RoundRunner(StoredRuns.of(request, experiment), journal, request)
+                            .run()
+                            .id());
         } finally {
             assertThat(trials).as("every instance is stopped").allMatch(trial -> trial.stopped);
         }
-        return Results.load("fake");
     }
 
     List<String> startOrder() {

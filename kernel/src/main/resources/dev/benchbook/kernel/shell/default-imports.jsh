@@ -42,6 +42,7 @@ import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
 import dev.benchbook.workload.Queries;
 import dev.benchbook.source.Source;
+import dev.benchbook.bisect.Bisection;
 import dev.benchbook.treatment.Custom;
 import dev.benchbook.workload.Jmh;
 import dev.benchbook.treatment.Jvm;
