@@ -19,6 +19,9 @@ import tech.tablesaw.api.Table;
 final class QueryTables {
     static final String MEAN = "geometric mean";
 
+    /** An interval whose ends are further apart than this factor says nothing. */
+    private static final int WIDEST = 1000;
+
     private final Run run;
     private final Comparisons comparisons;
 
@@ -122,9 +125,9 @@ final class QueryTables {
                 millis(row.baseline()),
                 millis(row.time()),
                 Double.isFinite(comparison.ratio()) ? percent(comparison.ratio()) + "%" : "",
-                Double.isFinite(comparison.high())
+                comparison.high() < WIDEST * comparison.low()
                         ? percent(comparison.low()) + " to " + percent(comparison.high())
-                        : "",
+                        : Double.isFinite(comparison.ratio()) ? "too few rounds" : "",
                 comparison.verdict() == Verdict.NOT_RUN
                         ? "no result"
                         : comparison.differsInWork()

@@ -72,8 +72,8 @@ final class RunExports {
                                 Stream.of(new QueryPlans(run).text(true)).filter(plans -> !plans.isEmpty())))
                 .collect(joining("\n\n", "", "\n"))
                 .replace('−', '-')
-                .replace("✓ ", "")
-                .replace("✗ ", "only ")
+                .replaceAll("✓ | ✓", "")
+                .replace("✗", "only")
                 .replace("±", "+/-")
                 .replace("µ", "u")
                 .replace('×', 'x');

@@ -1,5 +1,6 @@
 package dev.benchbook.bisect;
 
+import dev.benchbook.model.BuildFailure;
 import dev.benchbook.model.Run;
 import dev.benchbook.source.Repository;
 import java.util.List;

@@ -106,7 +106,8 @@ public final class MachineProbe implements Probe {
                 .values()
                 .forEach(sums -> sums.forEach((name, value) -> total.merge(name, value, Long::sum)));
         if (!(ratio(total, "cpu", "all cpu") >= 0)) {
-            return readings.unavailable("/proc/stat counted no CPU time.").build();
+            boolean tooShort = load.seconds() < 2 / TICKS;
+            return (tooShort ? readings : readings.unavailable("/proc/stat counted no CPU time.")).build();
         }
         double transactions = load.transactions() * total.getOrDefault("nanos", 0L) / 1e9 / load.seconds();
         figure(readings, total, "cpu_busy", "%", sums -> 100 * ratio(sums, "cpu", "all cpu"));

@@ -3,8 +3,10 @@ package dev.benchbook.source;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Directories;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The compilers and flags that a build command would find. */
@@ -33,13 +35,16 @@ final class BuildTools {
                         flags.stream(),
                         Stream.concat(COMPILERS.stream(), named)
                                 .distinct()
-                                .flatMap(name -> Stream.of(path().split(":"))
-                                        .filter(directory -> directory.startsWith("/"))
-                                        .map(directory ->
-                                                Path.of(directory).resolve(name).toFile())
-                                        .filter(file -> file.isFile() && file.canExecute())
-                                        .limit(1))
+                                .flatMap(name -> find(name).stream())
                                 .map(file -> file + " " + file.length() + " " + file.lastModified()))
                 .toList();
+    }
+
+    static Optional<File> find(String program) {
+        return Stream.of(path().split(":"))
+                .filter(directory -> directory.startsWith("/"))
+                .map(directory -> Path.of(directory).resolve(program).toFile())
+                .filter(file -> file.isFile() && file.canExecute())
+                .findFirst();
     }
 }

@@ -19,12 +19,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A long command whose output goes to a log. It can be interrupted, and tells of its progress. */
 record LoggedCommand(Command command, Path log) {
     private static final int TAIL_BYTES = 64 * 1024;
-    private static final int ERRORS_QUOTED = 6;
+    private static final int LINES_QUOTED = 7;
+    private static final Pattern ERROR =
+            Pattern.compile("(?i)\\b(error|fatal)(\\[\\w+])?: |undefined reference|: not found$|: \\*\\*\\* ");
 
     /** Returns its exit status. {@code progress} gets its time so far and its latest line. */
     int run(Journal journal, Consumer<String> progress) throws InterruptedException {
@@ -58,15 +62,18 @@ record LoggedCommand(Command command, Path log) {
         }
     }
 
-    /** The lines that tell why it failed. After its first error, a parallel make prints much else. */
+    /** The lines around its first error. After that, a parallel make prints much else. */
     String cause() {
         List<String> tail = tail();
-        List<String> errors = tail.stream()
-                .filter(line ->
-                        line.matches("(?i).*(\\berror\\b[: \\[]|fatal:|undefined reference|not found$|\\*\\*\\* ).*"))
-                .limit(ERRORS_QUOTED)
-                .toList();
-        return (errors.isEmpty() ? tail.subList(Math.max(0, tail.size() - ERRORS_QUOTED), tail.size()) : errors)
-                .stream().map(line -> StringUtils.abbreviate(line, "…", 300)).collect(joining("\n"));
+        int first = IntStream.range(0, tail.size())
+                .filter(i -> ERROR.matcher(tail.get(i)).find())
+                .map(i -> i - 2)
+                .findFirst()
+                .orElse(tail.size() - LINES_QUOTED);
+        return tail.stream()
+                .skip(Math.max(0, first))
+                .limit(LINES_QUOTED)
+                .map(line -> StringUtils.abbreviate(line, "…", 300))
+                .collect(joining("\n"));
     }
 }

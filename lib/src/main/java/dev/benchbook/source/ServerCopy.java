@@ -40,6 +40,12 @@ record ServerCopy(Installation original, Path root) {
                     .toFile()
                     .setExecutable(true);
         }
+        String compiler = original.config("--cc").orElse("cc").split(" ")[0];
+        if (compiler.matches("[\\w.-]+-g?cc") && BuildTools.find(compiler).isEmpty()) {
+            Files.writeString(config().resolveSibling(compiler), Resources.text(ServerCopy.class, "other-compiler.sh"))
+                    .toFile()
+                    .setExecutable(true);
+        }
         Path headers = Path.of(root + original.config("--includedir-server").orElse(""));
         if (Files.isDirectory(headers) && !Files.exists(headers.resolve("xlocale.h"))) { // the file says why
             Files.writeString(headers.resolve("xlocale.h"), Resources.text(Installation.class, "module/xlocale.h"));

@@ -9,6 +9,7 @@ import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.BuildFailure;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.SourceSpec;

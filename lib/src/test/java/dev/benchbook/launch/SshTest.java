@@ -12,9 +12,13 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
+import dev.benchbook.source.Source;
+import dev.benchbook.testing.TestRepository;
+import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Jmh;
 import dev.benchbook.workload.Program;
+import dev.benchbook.workload.Queries;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -164,5 +168,39 @@ class SshTest extends ExperimentFixture {
                         .run()
                         .figures("A", "time"))
                 .hasSize(1);
+    }
+
+    @Test
+    void dataAPatchAndItsCommitTravelWithTheRun() throws IOException {
+        Path here = Path.of("").toAbsolutePath();
+        Files.writeString(folder.resolve("rows.csv"), "1\n2\n3\n");
+        Path script = Files.writeString(
+                folder.resolve("load.sql"),
+                "CREATE TABLE t (n int);\n\\copy t from '" + here.relativize(folder.resolve("rows.csv")) + "'");
+        Place box = Ssh.host("box").config(keys.resolve("config"));
+        assertThat(brief("data")
+                        .workload(Queries.of("q", "TABLE t").setup(script))
+                        .baseline("A")
+                        .on(box)
+                        .run()
+                        .figures("A", "rows"))
+                .containsExactly(3);
+
+        TestRepository repository = new TestRepository(folder.resolve("code"));
+        repository.write("run", "exit 1\n").commit("first");
+        Path patch = repository.write("run", "exit 0\n").diff(folder.resolve("mend.patch"));
+        Source source = Source.git(repository.directory)
+                .patch(patch)
+                .build("install -D run \"$PREFIX/bin/mended\"")
+                .fixedLayout();
+        assertThat(brief(Experiment.of("patch"))
+                        .baseline("A", Program.of("mended"), Build.from(source))
+                        .on(box)
+                        .run()
+                        .figures("A", "time"))
+                .hasSize(1);
+        assertThat(FileUtils.listFiles(keys.resolve("home/inputs").toFile(), null, true))
+                .filteredOn(file -> file.getName().equals("file"))
+                .hasSize(4);
     }
 }

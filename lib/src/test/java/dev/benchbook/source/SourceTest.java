@@ -17,6 +17,7 @@ import dev.benchbook.model.Trial;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
 import dev.benchbook.store.Store;
+import dev.benchbook.testing.TestRepository;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.workload.Program;
 import dev.benchbook.workload.Queries;

@@ -1,4 +1,4 @@
-package dev.benchbook.source;
+package dev.benchbook.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
