@@ -10,6 +10,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.testing.TestRepository;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,9 +32,23 @@ class ResearchIT extends SharedKernel {
     private static List<String> before;
 
     @BeforeAll
-    static void needsAServer() {
+    static void needsAServer() throws IOException {
         before = Terminal.traces();
         Terminal.assumePostgres();
+        writeTheFilesThatExamplesName();
+    }
+
+    private static void writeTheFilesThatExamplesName() throws IOException {
+        Files.writeString(folder.resolve("postgresql.conf"), "work_mem = 8MB");
+        Files.writeString(folder.resolve("shop.dump"), "CREATE TABLE orders AS SELECT 1 AS id;");
+        TestRepository project = new TestRepository(folder.resolve("my-project"))
+                .write("spin.c", TestRepository.SPIN)
+                .write(
+                        "Makefile",
+                        "install:\n\tmkdir $(PREFIX)/bin\n\t$(or $(BENCHBOOK_CC),cc) -O2 -o $(PREFIX)/bin/my-program spin.c\n");
+        project.git("tag", "v1", project.commit("first"));
+        project.git("tag", "v2", project.replace("spin.c", "WORK 20", "WORK 90").commit("second"));
+        project.replace("spin.c", "WORK 90", "WORK 10").diff(folder.resolve("v2.patch"));
     }
 
     @AfterAll

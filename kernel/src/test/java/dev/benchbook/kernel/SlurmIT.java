@@ -142,6 +142,15 @@ class SlurmIT {
     }
 
     @Test
+    void filesBesideTheNotebookReachTheNodes() throws IOException {
+        Files.writeString(folder.resolve("rows.csv"), "1\n2\n");
+        Files.writeString(folder.resolve("load.sql"), "CREATE TABLE t (n int);\n\\copy t from rows.csv");
+        assertThat(kernel.value("""
+    Experiment.of("files", Postgres.find()).workload(Queries.of("q", "TABLE t").setup(Path.of("load.sql"))).baseline("A")
+        .warmup(Duration.ZERO).measure(ofMillis(50)).rounds(1).on(Slurm.partition("p")).run().figures("A", "rows")[0]""")).isEqualTo("2.0");
+    }
+
+    @Test
     void slurmsRefusalIsPassedOn() {
         assertThat(kernel.run("there.on(Slurm.partition(\"none\")).run()").traceback())
                 .containsIgnoringCase("invalid partition");

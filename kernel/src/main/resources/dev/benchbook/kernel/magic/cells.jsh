@@ -76,6 +76,53 @@ var results = Experiment.of("own-script", Postgres.find())
     .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
     .run();
 results
+//// queries | run | A few statements, each with its time, its plan and a hash of its answer.
+var queries = Queries.of("sort", "SELECT * FROM t ORDER BY note OFFSET 1000000")
+    .and("distinct", "SELECT count(DISTINCT note) FROM t")
+    .setup("CREATE TABLE t AS SELECT id, md5(id::text) AS note FROM generate_series(1, 100000 * :scale) AS id")
+    .scale(3);
+var results = Experiment.of("work-mem", Postgres.find()).workload(queries)
+    .baseline("4MB")
+    .variant("64MB", Setting.of("work_mem", "64MB"))
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(8)
+    .run();
+display(results);
+results.plans()
+//// one-shot | run | An operation that changes its data, with an untimed preparation. cold() would also empty the caches.
+var vacuum = Queries.of("vacuum", "VACUUM pgbench_accounts")
+    .before("DELETE FROM pgbench_accounts WHERE aid % 2 = 0")
+    .scale(10);
+var results = Experiment.of("vacuum", Postgres.find()).workload(vacuum)
+    .baseline("as it is")
+    .variant("little memory", Setting.of("maintenance_work_mem", "1MB"))
+    .rounds(10)
+    .run();
+results
+//// own-data | run | Your own dump and configuration file, beside the notebook.
+var pg = Postgres.find().conf(Path.of("postgresql.conf"));
+var load = Jdbc.script("SELECT count(*) FROM orders").setup(Path.of("shop.dump")).clients(2);
+try (var server = pg.start(load)) {
+    display(server.query("SELECT relname, reltuples FROM pg_class WHERE relnamespace = 'public'::regnamespace"));
+}
+var results = Experiment.of("shop", pg).workload(load)
+    .baseline("as it is")
+    .variant("no JIT", Setting.of("jit", "off"))
+    .warmup(ofSeconds(2)).measure(ofSeconds(4)).rounds(8)
+    .run();
+results
+//// patch | run | A patch to a git repository against its branch, both built by your own command.
+var source = Source.git("my-project").build("make install PREFIX=\"$PREFIX\"").at("master");
+var results = Experiment.of("my-patch").workload(Program.of("my-program"))
+    .baseline("master", Build.from(source))
+    .variant("patched", Build.from(source.patch(Path.of("v2.patch"))))
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(12)
+    .run();
+results
+//// bisect | run | The commits between two revisions that changed the time.
+var source = Source.git("my-project").build("make install PREFIX=\"$PREFIX\"");
+Experiment.of("regression").workload(Program.of("my-program"))
+    .warmup(ofSeconds(1)).measure(ofSeconds(1))
+    .bisect(source, "v1", "v2")
 //// free-space-map | run | Today's free space map against a re-implementation of the old one.
 var results = Experiment.of("free-space-map", Postgres.find())
     .baseline("old (re-implemented)", FreeSpaceMap.old().blocks(41667).clients(2))
