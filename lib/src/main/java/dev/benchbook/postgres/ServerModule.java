@@ -34,6 +34,14 @@ public final class ServerModule {
         }
     }
 
+    /** The setting that preloads the same libraries as these, less the module. Empty if there are none. */
+    static Map<String, String> otherPreloads(Map<String, String> settings) {
+        String others = Stream.of(settings.getOrDefault(PRELOAD, "").split(","))
+                .filter(library -> !library.isBlank() && !library.contains(LIBRARY))
+                .collect(Collectors.joining(","));
+        return others.isEmpty() ? Map.of() : Map.of(PRELOAD, others);
+    }
+
     static boolean isPreloaded(Map<String, String> settings) {
         return settings.getOrDefault(PRELOAD, "").contains(LIBRARY);
     }

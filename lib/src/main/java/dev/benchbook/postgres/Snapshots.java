@@ -115,6 +115,8 @@ public final class Snapshots {
         Map<String, String> loading = new TreeMap<>(settings);
         loading.keySet().retainAll(AFFECTING_DATA);
         loading.putAll(LOAD_SETTINGS);
+        // Some extensions cannot be created unless they are preloaded.
+        loading.putAll(ServerModule.otherPreloads(settings));
         return obtain(List.of(options, loading, dataset.recipe()), dataset.repeatable(), installation, cluster -> {
             onBuild.run();
             cluster.restore(base);

@@ -134,4 +134,15 @@ class OwnDataTest extends LeakCheckingFixture {
                 "-- PostgreSQL database dump\nCREATE TABLE pgbench_branches AS VALUES (1), (2);\n-- PostgreSQL database dump complete\n");
         assertThatThrownBy(() -> first(Jdbc.selectOnly().setup(branches), "")).hasMessageContaining("Say scale(2)");
     }
+
+    @Test
+    void aSetUpCanUseAPreloadedLibrary() {
+        Workload load = Jdbc.script("SELECT 1")
+                .setup(
+                        "CREATE EXTENSION pg_stat_statements; CREATE TABLE t AS SELECT dealloc FROM pg_stat_statements_info");
+        try (Server server =
+                postgres().set("shared_preload_libraries", "pg_stat_statements").start(load)) {
+            assertThat(server.query("SELECT dealloc FROM t").getString(0, 0)).isEqualTo("0");
+        }
+    }
 }
