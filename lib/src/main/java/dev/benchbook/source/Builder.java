@@ -121,7 +121,7 @@ record Builder(
                     log());
             if (apply.run(journal, _ -> {}) != 0) {
                 throw failure(patch.name() + " does not apply to " + source.revision() + " (" + commit.substring(0, 10)
-                        + "). Rebase it, or name the revision that it was made for.\n" + apply.cause());
+                        + "). Rebase it, or name the revision that it was made for.\n" + apply.gitErrors());
             }
         }
     }

@@ -62,6 +62,15 @@ record LoggedCommand(Command command, Path log) {
         }
     }
 
+    /** Git's error lines, without the hunk that a verbose {@code git apply} quotes between them. */
+    String gitErrors() {
+        String errors = tail().stream()
+                .filter(line -> line.matches("(error|fatal): .*[^:]"))
+                .limit(LINES_QUOTED)
+                .collect(joining("\n"));
+        return errors.isEmpty() ? cause() : errors;
+    }
+
     /** The lines around its first error. After that, a parallel make prints much else. */
     String cause() {
         List<String> tail = tail();
