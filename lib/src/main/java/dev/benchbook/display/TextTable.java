@@ -9,9 +9,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tech.tablesaw.api.DoubleColumn;
+import tech.tablesaw.api.FloatColumn;
 import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
@@ -52,35 +57,62 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
 
     /** Reads only the rows that are shown, so that the size of the table does not matter. */
     public static TextTable of(Table table) {
+        return of(table, column -> column instanceof NumericColumn);
+    }
+
+    /** The same, with the given columns aligned as numbers. */
+    public static TextTable of(Table table, Predicate<Column<?>> numeric) {
         List<Column<?>> columns = table.columns().subList(0, Math.min(MAX_COLUMNS, table.columnCount()));
         int count = table.rowCount();
+        int[] shown = (count <= MAX_ROWS
+                        ? IntStream.range(0, count)
+                        : IntStream.concat(
+                                IntStream.range(0, ROWS_AT_EACH_END), IntStream.range(count - ROWS_AT_EACH_END, count)))
+                .toArray();
+        List<IntFunction<String>> formats =
+                columns.stream().map(column -> format(column, shown)).toList();
         List<List<String>> rows = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            if (count > MAX_ROWS && i == ROWS_AT_EACH_END) {
-                rows.add(Collections.nCopies(columns.size(), "…"));
-                i = count - ROWS_AT_EACH_END;
-            }
-            int row = i;
-            rows.add(columns.stream().map(column -> cell(column, row)).toList());
+        for (int row : shown) {
+            rows.add(IntStream.range(0, columns.size())
+                    .mapToObj(i ->
+                            columns.get(i).isMissing(row) ? "" : formats.get(i).apply(row))
+                    .toList());
+        }
+        if (count > MAX_ROWS) {
+            rows.add(ROWS_AT_EACH_END, Collections.nCopies(columns.size(), "…"));
         }
         boolean whole = count > 0 && count <= MAX_ROWS && columns.size() == table.columnCount();
         return new TextTable(
                 requireNonNullElse(table.name(), ""),
                 columns.stream().map(Column::name).toList(),
-                columns.stream().map(column -> column instanceof NumericColumn).toList(),
+                columns.stream().map(numeric::test).toList(),
                 rows,
                 whole ? "" : Units.format("%,d rows × %,d columns", count, table.columnCount()));
     }
 
-    private static String cell(Column<?> column, int row) {
-        if (column.isMissing(row)) {
-            return "";
+    private static IntFunction<String> format(Column<?> column, int[] shown) {
+        if (!(column instanceof DoubleColumn || column instanceof FloatColumn) || hasOwnFormat(column, shown)) {
+            return row -> {
+                String text = column.getString(row);
+                return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
+            };
         }
-        String text = column.getString(row);
-        if (column instanceof DoubleColumn numbers && text.length() > 8 && text.matches("-?[\\d.]+(E-?\\d+)?")) {
-            return Units.figure(numbers.getDouble(row));
-        }
-        return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
+        // Through text, because widening a float adds digits that were never there.
+        IntToDoubleFunction value =
+                row -> column.isMissing(row) ? Double.NaN : Double.parseDouble(String.valueOf(column.get(row)));
+        DoubleFunction<String> digits = ColumnDigits.of(IntStream.of(shown).mapToDouble(value));
+        return row -> digits.apply(value.applyAsDouble(row));
+    }
+
+    /** Whether the user has set a print formatter, which Tablesaw does not tell. */
+    private static boolean hasOwnFormat(Column<?> column, int[] shown) {
+        return IntStream.of(shown)
+                .anyMatch(row -> !column.isMissing(row)
+                        && !column.type()
+                                .create("")
+                                .appendObj(column.get(row))
+                                .getString(0)
+                                .equals(column.getString(row)));
     }
 
     public String html() {
@@ -104,7 +136,10 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
     }
 
     public String text() {
-        List<List<String>> all = Stream.concat(Stream.of(header), rows.stream()).toList();
+        List<List<String>> all = Stream.concat(Stream.of(header), rows.stream())
+                .map(row ->
+                        row.stream().map(cell -> cell.replaceAll("\\R", "↵")).toList())
+                .toList();
         int[] widths = IntStream.range(0, header.size())
                 .map(i ->
                         all.stream().mapToInt(row -> row.get(i).length()).max().orElse(0))
