@@ -1,28 +1,38 @@
 package dev.benchbook.model;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. Clients that run transactions on a server. The nested records are flattened in JSON.
  *
  * @param scripts none for the TPC-C-like mix
+ * @param parameters the variables that every script starts with
+ * @param tables absent for pgbench's defaults
  */
 public record Transactions(
         Driver driver,
         List<Script> scripts,
         @JsonUnwrapped DataSpec data,
         @JsonUnwrapped Clients client,
-        @JsonUnwrapped PgbenchOptions pgbench)
+        @JsonUnwrapped PgbenchOptions pgbench,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> parameters,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PgbenchTables tables)
         implements WorkloadSpec {
     public enum Driver {
         PGBENCH,
@@ -106,10 +116,59 @@ public record Transactions(
         Require.that(
                 driver == Driver.PGBENCH || pgbench.equals(PgbenchOptions.NONE),
                 "threads, transactions and reconnect belong to Pgbench workloads. Use one of those.");
+        parameters = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(parameters, Map.of())));
+        parameters.forEach((name, value) -> {
+            Require.that(
+                    name.matches("[A-Za-z_]\\w*") && !value.isEmpty() && value.indexOf(0) < 0,
+                    "\"" + name
+                            + "\" cannot name a parameter, or its value is empty or has a NUL character. Use letters, digits and underscores.");
+            Require.that(
+                    driver == Driver.PGBENCH || value.matches("-?\\d{1,18}|-?\\d+\\.\\d+(E-?\\d+)?"),
+                    "The parameter " + name + " is " + value + ". Give a number, or use Pgbench.script.");
+        });
+        tables = PgbenchTables.PLAIN.equals(tables) ? null : tables;
+    }
+
+    public PgbenchTables tableOptions() {
+        return requireNonNullElse(tables, PgbenchTables.PLAIN);
+    }
+
+    public Transactions withTables(PgbenchTables other) {
+        return new Transactions(driver, scripts, data, client, pgbench, parameters, other);
+    }
+
+    public Transactions withParameter(String name, Object value) {
+        if (name.equals("scale")) {
+            return (Transactions) with(name, whole(name, value));
+        }
+        Map<String, String> more = new TreeMap<>(parameters);
+        more.put(name, value.toString());
+        return new Transactions(driver, scripts, data, client, pgbench, more, tables);
+    }
+
+    /** The workload's own fields come before a script's parameter of the same name. */
+    @Override
+    public WorkloadSpec with(String name, Object value) {
+        PgbenchTables now = tableOptions();
+        return switch (name) {
+            case "partitions" -> withTables(new PgbenchTables(whole(name, value), now.hash(), now.fillfactor()));
+            case "fillfactor" -> withTables(new PgbenchTables(now.partitions(), now.hash(), whole(name, value)));
+            default ->
+                parameters.containsKey(name) && !Json.MAPPER.valueToTree(this).has(name)
+                        ? withParameter(name, value)
+                        : WorkloadSpec.super.with(name, value);
+        };
+    }
+
+    private static int whole(String name, Object value) {
+        Require.that(
+                value.toString().matches("-?\\d{1,9}"),
+                value + " is not a value for " + name + ". Give a whole number.");
+        return Integer.parseInt(value.toString());
     }
 
     public Transactions withSetupFile(Path file) {
-        return new Transactions(driver, scripts, data.withFile(file), client, pgbench);
+        return new Transactions(driver, scripts, data.withFile(file), client, pgbench, parameters, tables);
     }
 
     @JsonIgnore
@@ -125,7 +184,11 @@ public record Transactions(
     @Override
     public String describe() {
         return (isTpcc() ? "TPC-C-like" : scripts.stream().map(Script::name).collect(joining(" + ")))
-                + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + data.scale() + ", "
+                + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + data.scale()
+                + tableOptions().describe()
+                + parameters.entrySet().stream()
+                        .map(parameter -> ", " + parameter)
+                        .collect(joining()) + ", "
                 + client.count()
                 + (client.count() == 1 ? " client" : " clients")
                 + (client.paced() ? ", at " + Units.figure(client.rate()) + " a second" : "") + ", "

@@ -7,6 +7,7 @@ import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.workload.script.Script;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Workloads that Benchbook drives itself, over JDBC. They record every latency. */
 public final class Jdbc extends Workload {
@@ -42,9 +43,17 @@ public final class Jdbc extends Workload {
      * random_gaussian and random_zipfian. pgbench's tables are made if it or the set-up SQL names one.
      */
     public static Jdbc script(String text) {
-        Jdbc workload = new Jdbc(Scripts.custom(Driver.JDBC, text));
-        Script.parse(text);
-        return workload;
+        return script(text, Map.of());
+    }
+
+    /** A script with variables that it does not set itself, as with pgbench's {@code -D}. {@code sweep(name, ...)} varies one. */
+    public static Jdbc script(String text, Map<String, ? extends Number> parameters) {
+        Transactions spec = Scripts.custom(Driver.JDBC, text);
+        for (Map.Entry<String, ? extends Number> parameter : parameters.entrySet()) {
+            spec = spec.withParameter(parameter.getKey(), parameter.getValue());
+        }
+        Script.parse(text, parameters.keySet());
+        return new Jdbc(spec);
     }
 
     /** A script of your own, read from a file now. */
@@ -75,6 +84,17 @@ public final class Jdbc extends Workload {
     /** The scale factor: 100,000 accounts and about 15 MB for each unit, or for tpcc a warehouse. 1 unless set. */
     public Jdbc scale(int scale) {
         return new Jdbc(spec.with("scale", scale));
+    }
+
+    /** Splits pgbench's accounts into partitions, by "range" or by "hash". {@code sweep("partitions", ...)} varies their number. */
+    public Jdbc partitions(int count, String method) {
+        Transactions own = (Transactions) spec;
+        return new Jdbc(own.withTables(own.tableOptions().withPartitions(count, method)));
+    }
+
+    /** The fillfactor of pgbench's tables, in percent. 100 unless set. */
+    public Jdbc fillfactor(int percent) {
+        return new Jdbc(spec.with("fillfactor", percent));
     }
 
     /** The number of connections, each with a thread. 1 unless set. */

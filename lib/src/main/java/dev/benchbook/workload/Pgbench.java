@@ -58,9 +58,25 @@ public final class Pgbench extends Workload {
         return new Pgbench(((Transactions) spec).withSetupFile(file));
     }
 
+    /** A variable for the scripts and the set-up SQL, {@code -D}. {@code sweep(name, ...)} then varies it. */
+    public Pgbench param(String name, Object value) {
+        return new Pgbench(((Transactions) spec).withParameter(name, value));
+    }
+
     /** The scale factor: 100,000 accounts and about 15 MB for each unit. 1 unless set. */
     public Pgbench scale(int scale) {
         return new Pgbench(spec.with("scale", scale));
+    }
+
+    /** Splits pgbench's accounts into partitions, by "range" or by "hash". {@code sweep("partitions", ...)} varies their number. */
+    public Pgbench partitions(int count, String method) {
+        Transactions own = (Transactions) spec;
+        return new Pgbench(own.withTables(own.tableOptions().withPartitions(count, method)));
+    }
+
+    /** The fillfactor of pgbench's tables, in percent. 100 unless set. */
+    public Pgbench fillfactor(int percent) {
+        return new Pgbench(spec.with("fillfactor", percent));
     }
 
     /** The number of connections, {@code -c}. 1 unless set. */

@@ -9,6 +9,7 @@ import dev.benchbook.model.Transactions;
 import dev.benchbook.model.Transport;
 import dev.benchbook.model.WorkloadSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What {@link Pgbench} and {@link Jdbc} have in common: workloads made of scripts in pgbench's language. */
@@ -45,7 +46,9 @@ final class Scripts {
                         0,
                         1,
                         Transport.UNIX),
-                Transactions.PgbenchOptions.NONE);
+                Transactions.PgbenchOptions.NONE,
+                Map.of(),
+                null);
     }
 
     static WorkloadSpec weighted(WorkloadSpec spec, int weight) {

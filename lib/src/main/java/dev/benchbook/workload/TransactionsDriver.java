@@ -54,8 +54,9 @@ class TransactionsDriver implements WorkloadDriver {
         this.spec = spec;
         if (byJdbc()) {
             spec.scripts()
-                    .forEach(script ->
-                            Script.parse(script.text()).checkFor(spec.client().protocol()));
+                    .forEach(script -> Script.parse(
+                                    script.text(), spec.parameters().keySet())
+                            .checkFor(spec.client().protocol()));
         }
     }
 
@@ -64,7 +65,7 @@ class TransactionsDriver implements WorkloadDriver {
     }
 
     private SqlData data() {
-        return new SqlData(spec.data(), spec.scripts().toString(), Map.of());
+        return new SqlData(spec.data(), spec.scripts().toString(), spec.parameters(), spec.tableOptions());
     }
 
     @Override

@@ -107,6 +107,9 @@ public final class PgbenchLoad extends SqlLoad {
                                 ? List.of("--rate=" + spec.client().rate())
                                 : List.of(),
                         spec.pgbench().reconnect() ? List.of("--connect") : List.of(),
+                        spec.parameters().entrySet().stream()
+                                .map(parameter -> "--define=" + parameter)
+                                .toList(),
                         IntStream.range(0, spec.scripts().size())
                                 .mapToObj(this::scriptOption)
                                 .toList());

@@ -7,6 +7,7 @@ import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.PgbenchTables;
 import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
@@ -68,7 +69,7 @@ public final class ProgramDriver implements WorkloadDriver {
     }
 
     private SqlData data() {
-        return new SqlData(spec.steps().dataOrNone(), "", Map.of());
+        return new SqlData(spec.steps().dataOrNone(), "", Map.of(), PgbenchTables.PLAIN);
     }
 
     /** What a program loads cannot be known, so every run builds that. */

@@ -9,6 +9,7 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.PgbenchTables;
 import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
@@ -55,7 +56,7 @@ public final class QueryDriver implements WorkloadDriver {
     }
 
     private SqlData data() {
-        return new SqlData(spec.data(), statements(), spec.parameters());
+        return new SqlData(spec.data(), statements(), spec.parameters(), PgbenchTables.PLAIN);
     }
 
     @Override

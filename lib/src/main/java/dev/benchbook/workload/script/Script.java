@@ -9,6 +9,7 @@ import dev.benchbook.model.Transactions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,9 +55,10 @@ public record Script(List<Step> steps) {
             String withMarks,
             @Nullable String quoted) implements Step {}
 
-    public static Script parse(String script) {
+    public static Script parse(String script, Set<String> parameters) {
         String text = script.replace("\r\n", "\n");
         Reader reader = new Reader();
+        reader.names.addAll(parameters);
         Matcher token = TOKEN.matcher(text);
         int at = 0;
         try {
@@ -183,7 +185,7 @@ public record Script(List<Step> steps) {
             Require.that(
                     names.contains(name),
                     ":" + name + " has not been set." + Spelling.suggestion(name, names)
-                            + " Put a \\set before it, or use Pgbench.script.");
+                            + " Put a \\set before it, or give it as in script(text, Map.of(\"" + name + "\", 1)).");
         }
     }
 }

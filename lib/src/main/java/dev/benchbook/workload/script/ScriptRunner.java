@@ -35,9 +35,13 @@ public final class ScriptRunner implements TransactionRunner {
         totalWeight = Arrays.stream(weights).sum();
         variables.put("scale", (long) spec.data().scale());
         variables.put("client_id", (long) client);
+        spec.parameters()
+                .forEach((name, value) -> variables.put(
+                        name, value.contains(".") ? (Number) Double.valueOf(value) : Long.valueOf(value)));
         for (Transactions.Script script : spec.scripts()) {
             List<Action> actions = new ArrayList<>();
-            for (Script.Step step : Script.parse(script.text()).steps()) {
+            for (Script.Step step :
+                    Script.parse(script.text(), spec.parameters().keySet()).steps()) {
                 actions.add(
                         switch (step) {
                             case Script.Assignment(String name, Expression value) ->

@@ -3,6 +3,7 @@ package dev.benchbook.workload.sql;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.DataSpec;
+import dev.benchbook.model.PgbenchTables;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Transport;
 import dev.benchbook.model.Units;
@@ -27,10 +28,13 @@ import java.util.stream.Stream;
 /** Internal. The dataset of a workload that is written in SQL: pgbench's tables if it names them, and the user's own set-up. */
 public final class SqlData {
     private static final long PGBENCH_BYTES_PER_SCALE = 15 * Units.MB;
+    private static final String OWN_TABLES =
+            "Partitions and fillfactor apply to the tables that pgbench makes, and this workload does not use those. Put them in its own CREATE TABLE.";
     private static final Pattern MAKES_PGBENCH_TABLES =
             Pattern.compile("(?i)\\bcreate\\s+(unlogged\\s+)?table\\s+(\\w+\\.)?pgbench_accounts\\b");
 
     private final DataSpec spec;
+    private final List<String> tableOptions;
     private final Optional<SetupFile> file;
     private final String scripts;
     private final NamedFiles named;
@@ -41,12 +45,18 @@ public final class SqlData {
      * @param statements the SQL of the load
      * @param parameters psql's variables; the dataset depends on those that its set-up uses
      */
-    public SqlData(DataSpec spec, String statements, Map<String, String> parameters) {
+    public SqlData(DataSpec spec, String statements, Map<String, String> parameters, PgbenchTables tables) {
+        tableOptions = tables.options();
         this.spec = spec;
         file = Optional.ofNullable(spec.setupFile()).map(SetupFile::new);
         scripts = file.flatMap(SetupFile::script).orElse("") + "\n" + spec.setup();
         named = NamedFiles.in(scripts);
         namesPgbenchTables = scripts.contains("pgbench_") || statements.contains("pgbench_");
+        Require.that(
+                tableOptions.isEmpty()
+                        || (namesPgbenchTables
+                                && !MAKES_PGBENCH_TABLES.matcher(scripts).find()),
+                OWN_TABLES);
         variables.putAll(parameters);
         variables.keySet().removeIf(name -> !DataSpec.uses(scripts, name));
         variables.put("scale", Integer.toString(spec.scale()));
@@ -66,7 +76,11 @@ public final class SqlData {
                 new FileSet(Stream.concat(file.stream().flatMap(own -> own.files().stream()), named.all().stream())
                         .toList());
         return new Dataset(
-                List.of(namesPgbenchTables ? "pgbench" : "", variables.toString(), spec.setup(), files.fingerprint()),
+                List.of(
+                        namesPgbenchTables ? "pgbench" + String.join(" ", tableOptions) : "",
+                        variables.toString(),
+                        spec.setup(),
+                        files.fingerprint()),
                 Dataset.EMPTY.bytes()
                         + (namesPgbenchTables ? PGBENCH_BYTES_PER_SCALE * spec.scale() : 0)
                         + file.map(SetupFile::loadedBytes).orElse(0L),
@@ -89,7 +103,7 @@ public final class SqlData {
         dump.ifPresent(own -> own.load(cluster, psql(cluster)));
         if (namesPgbenchTables && !MAKES_PGBENCH_TABLES.matcher(scripts).find() && !hasPgbenchTables(cluster)) {
             cluster.client(cluster.installation().program("pgbench"), Transport.UNIX)
-                    .with("--initialize", "--quiet", "--scale=" + spec.scale())
+                    .with("--initialize", "--quiet", "--scale=" + spec.scale(), tableOptions)
                     .within(Watchdog.BULK)
                     .run(cluster.journal())
                     .orFail("make pgbench's tables");
@@ -107,6 +121,7 @@ public final class SqlData {
                     .isEmpty()) {
                 return false;
             }
+            Require.that(tableOptions.isEmpty(), OWN_TABLES);
             String scale = Sql.rows(connection, "SELECT count(*) FROM pgbench_branches")
                     .getFirst()
                     .getFirst();
