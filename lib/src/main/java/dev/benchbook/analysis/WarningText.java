@@ -36,6 +36,7 @@ final class WarningText {
 
     private static final Map<String, String> LABELS = Map.ofEntries(
             Map.entry("steal", "CPU steal"),
+            Map.entry("busy-kernel", "the kernel was busy"),
             Map.entry("first-touch", "first-touch page faults"),
             Map.entry("client-bound", "the client is the bottleneck"),
             Map.entry("batched", "batched order"),

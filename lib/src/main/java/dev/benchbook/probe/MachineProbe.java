@@ -14,6 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. Machine-wide counters while one variant runs: CPU by core, steal, context switches and I/O. */
 public final class MachineProbe implements Probe {
@@ -32,6 +33,7 @@ public final class MachineProbe implements Probe {
     private long resumed;
     private long sinceSample;
     private boolean sampling;
+    private @Nullable KernelCpu kernel;
 
     public MachineProbe(Host host) {
         this.host = host;
@@ -39,6 +41,7 @@ public final class MachineProbe implements Probe {
 
     @Override
     public void beginMeasuring() {
+        kernel = new KernelCpu(host);
         last = Map.of();
     }
 
@@ -101,6 +104,9 @@ public final class MachineProbe implements Probe {
     @Override
     public Readings end(Readings soFar, LoadTotals load) {
         Readings.Builder readings = new Readings.Builder("machine");
+        if (kernel != null) {
+            kernel.warnIfBusy(readings);
+        }
         Map<String, Long> total = new HashMap<>();
         bySecond.tailMap(0)
                 .values()
