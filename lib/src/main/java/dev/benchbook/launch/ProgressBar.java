@@ -8,17 +8,24 @@ import dev.benchbook.display.Template;
 import dev.benchbook.model.Units;
 import dev.benchbook.worker.Event;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. One line under the cell that says what the worker is doing and how long that will take. */
 public final class ProgressBar {
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss z", Locale.ROOT);
+
     private String heading = "";
 
     private @Nullable Shown shown;
     private Event.@Nullable Progress latest;
     private long receivedAt;
     private long firstReceivedAt;
+    private long drawnAt;
 
     /** Makes it serve several runs, until it is finished. The heading goes before what each reports. */
     public void heading(String text) {
@@ -37,7 +44,7 @@ public final class ProgressBar {
         }
         boolean repeated = progress.equals(latest);
         latest = progress;
-        if (!repeated) {
+        if (!repeated || receivedAt - drawnAt >= Launcher.HEARTBEAT.toNanos()) {
             redraw();
         }
     }
@@ -67,8 +74,19 @@ public final class ProgressBar {
     }
 
     private void draw(String text, boolean running, long percent) {
+        drawnAt = System.nanoTime();
         Bundle bundle = Bundle.html(
-                Template.fill("progress", Map.of("text", heading + text, "running", running, "percent", percent)),
+                Template.fill(
+                        "progress",
+                        Map.of(
+                                "text",
+                                heading + text,
+                                "running",
+                                running,
+                                "percent",
+                                percent,
+                                "time",
+                                ZonedDateTime.now(ZoneId.systemDefault()).format(TIME))),
                 heading + text);
         if (shown == null) {
             shown = Shown.of(bundle);
