@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
+import dev.benchbook.display.MediaTypes;
 import dev.benchbook.display.Screen;
 import dev.benchbook.display.Shown;
 import dev.benchbook.display.Template;
@@ -25,6 +26,15 @@ public final class Benchbook {
     /** Shows a value under the cell. Keep what it returns to replace the value in place later. */
     public static Shown display(@Nullable Object value) {
         return Shown.of(value);
+    }
+
+    /** Shows a value as a media type, such as a string as "text/html" or a file as "image/png". Returns the display's ID. */
+    public static String display(@Nullable Object value, String mediaType, String... alternatives) {
+        return Shown.of(MediaTypes.of(
+                        value,
+                        Stream.concat(Stream.of(mediaType), Stream.of(alternatives))
+                                .toList()))
+                .toString();
     }
 
     /** Removes the cell's output at once. */

@@ -1,5 +1,6 @@
 package dev.benchbook.display;
 
+import java.awt.image.RenderedImage;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -20,6 +21,7 @@ public final class Rendering {
             case null -> List.of(Bundle.text("null"));
             case Shown _ -> List.of();
             case Displayable displayable -> displayable.render();
+            case RenderedImage image -> List.of(MediaTypes.picture(image));
             case Table table -> TextTable.of(table).render();
             case Column<?> column ->
                 TextTable.of(Table.create(column.name(), column)).render();

@@ -1,35 +1,50 @@
 package dev.benchbook.display;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A value on display, which can be replaced in place, also from a later cell. */
 public final class Shown {
-    private final List<String> ids = new ArrayList<>();
+    private final String id;
+    private int outputs;
 
-    private Shown() {}
+    private Shown(String id, int outputs) {
+        this.id = id;
+        this.outputs = outputs;
+    }
 
     /** Internal: notebooks call {@code display(value)}. */
     public static Shown of(@Nullable Object value) {
-        Shown shown = new Shown();
+        Shown shown = new Shown(UUID.randomUUID().toString(), 0);
         shown.update(value);
         return shown;
+    }
+
+    /** Internal. The value that is on display under this ID. */
+    public static Shown withId(String id) {
+        return new Shown(id, 1);
     }
 
     /** Shows another value in the same place. */
     public synchronized void update(@Nullable Object value) {
         List<Bundle> bundles = Rendering.of(value);
         Screen screen = Screen.current();
-        for (int i = 0; i < Math.max(bundles.size(), ids.size()); i++) {
+        for (int i = 0; i < Math.max(bundles.size(), outputs); i++) {
             Bundle bundle = i < bundles.size() ? bundles.get(i) : Bundle.text("");
-            if (i < ids.size()) {
-                screen.update(ids.get(i), bundle);
+            String output = i == 0 ? id : id + "-" + i;
+            if (i < outputs) {
+                screen.update(output, bundle);
             } else {
-                ids.add(UUID.randomUUID().toString());
-                screen.show(ids.get(i), bundle);
+                outputs++;
+                screen.show(output, bundle);
             }
         }
+    }
+
+    /** The display's ID, which {@code updateDisplay} takes. */
+    @Override
+    public String toString() {
+        return id;
     }
 }
