@@ -2,7 +2,6 @@ package dev.benchbook.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.display.TableBuilder;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
@@ -11,19 +10,12 @@ import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Transport;
 import dev.benchbook.process.Affinity;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import tech.tablesaw.api.BooleanColumn;
-import tech.tablesaw.api.DoubleColumn;
-import tech.tablesaw.api.IntColumn;
-import tech.tablesaw.api.LongColumn;
-import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
-import tech.tablesaw.columns.Column;
 
 /** A running throw-away server, for use from a cell. */
 public final class Server implements AutoCloseable {
@@ -56,8 +48,12 @@ public final class Server implements AutoCloseable {
 
     /** A new JDBC connection as the superuser. */
     public Connection connect() throws SQLException {
+        return connect(Map.of());
+    }
+
+    Connection connect(Map<String, String> properties) throws SQLException {
         Require.that(!closed, "This server has been stopped. Start another.");
-        return cluster.endpoint(Transport.TCP).connect(Map.of());
+        return cluster.endpoint(Transport.TCP).connect(properties);
     }
 
     /**
@@ -90,39 +86,10 @@ public final class Server implements AutoCloseable {
                 hasRows || statement.getUpdateCount() >= 0;
                 hasRows = statement.getMoreResults()) {
             if (hasRows) {
-                last = table(statement.getResultSet());
+                last = SqlRows.of(statement.getResultSet()).tableWithTimesAsText();
             }
         }
         return last;
-    }
-
-    private static Table table(ResultSet result) throws SQLException {
-        Table table = Table.create("");
-        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-            String name = TableBuilder.freeName(table, result.getMetaData().getColumnLabel(i));
-            table.addColumns(
-                    switch (result.getMetaData().getColumnTypeName(i)) {
-                        case "int2", "int4", "serial", "smallserial" -> IntColumn.create(name);
-                        case "int8", "oid", "bigserial" -> LongColumn.create(name);
-                        case "float4", "float8", "numeric" -> DoubleColumn.create(name);
-                        case "bool" -> BooleanColumn.create(name);
-                        default -> StringColumn.create(name);
-                    });
-        }
-        while (result.next()) {
-            for (int i = 1; i <= table.columnCount(); i++) {
-                String text = result.getString(i);
-                switch (table.column(i - 1)) {
-                    case Column<?> any when text == null -> any.appendMissing();
-                    case IntColumn column -> column.append(result.getInt(i));
-                    case LongColumn column -> column.append(result.getLong(i));
-                    case DoubleColumn column -> column.append(result.getDouble(i));
-                    case BooleanColumn column -> column.append(result.getBoolean(i));
-                    case Column<?> other -> ((StringColumn) other).append(text);
-                }
-            }
-        }
-        return table;
     }
 
     /** Stops the server and removes its data. The same as {@link #close}. */
