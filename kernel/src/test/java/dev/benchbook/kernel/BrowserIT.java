@@ -4,6 +4,8 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.process.Libc;
@@ -41,6 +43,8 @@ class BrowserIT {
     @TempDir
     Path folder;
 
+    private int port;
+    private final String token = UUID.randomUUID().toString();
     private RemoteWebDriver browser;
     private List<ProcessHandle> earlierChildren;
 
@@ -110,16 +114,11 @@ class BrowserIT {
         });
     }
 
-    @Test
-    @Tag("host")
-    void runAllGivesAVerdictAndAChartOnRealHugePages() throws IOException {
-        Terminal.assumeRoot();
-        List<String> before = Terminal.traces();
-        int port = Terminal.freePort();
-        String token = UUID.randomUUID().toString();
+    private Process startLab() throws IOException {
+        port = Terminal.freePort();
         Map<String, String> own = new HashMap<>(Map.of("BENCHBOOK_SIZE", "smoke", "JUPYTER_TOKEN", token));
         Stream.of("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR").forEach(name -> own.put(name, folder.toString()));
-        Process lab = new Terminal(folder, own)
+        return new Terminal(folder, own)
                 .builder(
                         Installed.command(),
                         "lab",
@@ -130,16 +129,56 @@ class BrowserIT {
                         "--LabApp.news_url=None")
                 .redirectOutput(folder.resolve("lab.log").toFile())
                 .start();
+    }
+
+    private void openInLab(String notebook) {
+        await().atMost(ofMinutes(2))
+                .until(() -> Files.readString(folder.resolve("lab.log")).contains("is running at"));
+        browser.get("http://127.0.0.1:" + port + "/lab/tree/" + notebook + "?token=" + token);
+        await().atMost(ofMinutes(2)).until(() -> text().contains("| Idle"));
+    }
+
+    private void runAll() {
+        click("//div[@class='lm-MenuBar-itemLabel' and text()='Run']");
+        // Firefox cannot click the item itself, which is laid out as a table's row.
+        click("//li[@data-command='runmenu:run-all']/div[@class='lm-Menu-itemLabel']");
+    }
+
+    @Test
+    void theDebuggersPanelShowsVariables() throws IOException {
+        Path notebooks = Files.createDirectories(folder.resolve("benchbook-notebooks"));
+        Path file = new Terminal(notebooks, Map.of()).notebook("v", "long answer = 6 * 7; var names = List.of(\"a\");");
+        JsonNode notebook = new ObjectMapper().readTree(file.toFile());
+        notebook.withObject("/metadata/kernelspec").put("name", "benchbook").put("display_name", "Benchbook");
+        Files.writeString(file, notebook.toString());
+        Process lab = startLab();
         try {
-            await().atMost(ofMinutes(2))
-                    .until(() -> Files.readString(folder.resolve("lab.log")).contains("is running at"));
-            browser.get("http://127.0.0.1:" + port + "/lab/tree/00-first-experiment.ipynb?token=" + token);
-            await().atMost(ofMinutes(2)).until(() -> text().contains("| Idle"));
+            openInLab("v.ipynb");
+            click("//*[contains(@class,'jp-DebuggerBugButton') and @aria-disabled='false']");
+            await().atMost(ofMinutes(1))
+                    .until(() -> !browser.findElements(By.cssSelector(".jp-DebuggerBugButton[aria-pressed=true]"))
+                            .isEmpty());
+            runAll();
+            await().atMost(ofMinutes(1))
+                    .untilAsserted(() -> assertThat(text()).contains("answer42", "namesList<String>"));
+            screenshot("variables");
+        } finally {
+            lab.destroy();
+            lab.onExit().join();
+        }
+    }
+
+    @Test
+    @Tag("host")
+    void runAllGivesAVerdictAndAChartOnRealHugePages() throws IOException {
+        Terminal.assumeRoot();
+        List<String> before = Terminal.traces();
+        Process lab = startLab();
+        try {
+            openInLab("00-first-experiment.ipynb");
             assertThat(text()).doesNotContain("smoke run");
             screenshot("untrusted");
-            click("//div[@class='lm-MenuBar-itemLabel' and text()='Run']");
-            // Firefox cannot click the item itself, which is laid out as a table's row.
-            click("//li[@data-command='runmenu:run-all']/div[@class='lm-Menu-itemLabel']");
+            runAll();
             await().atMost(ofMinutes(3))
                     .until(() -> text().contains("2 rounds of")
                             && text().contains("pages of 2 MB")

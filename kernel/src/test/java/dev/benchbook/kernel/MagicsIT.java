@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -71,41 +70,5 @@ class MagicsIT extends SharedKernel {
         assertThat(kernel.run("%classpath classes\nextra.Extra.quit();").traceback())
                 .contains("System.exit was called");
         assertThat(kernel.run("%classpath nowhere/*.jar").traceback()).contains("Nothing is at nowhere/*.jar");
-    }
-
-    @Test
-    void mavenResolvesDependenciesFromTheRepositoryInTheUsersSettings(@TempDir Path home) throws IOException {
-        publish(
-                home,
-                "top",
-                "<dependencies><dependency><groupId>own</groupId><artifactId>base</artifactId><version>1</version></dependency></dependencies>");
-        publish(home, "base", "");
-        Files.writeString(
-                Files.createDirectory(home.resolve(".m2")).resolve("settings.xml"),
-                "<settings><mirrors><mirror><id>own</id><mirrorOf>*</mirrorOf><url>"
-                        + home.resolve("repository").toUri() + "</url></mirror></mirrors></settings>");
-        try (Kernel own = new Kernel(home, "-Duser.home=" + home)) {
-            assertThat(own.value("int kept = 1;\n%maven own:top:1\nbase.Part.name() + top.Part.name() + kept"))
-                    .isEqualTo("basetop1");
-            assertThat(own.run("%maven own:absent:1").traceback())
-                    .contains("Cannot fetch own:absent:1")
-                    .doesNotContain("    at ");
-            assertThat(own.run("%maven own").traceback()).contains("does not name a library");
-        }
-    }
-
-    private static void publish(Path home, String name, String more) throws IOException {
-        Path at = Files.createDirectories(home.resolve("repository/own/" + name + "/1"));
-        Files.writeString(
-                at.resolve(name + "-1.pom"),
-                "<project><modelVersion>4.0.0</modelVersion><groupId>own</groupId><artifactId>" + name
-                        + "</artifactId><version>1</version>" + more + "</project>");
-        Path source = Files.writeString(
-                home.resolve("Part.java"),
-                "package " + name + "; public class Part { public static String name() { return \"" + name + "\"; } }");
-        ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", home.toString(), source.toString());
-        java.util.spi.ToolProvider.findFirst("jar")
-                .orElseThrow()
-                .run(System.out, System.err, "cf", at.resolve(name + "-1.jar").toString(), "-C", home.toString(), name);
     }
 }

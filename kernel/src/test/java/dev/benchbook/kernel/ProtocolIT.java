@@ -145,6 +145,8 @@ class ProtocolIT extends SharedKernel {
             param(§                     | The whole number given by benchbook run -p name=value
             Size.QUICK.pi§ck            | The one of the three values
             Displayable§                | renders its own notebook output
+            Experi§ment.of("x")         | dev.benchbook.experiment.Experiment
+            display(Pgb§ench.tpcb())    | The real pgbench as a workload
             %ma§ven                     | Maven settings
             """)
     void inspectionGivesReadableJavadoc(String marked, String expected) {

@@ -23,6 +23,9 @@ public final class Command {
     public static final List<String> JAVA_OPTIONS =
             List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED");
 
+    /** The property in which a kernel keeps its class path, before it adds a notebook's libraries to the JVM's. */
+    public static final String OWN_CLASS_PATH = "benchbook.class.path";
+
     private static final List<String> INHERITED = List.of("PATH", "LD_LIBRARY_PATH", "SLURM_CONF", "SLURM_CONF_SERVER");
 
     /**
@@ -71,10 +74,15 @@ public final class Command {
                 type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
+    /** The class path that this JVM started with. */
+    public static String ownClassPath() {
+        return System.getProperty(OWN_CLASS_PATH, System.getProperty("java.class.path"));
+    }
+
     /** This JVM's class path plus the location of {@code known}, which a launcher may have left out of it. */
     public static List<Path> classPath(Class<?> known) {
         return Stream.concat(
-                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                        Stream.of(ownClassPath().split(File.pathSeparator))
                                 .filter(entry -> !entry.isEmpty())
                                 .map(Path::of),
                         Stream.of(locationOf(known)))

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 public final class Interpreter {
     private static final Pattern MAGIC_LINE = Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*|!)[ \\t]*(.*)$");
     private static final Pattern MAGIC_START = Pattern.compile("(?m)^[ \\t]*(%%?\\w*)\\z");
+    private static final Pattern OTHER_LANGUAGE = Pattern.compile("(?m)^[ \\t]*%%(?!time\\b|jmh\\b)[A-Za-z]");
     private static final Pattern NEGATION = Pattern.compile("(true|false)\\s*;?|[(!].*|[\\w.]+\\(.*");
 
     private final Shell shell;
@@ -39,7 +40,12 @@ public final class Interpreter {
     /** Built lazily to keep startup fast, since most cells have no magic. */
     private SortedMap<String, Magic> magicsByName() {
         if (magics.isEmpty()) {
-            Stream.of(new JavaMagics(shell, this).all(), new PostgresMagics(shell).all(), ReadyCells.magics())
+            Stream.of(
+                            new JavaMagics(shell, this).all(),
+                            new LibraryMagics(shell).all(),
+                            new MachineMagics(shell).all(),
+                            List.of(new SqlMagic(shell).magic(), new PgbenchMagic(shell).magic()),
+                            ReadyCells.magics())
                     .flatMap(List::stream)
                     .forEach(magic -> magics.put(magic.name(), magic));
         }
@@ -148,7 +154,8 @@ public final class Interpreter {
                             .toList());
         }
         Matcher line = MAGIC_LINE.matcher(before.substring(before.lastIndexOf('\n') + 1));
-        if (line.matches() && Set.of("%load", "%classpath").contains(line.group(1))) {
+        if (line.matches()
+                && Set.of("%load", "%classpath", "%jars", "%loadFromPOM").contains(line.group(1))) {
             return new CodeAnalysis.Completions(cursor - line.group(2).length(), files(line.group(2)));
         }
         if (line.matches() && line.group(1).equals("%cell")) {
@@ -159,7 +166,15 @@ public final class Interpreter {
                             .map(cell -> new CodeAnalysis.Match(cell, "magic"))
                             .toList());
         }
-        return shell.assistant().complete(withoutMagics(before), cursor);
+        String java = withoutMagics(before);
+        Optional<String> literal = CodeAnalysis.openString(java);
+        if (literal.isPresent()) {
+            return new CodeAnalysis.Completions(cursor - literal.get().length(), files(literal.get()));
+        }
+        if (CodeAnalysis.endsInComment(java) || OTHER_LANGUAGE.matcher(before).find()) {
+            return new CodeAnalysis.Completions(cursor, List.of());
+        }
+        return shell.assistant().complete(java, cursor);
     }
 
     private static List<CodeAnalysis.Match> files(String typed) {

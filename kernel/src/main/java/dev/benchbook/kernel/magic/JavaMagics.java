@@ -1,8 +1,6 @@
 package dev.benchbook.kernel.magic;
 
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Rendering;
@@ -17,15 +15,9 @@ import dev.benchbook.workload.Jmh;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
@@ -75,17 +67,6 @@ final class JavaMagics {
                         "Compiles the cell as a JMH benchmark class, and keeps it as a workload in the variable NAME.",
                         this::jmh),
                 new Magic("%vars", "", "Lists the variables.", this::variables),
-                new Magic(
-                        "%maven",
-                        "GROUP:ARTIFACT:VERSION ...",
-                        "Adds libraries and their dependencies, using your Maven settings.",
-                        this::maven),
-                new Magic(
-                        "%classpath",
-                        "[PATH]",
-                        "Adds a jar, a folder of classes, or the jars that match a pattern such as lib/*.jar."
-                                + " Alone, lists what was added.",
-                        this::classpath),
                 new Magic("%load", "FILE", "Runs a file of Java code as part of this cell.", this::load),
                 new Magic(
                         "%help",
@@ -95,6 +76,7 @@ final class JavaMagics {
                                         "",
                                         List.of("magic", "what it does"),
                                         interpreter.magics().stream()
+                                                .filter(magic -> !magic.isAlias())
                                                 .map(magic -> List.of(magic.usage(), magic.summary()))
                                                 .toList())
                                 .render()));
@@ -187,66 +169,10 @@ final class JavaMagics {
         return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
     }
 
-    private List<Bundle> maven(Magic.Call call) throws CellFailure {
-        return add(
-                call,
-                shell.call(
-                        call.cell(),
-                        () -> MavenLibraries.resolve(List.of(call.argument().split("\\s+")))));
-    }
-
-    private List<Bundle> classpath(Magic.Call call) throws CellFailure {
-        if (call.argument().isEmpty()) {
-            return Bundle.text(
-                            shell.libraries().isEmpty()
-                                    ? "No library has been added."
-                                    : shell.libraries().stream()
-                                            .map(Path::toString)
-                                            .collect(joining("\n")))
-                    .render();
-        }
-        Path path = path(call);
-        if (Files.exists(path)) {
-            return add(call, List.of(path));
-        }
-        List<Path> matches = new ArrayList<>();
-        try (DirectoryStream<Path> found =
-                Files.newDirectoryStream(requireNonNull(path.getParent()), String.valueOf(path.getFileName()))) {
-            found.forEach(matches::add);
-        } catch (IOException | PatternSyntaxException e) {
-            matches.clear();
-        }
-        if (matches.isEmpty()) {
-            throw new BenchbookException("Nothing is at " + call.argument() + ". Give a jar or a folder of classes;"
-                    + " a relative path starts in the notebook's folder.");
-        }
-        return add(call, matches.stream().sorted().toList());
-    }
-
-    private List<Bundle> add(Magic.Call call, List<Path> libraries) throws CellFailure {
-        libraries.forEach(shell::addLibrary);
-        // DriverManager scans for drivers only once, possibly before these jars were added. Loading a driver registers
-        // it.
-        shell.call(
-                call.cell(),
-                () -> ServiceLoader.load(java.sql.Driver.class).stream()
-                        .map(ServiceLoader.Provider::get)
-                        .toList());
-        call.cell()
-                .print(
-                        "stdout",
-                        "Added "
-                                + libraries.stream()
-                                        .map(library -> String.valueOf(library.getFileName()))
-                                        .collect(joining(", "))
-                                + "\n");
-        return List.of();
-    }
-
     private List<Bundle> load(Magic.Call call) throws CellFailure {
         String code;
         try {
-            code = TextFiles.read(path(call));
+            code = TextFiles.read(PathArguments.path(call.argument()));
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot read \"" + call.argument() + "\" (" + e.getClass().getSimpleName()
@@ -264,12 +190,5 @@ final class JavaMagics {
         } finally {
             loadDepth--;
         }
-    }
-
-    private static Path path(Magic.Call call) {
-        String given = call.argument().replaceFirst("^\"(.*)\"$", "$1");
-        return Path.of(given.startsWith("~/") ? System.getProperty("user.home") + given.substring(1) : given)
-                .toAbsolutePath()
-                .normalize();
     }
 }

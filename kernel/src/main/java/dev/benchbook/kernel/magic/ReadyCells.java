@@ -5,6 +5,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Resources;
 import dev.benchbook.model.Spelling;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The cell library. In its file, a line {@code //// name | group | summary} starts each cell. */
@@ -40,14 +41,18 @@ final class ReadyCells {
                                 .render()),
                 new Magic(
                         "%cell",
-                        "NAME", "Puts a ready cell below this one, to edit and run.", call -> {
+                        "NAME", "Replaces this line with a ready cell, to edit and run.", call -> {
                             Ready cell = all().stream()
                                     .filter(ready -> ready.name().equals(call.argument()))
                                     .findFirst()
                                     .orElseThrow(() -> new BenchbookException("There is no ready cell \""
                                             + call.argument() + "\"." + Spelling.suggestion(call.argument(), names())
                                             + " %cells lists them all."));
-                            call.cell().propose("// " + cell.summary() + "\n" + cell.code());
+                            call.cell()
+                                    .propose(
+                                            Pattern.compile("(?m)^[ \\t]*%cell[ \\t]*" + Pattern.quote(cell.name())
+                                                    + "[ \\t]*$"),
+                                            "// " + cell.summary() + "\n" + cell.code());
                             return List.of();
                         }));
     }

@@ -20,10 +20,13 @@ final class ExecuteHandler {
     private final Transport transport;
     private final Supplier<Shell> shell;
     private final Supplier<Interpreter> interpreter;
+    private final Interrupts interrupts;
     private final History history = new History();
     private int count;
 
-    ExecuteHandler(Transport transport, Supplier<Shell> shell, Supplier<Interpreter> interpreter) {
+    ExecuteHandler(
+            Transport transport, Supplier<Shell> shell, Supplier<Interpreter> interpreter, Interrupts interrupts) {
+        this.interrupts = interrupts;
         this.transport = transport;
         this.shell = shell;
         this.interpreter = interpreter;
@@ -40,7 +43,7 @@ final class ExecuteHandler {
         count += stored ? 1 : 0;
         RequestFrontend frontend = new RequestFrontend(transport, request, count, silent);
         frontend.publish("execute_input", Map.of("code", code, "execution_count", count));
-        CellExecution cell = new CellExecution(count, frontend);
+        CellExecution cell = new CellExecution(count, code, frontend);
         Map<String, Object> reply = new HashMap<>();
         List<Bundle> result = List.of();
         try {
@@ -60,6 +63,7 @@ final class ExecuteHandler {
 
     private List<Bundle> run(CellExecution cell, String code) throws CellFailure {
         List<Bundle> result = new ArrayList<>();
+        interrupts.begin(cell);
         try {
             shell.get().inCell(cell, () -> result.addAll(interpreter.get().run(cell, code, 1)));
         } catch (BenchbookException e) {
@@ -70,6 +74,11 @@ final class ExecuteHandler {
                     "The kernel could not run this cell: " + e
                             + (e.getCause() == null ? "" : ", caused by " + e.getCause())
                             + ". If that happens again, restart it.");
+        } finally {
+            interrupts.end();
+        }
+        if (cell.isInterrupted()) {
+            throw CellFailure.interrupted();
         }
         return result;
     }
@@ -80,12 +89,12 @@ final class ExecuteHandler {
                 request.content().path("user_expressions").properties()) {
             try {
                 List<Bundle> value = run(
-                        new CellExecution(count, new RequestFrontend(transport, request, count, true)),
+                        new CellExecution(count, "", new RequestFrontend(transport, request, count, true)),
                         expression.getValue().asText());
                 Bundle first = value.isEmpty() ? Bundle.text("") : value.getFirst();
                 answers.put(
                         expression.getKey(),
-                        Map.of("status", "ok", "data", first.data(), "metadata", first.metadata()));
+                        Map.of("status", "ok", "data", RequestFrontend.data(first), "metadata", first.metadata()));
             } catch (CellFailure failure) {
                 answers.put(expression.getKey(), error(failure));
             }

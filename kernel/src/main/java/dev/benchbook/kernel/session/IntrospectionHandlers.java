@@ -31,7 +31,7 @@ final class IntrospectionHandlers {
                 "banner",
                 "Benchbook " + Resources.version() + " on Java " + Runtime.version() + ". %help lists the magics.",
                 "debugger",
-                false,
+                true,
                 "help_links",
                 List.of(),
                 "language_info",

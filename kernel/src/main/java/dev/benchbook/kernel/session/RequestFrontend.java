@@ -1,10 +1,13 @@
 package dev.benchbook.kernel.session;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.shell.Frontend;
 import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import java.util.HashMap;
 import java.util.Map;
 
 /** The frontend for one execute request. A silent request publishes nothing. */
@@ -24,7 +27,7 @@ record RequestFrontend(Transport transport, Message request, int count, boolean 
     public void result(Bundle bundle) {
         publish(
                 "execute_result",
-                Map.of("execution_count", count, "data", bundle.data(), "metadata", bundle.metadata()));
+                Map.of("execution_count", count, "data", data(bundle), "metadata", bundle.metadata()));
     }
 
     @Override
@@ -37,10 +40,25 @@ record RequestFrontend(Transport transport, Message request, int count, boolean 
         publish("update_display_data", content(id, bundle));
     }
 
+    /** The protocol carries a JSON media type as a value, and not as text. */
+    static Map<String, ?> data(Bundle bundle) {
+        Map<String, Object> data = new HashMap<>(bundle.data());
+        bundle.data().forEach((type, text) -> {
+            if (type.matches("application/(.*\\+)?json")) {
+                try {
+                    data.put(type, Json.MAPPER.readTree(text));
+                } catch (JsonProcessingException e) {
+                    // Text that is not JSON goes as a JSON string.
+                }
+            }
+        });
+        return data;
+    }
+
     private static Map<String, ?> content(String id, Bundle bundle) {
         return Map.of(
                 "data",
-                bundle.data(),
+                data(bundle),
                 "metadata",
                 bundle.metadata(),
                 "transient",

@@ -1,5 +1,10 @@
 package dev.benchbook.kernel.shell;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
@@ -19,10 +24,14 @@ import java.lang.classfile.instruction.LabelTarget;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.instrument.ClassDefinition;
+import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Reads and rewrites the classes that JShell compiles. */
@@ -33,6 +42,9 @@ final class Bytecode {
     private static final Pattern RETURNS_STATEMENT = Pattern.compile(".*\\)Ljava/sql/(Prepared|Callable)?Statement;");
     private static final Pattern GENERATION = Pattern.compile("(\\$JShell\\$\\d+)[A-Z]+");
     private static final Pattern ANONYMOUS = Pattern.compile("\\$JShell\\$\\d+[A-Z]*\\$(.*\\$)?\\d.*");
+
+    private static final Pattern CONTAINER =
+            Pattern.compile("\\[.*|Ljava/util/(concurrent/(atomic/)?)?\\w+;|Ljava/lang/StringBu\\w+;");
 
     private Bytecode() {}
 
@@ -102,5 +114,42 @@ final class Bytecode {
                 code.dup().invokestatic(INTERRUPT_CHECK, "watch", WATCH);
             }
         }
+    }
+
+    /** A class of the JDK, with code put at the start of the methods that have these names. */
+    static ClassDefinition prepend(Class<?> type, Predicate<String> methods, Consumer<CodeBuilder> start) {
+        CodeTransform transform = new CodeTransform() {
+            @Override
+            public void atStart(CodeBuilder code) {
+                start.accept(code);
+            }
+
+            @Override
+            public void accept(CodeBuilder code, CodeElement element) {
+                code.with(element);
+            }
+        };
+        try (InputStream in = requireNonNull(type.getResourceAsStream(type.getSimpleName() + ".class"))) {
+            return new ClassDefinition(
+                    type,
+                    ClassFile.of()
+                            .transformClass(
+                                    ClassFile.of().parse(in.readAllBytes()),
+                                    ClassTransform.transformingMethodBodies(
+                                            method -> methods.test(
+                                                    method.methodName().stringValue()),
+                                            transform)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether the class has a static field that can be assigned, or that holds an array or a container. */
+    static boolean hasStaticState(byte[] bytes) {
+        return ClassFile.of().parse(bytes).fields().stream()
+                .filter(field ->
+                        field.flags().has(AccessFlag.STATIC) && !field.flags().has(AccessFlag.SYNTHETIC))
+                .anyMatch(field -> !field.flags().has(AccessFlag.FINAL)
+                        || CONTAINER.matcher(field.fieldType().stringValue()).matches());
     }
 }

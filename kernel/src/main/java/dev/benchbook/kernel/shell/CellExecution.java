@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One execution of a cell: its output, batched and in order, and whether it has been interrupted. */
 public final class CellExecution extends Screen {
@@ -31,20 +34,29 @@ public final class CellExecution extends Screen {
     private final Utf8Sink err = new Utf8Sink(text -> print("stderr", text));
     private final StringBuilder batch = new StringBuilder();
     private final List<Map<String, Object>> payloads = new ArrayList<>();
+    private final Semaphore wakeUps = new Semaphore(0);
+    private String source;
     private String batchStream = "stdout";
     private boolean scheduled;
     private long written;
     private volatile boolean interrupted;
 
     /** {@code number} is the cell's execution count. */
-    public CellExecution(int number, Frontend frontend) {
+    public CellExecution(int number, String source, Frontend frontend) {
+        this.source = source;
         this.number = number;
         this.frontend = frontend;
     }
 
-    /** Asks the client to put a new cell with this code after this one. */
-    public void propose(String code) {
-        payloads.add(Map.of("source", "set_next_input", "text", code, "replace", false));
+    /** Asks the client to put this code in place of a line of the cell, or into a new cell if there is no such line. */
+    public void propose(Pattern line, String code) {
+        Matcher found = line.matcher(source);
+        boolean replace = found.find();
+        if (replace) {
+            source = found.replaceFirst(Matcher.quoteReplacement(code));
+            payloads.removeIf(payload -> payload.containsKey("replace"));
+        }
+        payloads.add(Map.of("source", "set_next_input", "text", replace ? source : code, "replace", replace));
     }
 
     /** Asks the client to show this text in its pager. */
@@ -68,11 +80,22 @@ public final class CellExecution extends Screen {
         return err;
     }
 
-    void markInterrupted() {
+    /** Stops the cell, or keeps it from starting. Any thread may call this. */
+    public void interrupt() {
         interrupted = true;
+        wake();
     }
 
-    boolean isInterrupted() {
+    void wake() {
+        wakeUps.release();
+    }
+
+    /** Waits for an interrupt or a call of {@link #wake}. */
+    void awaitWake() {
+        wakeUps.acquireUninterruptibly();
+    }
+
+    public boolean isInterrupted() {
         return interrupted;
     }
 
@@ -123,16 +146,27 @@ public final class CellExecution extends Screen {
     /** Shows a value's outputs, of which the first is the cell's result. */
     public synchronized void result(List<Bundle> bundles) {
         flush();
-        bundles.stream().limit(1).forEach(frontend::result);
-        bundles.stream().skip(1).forEach(bundle -> frontend.display("", bundle));
+        bundles.stream().limit(1).map(CellExecution::limited).forEach(frontend::result);
+        bundles.stream().skip(1).map(CellExecution::limited).forEach(bundle -> frontend.display("", bundle));
+    }
+
+    /** For results and updates, which are shown even after other output has been cut. */
+    private static Bundle limited(Bundle bundle) {
+        return characters(bundle) <= OUTPUT_LIMIT
+                ? bundle
+                : Bundle.text("This value takes " + Units.size(characters(bundle)) + " to show, and the limit is "
+                        + Units.size(OUTPUT_LIMIT) + ". Show a part of it, or write it to a file.");
+    }
+
+    private static long characters(Bundle bundle) {
+        return bundle.data().values().stream().mapToLong(String::length).sum();
     }
 
     @Override
     public synchronized void show(String id, Bundle bundle) {
         flush();
         // Count a fixed overhead for each message, since even a short one is work for the browser.
-        if (countOutput(
-                200 + bundle.data().values().stream().mapToLong(String::length).sum())) {
+        if (countOutput(200 + characters(bundle))) {
             frontend.display(id, bundle);
         }
     }
@@ -140,7 +174,7 @@ public final class CellExecution extends Screen {
     @Override
     public synchronized void update(String id, Bundle bundle) {
         flush();
-        frontend.update(id, bundle);
+        frontend.update(id, limited(bundle));
     }
 
     @Override

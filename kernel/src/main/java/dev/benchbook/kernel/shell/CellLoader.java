@@ -3,6 +3,7 @@ package dev.benchbook.kernel.shell;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.instrument.ClassDefinition;
@@ -13,7 +14,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The class loader for compiled cells and added libraries. An added library overrides the kernel's copy. */
@@ -21,7 +27,7 @@ final class CellLoader extends URLClassLoader {
     /** Objects of these packages pass between cells and the kernel, so the parent class loader loads them. */
     private static final List<String> SHARED = List.of("java.", "dev.benchbook.", "tech.tablesaw.");
 
-    private final Map<String, byte[]> compiled = new ConcurrentHashMap<>();
+    private final NavigableMap<String, byte[]> compiled = new ConcurrentSkipListMap<>();
 
     CellLoader() {
         super(new URL[0], CellLoader.class.getClassLoader());
@@ -33,6 +39,52 @@ final class CellLoader extends URLClassLoader {
         } catch (MalformedURLException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A library whose classes are used in place of some in this jar, which has not been added yet. */
+    Optional<String> shadowing(Path jar) {
+        try (JarFile file = new JarFile(jar.toFile(), false)) {
+            return file.stream()
+                    .map(JarEntry::getName)
+                    .filter(name ->
+                            name.endsWith(".class") && !name.startsWith("META-INF/") && !name.endsWith("-info.class"))
+                    .flatMap(name -> Stream.ofNullable(settledSource(name)))
+                    .map(url -> url.getPath().replaceFirst("!/.*", "").replaceFirst(".*/", ""))
+                    .filter(name -> name.endsWith(".jar"))
+                    .findFirst();
+        } catch (IOException e) {
+            return Optional.empty(); // a folder
+        }
+    }
+
+    /** Where a class comes from, if adding a library can no longer change that. */
+    private @Nullable URL settledSource(String classFile) {
+        String name =
+                classFile.substring(0, classFile.length() - ".class".length()).replace('/', '.');
+        boolean shared = SHARED.stream().anyMatch(name::startsWith);
+        URL added = shared ? null : findResource(classFile);
+        return added == null && (shared || findLoadedClass(name) != null)
+                ? getParent().getResource(classFile)
+                : added;
+    }
+
+    Stream<Class<?>> loadedWithin(String wrapper) {
+        return WrapperClasses.within(wrapper, compiled).keySet().stream()
+                .flatMap(name -> Stream.ofNullable(findLoadedClass(name)));
+    }
+
+    /** The wrappers that the code in this one refers to. */
+    Stream<String> references(String wrapper) {
+        return WrapperClasses.within(wrapper, compiled).values().stream()
+                .flatMap(bytes -> WrapperClasses.namedIn(bytes).stream());
+    }
+
+    boolean hasStaticState(String wrapper) {
+        return WrapperClasses.within(wrapper, compiled).values().stream().anyMatch(Bytecode::hasStaticState);
+    }
+
+    boolean has(String name) {
+        return compiled.containsKey(name);
     }
 
     void put(String name, byte[] bytes) {

@@ -2,21 +2,14 @@ package dev.benchbook.kernel.shell;
 
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.benchbook.model.Units;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Semaphore;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,149 +32,177 @@ final class CellThread {
             }
         }
     };
-    private final Semaphore events = new Semaphore(0);
-    private BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
-    private Thread thread;
-    private volatile @Nullable Running running;
+    private Runner runner;
+    private @Nullable CellActivity running;
+    private boolean stopped;
 
     /** Freed on OutOfMemoryError, leaving enough heap to report the error and to compile a cell that frees more. */
-    private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
-
-    /** The running cell. Threads with a higher ID, and child processes not in the set, were started by it. */
-    private record Running(CellExecution cell, long firstThreadId, Set<ProcessHandle> olderChildren) {}
+    private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     CellThread(ClassLoader loader) {
         this.loader = loader;
-        thread = start(tasks);
+        runner = startRunner();
     }
 
-    private Thread start(BlockingQueue<Runnable> queue) {
-        Thread started = Thread.ofPlatform()
-                .group(group)
-                .name("cell")
-                .stackSize(STACK_BYTES)
-                .daemon(false)
-                .unstarted(() -> {
-                    while (true) {
-                        try {
-                            queue.take().run();
-                        } catch (InterruptedException | InterruptCheck.Interrupt e) {
-                            // The interrupt arrived after its task had finished.
-                        }
-                    }
-                });
+    private static final class Runner extends Thread {
+        private volatile @Nullable CellTask<?> task;
+        private volatile boolean abandoned;
+
+        Runner(ThreadGroup group) {
+            super(group, null, "cell", STACK_BYTES);
+        }
+
+        @Override
+        public void run() {
+            while (!abandoned) {
+                try {
+                    runOrWait();
+                } catch (InterruptCheck.Interrupt e) {
+                    // A forced stop arrived after the code had returned.
+                }
+            }
+        }
+
+        private void runOrWait() {
+            Thread.interrupted();
+            CellTask<?> next = task;
+            if (next == null || next.isDone()) {
+                next = null; // a parked frame would keep the task's value from being collected
+                LockSupport.park();
+            } else {
+                next.run();
+            }
+        }
+
+        void submit(CellTask<?> next) {
+            task = next;
+            LockSupport.unpark(this);
+        }
+    }
+
+    private Runner startRunner() {
+        Runner started = new Runner(group);
+        started.setDaemon(false);
         started.setContextClassLoader(loader);
         started.start();
         return started;
     }
 
     void begin(CellExecution cell) {
-        running = new Running(cell, Thread.ofPlatform().unstarted(() -> {}).threadId(), children());
+        running = new CellActivity(cell, group);
+        stopped = false;
         Runtime heap = Runtime.getRuntime();
         if (reserve == null && heap.maxMemory() - heap.totalMemory() + heap.freeMemory() > 4L * RESERVE_BYTES) {
             reserve = new byte[RESERVE_BYTES];
         }
     }
 
+    /** What the running cell has started. */
+    CellActivity activity() {
+        return requireNonNull(running);
+    }
+
+    /** An interrupt that came during a compilation still has to stop what earlier lines of the cell started. */
     void end() {
-        running = null;
-    }
-
-    private static Set<ProcessHandle> children() {
-        return ProcessHandle.current().children().collect(Collectors.toSet());
-    }
-
-    /** Stops the running cell, if there is one. Any thread may call this. */
-    void interrupt() {
-        Running current = running;
-        if (current != null) {
-            current.cell().markInterrupted();
-            events.release();
+        if (activity().cell().isInterrupted() && !stopped) {
+            stop(() -> true);
         }
+        running = null;
     }
 
     /** Runs user code until it returns or is interrupted. The exception's cause is what the code threw. */
     <T extends @Nullable Object> T call(Callable<T> code) throws ExecutionException {
-        Running current = requireNonNull(running);
-        FutureTask<T> task =
-                new FutureTask<>(() -> {
-                    StreamRouter.enter(current.cell());
-                    InterruptCheck.stop();
+        CellExecution cell = activity().cell();
+        CellTask<T> task = new CellTask<>(
+                () -> {
+                    StreamRouter.enter(cell);
+                    if (cell.isInterrupted()) {
+                        throw new InterruptCheck.Interrupt();
+                    }
                     return code.call();
-                }) {
-                    @Override
-                    protected void setException(Throwable thrown) {
-                        if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
-                            reserve = null;
-                        }
-                        super.setException(thrown);
-                    }
-
-                    @Override
-                    protected void done() {
-                        events.release();
-                    }
-                };
-        tasks.add(task);
+                },
+                cell::wake);
+        runner.submit(task);
         try {
-            while (!task.isDone() && !current.cell().isInterrupted()) {
-                events.acquire();
+            while (!task.isDone() && !cell.isInterrupted()) {
+                cell.awaitWake();
             }
-            if (current.cell().isInterrupted()) {
-                stop(current, task);
-                throw new ExecutionException(
-                        task.state() == Future.State.FAILED ? task.exceptionNow() : new InterruptCheck.Interrupt());
+            if (cell.isInterrupted()) {
+                stop(task::isDone);
+                throw new ExecutionException("", requireNonNullElseGet(task.thrown(), InterruptCheck.Interrupt::new));
             }
-            return task.get();
-        } catch (InterruptedException e) {
-            throw new ExecutionException(e);
+            Throwable thrown = task.thrown();
+            if (thrown != null
+                    && (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError)) {
+                reserve = null;
+            }
+            return task.result();
+        } finally {
+            runner.task = null;
         }
     }
 
     /**
-     * Interrupts the cell's threads and terminates its processes, then escalates to {@link ForcedStop} and SIGKILL. If
-     * the cell thread is still blocked, abandons it and starts a new one, so that later cells can run.
+     * Interrupts the cell's threads and terminates its processes, then escalates to {@link ForcedStop} and SIGKILL. It
+     * looks for them again at each step, as the cell may start more while it unwinds.
      */
-    private void stop(Running current, Future<?> task) throws InterruptedException {
-        List<ProcessHandle> processes = children().stream()
-                .filter(child -> !current.olderChildren().contains(child))
-                .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
-                .toList();
-        Thread[] all = new Thread[group.activeCount() + 16];
-        List<Thread> cellThreads = Arrays.stream(all, 0, group.enumerate(all))
-                .filter(candidate -> candidate.threadId() > current.firstThreadId())
-                .toList();
-        InterruptCheck.arm();
-        thread.interrupt();
-        cellThreads.forEach(Thread::interrupt);
-        processes.forEach(ProcessHandle::destroy);
-        Thread.ofPlatform().daemon().start(InterruptCheck::cancelStatements);
+    private void stop(BooleanSupplier returned) {
+        stopped = true;
+        CellActivity activity = activity();
+        InterruptCheck.arm(activity::compiled);
+        runner.interrupt();
         for (int poll = 1; poll <= POLLS_BEFORE_GIVING_UP; poll++) {
-            Thread.sleep(POLL_INTERVAL);
-            List<Thread> busy = Stream.concat(cellThreads.stream(), task.isDone() ? Stream.empty() : Stream.of(thread))
-                    .filter(candidate -> candidate.getState() == Thread.State.RUNNABLE)
-                    .toList();
-            boolean quiet = busy.isEmpty() && processes.stream().noneMatch(ProcessHandle::isAlive);
-            if (task.isDone() && (quiet || poll > 2 * POLLS_BEFORE_FORCE)) {
+            activity.signalNew(runner);
+            if (poll % POLLS_BEFORE_FORCE == 1) {
+                InterruptCheck.cancelStatements();
+            }
+            pause();
+            boolean done = returned.getAsBoolean();
+            if (done && ((!activity.signalNew(runner) && activity.isQuiet()) || poll > 2 * POLLS_BEFORE_FORCE)) {
                 break;
             }
             if (poll % POLLS_BEFORE_FORCE == 0) {
-                busy.forEach(ForcedStop::force);
+                if (!done) {
+                    ForcedStop.force(runner);
+                }
+                activity.threads().forEach(ForcedStop::force);
             }
             if (poll == POLLS_BEFORE_GIVING_UP - POLLS_BEFORE_FORCE) {
-                processes.forEach(ProcessHandle::destroyForcibly);
+                activity.killProcesses();
             }
         }
-        processes.forEach(ProcessHandle::destroyForcibly);
+        activity.killProcesses();
         InterruptCheck.disarm();
-        if (!task.isDone()) {
-            current.cell()
+        activity.reportOtherBusyThreads(runner);
+        boolean blocked = !returned.getAsBoolean() && runner.isAlive();
+        if (blocked) {
+            activity.cell()
                     .print(
                             "stderr",
                             "The cell is blocked in a call that cannot be interrupted, and has been left"
                                     + " there. Its variables are kept. Restart the kernel to be rid of it.\n");
-            tasks = new LinkedBlockingQueue<>();
-            thread = start(tasks);
+        }
+        if (blocked || !answers()) {
+            runner.abandoned = true;
+            runner = startRunner();
+        }
+    }
+
+    /** Whether the thread still runs tasks. A forced stop that is pending hits this one, and not the next cell. */
+    private boolean answers() {
+        CellTask<Boolean> probe = new CellTask<>(() -> true, () -> {});
+        runner.submit(probe);
+        for (int poll = 0; poll < POLLS_BEFORE_GIVING_UP && !probe.isDone() && runner.isAlive(); poll++) {
+            pause();
+        }
+        return probe.isDone() && runner.isAlive();
+    }
+
+    private static void pause() {
+        try {
+            Thread.sleep(POLL_INTERVAL);
+        } catch (InterruptedException e) {
+            // Only the kernel's own thread waits here, and it has nothing to be cancelled.
         }
     }
 }

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -40,8 +39,8 @@ final class ClassIndex {
 
     private final Deque<Path> unread = new ArrayDeque<>();
 
-    /** Later libraries come first, as they do for the cells' class loader. */
-    private final Deque<Function<String, List<JavaFileObject>>> libraries = new ConcurrentLinkedDeque<>();
+    /** In the order of the cells' class loader: Benchbook and Tablesaw, the added libraries, and the kernel's other jars. */
+    private final List<Function<String, List<JavaFileObject>>> libraries = new CopyOnWriteArrayList<>();
 
     private final List<Path> paths = new CopyOnWriteArrayList<>();
 
@@ -67,7 +66,7 @@ final class ClassIndex {
     }
 
     void add(Path library) {
-        libraries.addFirst(open(library));
+        libraries.add(paths.size(), open(library));
         paths.add(library);
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jdk.jshell.JShell;
@@ -15,6 +16,8 @@ import jdk.jshell.SourceCodeAnalysis;
 public final class CodeAnalysis {
     private static final int MAX_OVERLOADS = 12;
     private static final Pattern DECLARED = Pattern.compile("[\\w>\\]]\\s+([\\p{L}_]\\w*)\\s*[=:](?![=:])");
+
+    private static final Pattern TYPE_NAME = Pattern.compile("(?<![\\w.$])(?:[\\w$]+\\.)*\\p{Lu}[\\w$]*$");
 
     private final JShell jshell;
     private final VariableValues values;
@@ -43,6 +46,10 @@ public final class CodeAnalysis {
 
     public Completions complete(String code, int cursor) {
         indexPackages.run();
+        int word = wordStart(code, cursor);
+        String typed = code.substring(word, cursor);
+        boolean member = code.substring(0, word).stripTrailing().endsWith(".");
+        CompilationScope.begin(name -> !member && name.startsWith(typed));
         Question query = withContext(code.substring(0, cursor));
         int[] anchor = {query.code().length()};
         Stream<String> known =
@@ -59,6 +66,25 @@ public final class CodeAnalysis {
                 .map(text -> new Match(text, typeOf(text)))
                 .toList();
         return new Completions(start, matches);
+    }
+
+    private static int wordStart(String code, int end) {
+        int start = end;
+        while (start > 0 && Character.isJavaIdentifierPart(code.charAt(start - 1))) {
+            start--;
+        }
+        return start;
+    }
+
+    /** The text so far of a string literal that is open at the end of the code. */
+    public static Optional<String> openString(String code) {
+        int quote = SourceMask.blank(code).indexOf('"');
+        return quote < 0 ? Optional.empty() : Optional.of(code.substring(quote + 1));
+    }
+
+    public static boolean endsInComment(String code) {
+        String blank = SourceMask.blank(code + "x");
+        return blank.endsWith(" ") || blank.contains("/*");
     }
 
     /** The variables that earlier lines of the cell declare, which JShell does not offer before they have run. */
@@ -117,7 +143,11 @@ public final class CodeAnalysis {
             end++;
         }
         String upToName = code.substring(0, end);
+        CompilationScope.begin(_ -> false);
+        Matcher type = TYPE_NAME.matcher(upToName).region(upToName.lastIndexOf('\n') + 1, end);
+        boolean isType = type.find() && !(code.startsWith("(", end) && upToName.matches("(?s).*\\bnew\\s+[\\w.]+"));
         for (String candidate : List.of(
+                isType ? "boolean $ = null instanceof " + type.group() : "",
                 upToName,
                 upToName + "(",
                 upToName.replaceFirst("\\)$", ""),

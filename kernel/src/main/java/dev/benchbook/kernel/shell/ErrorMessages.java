@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jdk.jshell.Diag;
 import jdk.jshell.Snippet;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class ErrorMessages {
     private static final int MAX_FRAMES = 30;
     private static final Pattern WRAPPER = Pattern.compile("(REPL\\.)?\\$JShell\\$\\d+[A-Z]*[.$]?");
+
+    /** A name that was looked for in the snippet's wrapper or in a class of the user's, and not as a member of a value. */
+    private static final Pattern MISSING_NAME =
+            Pattern.compile("symbol: +\\w+ (\\w+).*(?:$|\\n *location: (?!variable|package))");
+
     private static final List<String> HIDDEN_FRAME_PREFIXES = List.of(
             "dev.benchbook.kernel.",
             "jdk.internal.reflect.",
@@ -49,6 +55,10 @@ final class ErrorMessages {
                     .filter(line -> !line.strip().matches("location: class\\s*"))
                     .toList();
             int start = (int) (error.getStartPosition() >= 0 ? error.getStartPosition() : error.getPosition());
+            // A call in a chain starts where the chain does, and the compiler's own position is at its dot.
+            if (cellSnippet.lineAt((int) error.getPosition()) > cellSnippet.lineAt(start)) {
+                start = (int) error.getPosition();
+            }
             lines.add("line " + cellSnippet.lineAt(start) + ": " + message.getFirst());
             lines.addAll(cellSnippet.quote(start, (int) error.getEndPosition()));
             lines.addAll(message.subList(1, message.size()));
@@ -58,6 +68,18 @@ final class ErrorMessages {
             lines.addAll(cellSnippet.quote(0, 1));
         }
         return new CellFailure("CompileError", lines.getFirst(), lines);
+    }
+
+    /** The simple names that the compiler could not find, given its errors and JShell's unresolved references. */
+    static List<String> missingNames(List<Diag> errors, List<String> unresolved) {
+        return Stream.concat(
+                        errors.stream()
+                                .flatMap(error -> MISSING_NAME
+                                        .matcher(error.getMessage(Locale.ROOT))
+                                        .results())
+                                .map(found -> found.group(1)),
+                        unresolved.stream().map(name -> name.replaceAll("^\\w+ |\\(.*", "")))
+                .toList();
     }
 
     /** Error lines that mark the first use of an undeclared name. JShell formats such names like "method g(int)". */
@@ -82,12 +104,10 @@ final class ErrorMessages {
         List<Throwable> chain = InProcessExecutor.chain(thrown);
         List<Throwable> copies = translated == null ? chain : InProcessExecutor.chain(translated);
         if (cell.isInterrupted()) {
-            List<String> lines = new ArrayList<>(List.of("Interrupted. Variables are kept."));
-            frames(cell, copies.getFirst()).stream()
+            return CellFailure.interrupted(frames(cell, copies.getFirst()).stream()
                     .filter(frame -> frame.contains("line "))
                     .limit(3)
-                    .forEach(lines::add);
-            return new CellFailure("KeyboardInterrupt", "Interrupted", lines);
+                    .toList());
         }
         String message = plain(requireNonNullElse(thrown.getMessage(), ""));
         if (thrown instanceof BenchbookException) {
@@ -109,7 +129,7 @@ final class ErrorMessages {
 
     private List<String> frames(CellExecution cell, Throwable thrown) {
         List<String> all = Arrays.stream(thrown.getStackTrace())
-                .takeWhile(frame -> !frame.getClassName().startsWith(CellThread.class.getName()))
+                .takeWhile(frame -> !frame.getClassName().startsWith(CellTask.class.getName()))
                 .filter(frame -> HIDDEN_FRAME_PREFIXES.stream().noneMatch(frame.getClassName()::startsWith))
                 .map(frame -> "    at " + describe(cell, frame))
                 .toList();
@@ -144,10 +164,12 @@ final class ErrorMessages {
         int offset = Math.clamp(frame.getLineNumber() - 1L, 0, source.size() - 1);
         String method = frame.getMethodName().startsWith("lambda$")
                 ? "a lambda"
-                : plain(
-                        frame.getClassName().isEmpty()
-                                ? frame.getMethodName()
-                                : frame.getClassName() + "." + frame.getMethodName());
+                : frame.getMethodName().startsWith("do_it$")
+                        ? ""
+                        : plain(
+                                frame.getClassName().isEmpty()
+                                        ? frame.getMethodName()
+                                        : frame.getClassName() + "." + frame.getMethodName());
         return "line " + (cellSnippet.line() + offset)
                 + (origin.cell() == cell.number() ? "" : " of cell [" + origin.cell() + "]")
                 + (method.isEmpty() ? "" : ", in " + method) + ": "

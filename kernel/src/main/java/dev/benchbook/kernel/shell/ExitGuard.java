@@ -1,20 +1,10 @@
 package dev.benchbook.kernel.shell;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.CodeElement;
-import java.lang.classfile.CodeTransform;
 import java.lang.classfile.Opcode;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.instrument.ClassDefinition;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
@@ -46,46 +36,27 @@ public final class ExitGuard {
         if (INSTALLED.getAndSet(true)) {
             return;
         }
-        try (InputStream in = requireNonNull(Runtime.class.getResourceAsStream("Runtime.class"))) {
-            byte[] guarded = ClassFile.of()
-                    .transformClass(
-                            ClassFile.of().parse(in.readAllBytes()),
-                            ClassTransform.transformingMethodBodies(
-                                    method -> MENTION.matcher(
-                                                    method.methodName().stringValue())
-                                            .matches(),
-                                    new Refusal()));
-            InstrumentationAgent.redefine(List.of(new ClassDefinition(Runtime.class, guarded)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        InstrumentationAgent.redefine(
+                List.of(Bytecode.prepend(Runtime.class, MENTION.asMatchPredicate(), ExitGuard::refuse)));
     }
 
-    private static final class Refusal implements CodeTransform {
-        @Override
-        public void atStart(CodeBuilder code) {
-            ClassDesc refusal = ClassDesc.of(SecurityException.class.getName());
-            code.ldc(ALLOW_EXIT_PROPERTY)
-                    .invokestatic(
-                            ConstantDescs.CD_Boolean,
-                            "getBoolean",
-                            MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_String))
-                    .ifThen(
-                            Opcode.IFEQ,
-                            block -> block.new_(refusal)
-                                    .dup()
-                                    .ldc("System.exit was called. The kernel and its variables are kept;"
-                                            + " to end it, shut it down from Jupyter.")
-                                    .invokespecial(
-                                            refusal,
-                                            ConstantDescs.INIT_NAME,
-                                            MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_String))
-                                    .athrow());
-        }
-
-        @Override
-        public void accept(CodeBuilder code, CodeElement element) {
-            code.with(element);
-        }
+    private static void refuse(CodeBuilder code) {
+        ClassDesc refusal = ClassDesc.of(SecurityException.class.getName());
+        code.ldc(ALLOW_EXIT_PROPERTY)
+                .invokestatic(
+                        ConstantDescs.CD_Boolean,
+                        "getBoolean",
+                        MethodTypeDesc.of(ConstantDescs.CD_boolean, ConstantDescs.CD_String))
+                .ifThen(
+                        Opcode.IFEQ,
+                        block -> block.new_(refusal)
+                                .dup()
+                                .ldc("System.exit was called. The kernel and its variables are kept;"
+                                        + " to end it, shut it down from Jupyter.")
+                                .invokespecial(
+                                        refusal,
+                                        ConstantDescs.INIT_NAME,
+                                        MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_String))
+                                .athrow());
     }
 }

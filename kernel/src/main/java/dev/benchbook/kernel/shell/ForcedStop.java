@@ -25,6 +25,7 @@ import java.util.List;
  */
 @SuppressWarnings("restricted")
 final class ForcedStop extends Thread {
+    private static final int PATIENCE_MILLIS = 30_000;
     private static final int JNI_21 = 0x00150000;
     private static final int JVMTI_1_2 = 0x30010200;
     private static final int GET_ENV = 6;
@@ -44,15 +45,28 @@ final class ForcedStop extends Thread {
     final Object error = new InterruptCheck.Interrupt();
 
     private final List<Object> references = new ArrayList<>();
+    private volatile boolean expired;
 
     private ForcedStop(Thread victim) {
         super("forced stop");
         this.victim = victim;
     }
 
-    /** Asynchronously makes the thread throw. Does nothing if the JVM does not support it. */
+    /**
+     * Makes the thread throw at its next safepoint, if it is running. Waits until the JVM has the request, so that it
+     * cannot hit later work. Does nothing if the JVM does not support it.
+     */
     static void force(Thread victim) {
-        new ForcedStop(victim).start();
+        if (victim.getState() == State.RUNNABLE) {
+            ForcedStop stop = new ForcedStop(victim);
+            stop.start();
+            try {
+                stop.join(PATIENCE_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            stop.expired = true;
+        }
     }
 
     @Override
@@ -94,8 +108,11 @@ final class ForcedStop extends Thread {
                     function(jni, GET_FIELD_ID, lookUp)
                             .invoke(ownClass, arena.allocateFrom(name), arena.allocateFrom("Ljava/lang/Object;"))));
         }
-        function(jvmti, STOP_THREAD, FunctionDescriptor.ofVoid(ADDRESS, ADDRESS))
-                .invokeWithArguments(fields);
+        MethodHandle stopThread = function(jvmti, STOP_THREAD, FunctionDescriptor.ofVoid(ADDRESS, ADDRESS));
+        // Getting here takes seconds on a busy machine.
+        if (!expired && ((Thread) victim).getState() == State.RUNNABLE) {
+            stopThread.invokeWithArguments(fields);
+        }
         for (Object reference : references) {
             function(jni, DELETE_GLOBAL_REF, FunctionDescriptor.ofVoid(ADDRESS)).invoke(reference);
         }

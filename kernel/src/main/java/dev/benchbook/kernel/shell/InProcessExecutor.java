@@ -3,6 +3,7 @@ package dev.benchbook.kernel.shell;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.display.Rendering;
+import dev.benchbook.model.BenchbookException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -25,11 +26,13 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
     private final CellLoader loader;
     private final CellThread thread;
     private final VariableValues values;
+    private final ReplacedClasses replaced;
     private boolean running = true;
     private @Nullable Object value;
     private @Nullable Throwable thrown;
 
-    InProcessExecutor(CellLoader loader, CellThread thread, VariableValues values) {
+    InProcessExecutor(CellLoader loader, CellThread thread, VariableValues values, ReplacedClasses replaced) {
+        this.replaced = replaced;
         this.loader = loader;
         this.thread = thread;
         this.values = values;
@@ -53,6 +56,10 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
         return taken;
     }
 
+    boolean hasStaticState(String wrapper) {
+        return loader.hasStaticState(wrapper);
+    }
+
     /** What the last snippet threw. */
     Throwable thrown() {
         return requireNonNull(thrown);
@@ -74,6 +81,8 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
         }
         for (ClassBytecodes compiled : classes) {
             values.loaded(compiled.name(), loader);
+            replaced.loaded(compiled.name());
+            thread.activity().addClass(compiled.name());
         }
     }
 
@@ -90,6 +99,12 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
         if (!running) {
             return "";
         }
+        if (!loader.has(className)) { // JShell reports success after a crash of the compiler
+            thrown = new BenchbookException(
+                    "The JDK's compiler crashed on this code. It does so for some variables declared with var whose type cannot be written down. Declare those with a type.");
+            throw forJShell(thrown);
+        }
+        thread.activity().addClass(className);
         try {
             value = thread.call(() -> {
                 Method method = loader.loadClass(className).getMethod(methodName);
@@ -129,7 +144,7 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
 
     @Override
     public void stop() {
-        thread.interrupt();
+        thread.activity().cell().interrupt();
     }
 
     @Override
@@ -139,7 +154,7 @@ final class InProcessExecutor implements ExecutionControl, ExecutionControlProvi
 
     @Override
     public void close() {
-        thread.interrupt();
+        thread.activity().cell().interrupt();
     }
 
     @Override

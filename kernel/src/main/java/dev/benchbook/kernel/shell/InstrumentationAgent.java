@@ -4,6 +4,8 @@ import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The Java agent, named in the jar's manifest. Holds the {@link Instrumentation} used to redefine classes. */
@@ -28,5 +30,15 @@ public final class InstrumentationAgent {
         } catch (ClassNotFoundException | UnmodifiableClassException | UnsupportedOperationException | LinkageError e) {
             return false;
         }
+    }
+
+    /** Lets the kernel use a package of the JDK by reflection, and lets that call the kernel. Cells gain no access. */
+    static boolean open(Module module, String packageName) {
+        Instrumentation jvm = instrumentation;
+        if (jvm != null) {
+            Set<Module> kernel = Set.of(InstrumentationAgent.class.getModule());
+            jvm.redefineModule(module, kernel, Map.of(), Map.of(packageName, kernel), Set.of(), Map.of());
+        }
+        return jvm != null;
     }
 }

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,8 @@ public final class InterruptCheck {
     private static final MethodHandle INVOKER = SITE.dynamicInvoker();
     private static final Set<Statement> STATEMENTS =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    private static volatile Predicate<String> interruptedClasses = _ -> false;
 
     private InterruptCheck() {}
 
@@ -46,7 +49,9 @@ public final class InterruptCheck {
         }
     }
 
-    static void arm() {
+    /** Makes the checks throw in the interrupted cell's threads, and in any other while it runs one of these classes. */
+    static void arm(Predicate<String> classes) {
+        interruptedClasses = classes;
         try {
             SITE.setTarget(MethodHandles.lookup().findStatic(InterruptCheck.class, "stop", NO_OP.type()));
         } catch (ReflectiveOperationException e) {
@@ -57,16 +62,24 @@ public final class InterruptCheck {
 
     static void disarm() {
         SITE.setTarget(NO_OP);
+        interruptedClasses = _ -> false;
     }
 
     static void stop() {
-        if (StreamRouter.current().isInterrupted()) {
+        if (StreamRouter.current().isInterrupted()
+                || StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.map(StackWalker.StackFrame::getClassName).anyMatch(interruptedClasses))) {
             throw new Interrupt();
         }
     }
 
     /** Cancels the cells' JDBC statements, because a thread that is blocked on a database ignores interrupts. */
     static void cancelStatements() {
+        Thread.ofPlatform().daemon().start(InterruptCheck::cancelEach);
+    }
+
+    private static void cancelEach() {
         List<Statement> statements;
         synchronized (STATEMENTS) {
             statements = List.copyOf(STATEMENTS);

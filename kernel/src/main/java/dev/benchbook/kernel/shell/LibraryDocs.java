@@ -10,6 +10,7 @@ import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
+import dev.benchbook.process.Command;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ final class LibraryDocs {
     }
 
     private static Optional<String> source(String type) throws IOException {
-        Path archive = Path.of(System.getProperty("java.class.path")).resolveSibling("sources.zip");
+        Path archive = Path.of(Command.ownClassPath()).resolveSibling("sources.zip");
         try (ZipFile zip = new ZipFile(archive.toFile())) {
             Optional<? extends ZipEntry> entry = zip.stream()
                     .filter(file -> file.getName().endsWith("/" + type + ".java"))

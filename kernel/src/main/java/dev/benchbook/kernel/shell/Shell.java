@@ -5,24 +5,30 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Rendering;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import jdk.jshell.JShell;
 import org.jspecify.annotations.Nullable;
 
-/** A notebook's Java session. One thread uses it, but any may call {@link #interrupt}. */
+/** A notebook's Java session. One thread uses it, except where a method says otherwise. */
 public final class Shell {
     private final VariableValues values = new VariableValues();
     private final ErrorMessages errorMessages = new ErrorMessages();
     private final CellLoader loader = new CellLoader();
     private final CellThread thread = new CellThread(loader);
     private final ClassIndex classes = new ClassIndex();
-    private final List<Path> libraries = new ArrayList<>();
+    private final Map<Path, Optional<String>> libraries = new LinkedHashMap<>();
+    private final ReplacedClasses replaced = new ReplacedClasses(loader);
     private final JShell jshell;
     private final CompletableFuture<Boolean> completionRequested = new CompletableFuture<>();
     private final Evaluator evaluator;
@@ -31,8 +37,9 @@ public final class Shell {
     /** Redirects this JVM's standard streams to the cells. */
     public Shell() {
         StreamRouter.install();
+        JShellPatches.install();
         loader.setDefaultAssertionStatus(true);
-        InProcessExecutor executor = new InProcessExecutor(loader, thread, values);
+        InProcessExecutor executor = new InProcessExecutor(loader, thread, values, replaced);
         jshell = JShell.builder()
                 .executionEngine(executor, Map.of())
                 .compilerOptions("-proc:none", "-parameters")
@@ -47,14 +54,18 @@ public final class Shell {
         void run() throws CellFailure;
     }
 
-    /** Runs the work with this cell as the current one, which {@link #interrupt} stops. */
+    /** Runs the work with this cell as the current one, which an interrupt stops. */
     public void inCell(CellExecution cell, Work work) throws CellFailure {
         thread.begin(cell);
         try {
+            if (cell.isInterrupted()) {
+                throw CellFailure.interrupted();
+            }
             work.run();
         } finally {
             thread.end();
             cell.flush();
+            replaced.release(() -> variables().stream().flatMap(variable -> Stream.ofNullable(variable.value())));
         }
     }
 
@@ -75,36 +86,60 @@ public final class Shell {
         }
     }
 
-    public void interrupt() {
-        thread.interrupt();
+    /** Runs a task outside any cell, and stops it if it takes too long. Any thread may call this. */
+    public <T> T callAside(Callable<T> task, Duration limit)
+            throws ExecutionException, TimeoutException, InterruptedException {
+        FutureTask<T> future = new FutureTask<>(task);
+        Thread aside = Thread.ofPlatform().daemon().start(future);
+        try {
+            return future.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            aside.interrupt();
+            ForcedStop.force(aside);
+            throw e;
+        }
+    }
+
+    /** Prints a line under the latest cell. Any thread may call this. */
+    public void tell(String line) {
+        System.err.println(line);
+    }
+
+    /** Spares the processes that the running cell has started so far, if it is interrupted. */
+    public void keepProcesses() {
+        thread.activity().keepProcesses();
     }
 
     public CodeAnalysis assistant() {
         return codeAnalysis;
     }
 
-    /** Adds a jar or a directory of classes. */
-    public void addLibrary(Path library) {
-        if (!libraries.contains(library)) {
+    /** Adds a jar or a directory of classes. Returns the name of a jar whose classes are used in place of some of its own. */
+    public Optional<String> addLibrary(Path library) {
+        if (!libraries.containsKey(library)) {
+            Optional<String> shadowing =
+                    loader.shadowing(library).filter(name -> !name.equals(String.valueOf(library.getFileName())));
             classes.add(library);
             ExitGuard.install();
             jshell.addToClasspath(library.toString());
-            libraries.add(library);
+            SystemClassPath.add(library, loader);
+            libraries.put(library, shadowing);
         }
+        return requireNonNull(libraries.get(library));
     }
 
     public List<Path> libraries() {
-        return List.copyOf(libraries);
+        return List.copyOf(libraries.keySet());
     }
 
     /** A variable of the notebook. */
     public record Variable(
             String name, String type, @Nullable Object value) {}
 
+    /** The variables, with their values as they are now. Any thread may call this. */
     public List<Variable> variables() {
-        return jshell.variables()
-                .filter(variable -> jshell.status(variable).isDefined())
-                .map(variable -> new Variable(variable.name(), variable.typeName(), values.get(variable.name())))
+        return evaluator.variableTypes().entrySet().stream()
+                .map(variable -> new Variable(variable.getKey(), variable.getValue(), values.get(variable.getKey())))
                 .toList();
     }
 }

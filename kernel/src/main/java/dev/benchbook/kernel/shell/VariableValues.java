@@ -1,10 +1,10 @@
 package dev.benchbook.kernel.shell;
 
 import java.lang.reflect.Field;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class VariableValues {
     private static final Pattern HOLDER = Pattern.compile("REPL\\.\\$JShell\\$\\d+[A-Z]*");
 
-    private final Map<String, Field> fields = new HashMap<>();
+    private final Map<String, Field> fields = new ConcurrentHashMap<>();
     private final SequencedSet<String> lost = new LinkedHashSet<>();
 
     void loaded(String className, ClassLoader loader) {
