@@ -51,6 +51,7 @@ public final class Benchmarks {
                 Map.entry("probes", ProbeCost::run),
                 Map.entry("chase", Chase::run),
                 Map.entry("analysis", Costs::analysis),
+                Map.entry("long-notebook", KernelRace::longNotebook),
                 Map.entry("kernel", KernelRace::run)));
         if (names.length == 0 || !all.keySet().containsAll(List.of(names))) {
             System.err.println("Name one or more of: " + String.join(" ", all.keySet()));

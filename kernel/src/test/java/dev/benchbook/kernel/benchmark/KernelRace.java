@@ -6,6 +6,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.transport.Channel;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.Units;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,6 +33,17 @@ import org.zeromq.ZMQ;
 /** Times this kernel, and beside it the one whose kernel.json the variable OTHER_KERNEL names. */
 final class KernelRace implements AutoCloseable {
     private static final int ROUNDS = 3;
+    private static final Path OWN =
+            Benchmarks.CHECKOUT.resolve("target/prefix/share/jupyter/kernels/benchbook/kernel.json");
+    private static final int CELLS = 1000;
+    /** Each gives the number that stands for #. */
+    private static final List<String> KINDS_OF_CELL = List.of(
+            "int v# = #; v#",
+            "int f#(int x) { return x + v#; } f#(0)",
+            "record R#(int x) {} var r# = new R#(f#(0)); r#.x()",
+            "var list = List.of(r#); list.stream().mapToInt(R#::x).sum()",
+            "for (int i = 0; i < 1; i++) { System.out.println(v#); }");
+
     private static final String LOOP =
             "long spin(long n) { long x = 1; for (long i = 0; i < n; i++) { x += x >>> 3 ^ i; } return x; }"
                     + " long timed() { long t = System.nanoTime(); long x = spin(300_000_000L); return x == 0 ? 0 : System.nanoTime() - t; }";
@@ -164,12 +176,7 @@ final class KernelRace implements AutoCloseable {
             long before = kernel.cpuNanos();
             Thread.sleep(2000);
             figure.accept("idle CPU, %", Math.max(0, kernel.cpuNanos() - before) / 2e7);
-            figure.accept(
-                    "memory, MB",
-                    (double) Host.LOCAL
-                                    .amount("/proc/" + kernel.process.pid() + "/status", "VmRSS")
-                                    .orElseThrow()
-                            / Units.MB);
+            figure.accept("memory, MB", kernel.megabytes());
             kernel.ask("execute", LOOP + " timed(); timed();");
             figure.accept("tight loop, ns a turn", Double.parseDouble(kernel.ask("execute", "timed()")) / 3e8);
             began = System.nanoTime();
@@ -181,10 +188,48 @@ final class KernelRace implements AutoCloseable {
         }
     }
 
+    /** A notebook of 1,000 cells that declare variables, methods and classes, print, and use what came before. */
+    static void longNotebook() throws IOException {
+        try (KernelRace kernel = new KernelRace(OWN)) {
+            double[] millis = new double[CELLS];
+            for (int i = 0; i < CELLS; i++) {
+                long began = System.nanoTime();
+                String output = kernel.ask(
+                        "execute",
+                        KINDS_OF_CELL
+                                .get(i % KINDS_OF_CELL.size())
+                                .replace("#", Integer.toString(i / KINDS_OF_CELL.size())));
+                millis[i] = (System.nanoTime() - began) / 1e6;
+                Require.that(
+                        output.strip().equals(Integer.toString(i / KINDS_OF_CELL.size())),
+                        "Cell " + i + " gave " + output);
+            }
+            double early = Arrays.stream(millis, 25, 75).average().orElseThrow();
+            double late = Arrays.stream(millis, CELLS - 50, CELLS).average().orElseThrow();
+            Benchmarks.say(
+                    "a cell around the 50th: %.1f ms; before the 1,000th: %.1f ms; ratio %.2f",
+                    early, late, late / early);
+            for (String line : List.of(
+                    "import java.util.zip.*;",
+                    "import java.text.Collator;",
+                    "import static java.lang.Math.*;",
+                    "import module java.sql;")) {
+                Benchmarks.say("%s %.0f ms", line, kernel.millis("execute", line));
+            }
+            Benchmarks.say("memory: %.0f MB", kernel.megabytes());
+        }
+    }
+
+    private double megabytes() {
+        return (double) Host.LOCAL
+                        .amount("/proc/" + process.pid() + "/status", "VmRSS")
+                        .orElseThrow()
+                / Units.MB;
+    }
+
     static void run() throws IOException, InterruptedException {
         List<Path> specs = Stream.concat(
-                        Stream.of(Benchmarks.CHECKOUT.resolve(
-                                "target/prefix/share/jupyter/kernels/benchbook/kernel.json")),
+                        Stream.of(OWN),
                         Stream.ofNullable(System.getenv("OTHER_KERNEL")).map(Path::of))
                 .toList();
         Map<String, Map<Path, List<Double>>> figures = new LinkedHashMap<>();
