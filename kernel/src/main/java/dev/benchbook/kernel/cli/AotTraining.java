@@ -1,4 +1,6 @@
 package dev.benchbook.kernel.cli;
+import java.util.stream.IntStream;
+
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,6 +24,9 @@ import org.zeromq.ZMQ;
 /** Runs a short scripted session against a kernel in this JVM, so that the AOT cache records the classes it loads. */
 final class AotTraining {
     private static final int REPLY_TIMEOUT_MILLIS = 60_000;
+
+    /** Enough for the JIT to compile what every cell runs, which the cache records too. */
+    private static final int PLAIN_CELLS = 50;
 
     private AotTraining() {}
 
@@ -48,8 +53,9 @@ final class AotTraining {
         socket.connect(connection.address("shell"));
         Codec codec = connection.codec();
         Channel shell = new Channel(socket, codec);
-        for (String line :
-                Resources.text(AotTraining.class, "aot-training.txt").lines().toList()) {
+        List<String> lines = new ArrayList<>(Resources.text(AotTraining.class, "aot-training.txt").lines().toList());
+IntStream.range(0, PLAIN_CELLS).forEach(i -> lines.add("execute long n" + i + " = " + i + "; n" + i + " + 1"));
+for (String line : lines) {
             String[] request = line.split(" ", 2);
             shell.send(codec.answer(null, request[0] + "_request", Map.of("code", request[1], "stop_on_error", false)));
             if (shell.receive(REPLY_TIMEOUT_MILLIS).isEmpty()) {

@@ -1,4 +1,6 @@
 package dev.benchbook.kernel.shell;
+import java.util.concurrent.CompletableFuture;
+
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,7 +24,10 @@ final class CellActivity {
     private final Set<String> wrappers = ConcurrentHashMap.newKeySet();
     private final Set<Thread> threads = new HashSet<>();
     private final Set<ProcessHandle> processes = new HashSet<>();
-    private Set<ProcessHandle> olderChildren = children();
+    
+    /** Listed while the cell compiles, as that reads all of /proc. */
+    private CompletableFuture<Set<ProcessHandle>> olderChildren =
+            CompletableFuture.supplyAsync(CellActivity::children, Thread.ofPlatform().name("children").daemon()::start);
 
     CellActivity(CellExecution cell, ThreadGroup group) {
         this.cell = cell;
@@ -39,7 +44,11 @@ final class CellActivity {
 
     /** Spares the processes that have been started so far. */
     void keepProcesses() {
-        olderChildren = children();
+        olderChildren = CompletableFuture.completedFuture(children()); }
+
+    /** Must return before any code of the cell runs. */
+    void awaitOlderProcesses() {
+        olderChildren.join();
     }
 
     /** Records a class as this cell's code. */
@@ -72,7 +81,7 @@ final class CellActivity {
                         && (thread.threadId() > firstThreadId || runs(thread, this::compiled)))
                 .toList();
         List<ProcessHandle> newProcesses = children().stream()
-                .filter(child -> !olderChildren.contains(child))
+                .filter(child -> !olderChildren.join().contains(child))
                 .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
                 .filter(process -> !processes.contains(process))
                 .toList();

@@ -122,7 +122,8 @@ final class CellThread {
                     return code.call();
                 },
                 cell::wake);
-        runner.submit(task);
+        activity().awaitOlderProcesses();
+runner.submit(task);
         try {
             while (!task.isDone() && !cell.isInterrupted()) {
                 cell.awaitWake();
