@@ -21,7 +21,7 @@ final class ConfigurationFile {
     private static final int MAX_DEPTH = 10;
     private static final long MAX_BYTES = 4 * Units.MB;
     private static final Pattern LINE = Pattern.compile(
-            "\\s*+(?:([A-Za-z_][\\w.]*+)\\s*+=?+\\s*+(?:'((?:[^'\\\\]++|\\\\.|'')*+)'|([^\\s#'\"]++))\\s*+)?(?:#.*)?");
+            "(?U)\\s*+(?:([A-Za-z_][\\w.]*+)\\s*+=?+\\s*+(?:'((?:[^'\\\\]++|\\\\.|'')*+)'|([^\\s#'\"]++))\\s*+)?(?:#.*)?");
     private static final Pattern ESCAPE = Pattern.compile("''|\\\\([0-7]{1,3}|.)");
 
     /** Patterns for "name=value", and why such a setting is left out. */

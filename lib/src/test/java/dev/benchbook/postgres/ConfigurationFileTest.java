@@ -34,7 +34,7 @@ class ConfigurationFileTest extends ExperimentFixture {
                 search_path = '"$user", a#b''c\\'d\\101'\t# quoted
                 include_if_exists = 'missing.conf'
                 include_dir 'conf.d'
-                random_page_cost=1.1""".replace("\n", "\r\n"));
+                random_page_cost=\u00a01.1""".replace("\n", "\r\n"));
         assertThat(Postgres.find()
                         .set("random_page_cost", 9)
                         .conf(file)
