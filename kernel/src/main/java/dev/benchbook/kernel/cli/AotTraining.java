@@ -1,6 +1,4 @@
 package dev.benchbook.kernel.cli;
-import java.util.stream.IntStream;
-
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import org.zeromq.SocketType;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
@@ -53,9 +52,10 @@ final class AotTraining {
         socket.connect(connection.address("shell"));
         Codec codec = connection.codec();
         Channel shell = new Channel(socket, codec);
-        List<String> lines = new ArrayList<>(Resources.text(AotTraining.class, "aot-training.txt").lines().toList());
-IntStream.range(0, PLAIN_CELLS).forEach(i -> lines.add("execute long n" + i + " = " + i + "; n" + i + " + 1"));
-for (String line : lines) {
+        List<String> lines = new ArrayList<>(
+                Resources.text(AotTraining.class, "aot-training.txt").lines().toList());
+        IntStream.range(0, PLAIN_CELLS).forEach(i -> lines.add("execute long n" + i + " = " + i + "; n" + i + " + 1"));
+        for (String line : lines) {
             String[] request = line.split(" ", 2);
             shell.send(codec.answer(null, request[0] + "_request", Map.of("code", request[1], "stop_on_error", false)));
             if (shell.receive(REPLY_TIMEOUT_MILLIS).isEmpty()) {

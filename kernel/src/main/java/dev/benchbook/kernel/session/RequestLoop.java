@@ -129,7 +129,7 @@ final class RequestLoop {
     }
 
     private void receiveWaiting(int millis) {
-        for (Optional<Message> next; (next = channel.receive(millis)).isPresent(); ) {
+        for (Optional<Message> next = channel.receive(millis); next.isPresent(); next = channel.receive(millis)) {
             Message request = next.get();
             Handler handler = handlers.get(request.type());
             if (handler != null && request.type().equals("interrupt_request")) {

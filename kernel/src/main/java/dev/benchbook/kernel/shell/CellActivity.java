@@ -1,6 +1,4 @@
 package dev.benchbook.kernel.shell;
-import java.util.concurrent.CompletableFuture;
-
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -24,10 +23,10 @@ final class CellActivity {
     private final Set<String> wrappers = ConcurrentHashMap.newKeySet();
     private final Set<Thread> threads = new HashSet<>();
     private final Set<ProcessHandle> processes = new HashSet<>();
-    
+
     /** Listed while the cell compiles, as that reads all of /proc. */
-    private CompletableFuture<Set<ProcessHandle>> olderChildren =
-            CompletableFuture.supplyAsync(CellActivity::children, Thread.ofPlatform().name("children").daemon()::start);
+    private CompletableFuture<Set<ProcessHandle>> olderChildren = CompletableFuture.supplyAsync(
+            CellActivity::children, Thread.ofPlatform().name("children").daemon()::start);
 
     CellActivity(CellExecution cell, ThreadGroup group) {
         this.cell = cell;
@@ -44,7 +43,8 @@ final class CellActivity {
 
     /** Spares the processes that have been started so far. */
     void keepProcesses() {
-        olderChildren = CompletableFuture.completedFuture(children()); }
+        olderChildren = CompletableFuture.completedFuture(children());
+    }
 
     /** Must return before any code of the cell runs. */
     void awaitOlderProcesses() {

@@ -123,7 +123,7 @@ final class CellThread {
                 },
                 cell::wake);
         activity().awaitOlderProcesses();
-runner.submit(task);
+        runner.submit(task);
         try {
             while (!task.isDone() && !cell.isInterrupted()) {
                 cell.awaitWake();
