@@ -187,18 +187,17 @@ class SshTest extends ExperimentFixture {
                 .containsExactly(3);
 
         TestRepository repository = new TestRepository(folder.resolve("code"));
-        repository.write("run", "exit 1\n").commit("first");
-        Path patch = repository.write("run", "exit 0\n").diff(folder.resolve("mend.patch"));
+        repository.write("run", "#!/bin/sh\nexit 1\n").commit("first");
+        Path patch = repository.write("run", "#!/bin/sh\nexit 0\n").diff(folder.resolve("mend.patch"));
         Source source = Source.git(repository.directory)
                 .patch(patch)
                 .build("install -D run \"$PREFIX/bin/mended\"")
                 .fixedLayout();
-        assertThat(brief(Experiment.of("patch"))
-                        .baseline("A", Program.of("mended"), Build.from(source))
-                        .on(box)
-                        .run()
-                        .figures("A", "time"))
-                .hasSize(1);
+        Results patched = brief(Experiment.of("patch"))
+                .baseline("A", Program.of("mended"), Build.from(source))
+                .on(box)
+                .run();
+        assertThat(patched.figures("A", "time")).as(patched.toString()).hasSize(1);
         assertThat(FileUtils.listFiles(keys.resolve("home/inputs").toFile(), null, true))
                 .filteredOn(file -> file.getName().equals("file"))
                 .hasSize(4);

@@ -39,6 +39,8 @@ final class ProgramRunner implements AutoCloseable {
     private static final long SHORTEST_PAUSE_NANOS = 1_000_000;
     private static final long LONGEST_PAUSE_NANOS = 20_000_000;
     private static final int SIGNALLED = 128;
+
+    private static final int ENOEXEC = 8;
     private static final int LONGEST_QUOTE = 1500;
 
     final ProcessGroup group;
@@ -193,9 +195,11 @@ final class ProgramRunner implements AutoCloseable {
         String program = spec.argv().getFirst();
         if (status < 0) {
             return new BenchbookException("Cannot start \"" + program + "\": " + Libc.error(status) + ". "
-                    + (program.contains(" ")
-                            ? "Give each argument as a string of its own, or use Program.shell."
-                            : "Install it, or give its path; one in its directory begins with ./"));
+                    + (status == -ENOEXEC
+                            ? "A script needs a first line such as #!/bin/sh, and a binary must be built for this machine."
+                            : program.contains(" ")
+                                    ? "Give each argument as a string of its own, or use Program.shell."
+                                    : "Install it, or give its path; one in its directory begins with ./"));
         }
         return new BenchbookException(
                 (before ? "The command of before(...)" : "The program") + " ended with exit status " + status

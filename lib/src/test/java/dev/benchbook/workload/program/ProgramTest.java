@@ -270,4 +270,15 @@ class ProgramTest extends LeakCheckingFixture {
         assertThat(results.method()).contains("by freezing");
         assertThat(results.compare("B").ratio()).as("twice the work").isCloseTo(2, withinPercentage(25));
     }
+
+    @Test
+    void aScriptWithoutItsFirstLineGetsThatRemedy() throws IOException {
+        Path script = Files.writeString(folder.resolve("script"), "exit 0\n");
+        assertThat(script.toFile().setExecutable(true)).isTrue();
+        assertThat(brief(Experiment.of("script"))
+                        .baseline("A", Program.of(script.toString()))
+                        .run()
+                        .toString())
+                .contains("#!/bin/sh");
+    }
 }
