@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -154,10 +156,19 @@ class BrowserIT {
         Process lab = startLab();
         try {
             openInLab("v.ipynb");
-            click("//*[contains(@class,'jp-DebuggerBugButton') and @aria-disabled='false']");
-            await().atMost(ofMinutes(1))
-                    .until(() -> !browser.findElements(By.cssSelector(".jp-DebuggerBugButton[aria-pressed=true]"))
-                            .isEmpty());
+            // JupyterLab shows the button before it has finished asking the kernel, and loses a click until then.
+            await().atMost(ofMinutes(2))
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofSeconds(5))
+                    .ignoreExceptions()
+                    .until(() -> {
+                        WebElement bug = browser.findElement(By.className("jp-DebuggerBugButton"));
+                        boolean pressed = "true".equals(bug.getDomAttribute("aria-pressed"));
+                        if (!pressed) {
+                            bug.click();
+                        }
+                        return pressed;
+                    });
             runAll();
             await().atMost(ofMinutes(1))
                     .untilAsserted(() -> assertThat(text()).contains("answer42", "namesList<String>"));
