@@ -118,6 +118,8 @@ class LibrariesIT {
 
     @Test
     void addedJarsAreSeenWhereverACellsCodeRuns() {
+        kernel.value(
+                "Thread.startVirtualThread(() -> {}).join(); CompletableFuture.runAsync(() -> {}, ForkJoinPool.commonPool()).get();");
         kernel.value("%jars repository/**/top-*.jar repository/own/base/2");
         assertThat(kernel.value("System.getProperty(\"java.class.path\")")).contains("top-1.jar", "base-2.jar");
         String lookUp = "Thread.currentThread().getContextClassLoader().getResource(\"top/Part.class\") != null";

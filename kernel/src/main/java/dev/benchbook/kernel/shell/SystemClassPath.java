@@ -15,9 +15,11 @@ final class SystemClassPath {
         // Every ForkJoinPool gives its threads the system class loader. The option that sets one would disable the AOT
         // cache.
         JdkUnsafe.put(ClassLoader.class, JdkUnsafe.offset(ClassLoader.class, "scl"), loader);
+        // The setter does nothing on the common pool's threads, and throws on the carriers of virtual threads.
+        long contextLoader = JdkUnsafe.offset(Thread.class, "contextClassLoader");
         Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread instanceof ForkJoinWorkerThread
                         && loader.getParent().equals(thread.getContextClassLoader()))
-                .forEach(thread -> thread.setContextClassLoader(loader));
+                .forEach(thread -> JdkUnsafe.put(thread, contextLoader, loader));
     }
 }
