@@ -90,6 +90,11 @@
       <version>0.13</version>
     </dependency>
     <dependency>
+      <groupId>de.rototor.pdfbox</groupId>
+      <artifactId>graphics2d</artifactId>
+      <version>3.0.5</version>
+    </dependency>
+    <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
       <version>1.16</version>

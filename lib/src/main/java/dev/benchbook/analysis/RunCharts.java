@@ -94,8 +94,11 @@ record RunCharts(Run run) {
                                 .levels()
                                 .getFirst()
                                 .label()
-                        + (run.definition().schedule().order().batched() ? ": the" : ": each round (faint), and the")
-                        + " estimate with its 95% interval",
+                        + (lines.stream().noneMatch(line -> Double.isFinite(line.high()))
+                                ? ": too few rounds for an interval"
+                                : run.definition().schedule().order().batched()
+                                        ? ": the estimate with its 95% interval"
+                                        : ": each round (faint), and the estimate with its 95% interval"),
                 "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
                         + " is better",
                 lines);
@@ -122,9 +125,7 @@ record RunCharts(Run run) {
                             : rows.number("x", trial -> Double.parseDouble(level.apply(trial))))
                     .text("by", trial -> curve(variantOf.apply(trial)))
                     .table();
-            return Charts.sweep(table, "x", "y", "by")
-                    .axes(name, label)
-                    .title(metric.name() + " by " + name + ", with 95% bands");
+            return CurveCharts.sweep(table, name, metric.name()).axes(name, label);
         }
         Table table = rows.text("by", Trial::variant).whole("x", Trial::round).table();
         return run.definition().variants().size() > MOST_VARIANTS_BY_ROUND

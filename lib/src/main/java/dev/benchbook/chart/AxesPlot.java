@@ -1,5 +1,7 @@
 package dev.benchbook.chart;
 
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Units;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -8,8 +10,10 @@ import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.AxesChartStyler;
@@ -24,28 +28,41 @@ final class AxesPlot {
     static final String PATTERN = "#,##0.######";
     private static final List<Marker> MARKERS =
             List.of(SeriesMarkers.CIRCLE, SeriesMarkers.SQUARE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.DIAMOND);
-    private static final int MAX_LEGEND_ENTRIES = 10;
+
+    /** The height of a line of the legend, and of the axis under a panel's rows. */
+    private static final int LEGEND_LINE = 21;
+
+    private static final int AXIS = 50;
+
+    /** The widest character of most names, in units of layout. */
+    private static final double CHARACTER = 7.2;
 
     private final Panel.Axes panel;
     private final Palette palette;
+    private final ChartStyle look;
+    private final int width;
+    private final int height;
+    private final Map<String, String> legendNames;
     private final XYChart chart;
     private final DoubleSummaryStatistics xRange = new DoubleSummaryStatistics();
     private final DoubleSummaryStatistics yRange = new DoubleSummaryStatistics();
     private final Set<String> legendGroups = new HashSet<>();
 
-    AxesPlot(Panel.Axes panel, Palette palette) {
+    AxesPlot(Panel.Axes panel, Palette palette, ChartStyle look, int height) {
         this.panel = panel;
         this.palette = palette;
-        chart = new XYChart(Chart.WIDTH, panel.height());
+        this.look = look;
+        this.height = height;
+        width = look.layoutWidth();
+        legendNames = legendNames(panel, look);
+        chart = new XYChart(width, height);
         chart.setXAxisTitle(TextPainter.printable(panel.x().label()));
         chart.setYAxisTitle(TextPainter.printable(panel.y().label()));
-        AxisScale x =
-                AxisScale.of(panel.x().scale(), () -> panel.marks().stream().flatMap(mark -> mark.x().stream()));
-        AxisScale y =
-                AxisScale.of(panel.y().scale(), () -> panel.marks().stream().flatMap(mark -> mark.y().stream()));
+        AxisScale x = scale(panel.x(), Panel.Mark::x);
+        AxisScale y = scale(panel.y(), Panel.Mark::y);
         panel.marks().forEach(mark -> add(mark, x, y));
         XYStyler style = chart.getStyler();
-        style(style);
+        style(style, look);
         style.setLegendVisible(!legendGroups.isEmpty());
         style.setMarkerSize(points() > Downsampling.MANY ? 3 : 7);
         boolean integerX = panel.rows().isEmpty()
@@ -53,16 +70,17 @@ final class AxesPlot {
                         .flatMap(mark -> mark.x().stream())
                         .allMatch(value -> value == Math.rint(value));
         if (!isEmpty()) {
-            askForRoundTicks(x.kind() == AxisScale.Kind.PLAIN && !integerX, y.kind() == AxisScale.Kind.PLAIN);
+            askForRoundTicks(
+                    x.isTime() || (x.kind() == AxisScale.Kind.PLAIN && !integerX), y.kind() == AxisScale.Kind.PLAIN);
         }
         if (x.kind() != AxisScale.Kind.PLAIN || (integerX && xRange.getMax() - xRange.getMin() < 12)) {
             style.setxAxisTickLabelsFormattingFunction(x::label);
             style.setXAxisTickMarkSpacingHint((int)
-                    Math.clamp(400 / Math.max(1, xRange.getMax() - xRange.getMin()), 60, 200));
+                    Math.clamp(400 / Math.max(1, xRange.getMax() - xRange.getMin()), x.isTime() ? 100 : 60, 200));
         }
         if (x.kind() != AxisScale.Kind.PLAIN
                 && !isEmpty()
-                && xRange.getMax() - xRange.getMin() < 3) { // so that there are ticks
+                && (x.isTime() || xRange.getMax() - xRange.getMin() < 3)) { // so that there are ticks
             style.setXAxisMin(Math.floor(xRange.getMin())).setXAxisMax(Math.ceil(xRange.getMax() + 1e-9));
         }
         if (y.kind() != AxisScale.Kind.PLAIN && !isEmpty()) {
@@ -77,6 +95,66 @@ final class AxesPlot {
                     .setYAxisTicksVisible(false)
                     .setPlotGridHorizontalLinesVisible(false);
         }
+        if (panel.x().hasRange()) {
+            style.setXAxisMin(x.position(panel.x().from()))
+                    .setXAxisMax(x.position(panel.x().to()));
+        }
+        if (panel.y().hasRange()) {
+            style.setYAxisMin(y.position(panel.y().from()))
+                    .setYAxisMax(y.position(panel.y().to()));
+        }
+    }
+
+    private AxisScale scale(Panel.Axis axis, Function<Panel.Mark, List<Double>> values) {
+        Require.that(
+                !axis.hasRange()
+                        || axis.from() > 0
+                        || axis.scale() == Panel.Scale.LINEAR
+                        || axis.scale() == Panel.Scale.PERCENTILE,
+                "A logarithmic axis cannot reach " + Units.figure(axis.from())
+                        + ". Give another range, or use linearX() or linearY().");
+        Require.that(
+                !axis.hasRange() || axis.scale() != Panel.Scale.PERCENTILE || axis.to() < 100,
+                "An axis of percentiles never reaches 100. End it at one such as 99.9.");
+        return AxisScale.of(
+                axis.scale(),
+                () -> axis.hasRange()
+                        ? Stream.of(axis.from(), axis.to())
+                        : panel.marks().stream().flatMap(mark -> values.apply(mark).stream()));
+    }
+
+    /** The groups that the legend names. */
+    private static List<String> groups(Panel.Axes panel, ChartStyle look) {
+        return panel.marks().stream()
+                .filter(mark -> look.hasLegend() && panel.rows().isEmpty() && mark.shape() != Panel.Shape.BAND)
+                .map(Panel.Mark::group)
+                .filter(group -> !group.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    static Map<String, String> legendNames(Panel.Axes panel, ChartStyle look) {
+        return ShortNames.of(
+                groups(panel, look),
+                characters(look, look.legendPosition() == Styler.LegendPosition.OutsideS ? 0.8 : 0.34));
+    }
+
+    /** What the rows or the legend need. */
+    static int leastHeight(Panel.Axes panel, ChartStyle look) {
+        return AXIS
+                + 14 * panel.rows().size()
+                + LEGEND_LINE * groups(panel, look).size();
+    }
+
+    static int preferredHeight(Panel.Axes panel, ChartStyle look) {
+        return look.legendPosition() == Styler.LegendPosition.OutsideS
+                ? panel.height() + LEGEND_LINE * groups(panel, look).size()
+                : Math.max(panel.height(), leastHeight(panel, look));
+    }
+
+    /** How many characters fit in this share of the width. */
+    private static int characters(ChartStyle look, double share) {
+        return (int) (share * look.layoutWidth() / CHARACTER);
     }
 
     /**
@@ -112,39 +190,50 @@ final class AxesPlot {
 
     void paint(Graphics2D graphics, int indent) {
         if (isEmpty()) {
-            TextPainter.write(graphics, "There is nothing to draw.", TextPainter.MARGIN, 20, Chart.WIDTH);
+            TextPainter.write(graphics, "There is nothing to draw.", TextPainter.MARGIN, 20, width, look.font());
             return;
         }
-        int left = indent + TextPainter.column(graphics, panel.rows().stream().map(Panel.RowLabel::left), 270);
-        int right = TextPainter.column(graphics, panel.rows().stream().map(Panel.RowLabel::right), 200);
+        Map<String, String> labels =
+                ShortNames.of(panel.rows().stream().map(Panel.RowLabel::left).toList(), characters(look, 0.38));
+        int left = indent + TextPainter.column(graphics, look.font(), labels.values().stream(), width / 2);
+        int right =
+                TextPainter.column(graphics, look.font(), panel.rows().stream().map(Panel.RowLabel::right), 200);
+        Require.that(
+                width - left - right >= AXIS,
+                "The chart's labels leave no room for its axis. Give it a larger size(width, height), or a smaller font(family, points).");
         Graphics2D translated = (Graphics2D) graphics.create();
         translated.translate(left, 0);
-        chart.paint(translated, Chart.WIDTH - left - right, panel.height());
+        chart.paint(translated, width - left - right, height);
         translated.dispose();
         int spacing = chart.getStyler().getXAxisTickMarkSpacingHint();
         chart.getStyler().setXAxisTickMarkSpacingHint(1); // or XChart maps every y of a short panel to its middle
         for (int row = 0; row < panel.rows().size(); row++) {
             double middle = chart.getScreenYFromChart(-row);
             TextPainter.write(
-                    graphics, panel.rows().get(row).left(), TextPainter.MARGIN, middle, left - TextPainter.MARGIN);
-            TextPainter.write(graphics, panel.rows().get(row).right(), Chart.WIDTH - right, middle, right);
+                    graphics,
+                    labels.getOrDefault(panel.rows().get(row).left(), ""),
+                    TextPainter.MARGIN,
+                    middle,
+                    left - TextPainter.MARGIN,
+                    look.font());
+            TextPainter.write(graphics, panel.rows().get(row).right(), width - right, middle, right, look.font());
         }
         chart.getStyler().setXAxisTickMarkSpacingHint(spacing);
     }
 
-    private static void style(XYStyler style) {
+    private static void style(XYStyler style, ChartStyle look) {
         style.setLocale(Locale.US);
         style.setChartBackgroundColor(Color.WHITE)
                 .setChartFontColor(TextPainter.DARK)
                 .setChartTitleVisible(false)
                 .setChartPadding(8)
                 .setPlotBorderColor(new Color(0xCCCCCC))
-                .setLegendFont(TextPainter.TEXT)
+                .setLegendFont(look.font())
                 .setLegendBorderColor(Color.WHITE)
-                .setLegendPosition(Styler.LegendPosition.OutsideE)
+                .setLegendPosition(look.legendPosition())
                 .setLegendSeriesLineLength(16);
-        style.setAxisTitleFont(TextPainter.TEXT)
-                .setAxisTickLabelsFont(TextPainter.TEXT.deriveFont(11f))
+        style.setAxisTitleFont(look.font())
+                .setAxisTickLabelsFont(look.font().deriveFont(11f))
                 .setAxisTickLabelsColor(TextPainter.DARK)
                 .setAxisTicksLineVisible(false)
                 .setAxisTicksMarksVisible(false)
@@ -156,9 +245,18 @@ final class AxesPlot {
         style.setYAxisTickMarkSpacingHint(36);
     }
 
+    /** Before downsampling, it leaves out what lies outside the range, so that the rest keeps its detail. */
+    private static double[] positions(List<Double> values, Panel.Axis axis, AxisScale scale) {
+        boolean clip = values.size() > Downsampling.MANY;
+        return values.stream()
+                .mapToDouble(value ->
+                        clip && (value < axis.from() || value > axis.to()) ? Double.NaN : scale.position(value))
+                .toArray();
+    }
+
     private void add(Panel.Mark mark, AxisScale xScale, AxisScale yScale) {
-        double[] x = mark.x().stream().mapToDouble(xScale::position).toArray();
-        double[] y = mark.y().stream().mapToDouble(yScale::position).toArray();
+        double[] x = positions(mark.x(), panel.x(), xScale);
+        double[] y = positions(mark.y(), mark.shape() == Panel.Shape.DOTS ? panel.y() : Panel.Axis.of(""), yScale);
         int[] kept = Downsampling.keep(x, y, mark.shape() == Panel.Shape.DOTS);
         if (kept.length == 0) {
             return;
@@ -167,12 +265,8 @@ final class AxesPlot {
             xRange.accept(x[i]);
             yRange.accept(y[i]);
         });
-        String label = StringUtils.abbreviateMiddle(TextPainter.printable(mark.group()), "…", 34);
-        boolean inLegend = panel.rows().isEmpty()
-                && !label.isEmpty()
-                && mark.shape() != Panel.Shape.BAND
-                && legendGroups.size() < MAX_LEGEND_ENTRIES
-                && legendGroups.add(mark.group());
+        String label = legendNames.getOrDefault(mark.group(), "");
+        boolean inLegend = !label.isEmpty() && mark.shape() != Panel.Shape.BAND && legendGroups.add(mark.group());
         XYSeries series = chart.addSeries(
                 "series " + chart.getSeriesMap().size(),
                 Arrays.stream(kept).mapToDouble(i -> x[i]).toArray(),

@@ -1,23 +1,68 @@
 package dev.benchbook.chart;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.model.Units;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Maps values to positions on one axis, and positions to tick labels. */
-record AxisScale(Kind kind) {
+/**
+ * Maps values to positions on one axis, and positions to tick labels.
+ *
+ * @param origin for times, the midnight at position 0
+ */
+record AxisScale(Kind kind, double origin) {
     enum Kind {
         PLAIN,
         DECADES,
         DOUBLINGS,
         BYTES,
-        NINES
+        NINES,
+        DAYS,
+        HOURS,
+        MINUTES,
+        SECONDS
+    }
+
+    private static final Map<Kind, Duration> TIME_UNITS = Map.of(
+            Kind.DAYS,
+            Duration.ofDays(1),
+            Kind.HOURS,
+            Duration.ofHours(1),
+            Kind.MINUTES,
+            Duration.ofMinutes(1),
+            Kind.SECONDS,
+            Duration.ofSeconds(1));
+
+    boolean isTime() {
+        return TIME_UNITS.containsKey(kind);
+    }
+
+    private static double millis(Kind unit) {
+        return (double) requireNonNull(TIME_UNITS.get(unit)).toMillis();
+    }
+
+    /** The largest unit of which the values span three, or are all multiples. */
+    private static Kind timeUnit(List<Double> values) {
+        DoubleSummaryStatistics range =
+                values.stream().mapToDouble(Double::doubleValue).summaryStatistics();
+        return Stream.of(Kind.DAYS, Kind.HOURS, Kind.MINUTES)
+                .filter(unit -> range.getMax() - range.getMin() >= 3 * millis(unit)
+                        || values.stream().allMatch(value -> value % millis(unit) == 0))
+                .findFirst()
+                .orElse(Kind.SECONDS);
     }
 
     /** Chooses base 2 or base 10 for a logarithmic axis from its values, or linear if their range is too narrow. */
@@ -27,6 +72,7 @@ record AxisScale(Kind kind) {
                     case LINEAR -> Kind.PLAIN;
                     case BYTES -> Kind.BYTES;
                     case PERCENTILE -> Kind.NINES;
+                    case TIME -> timeUnit(values.get().filter(Double::isFinite).toList());
                     case LOG -> {
                         DoubleSummaryStatistics range = values.get()
                                 .mapToDouble(Double::doubleValue)
@@ -39,7 +85,15 @@ record AxisScale(Kind kind) {
                                 ? Kind.DOUBLINGS
                                 : span >= 10 ? Kind.DECADES : Kind.PLAIN;
                     }
-                });
+                },
+                scale == Panel.Scale.TIME
+                        ? millis(Kind.DAYS)
+                                * Math.floor(values.get()
+                                                .filter(Double::isFinite)
+                                                .min(Double::compare)
+                                                .orElse(0.0)
+                                        / millis(Kind.DAYS))
+                        : 0);
     }
 
     /** Not finite for a value that the scale cannot show, such as zero on a logarithmic axis. */
@@ -49,12 +103,13 @@ record AxisScale(Kind kind) {
             case DECADES -> Math.log10(value);
             case DOUBLINGS, BYTES -> Math.log(value) / Math.log(2);
             case NINES -> -Math.log10(1 - value / 100);
+            case DAYS, HOURS, MINUTES, SECONDS -> (value - origin) / millis(kind);
         };
     }
 
     /** A linear axis is labelled at integers only. XChart widens the tick spacing until all labels differ. */
     String label(double position) {
-        if (kind == Kind.PLAIN && Math.abs(position - Math.rint(position)) > 1e-6) {
+        if ((kind == Kind.PLAIN || isTime()) && Math.abs(position - Math.rint(position)) > 1e-6) {
             return " ";
         }
         return switch (kind) {
@@ -63,7 +118,17 @@ record AxisScale(Kind kind) {
             case DOUBLINGS -> number(rounded(Math.pow(2, position), position));
             case BYTES -> Units.size(Math.round(Math.pow(2, position)));
             case NINES -> number(100 - 100 * Math.pow(10, -position)) + "%";
+            case DAYS -> time(position, "yyyy-MM-dd");
+            case HOURS -> time(position, "MM-dd HH:mm");
+            case MINUTES -> time(position, "HH:mm");
+            case SECONDS -> time(position, "HH:mm:ss");
         };
+    }
+
+    private String time(double position, String pattern) {
+        return DateTimeFormatter.ofPattern(pattern, Locale.ROOT)
+                .withZone(ZoneOffset.UTC)
+                .format(Instant.ofEpochMilli(Math.round(origin + Math.rint(position) * millis(kind))));
     }
 
     private static String number(double value) {

@@ -4,12 +4,19 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Units;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.ColumnType;
 import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
@@ -35,7 +42,22 @@ record ChartData(Table table) {
     }
 
     Panel.Axis axis(String name) {
-        return new Panel.Axis(name, hasSizes(name) ? Panel.Scale.BYTES : Panel.Scale.LINEAR);
+        return new Panel.Axis(
+                name, hasSizes(name) ? Panel.Scale.BYTES : hasDates(name) ? Panel.Scale.TIME : Panel.Scale.LINEAR);
+    }
+
+    boolean hasDates(String name) {
+        return Set.of(ColumnType.LOCAL_DATE, ColumnType.LOCAL_DATE_TIME, ColumnType.INSTANT)
+                .contains(column(name).type());
+    }
+
+    private static double millis(@Nullable Object time) {
+        return switch (time) {
+            case LocalDate date -> millis(date.atStartOfDay());
+            case LocalDateTime local -> millis(local.toInstant(ZoneOffset.UTC));
+            case Instant instant -> (double) instant.toEpochMilli();
+            case null, default -> Double.NaN;
+        };
     }
 
     /** NaN for a missing value. */
@@ -44,10 +66,15 @@ record ChartData(Table table) {
         if (column instanceof NumericColumn<?> numbers) {
             return numbers.asDoubleArray();
         }
+        if (hasDates(name)) {
+            return IntStream.range(0, column.size())
+                    .mapToDouble(row -> column.isMissing(row) ? Double.NaN : millis(column.get(row)))
+                    .toArray();
+        }
         Require.that(
                 hasSizes(name),
                 "The column \"" + name + "\" holds " + column.type().name().toLowerCase(Locale.ROOT)
-                        + " values. Name one of numbers, or of sizes such as 64MB.");
+                        + " values. Name one of numbers, of dates, or of sizes such as 64MB.");
         return IntStream.range(0, column.size())
                 .mapToDouble(row -> Units.parseSize(column.getString(row)))
                 .toArray();

@@ -1,5 +1,6 @@
 package dev.benchbook.chart;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import tech.tablesaw.api.Table;
@@ -28,9 +29,9 @@ public final class Charts {
         return CurveCharts.plain(new ChartData(table), x, y, by, Panel.Shape.DOTS);
     }
 
-    /** For each group, the geometric mean of y at each x with a 95% band, on logarithmic axes. x may hold sizes such as 64MB. */
+    /** For each group, the geometric mean of y at each x with a 95% band. An axis is logarithmic if its values grow by factors. x may hold sizes such as 64MB. */
     public static Chart sweep(Table table, String x, String y, String by) {
-        return CurveCharts.sweep(new ChartData(table), x, y, by);
+        return CurveCharts.sweep(new ChartData(table), x, y, by, x, y);
     }
 
     /** Aligned panels, one for each of {@code ys}, with times below zero shaded as warm-up. "a,b" puts two columns in one panel. */
@@ -55,7 +56,7 @@ public final class Charts {
         double[] low = data.numbers("low");
         double[] high = data.numbers("high");
         return ForestPlot.of(
-                "Differences, with 95% intervals",
+                Arrays.stream(high).anyMatch(Double::isFinite) ? "Differences, with 95% intervals" : "Differences",
                 "difference (%)",
                 IntStream.range(0, ratio.length)
                         .mapToObj(row -> new ForestPlot.Line(

@@ -21,7 +21,9 @@ import tech.tablesaw.api.Table;
 /** Internal. Charts of one quantity against another. */
 public final class CurveCharts {
     private static final int PANEL_HEIGHT = 130;
-    private static final int MAX_RESTARTS = 500;
+
+    /** More lines than these in one colour cannot be followed, so their points are drawn as dots. */
+    private static final int MAX_LINES = 100;
 
     /** The maximum half-width of a band, in log units. A wider one is uninformative and would flatten the curves. */
     private static final double MAX_HALF_WIDTH = Math.log(10);
@@ -65,7 +67,12 @@ public final class CurveCharts {
                 marks(data, x, y, by, Panel.Shape.JOINED_DOTS))));
     }
 
-    static Chart sweep(ChartData data, String x, String y, String by) {
+    /** A sweep of the columns x, y and by, under other names. */
+    public static Chart sweep(Table table, String xName, String yName) {
+        return sweep(new ChartData(table), "x", "y", "by", xName, yName);
+    }
+
+    static Chart sweep(ChartData data, String x, String y, String by, String xName, String yName) {
         double[] xs = data.numbers(x);
         double[] ys = data.numbers(y);
         List<Panel.Mark> marks = new ArrayList<>();
@@ -97,13 +104,20 @@ public final class CurveCharts {
                             .toList()));
             marks.addAll(changes.split(new Panel.Mark(group, Panel.Shape.JOINED_DOTS, positions, edge.apply(0)), rows));
         });
-        Panel.Scale scale = data.hasSizes(x)
-                ? Panel.Scale.BYTES
-                : Arrays.stream(xs).anyMatch(value -> value <= 0) ? Panel.Scale.LINEAR : Panel.Scale.LOG;
         List<Panel> panels = new ArrayList<>(List.of(Panel.Axes.of(
-                y + " by " + x + ", with 95% bands",
-                new Panel.Axis(x, scale),
-                new Panel.Axis(y, Panel.Scale.LOG),
+                sweepTitle(xName, yName, all.stream().anyMatch(Estimate::hasInterval)),
+                data.axis(x).scale() == Panel.Scale.LINEAR && growsByFactors(xs)
+                        ? new Panel.Axis(x, Panel.Scale.LOG)
+                        : data.axis(x),
+                new Panel.Axis(
+                        y,
+                        span(all.stream()
+                                                        .mapToDouble(level -> Math.exp(level.mean()))
+                                                        .toArray())
+                                                >= 10
+                                        || all.stream().anyMatch(level -> level.hasInterval() && level.radius(0.05) > 1)
+                                ? Panel.Scale.LOG
+                                : Panel.Scale.LINEAR),
                 marks)));
         panels.addAll(changes.notes());
         long cut = all.stream()
@@ -119,6 +133,32 @@ public final class CurveCharts {
                     + " points there are too few figures for an interval, so there is no band."));
         }
         return new Chart(panels);
+    }
+
+    private static String sweepTitle(String x, String y, boolean bands) {
+        return y + " by " + x + (bands ? ": geometric means, with 95% bands" : "");
+    }
+
+    private static double span(double[] values) {
+        DoubleSummaryStatistics range = Arrays.stream(values).summaryStatistics();
+        return range.getMax() / range.getMin();
+    }
+
+    /** Whether the levels are more evenly spaced on a logarithmic axis, as 1, 2, 4, 8 are and 10, 20, 30 are not. */
+    private static boolean growsByFactors(double[] values) {
+        double[] levels = Arrays.stream(values)
+                .filter(Double::isFinite)
+                .distinct()
+                .sorted()
+                .toArray();
+        return levels.length > 2
+                && levels[0] > 0
+                && span(IntStream.range(1, levels.length)
+                                .mapToDouble(i -> Math.log(levels[i] / levels[i - 1]))
+                                .toArray())
+                        < span(IntStream.range(1, levels.length)
+                                .mapToDouble(i -> levels[i] - levels[i - 1])
+                                .toArray());
     }
 
     /** A timeline in which {@code titles} maps each entry of {@code ys} to its panel's title. */
@@ -139,13 +179,16 @@ public final class CurveCharts {
             for (String name : data.table().containsColumn(names) ? List.of(names) : List.of(names.split(",\\s*"))) {
                 double[] values = data.numbers(name);
                 Arrays.stream(values).filter(Double::isFinite).forEach(range);
-                data.groups(by)
-                        .forEach((group, rows) -> runs(times, rows)
-                                .forEach(run -> marks.add(new Panel.Mark(
-                                        group,
-                                        Panel.Shape.LINE,
-                                        ChartData.pick(times, run),
-                                        ChartData.pick(values, run)))));
+                data.groups(by).forEach((group, rows) -> {
+                    List<int[]> runs = runs(times, rows);
+                    boolean dots = runs.size() > MAX_LINES;
+                    (dots ? List.<int[]>of(rows) : runs)
+                            .forEach(run -> marks.add(new Panel.Mark(
+                                    group,
+                                    dots ? Panel.Shape.DOTS : Panel.Shape.LINE,
+                                    ChartData.pick(times, run),
+                                    ChartData.pick(values, run))));
+                });
             }
             marks.addFirst(
                     new Panel.Mark("", Panel.Shape.RULE, List.of(span.getMin(), span.getMax()), List.of(0.0, 0.0)));
@@ -161,7 +204,7 @@ public final class CurveCharts {
             boolean last = panels.size() == ys.size() - 1;
             panels.add(new Panel.Axes(
                     titles.apply(names),
-                    Panel.Axis.of(!last ? "" : time + (span.getMin() < 0 ? " (warm-up is shaded)" : "")),
+                    data.axis(time).withLabel(!last ? "" : time + (span.getMin() < 0 ? " (warm-up is shaded)" : "")),
                     Panel.Axis.of(""),
                     List.of(),
                     marks,
@@ -175,9 +218,7 @@ public final class CurveCharts {
         int[] starts = IntStream.rangeClosed(0, rows.length)
                 .filter(i -> i == 0 || i == rows.length || times[rows[i]] <= times[rows[i - 1]])
                 .toArray();
-        Require.that(
-                starts.length <= MAX_RESTARTS,
-                "Time starts again more than " + MAX_RESTARTS + " times. Sort the table by run and time.");
+
         return IntStream.range(1, starts.length)
                 .mapToObj(i -> Arrays.copyOfRange(rows, starts[i - 1], starts[i]))
                 .toList();

@@ -49,8 +49,14 @@ final class GroupCharts {
             marks.add(new Panel.Mark(group, Panel.Shape.ESTIMATE, List.of(mean), List.of(at + 0.14)));
             rows.add(new Panel.RowLabel(group, Double.isNaN(mean) ? "no mean" : Units.figure(mean)));
         });
-        return new Chart(List.of(
-                Panel.Axes.ofRows("Every value, and the mean with its 95% interval", data.axis(y), rows, marks)));
+        return new Chart(List.of(Panel.Axes.ofRows(
+                "Every value, and the geometric mean"
+                        + (marks.stream().anyMatch(mark -> mark.shape() == Panel.Shape.INTERVAL)
+                                ? " with its 95% interval"
+                                : ""),
+                data.axis(y),
+                rows,
+                marks)));
     }
 
     static Chart bars(ChartData data, String label, String value, String by) {

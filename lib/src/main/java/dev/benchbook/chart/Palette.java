@@ -9,9 +9,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Assigns each group the colour it had in earlier charts, unless another group in this chart already has it. */
 final class Palette {
-    /** A grey for baselines, and then Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart. */
-    private static final List<Integer> COLOURS =
-            List.of(0x666666, 0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9);
+    /** A grey for baselines, and then Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart, and then Paul Tol's. */
+    private static final List<Integer> COLOURS = List.of(
+            0x666666, 0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x332288, 0x999933, 0x882255,
+            0x44AA99, 0xAA4499, 0x117733, 0xCC6677, 0x661100, 0xDDCC77);
+
+    /** Steps of this fraction of the colour circle never come back to a hue. */
+    private static final float GOLDEN_RATIO = 0.618034f;
 
     private static final Map<String, Integer> REMEMBERED = new ConcurrentHashMap<>();
 
@@ -40,6 +44,9 @@ final class Palette {
     }
 
     Color colour(String group) {
-        return new Color(COLOURS.get(number(group) % COLOURS.size()));
+        int number = number(group);
+        return number < COLOURS.size()
+                ? new Color(COLOURS.get(number))
+                : Color.getHSBColor(number * GOLDEN_RATIO, 0.8f, 0.55f + 0.15f * (number % 3));
     }
 }

@@ -1,5 +1,6 @@
 package dev.benchbook.chart;
 
+import dev.benchbook.model.Require;
 import java.util.List;
 
 /** Internal. One part of a chart. */
@@ -30,7 +31,32 @@ public sealed interface Panel {
     /** A box, in points of a chart that is 720 wide. */
     record Tile(double left, double top, double width, double height, int fill, String text) {}
 
-    record Axis(String label, Scale scale) {
+    /** {@code from} and {@code to} are NaN unless the user has set them. */
+    record Axis(String label, Scale scale, double from, double to) {
+        Axis(String label, Scale scale) {
+            this(label, scale, Double.NaN, Double.NaN);
+        }
+
+        Axis withLabel(String other) {
+            return new Axis(other, scale, from, to);
+        }
+
+        Axis withScale(Scale other) {
+            return new Axis(label, other, from, to);
+        }
+
+        Axis withRange(double low, double high) {
+            Require.that(
+                    Double.isFinite(high - low) && low < high,
+                    "A range from " + low + " to " + high + " is empty or endless. Give the lower end first.");
+            Require.that(scale != Scale.TIME, "An axis of dates takes no range. Filter the table.");
+            return new Axis(label, scale, low, high);
+        }
+
+        boolean hasRange() {
+            return from < to;
+        }
+
         public static Axis of(String label) {
             return new Axis(label, Scale.LINEAR);
         }
@@ -40,7 +66,9 @@ public sealed interface Panel {
         LINEAR,
         LOG,
         BYTES,
-        PERCENTILE
+        PERCENTILE,
+        /** Milliseconds since 1970, labelled in UTC. */
+        TIME
     }
 
     record RowLabel(String left, String right) {}

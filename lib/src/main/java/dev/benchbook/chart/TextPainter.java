@@ -4,14 +4,18 @@ import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
 
 /** The text and boxes that XChart does not draw. */
 final class TextPainter {
     static final int MARGIN = 14;
     static final Color DARK = new Color(0x222222);
-    static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 12);
+
+    private static final float NOTE_SIZE = 10.5f;
+    private static final int NOTE_LINE = 14;
 
     private TextPainter() {}
 
@@ -26,9 +30,9 @@ final class TextPainter {
                 : text.substring(0, text.offsetByCodePoints(0, limit - 1)) + "…";
     }
 
-    static int column(Graphics2D graphics, Stream<String> texts, int limit) {
+    static int column(Graphics2D graphics, Font font, Stream<String> texts, int limit) {
         return texts.filter(text -> !text.isEmpty())
-                .mapToInt(text -> Math.min(limit, (int) width(graphics, TEXT, text) + MARGIN + 2))
+                .mapToInt(text -> Math.min(limit, (int) width(graphics, font, text) + MARGIN + 2))
                 .max()
                 .orElse(0);
     }
@@ -37,8 +41,8 @@ final class TextPainter {
         return font.getStringBounds(text, graphics.getFontRenderContext()).getWidth();
     }
 
-    static void write(Graphics2D graphics, String text, double left, double middle, double maxWidth) {
-        write(graphics, text, left, middle, maxWidth, TEXT, DARK);
+    static void write(Graphics2D graphics, String text, double left, double middle, double maxWidth, Font font) {
+        write(graphics, text, left, middle, maxWidth, font, DARK);
     }
 
     /** Draws the text, truncated to {@code maxWidth}. */
@@ -55,38 +59,62 @@ final class TextPainter {
         }
     }
 
-    static int height(Panel.Tiles panel) {
+    private static int bottom(Panel.Tiles panel) {
         return (int) panel.tiles().stream()
-                        .mapToDouble(tile -> tile.top() + tile.height())
-                        .max()
-                        .orElse(-12)
-                + 34;
+                .mapToDouble(tile -> tile.top() + tile.height())
+                .max()
+                .orElse(-12);
     }
 
-    static void paint(Graphics2D graphics, Panel.Tiles panel) {
+    /** The note, wrapped for the font that the graphics has. */
+    private static List<String> lines(Graphics2D graphics, String note, int width) {
+        Font font = graphics.getFont().deriveFont(NOTE_SIZE);
+        for (int characters = Math.min(note.length(), width / 3); ; characters--) {
+            List<String> lines =
+                    WordUtils.wrap(note, characters, "\n", true).lines().toList();
+            if (characters <= 1 || lines.stream().allMatch(line -> width(graphics, font, line) <= width - 2 * MARGIN)) {
+                return lines;
+            }
+        }
+    }
+
+    static int height(Graphics2D graphics, Panel.Tiles panel, int width) {
+        return bottom(panel)
+                + 20
+                + NOTE_LINE * Math.max(1, lines(graphics, panel.note(), width).size());
+    }
+
+    static void paint(Graphics2D graphics, Panel.Tiles panel, ChartStyle style) {
+        double stretch = (style.layoutWidth() - 2.0 * MARGIN) / (Chart.WIDTH - 2 * MARGIN);
         for (Panel.Tile tile : panel.tiles()) {
             Color fill = new Color(tile.fill());
+            double left = MARGIN + (tile.left() - MARGIN) * stretch;
+            double width = tile.width() * stretch;
             graphics.setColor(fill);
-            graphics.fill(new Rectangle2D.Double(
-                    tile.left(), tile.top() + 6, Math.max(0.4, tile.width() - 0.8), tile.height() - 0.8));
+            graphics.fill(
+                    new Rectangle2D.Double(left, tile.top() + 6, Math.max(0.4, width - 0.8), tile.height() - 0.8));
             boolean dark = 0.3 * fill.getRed() + 0.59 * fill.getGreen() + 0.11 * fill.getBlue() < 135;
             write(
                     graphics,
                     tile.text(),
-                    tile.left() + 2,
+                    left + 2,
                     tile.top() + 5.6 + tile.height() / 2,
-                    tile.width() - 3,
-                    TEXT.deriveFont(tile.height() < 24 || tile.width() < 60 ? 9.5f : 12f),
+                    width - 3,
+                    style.font().deriveFont(tile.height() < 24 || width < 60 ? 9.5f : 12f),
                     dark ? Color.WHITE : DARK);
         }
-        write(
-                graphics,
-                panel.note(),
-                MARGIN,
-                height(panel) - 14,
-                Chart.WIDTH - 2 * MARGIN,
-                TEXT.deriveFont(10.5f),
-                new Color(0x555555));
+        int middle = bottom(panel) + 20;
+        for (String line : lines(graphics, panel.note(), style.layoutWidth())) {
+            write(
+                    graphics,
+                    line,
+                    MARGIN,
+                    middle,
+                    style.layoutWidth() - 2 * MARGIN,
+                    style.font().deriveFont(NOTE_SIZE),
+                    new Color(0x555555));
+            middle += NOTE_LINE;
+        }
     }
 
     /** Interpolates linearly between two RGB colours. */
