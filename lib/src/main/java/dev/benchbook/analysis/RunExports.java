@@ -3,6 +3,7 @@ package dev.benchbook.analysis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.display.TableExport;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.formats.CsvWriter;
 import dev.benchbook.model.BenchbookException;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 
@@ -91,24 +91,12 @@ final class RunExports {
     }
 
     static String markdown(Run run) {
-        Function<List<String>, String> row =
-                cells -> cells.stream().map(RunExports::escaped).collect(joining(" | ", "| ", " |\n"));
         return Stream.of(
-                        Stream.of("## " + escaped(run.definition().name()) + "\n"),
-                        RunSummary.top(run).text().lines().map(line -> escaped(line) + "\n"),
-                        tables(run).stream()
-                                .map(table -> row.apply(table.header())
-                                        + table.numeric().stream()
-                                                .map(right -> right ? "--:" : "---")
-                                                .collect(joining("|", "|", "|\n"))
-                                        + table.rows().stream().map(row).collect(joining())))
+                        Stream.of("## "
+                                + TableExport.markdownText(run.definition().name()) + "\n"),
+                        RunSummary.top(run).text().lines().map(line -> TableExport.markdownText(line) + "\n"),
+                        tables(run).stream().map(TableExport::markdown))
                 .flatMap(part -> part)
                 .collect(joining("\n"));
-    }
-
-    private static String escaped(String text) {
-        return text.replaceAll("[\\\\`*_\\[\\]<>|#&~$!]", "\\\\$0")
-                .replaceAll("\\R", " ")
-                .replaceFirst("^(\\d*)([-+=.)])(?= |$)", "$1\\\\$2");
     }
 }

@@ -69,15 +69,7 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
                         : IntStream.concat(
                                 IntStream.range(0, ROWS_AT_EACH_END), IntStream.range(count - ROWS_AT_EACH_END, count)))
                 .toArray();
-        List<IntFunction<String>> formats =
-                columns.stream().map(column -> format(column, shown)).toList();
-        List<List<String>> rows = new ArrayList<>();
-        for (int row : shown) {
-            rows.add(IntStream.range(0, columns.size())
-                    .mapToObj(i ->
-                            columns.get(i).isMissing(row) ? "" : formats.get(i).apply(row))
-                    .toList());
-        }
+        List<List<String>> rows = cells(columns, shown, MAX_CHARACTERS);
         if (count > MAX_ROWS) {
             rows.add(ROWS_AT_EACH_END, Collections.nCopies(columns.size(), "…"));
         }
@@ -90,11 +82,37 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
                 whole ? "" : Units.format("%,d rows × %,d columns", count, table.columnCount()));
     }
 
-    private static IntFunction<String> format(Column<?> column, int[] shown) {
+    /** Every row, column and character. */
+    static TextTable whole(Table table) {
+        return new TextTable(
+                "",
+                table.columnNames(),
+                table.columns().stream()
+                        .map(column -> column instanceof NumericColumn)
+                        .toList(),
+                cells(table.columns(), IntStream.range(0, table.rowCount()).toArray(), Integer.MAX_VALUE),
+                "");
+    }
+
+    private static List<List<String>> cells(List<Column<?>> columns, int[] shown, int characters) {
+        List<IntFunction<String>> formats = columns.stream()
+                .map(column -> format(column, shown, characters))
+                .toList();
+        List<List<String>> rows = new ArrayList<>();
+        for (int row : shown) {
+            rows.add(IntStream.range(0, columns.size())
+                    .mapToObj(i ->
+                            columns.get(i).isMissing(row) ? "" : formats.get(i).apply(row))
+                    .toList());
+        }
+        return rows;
+    }
+
+    private static IntFunction<String> format(Column<?> column, int[] shown, int characters) {
         if (!(column instanceof DoubleColumn || column instanceof FloatColumn) || hasOwnFormat(column, shown)) {
             return row -> {
                 String text = column.getString(row);
-                return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
+                return text.length() > characters ? text.substring(0, characters) + "…" : text;
             };
         }
         // Through text, because widening a float adds digits that were never there.

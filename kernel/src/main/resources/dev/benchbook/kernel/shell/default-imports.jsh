@@ -17,6 +17,7 @@ import static dev.benchbook.Benchbook.*;
 import dev.benchbook.Size;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
+import dev.benchbook.display.TableExport;
 import dev.benchbook.analysis.Compare;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Results;
