@@ -11,6 +11,7 @@ import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,28 +23,47 @@ public final class Comparison implements Displayable {
     private final Terms terms;
     private final List<Warning> warnings;
 
+    /** Compares the same variant with another of its run. Absent if the figures are not from a run. */
+    private final @Nullable Function<String, Comparison> withOther;
+
     /**
      * What is compared, and how strictly.
      *
+     * @param against what it is compared with; empty for its baseline
      * @param metric empty for the workload's headline metric, which is described as "faster" or "slower"
      * @param family the number of comparisons in the Bonferroni correction of the 5% error rate
      * @param anyTime whether the run could stop early on its results, which needs an anytime-valid interval
      */
     record Terms(
             String variant,
+            String against,
             String metric,
             boolean higherIsBetter,
             double margin,
             int family,
             boolean anyTime,
             @Nullable Absence absence) {
-        static final Terms PLAIN = new Terms("The variant", "", true, 0.01, 1, false, null);
+        static final Terms PLAIN = new Terms("The variant", "", "", true, 0.01, 1, false, null);
+
+        Terms judgedBy(boolean higher, double otherMargin) {
+            return new Terms(variant, against, metric, higher, otherMargin, family, anyTime, absence);
+        }
+
+        Terms against(String other) {
+            return new Terms(variant, other, metric, higherIsBetter, margin, family, anyTime, absence);
+        }
     }
 
     /** Why there is nothing to compare: a variant could not run, or was {@code tried} and every trial failed. */
     record Absence(String reason, boolean tried) {}
 
     Comparison(Estimate estimate, Terms terms, List<Warning> warnings) {
+        this(estimate, terms, warnings, null);
+    }
+
+    private Comparison(
+            Estimate estimate, Terms terms, List<Warning> warnings, @Nullable Function<String, Comparison> withOther) {
+        this.withOther = withOther;
         this.estimate = estimate;
         this.terms = terms;
         this.warnings = List.copyOf(warnings);
@@ -53,36 +73,35 @@ public final class Comparison implements Displayable {
         return new Comparison(
                 estimate,
                 other,
-                Stream.concat(warnings.stream(), moreWarnings.stream()).toList());
+                Stream.concat(warnings.stream(), moreWarnings.stream()).toList(),
+                withOther);
+    }
+
+    Comparison inRun(Function<String, Comparison> compareWith) {
+        return new Comparison(estimate, terms, warnings, compareWith);
+    }
+
+    /**
+     * The same variant against any other of its run, on the same metric. Its interval is widened to hold for all pairs, so
+     * the pair may be chosen after seeing the results.
+     */
+    public Comparison against(String variant) {
+        Require.that(
+                withOther != null,
+                "This comparison is not from a run, so it has no other variants. Use Compare on the other figures.");
+        Comparison other = requireNonNull(withOther).apply(variant);
+        return other.under(other.terms.judgedBy(terms.higherIsBetter(), terms.margin()), List.of());
     }
 
     /** The same comparison, for figures where lower is better, such as latencies. */
     public Comparison lowerIsBetter() {
-        return under(
-                new Terms(
-                        terms.variant(),
-                        terms.metric(),
-                        false,
-                        terms.margin(),
-                        terms.family(),
-                        terms.anyTime(),
-                        terms.absence()),
-                List.of());
+        return under(terms.judgedBy(false, terms.margin()), List.of());
     }
 
     /** The same figures with another equivalence margin, such as 0.02 for 2%. It is 1% unless set. */
     public Comparison margin(double fraction) {
         Require.fraction(fraction, "The margin");
-        return under(
-                new Terms(
-                        terms.variant(),
-                        terms.metric(),
-                        terms.higherIsBetter(),
-                        fraction,
-                        terms.family(),
-                        terms.anyTime(),
-                        terms.absence()),
-                List.of());
+        return under(terms.judgedBy(terms.higherIsBetter(), fraction), List.of());
     }
 
     /** The ratio of variant to baseline, as a geometric mean. NaN if it cannot be computed. */
@@ -180,7 +199,9 @@ public final class Comparison implements Displayable {
 
     /** The verdict without warning labels, for output that shows the warnings separately. */
     String sentence() {
-        String name = terms.variant() + (terms.metric().isEmpty() ? "" : "'s " + terms.metric());
+        String name = (terms.against().isEmpty() ? "" : "Against " + terms.against() + ", ")
+                + terms.variant()
+                + (terms.metric().isEmpty() ? "" : "'s " + terms.metric());
         boolean speed = terms.metric().isEmpty() && terms.higherIsBetter();
         return switch (verdict()) {
             case NOT_RUN ->

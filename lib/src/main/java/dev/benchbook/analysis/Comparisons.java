@@ -101,6 +101,7 @@ public final class Comparisons {
                 new RoundContrast(run, metric.name(), weights).estimate(),
                 new Comparison.Terms(
                         suite.getFirst().suite(),
+                        "",
                         metric.name() + ", as the geometric mean of " + measured.size()
                                 + (measured.size() == 1 ? " query," : " queries,"),
                         metric.higherIsBetter(),
@@ -113,6 +114,10 @@ public final class Comparisons {
 
     /** A variant, or a suite of queries, against its baseline. */
     public Comparison of(String name, @Nullable String metricName) {
+        return withBaseline(name, metricName).inRun(other -> new VariantPairs(run).compare(name, other, metricName));
+    }
+
+    private Comparison withBaseline(String name, @Nullable String metricName) {
         List<Variant> suite = run.definition().suite(name);
         if (suite.size() > 1) {
             Require.that(
@@ -204,6 +209,13 @@ public final class Comparisons {
                 .orElse(null);
     }
 
+    /** Why a variant has no figure, if it could not run or every trial failed. */
+    Optional<Comparison.Absence> ownAbsence(Variant variant) {
+        return Optional.ofNullable(run.status().notRun().get(variant.name()))
+                .map(reason -> new Comparison.Absence(reason, false))
+                .or(() -> failure(variant.name()).map(reason -> new Comparison.Absence(reason, true)));
+    }
+
     /** The variant's first failure, if all its trials failed. */
     Optional<String> failure(String variant) {
         List<Trial> trials = run.trialsOf(variant);
@@ -218,6 +230,7 @@ public final class Comparisons {
 
         return new Comparison.Terms(
                 name,
+                "",
                 isHeadline && metric.higherIsBetter() ? "" : metric.name(),
                 metric.higherIsBetter(),
                 run.definition().margin(),

@@ -6,13 +6,12 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
@@ -20,53 +19,65 @@ import tech.tablesaw.api.Table;
 final class Effects {
     private Effects() {}
 
-    private record Contrast(String kind, String name, ToDoubleFunction<Variant> weight) {}
+    private record Contrast(List<String> factors, String name, ToDoubleFunction<Variant> weight) {}
 
     static Table of(Run run, @Nullable String metricName) {
         Comparisons comparisons = new Comparisons(run);
         Readings.Metric metric = comparisons.metric(metricName);
         List<Contrast> contrasts = contrasts(run.definition().variants());
-        Function<Contrast, Comparison> compare = contrast -> {
-            List<Variant> cells = run.definition().variants().stream()
-                    .filter(cell -> contrast.weight().applyAsDouble(cell) != 0)
-                    .toList();
-            double repeats = cells.size() / (contrast.kind().equals("main effect") ? 2.0 : 4.0);
-            Map<String, Double> weights = cells.stream()
-                    .collect(Collectors.toMap(
-                            Variant::name, cell -> contrast.weight().applyAsDouble(cell) / repeats));
-            Comparison.Absence absence = cells.stream()
-                    .flatMap(cell -> Stream.concat(
-                            Stream.ofNullable(run.status().notRun().get(cell.name()))
-                                    .map(reason -> new Comparison.Absence(reason, false)),
-                            comparisons.failure(cell.name()).stream()
-                                    .map(reason -> new Comparison.Absence(reason, true))))
-                    .findFirst()
-                    .orElse(null);
-            return new Comparison(
-                    new RoundContrast(run, metric.name(), weights).estimate(),
-                    comparisons.terms(contrast.name(), metric, contrasts.size(), absence),
-                    Stream.concat(Diagnostics.current(run, cells).stream(), mixedMethods(run, cells).stream())
-                            .toList());
-        };
+
         return RunTables.withComparison(
                 TableBuilder.of("Effects on " + metric.name(), contrasts)
-                        .text("kind", Contrast::kind)
+                        .text("kind", contrast -> contrast.factors().size() == 1 ? "main effect" : "interaction")
                         .text("effect", Contrast::name),
-                compare,
+                contrast -> estimate(run, contrast, metric, contrasts.size()),
                 rows -> rows);
     }
 
-    /** Within a block all variants have one method, but an effect also compares blocks. */
-    private static Optional<Warning> mixedMethods(Run run, List<Variant> cells) {
-        List<String> methods =
-                new MethodText(run).labels(cells.stream().map(Variant::name).toList());
-        return Optional.of(
-                        new Warning(
-                                "mixed-methods",
-                                null,
-                                "It rests on " + String.join(" and ", methods)
-                                        + ", whose absolute figures differ. Ask for one method with slices(length) or wholeTrials()."))
-                .filter(_ -> methods.size() > 1);
+    /** The mean over those levels of the other factors at which all of the contrast's variants have figures. */
+    private static Comparison estimate(Run run, Contrast contrast, Readings.Metric metric, int family) {
+        Comparisons comparisons = new Comparisons(run);
+        List<Variant> all = run.definition().variants().stream()
+                .filter(cell -> contrast.weight().applyAsDouble(cell) != 0)
+                .toList();
+        Collection<List<Variant>> repeats = all.stream()
+                .collect(Collectors.groupingBy(
+                        cell -> cell.levels().stream()
+                                .filter(level -> !contrast.factors().contains(level.factor()))
+                                .toList(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values();
+        List<List<Variant>> complete = repeats.stream()
+                .filter(repeat -> repeat.stream()
+                        .allMatch(cell -> comparisons.ownAbsence(cell).isEmpty()))
+                .toList();
+        List<Variant> cells = complete.isEmpty()
+                ? all
+                : complete.stream().flatMap(List::stream).toList();
+        Map<String, Double> weights = cells.stream()
+                .collect(Collectors.toMap(
+                        Variant::name, cell -> contrast.weight().applyAsDouble(cell) / Math.max(1, complete.size())));
+        List<Warning> warnings = new ArrayList<>(Diagnostics.current(run, cells));
+        new MethodText(run).mixedMethods(cells).ifPresent(warnings::add);
+        if (complete.size() < repeats.size()) {
+            warnings.add(new Warning(
+                    "levels-left-out",
+                    null,
+                    "It was measured at only " + complete.size() + " of " + repeats.size()
+                            + " levels of the other factors."));
+        }
+        return new Comparison(
+                new RoundContrast(run, metric.name(), weights).estimate(),
+                comparisons.terms(
+                        contrast.name(),
+                        metric,
+                        family,
+                        cells.stream()
+                                .flatMap(cell -> comparisons.ownAbsence(cell).stream())
+                                .findFirst()
+                                .orElse(null)),
+                warnings);
     }
 
     private static List<Contrast> contrasts(List<Variant> cells) {
@@ -81,7 +92,7 @@ final class Effects {
             byFactor.add(levels.stream()
                     .skip(1)
                     .map(level -> new Contrast(
-                            "main effect",
+                            List.of(level.factor()),
                             level.factor() + ": " + level.level() + " over " + first.level(),
                             cell -> cell.levels().contains(level)
                                     ? 1
@@ -94,7 +105,9 @@ final class Effects {
                 byFactor.subList(i + 1, byFactor.size()).stream()
                         .flatMap(List::stream)
                         .forEach(other -> all.add(new Contrast(
-                                "interaction",
+                                List.of(
+                                        one.factors().getFirst(),
+                                        other.factors().getFirst()),
                                 "(" + one.name() + ") × (" + other.name() + ")",
                                 cell -> one.weight().applyAsDouble(cell)
                                         * other.weight().applyAsDouble(cell))));

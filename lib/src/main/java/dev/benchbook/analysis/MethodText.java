@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -92,5 +93,17 @@ record MethodText(Run run) {
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** Within a block all variants have one method, but a contrast may span blocks. */
+    Optional<Warning> mixedMethods(List<Variant> variants) {
+        List<String> methods = labels(variants.stream().map(Variant::name).toList());
+        return Optional.of(
+                        new Warning(
+                                "mixed-methods",
+                                null,
+                                "It rests on " + String.join(" and ", methods)
+                                        + ", whose absolute figures differ. Ask for one method with slices(length) or wholeTrials()."))
+                .filter(_ -> methods.size() > 1);
     }
 }

@@ -21,7 +21,6 @@ import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import tech.tablesaw.api.StringColumn;
@@ -77,18 +76,53 @@ public final class Results implements Displayable {
         Require.that(
                 !runs.isEmpty(),
                 notebook + " shows no results. Run it, with the results as a cell's value, and save it.");
+        return last(notebook, runs);
+    }
+
+    private static Results last(Path notebook, List<Run> runs) {
+        List<String> all = runs.stream().map(Results::nameAndId).distinct().toList();
+        if (all.size() > 1) {
+            System.err.println("This is the last of " + all.size() + " runs in " + notebook.getFileName()
+                    + ". For another, add its name and id: " + String.join("; ", all) + ".");
+        }
         return new Results(runs.getLast());
     }
 
-    /** The run of this experiment that a notebook shows. */
+    private static String nameAndId(Run run) {
+        return "\"" + run.definition().name() + "\", \"" + run.header().id() + "\"";
+    }
+
+    /** The run that {@link #save} wrote as JSON. Opening it runs nothing. */
+    public static Results read(Path file) {
+        return new Results(EmbeddedRun.inFile(file));
+    }
+
+    /** The last run of this experiment that a notebook shows. */
     public static Results fromNotebook(Path notebook, String name) {
+        return last(notebook, shown(notebook, name));
+    }
+
+    /** The run with this id, among those of the experiment that a notebook shows. */
+    public static Results fromNotebook(Path notebook, String name, String id) {
+        List<Run> runs = shown(notebook, name);
+        return new Results(runs.stream()
+                .filter(run -> run.header().id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new BenchbookException(notebook + " does not show the run " + id + ". It has: "
+                        + runs.stream().map(Results::nameAndId).distinct().collect(joining("; ")) + ".")));
+    }
+
+    private static List<Run> shown(Path notebook, String name) {
         List<Run> runs = EmbeddedRun.inNotebook(notebook);
         List<String> names = runs.stream().map(run -> run.definition().name()).toList();
         Require.that(
                 Privacy.find(name, names).isPresent(),
                 notebook + " shows no results of \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: "
                         + names + ".");
-        return new Results(runs.get(names.lastIndexOf(Privacy.find(name, names).orElseThrow())));
+        String found = Privacy.find(name, names).orElseThrow();
+        return runs.stream()
+                .filter(run -> run.definition().name().equals(found))
+                .toList();
     }
 
     private static String storedName(String name) {
@@ -101,33 +135,9 @@ public final class Results implements Displayable {
                         + " Results.list() shows what there is."));
     }
 
-    /** All stored runs, oldest first within each experiment, with the columns name, id, trials and status. */
+    /** All stored runs, oldest first within each experiment: name, id, trials, status, variants, workload and first verdict. */
     public static Table list() {
-        record Entry(String name, String id, int trials, String status) {}
-        Store store = Store.current();
-        List<Entry> entries = new ArrayList<>();
-        for (String name : store.names()) {
-            for (String id : store.ids(name)) {
-                try {
-                    Run run = store.run(name, id).read();
-                    entries.add(new Entry(
-                            name,
-                            id,
-                            run.trials().size(),
-                            !run.damaged().isEmpty()
-                                    ? "damaged"
-                                    : run.status().ending() == null ? "unfinished" : "finished"));
-                } catch (BenchbookException e) {
-                    entries.add(new Entry(name, id, 0, String.valueOf(e.getMessage())));
-                }
-            }
-        }
-        return TableBuilder.of("Stored runs", entries)
-                .text("name", Entry::name)
-                .text("id", Entry::id)
-                .whole("trials", Entry::trials)
-                .text("status", Entry::status)
-                .table();
+        return RunList.of(Store.current());
     }
 
     /** The experiment's name. */

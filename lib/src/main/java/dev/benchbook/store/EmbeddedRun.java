@@ -1,8 +1,14 @@
 package dev.benchbook.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
+import dev.benchbook.model.TextFiles;
+import dev.benchbook.model.Units;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -27,6 +33,28 @@ public final class EmbeddedRun {
 
     public static byte[] json(Run run) throws IOException {
         return StoredFile.encode(run);
+    }
+
+    /** The run in a file that holds its JSON. */
+    public static Run inFile(Path file) {
+        Require.that(
+                file.toFile().length() <= MAX_BYTES,
+                file + " is larger than the limit of " + Units.size(MAX_BYTES)
+                        + " for a saved run. Name the .json file that save() wrote.");
+        try {
+            byte[] json = TextFiles.readNamed(file).getBytes(UTF_8);
+            JsonNode stored = Json.MAPPER.readTree(json);
+            if (stored.path("format").asInt() <= StoredFile.FORMAT
+                    && !stored.path("content").has("header")) {
+                throw new IOException("it has no header");
+            }
+            return StoredFile.decode(json, Run.class, file.toString());
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    file
+                            + " is not a run as save() wrote it, or has been changed since. For a notebook use Results.fromNotebook, for the results folder Results.load, and for other tools' files Runs.read.",
+                    e);
+        }
     }
 
     /** The JSON, compressed, in Base64. */

@@ -1,0 +1,59 @@
+package dev.benchbook.analysis;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Variant;
+import dev.benchbook.store.Store;
+import java.util.List;
+import tech.tablesaw.api.Table;
+
+/** The table of stored runs. */
+final class RunList {
+    private RunList() {}
+
+    private record Entry(
+            String name, String id, int trials, String status, String variants, String workload, String verdict) {}
+
+    static Table of(Store store) {
+        List<Entry> entries = store.names().stream()
+                .flatMap(name -> store.ids(name).stream().map(id -> entry(store, name, id)))
+                .toList();
+        return TableBuilder.of("Stored runs", entries)
+                .text("name", Entry::name)
+                .text("id", Entry::id)
+                .whole("trials", Entry::trials)
+                .text("status", Entry::status)
+                .text("variants", Entry::variants)
+                .text("workload", Entry::workload)
+                .text("first verdict", Entry::verdict)
+                .table();
+    }
+
+    private static Entry entry(Store store, String name, String id) {
+        try {
+            Run run = store.run(name, id).read();
+            Comparisons comparisons = new Comparisons(run);
+            List<Variant> variants = run.definition().variants();
+            return new Entry(
+                    name,
+                    id,
+                    run.trials().size(),
+                    !run.damaged().isEmpty() ? "damaged" : run.status().ending() == null ? "unfinished" : "finished",
+                    variants.stream()
+                            .flatMap(variant -> variant.levels().stream())
+                            .map(Variant.Level::label)
+                            .distinct()
+                            .collect(joining(", ")),
+                    variants.getFirst().workload().describe(),
+                    comparisons.suites().stream()
+                            .limit(1)
+                            .map(suite -> comparisons.of(suite, null).toString())
+                            .collect(joining()));
+        } catch (BenchbookException e) {
+            return new Entry(name, id, 0, String.valueOf(e.getMessage()), "", "", "");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.benchbook.analysis;
+
+import dev.benchbook.model.Readings;
+import dev.benchbook.model.Require;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.Warning;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares any two variants of a run, or two suites of queries. */
+record VariantPairs(Run run) {
+
+    Comparison compare(String name, String otherName, @Nullable String metricName) {
+        Comparisons comparisons = new Comparisons(run);
+        List<Variant> ones = named(name);
+        List<Variant> others = named(otherName);
+        Require.that(!ones.equals(others), "\"" + name + "\" cannot be compared with itself. Name another variant.");
+        Require.that(
+                ones.size() == others.size(),
+                "Only one of \"" + name + "\" and \"" + otherName
+                        + "\" names a query. Name it in both, or in neither.");
+        if (others.getFirst().name().equals(ones.getFirst().reference())) {
+            return comparisons.of(name, metricName);
+        }
+        Readings.Metric metric = comparisons.metric(metricName);
+        List<Variant> both = Stream.concat(ones.stream(), others.stream()).toList();
+        List<Warning> warnings = new ArrayList<>(Diagnostics.current(run, both));
+        new MethodText(run).mixedMethods(both).ifPresent(warnings::add);
+        Comparison.Terms terms = comparisons
+                .terms(label(ones), metric, pairs(ones, others), absence(comparisons, both))
+                .against(label(others));
+        Map<String, Double> weights = new HashMap<>();
+        both.forEach(variant -> weights.put(variant.name(), (ones.contains(variant) ? 1.0 : -1.0) / ones.size()));
+        Comparison plain = run.definition().schedule().order().batched() && ones.size() == 1
+                ? Compare.independent(
+                        Comparisons.array(comparisons.byRound(label(others), metric.name())),
+                        Comparisons.array(comparisons.byRound(label(ones), metric.name())))
+                : new Comparison(new RoundContrast(run, metric.name(), weights).estimate(), terms, List.of());
+        return plain.under(terms, warnings).inRun(next -> compare(name, next, metricName));
+    }
+
+    private List<Variant> named(String name) {
+        List<Variant> suite = run.definition().suite(name);
+        return suite.size() > 1 ? suite : List.of(run.definition().variant(name));
+    }
+
+    private static String label(List<Variant> variants) {
+        return variants.size() > 1
+                ? variants.getFirst().suite()
+                : variants.getFirst().name();
+    }
+
+    private static Comparison.@Nullable Absence absence(Comparisons comparisons, List<Variant> variants) {
+        return variants.stream()
+                .flatMap(variant -> comparisons.ownAbsence(variant).stream()
+                        .map(absence -> new Comparison.Absence(variant.name() + ": " + absence.reason(), true)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** How many pairs could have been chosen: those at the same levels if this is one of them, and otherwise all. */
+    private int pairs(List<Variant> ones, List<Variant> others) {
+        boolean sameBlock = ones.getFirst().block().equals(others.getFirst().block());
+        return run.definition().variants().stream()
+                .filter(variant -> ones.size() == 1
+                        || variant.levels()
+                                .getLast()
+                                .equals(ones.getFirst().levels().getLast()))
+                .collect(Collectors.groupingBy(variant -> sameBlock ? variant.block() : "", Collectors.counting()))
+                .values()
+                .stream()
+                .mapToInt(count -> (int) (count * (count - 1) / 2))
+                .sum();
+    }
+}
