@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 final class JupyterLauncher {
     private static final Pattern PARAMETER = Pattern.compile("\\bparam\\(\\s*\"([^\"]+)\"");
 
+    private static final Pattern OTHER_FORMAT =
+            Pattern.compile("(?is).*\\.(ipynb|pdf|docx?|odt|tex|md|json|csv|png|svg)");
+
     private JupyterLauncher() {}
 
     static int lab(List<String> options) throws IOException, InterruptedException {
@@ -61,6 +64,10 @@ final class JupyterLauncher {
         Require.that(
                 !Files.exists(output) || !Files.isSameFile(notebook, output),
                 "The report would overwrite the notebook. Name an .html file with -o.");
+        Require.that(
+                !OTHER_FORMAT.matcher(output.toString()).matches(),
+                "A report is HTML, and " + output
+                        + " names another format. Name an .html file with -o. For a PDF, print that from a browser.");
         return await(python(List.of(
                 "-c",
                 Resources.text(JupyterLauncher.class, "report.py"),

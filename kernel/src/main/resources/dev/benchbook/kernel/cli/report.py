@@ -5,6 +5,7 @@ import os
 import re
 import socket
 import sys
+from urllib.parse import unquote
 
 import nbformat
 from bs4 import BeautifulSoup
@@ -38,13 +39,27 @@ def warn_of_private_text():
         print("Warning: the notebook has no saved outputs. Run it and save it first.", file=sys.stderr)
 
 
+def inline_pasted_pictures():
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            pictures = cell.get("attachments", {})
+            cell.source = re.sub(r"(?<=[(<\"'])attachment:([^\n)>\"']+?)(?=\s+[\"']|[)>\"'])", lambda link: address(pictures.get(unquote(link[1]), {})), cell.source)
+
+
+def address(picture):
+    for media_type, content in picture.items():
+        if re.fullmatch(r"image/[\w+.-]+", media_type):
+            return f"data:{media_type};base64," + re.sub(r"[^\w+/=]", "", content)
+    return "missing-attachment"
+
+
 def make_inert(page):
     """The page's policy forbids scripts and requests already. This takes out what would look broken, or lead away."""
     for tag in page.main.select("script, iframe, object, embed, link, meta, base, a.anchor-link"):
         tag.decompose()
     for image in page.main.select("img"):
         if not image.get("src", "").startswith("data:"):
-            print("Warning: a picture from the network was left out.", file=sys.stderr)
+            print("Warning: a picture that is missing or on the network was left out.", file=sys.stderr)
             image.replace_with(f"[picture: {image.get('alt') or 'left out'}]")
 
 
@@ -52,11 +67,12 @@ def fill_contents(page):
     heading = page.main.find("h1")
     page.title.string = page.header.h1.string = heading.get_text() if heading else os.path.basename(source).removesuffix(".ipynb")
     if heading:
+        page.header.h1["id"] = heading.get("id", "title")
         heading.decompose()
     for number, part in enumerate(page.main.select("h1, h2")):
-        part["id"] = f"part-{number}"
+        part.insert(0, page.new_tag("span", id=f"part-{number}"))  # the heading's own id serves the notebook's links
         item = page.new_tag("li")
-        item.append(page.new_tag("a", href="#" + part["id"]))
+        item.append(page.new_tag("a", href=f"#part-{number}"))
         item.a.string = part.get_text()
         page.nav.ol.append(item)
     if not page.nav.ol.li:
@@ -64,6 +80,7 @@ def fill_contents(page):
 
 
 warn_of_private_text()
+inline_pasted_pictures()
 exporter = HTMLExporter(extra_loaders=[DictLoader({"report.html.j2": template})], template_file="report.html.j2", embed_images=True)
 exporter.display_data_priority = ["text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml", "text/plain"]
 html, _ = exporter.from_notebook_node(notebook, {"version": version, "metadata": {"path": os.path.dirname(os.path.abspath(source))}})
