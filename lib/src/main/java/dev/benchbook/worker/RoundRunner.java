@@ -139,6 +139,9 @@ final class RoundRunner {
                 Block rest = block.without(refused.variant());
                 states.put(block.name(), SliceEligibility.initialState(rest, experiment));
                 runBlock(round, rest, seed);
+            } else {
+                recorder.notes.add(
+                        refused.variant().name() + " could not start beside the others. " + refused.reason());
             }
         }
         // Those that have no trial from slices.

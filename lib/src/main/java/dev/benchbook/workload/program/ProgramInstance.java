@@ -47,15 +47,29 @@ final class ProgramInstance implements Instance {
         runner = system.runner(system.plan().process().environment(), journal);
         try (SourceUse use = new SourceUse(system.plan().source())) {
             first = FirstRun.of(runner, system.spec);
+            if (lacksHugePages() && first.memory().isSmall()) { // a stall may have kept the inspector from a short run
+                first = FirstRun.of(runner, system.spec);
+            }
             source = use.evidence();
         }
         Require.that(
                 first.memory().snapshot().isPresent(),
                 "The program cannot be looked at in /proc: it is setuid, or very short where ptrace is not allowed. Give it more work, or run another.");
-        Evidence pages = new PlannedPages(system.plan()).evidence(this);
-        if (!pages.holds() && new PlannedPages(system.plan()).expected().mode() != PageKind.Mode.OFF) {
-            throw new Unavailable("The program does not take huge pages: it had " + pages.found() + ". " + whyNot());
+        if (lacksHugePages()) {
+            throw new Unavailable("The program does not take huge pages: it had "
+                    + new PlannedPages(system.plan()).evidence(this).found() + ". " + whyNot());
         }
+    }
+
+    /** A small heap gets a transparent page only when its address happens to be aligned, and so not in every run. */
+    private boolean lacksHugePages() {
+        PlannedPages pages = new PlannedPages(system.plan());
+        PageKind.Mode mode = pages.expected().mode();
+        return mode != PageKind.Mode.OFF
+                && (first().memory().snapshot().isEmpty()
+                        || (mode == PageKind.Mode.TRANSPARENT
+                                && first().memory().isSmall())
+                        || !pages.evidence(this).holds());
     }
 
     private String whyNot() {

@@ -226,7 +226,7 @@ class ProgramTest extends LeakCheckingFixture {
                 .variant("small", shell("true"), HugePages.transparent())
                 .measure(ofMillis(500))
                 .run();
-        assertThat(results.method()).contains("by freezing");
+        assertThat(results.method()).as(results.toString()).contains("by freezing");
         assertThat(statuses(results)).hasSize(4).doesNotContainValue("failed");
         assertThat(found(results, "4 kB", "pages")).isNotEmpty().allMatch(text -> text.endsWith("none on huge pages"));
         assertThat(found(results, "transparent", "pages"))
