@@ -49,7 +49,10 @@ public final class Env {
         @Override
         public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
             // Before 2.39, glibc overwrites the colons in its tunables with NULs.
-            String environ = "\0" + system.environ().replace("\0glibc.", ":glibc.");
+            String environ = "\0"
+                    + system.environ()
+                            .replace("\0glibc.", ":glibc.")
+                            .replaceAll(":/[^:\0]*/malloc-start-\\p{XDigit}+", ""); // Benchbook's own library
             String asked = plan.process().environment().getOrDefault(name, value); // with any tunable for huge pages
             String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
             return Stream.concat(

@@ -47,9 +47,7 @@ final class ProgramInstance implements Instance {
         runner = system.runner(system.plan().process().environment(), journal);
         try (SourceUse use = new SourceUse(system.plan().source())) {
             first = FirstRun.of(runner, system.spec);
-            if (lacksHugePages() && first.memory().isSmall()) { // a stall may have kept the inspector from a short run
-                first = FirstRun.of(runner, system.spec);
-            }
+
             source = use.evidence();
         }
         Require.that(
@@ -66,9 +64,7 @@ final class ProgramInstance implements Instance {
         PlannedPages pages = new PlannedPages(system.plan());
         PageKind.Mode mode = pages.expected().mode();
         return mode != PageKind.Mode.OFF
-                && (first().memory().snapshot().isEmpty()
-                        || (mode == PageKind.Mode.TRANSPARENT
-                                && first().memory().isSmall())
+                && ((mode == PageKind.Mode.TRANSPARENT && first().memory().isSmall())
                         || !pages.evidence(this).holds());
     }
 

@@ -74,10 +74,11 @@ final class ProgramRunner implements AutoCloseable {
                 OPTIONS,
                 "Benchbook's runner for programs does not compile.",
                 journal);
+        Map<String, String> variables = new TreeMap<>(spec.parameters());
+        variables.putAll(launch.variables());
+        MallocStart.addTo(variables, journal);
         scratch = journal.scratch(Directories.scratch());
         try {
-            Map<String, String> variables = new TreeMap<>(spec.parameters());
-            variables.putAll(launch.variables());
             ChildProcess child = Command.of(
                             runner,
                             scratch.path(),

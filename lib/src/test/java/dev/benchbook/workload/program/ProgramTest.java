@@ -281,4 +281,17 @@ class ProgramTest extends LeakCheckingFixture {
                         .toString())
                 .contains("#!/bin/sh");
     }
+
+    /** Without Benchbook's library, glibc 2.36 leaves about one start in four on small pages. */
+    @Test
+    void everyStartOfAProgramGetsTransparentPages() {
+        Results results = once("every start")
+                .workload(shell(
+                                "for i in $(seq 30); do { dd if=/dev/zero bs=16M count=1 2>/dev/null & echo $! >pid; wait; } | { head -c1 >/dev/null; until [ -s pid ]; do :; done;"
+                                        + " grep -q 'AnonHugePages: *[1-9]' /proc/$(cat pid)/smaps_rollup; } || exit 9; rm pid; done")
+                        .directory(folder))
+                .baseline("A", HugePages.transparent(), Env.of("LD_PRELOAD", "libm.so.6"))
+                .run();
+        assertThat(statuses(results)).as(results.toString()).containsEntry("A", "complete");
+    }
 }
