@@ -3,6 +3,7 @@ package dev.benchbook.host;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Json;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.Command;
 import java.io.IOException;
@@ -29,6 +30,17 @@ public final class CCompiler {
                     + " does not run. Install gcc (on conda-forge: c-compiler), or name one in BENCHBOOK_CC.");
         }
         return compiler;
+    }
+
+    /** Compiles one file of source. The result's name is the prefix and a hash of all that it depends on. */
+    public static Path compile(
+            String prefix, String file, String source, List<String> options, String failure, Journal journal) {
+        return compile(
+                prefix + Json.fingerprint(List.of(source, options, System.getProperty("os.arch"))),
+                Map.of(file, source),
+                options,
+                failure,
+                journal);
     }
 
     /**

@@ -71,12 +71,7 @@ final class Layouts {
 
     private static Path compile(String name, List<String> options, Journal journal) {
         String source = Resources.text(Layouts.class, name);
-        return CCompiler.compile(
-                "layout-" + Json.fingerprint(List.of(source, options, System.getProperty("os.arch"))),
-                Map.of(name, source),
-                options,
-                "Relinking needs binutils 2.36 or newer.",
-                journal);
+        return CCompiler.compile("layout-", name, source, options, "Relinking needs binutils 2.36 or newer.", journal);
     }
 
     private Path padding(int size, boolean first) {

@@ -2,7 +2,6 @@ package dev.benchbook.workload.program;
 
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Json;
 import dev.benchbook.model.Resources;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,8 +23,9 @@ final class MallocStart {
             return;
         }
         Path library = CCompiler.compile(
-                "malloc-start-" + Json.fingerprint(List.of(SOURCE, OPTIONS, System.getProperty("os.arch"))),
-                Map.of("malloc-start.c", SOURCE),
+                "malloc-start-",
+                "malloc-start.c",
+                SOURCE,
                 OPTIONS,
                 "Benchbook's library for transparent huge pages does not compile.",
                 journal);

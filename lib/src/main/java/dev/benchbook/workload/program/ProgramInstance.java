@@ -47,7 +47,6 @@ final class ProgramInstance implements Instance {
         runner = system.runner(system.plan().process().environment(), journal);
         try (SourceUse use = new SourceUse(system.plan().source())) {
             first = FirstRun.of(runner, system.spec);
-
             source = use.evidence();
         }
         Require.that(

@@ -5,7 +5,6 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
 import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
@@ -69,11 +68,7 @@ final class ProgramRunner implements AutoCloseable {
                 Files.isDirectory(directory),
                 "The program's directory, " + directory + ", does not exist. Correct it.");
         Path runner = CCompiler.compile(
-                "runner-" + Json.fingerprint(List.of(SOURCE, OPTIONS, System.getProperty("os.arch"))),
-                Map.of("runner.c", SOURCE),
-                OPTIONS,
-                "Benchbook's runner for programs does not compile.",
-                journal);
+                "runner-", "runner.c", SOURCE, OPTIONS, "Benchbook's runner for programs does not compile.", journal);
         Map<String, String> variables = new TreeMap<>(spec.parameters());
         variables.putAll(launch.variables());
         MallocStart.addTo(variables, journal);
