@@ -42,11 +42,7 @@ final class RunList {
                     id,
                     run.trials().size(),
                     !run.damaged().isEmpty() ? "damaged" : run.status().ending() == null ? "unfinished" : "finished",
-                    variants.stream()
-                            .flatMap(variant -> variant.levels().stream())
-                            .map(Variant.Level::label)
-                            .distinct()
-                            .collect(joining(", ")),
+                    run.definition().describeLevels(),
                     variants.getFirst().workload().describe(),
                     comparisons.suites().stream()
                             .limit(1)

@@ -1,7 +1,5 @@
 package dev.benchbook.analysis;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.benchbook.chart.ForestPlot;
 import dev.benchbook.model.Json;
 import dev.benchbook.model.Readings;
@@ -106,13 +104,7 @@ record RunPair(Run here, Run there) {
                 new MethodText(run).sentences() + " "
                         + Units.time(run.definition().schedule().measure()) + " a trial.");
         List<Variant> variants = run.definition().variants();
-        facts.put(
-                "Variants",
-                variants.stream()
-                        .flatMap(variant -> variant.levels().stream())
-                        .map(Variant.Level::label)
-                        .distinct()
-                        .collect(joining(", ")));
+        facts.put("Variants", run.definition().describeLevels());
         Map<String, String> first = conditions(run, variants.getFirst());
         facts.putAll(first);
         for (Variant variant : variants) {

@@ -1,5 +1,7 @@
 package dev.benchbook.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -48,6 +50,15 @@ public record Definition(
                 .sorted()
                 .toList()
                 .equals(Stream.of(other.split(", ")).sorted().toList());
+    }
+
+    /** Each level of each factor once, such as "A, B, clients=1, clients=2". */
+    public String describeLevels() {
+        return variants.stream()
+                .flatMap(variant -> variant.levels().stream())
+                .map(Variant.Level::label)
+                .distinct()
+                .collect(joining(", "));
     }
 
     public Definition with(Schedule other) {
