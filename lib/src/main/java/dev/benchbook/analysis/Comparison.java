@@ -83,7 +83,7 @@ public final class Comparison implements Displayable {
 
     /**
      * The same variant against any other of its run, on the same metric. Its interval is widened to hold for all pairs, so
-     * the pair may be chosen after seeing the results.
+     * the pair may be chosen after seeing the results. Against its own baseline it is the usual comparison.
      */
     public Comparison against(String variant) {
         Require.that(
