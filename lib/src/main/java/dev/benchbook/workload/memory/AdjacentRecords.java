@@ -51,9 +51,8 @@ final class AdjacentRecords implements Microbenchmark {
                 Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
         private final long record;
         private final Evidence pinned;
+        private final BatchTimes times = new BatchTimes();
         private long updates;
-        private long countedUpdates;
-        private long countedNanos;
 
         Updater(int number, int cpu) {
             record = first + (long) number * spec.stride();
@@ -68,20 +67,20 @@ final class AdjacentRecords implements Microbenchmark {
                 update(record, UPDATES_PER_BATCH);
             }
             long began = System.nanoTime();
-            long counted = 0;
-            long took;
+            long now = began;
             do {
+                long before = now;
                 update(record, UPDATES_PER_BATCH);
-                counted += UPDATES_PER_BATCH;
-                took = System.nanoTime() - began;
-            } while (took < nanos);
+                done += UPDATES_PER_BATCH;
+                now = System.nanoTime();
+                times.add(now - before);
+            } while (now - began < nanos);
             counting.decrementAndGet();
             for (; counting.get() > 0; done += UPDATES_PER_BATCH) {
                 update(record, UPDATES_PER_BATCH);
             }
-            updates += done + counted;
-            countedUpdates += counted;
-            countedNanos += took;
+            updates += done;
+            times.endSlice();
         }
     }
 
@@ -126,20 +125,19 @@ final class AdjacentRecords implements Microbenchmark {
     public void reset() {
         for (Updater updater : updaters) {
             updater.updates = 0;
-            updater.countedUpdates = 0;
-            updater.countedNanos = 0;
+            updater.times.reset();
         }
     }
 
     @Override
     public Duration shortestSlice() {
-        return ofMillis(20);
+        return ofMillis(5);
     }
 
     @Override
     public Readings readings() {
         double rate = updaters.stream()
-                .mapToDouble(updater -> 1e9 * updater.countedUpdates / updater.countedNanos)
+                .mapToDouble(updater -> UPDATES_PER_BATCH * updater.times.batchesPerSecond())
                 .sum();
         return new Readings.Builder("workload")
                 .gain("updates", "millions/s", rate / 1e6)

@@ -22,6 +22,7 @@ final class PointerChase implements Microbenchmark {
     /** The number of uncounted loads at the start of a slice. */
     private final long leadIn;
 
+    private final BatchTimes times = new BatchTimes();
     private long position;
     private long loads;
     private long countedLoads;
@@ -83,13 +84,16 @@ final class PointerChase implements Microbenchmark {
             batch();
         }
         long began = System.nanoTime();
-        long now;
+        long now = began;
         do {
+            long before = now;
             batch();
             countedLoads += LOADS_PER_BATCH;
             now = System.nanoTime();
+            times.add(now - before);
         } while (now - deadline < 0 || now - began < nanos / 2);
         countedNanos += now - began;
+        times.endSlice();
     }
 
     private void batch() {
@@ -102,6 +106,7 @@ final class PointerChase implements Microbenchmark {
         loads = 0;
         countedLoads = 0;
         countedNanos = 0;
+        times.reset();
     }
 
     /** A slice should count for at least as long as its lead-in takes. */
@@ -112,9 +117,10 @@ final class PointerChase implements Microbenchmark {
 
     @Override
     public Readings readings() {
+        double rate = LOADS_PER_BATCH * times.batchesPerSecond();
         return new Readings.Builder("workload")
-                .cost("latency", "ns per load", (double) countedNanos / countedLoads)
-                .gain("tps", "loads/s", 1e9 * countedLoads / countedNanos)
+                .cost("latency", "ns per load", 1e9 / rate)
+                .gain("tps", "loads/s", rate)
                 .build();
     }
 }
