@@ -51,7 +51,12 @@ public record HugePagePool(
 
     /** The number of free, unreserved pages. Reservations are not counted per node, so all of them are subtracted. */
     public long usable() {
-        return Math.max(0, count("free_hugepages") - new HugePagePool(host, pageSize, null).count("resv_hugepages"));
+        return Math.max(0, unreserved());
+    }
+
+    /** Negative for a node whose free pages are fewer than the reservations on all nodes. */
+    private long unreserved() {
+        return count("free_hugepages") - new HugePagePool(host, pageSize, null).count("resv_hugepages");
     }
 
     /** The pages that a mapping can get with no change to the pool: the usable ones, and those that Linux may add on demand. */
@@ -100,7 +105,7 @@ public record HugePagePool(
      * persistent first when the pool grows.
      */
     long sizeFor(long pages) {
-        return count("nr_hugepages") + pages - usable();
+        return count("nr_hugepages") + pages - unreserved();
     }
 
     /** Grows the pool if necessary, so that a mapping can get this many pages. Closing the lease undoes that. */

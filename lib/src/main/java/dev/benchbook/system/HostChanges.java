@@ -30,7 +30,17 @@ public record HostChanges(LaunchPlan plan, long mappedBytes) {
         plan.hostSettings()
                 .forEach((path, value) -> leases.accept(new HostSettings(plan.host()).set(journal, path, value)));
         plan.hostOptions().commands().forEach(commands -> leases.accept(commands.change(journal)));
-        pool().ifPresent(pool -> leases.accept(pool.provide(journal, pool.pagesFor(mappedBytes))));
+        pool().ifPresent(pool -> {
+            long pages = pool.pagesFor(mappedBytes);
+            List<Integer> nodes = plan.process().affinity().nodes();
+            if (nodes.size()
+                    > 1) { // interleaving needs a share on each, and must not use up what a bound variant has yet to
+                // touch
+                nodes.forEach(node -> leases.accept(new HugePagePool(plan.host(), pool.pageSize(), node)
+                        .provide(journal, Math.ceilDiv(pages, nodes.size()))));
+            }
+            leases.accept(pool.provide(journal, pages));
+        });
     }
 
     /** What {@link #apply} would do, apart from the pool. */

@@ -50,6 +50,19 @@ record ResolvedVariant(Variant variant, WorkloadDriver driver, SystemUnderTest s
             pool.ifPresent(own -> pages.merge(own, own.pagesFor(footprint.mapped()), Long::sum));
             needed += footprint.memory() - (pool.isPresent() ? footprint.mapped() : 0);
         }
+        // Linux reserves pages for no node in particular, so a variant that may use any node could take those of one
+        // that is bound.
+        if (pages.keySet().stream().anyMatch(pool -> pool.node() != null)
+                && together.stream()
+                        .anyMatch(variant -> variant.hostChanges().pool().isPresent()
+                                && variant.system
+                                        .plan()
+                                        .process()
+                                        .affinity()
+                                        .nodes()
+                                        .isEmpty())) {
+            return false;
+        }
         try {
             pages.forEach(HugePagePool::check);
         } catch (Unavailable e) {

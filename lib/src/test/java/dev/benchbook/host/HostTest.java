@@ -122,6 +122,14 @@ class HostTest extends ExperimentFixture {
     }
 
     @Test
+    void aNodesPoolGrowsPastTheReservationsThatMayBeItsOwn() throws IOException {
+        String own = "/sys/devices/system/node/node1/hugepages/hugepages-2048kB/";
+        put(own + "nr_hugepages", 7);
+        put(own + "free_hugepages", 5);
+        assertThat(new HugePagePool(host, 2 << 20, 1).sizeFor(20)).isEqualTo(7 - 5 + 50 + 20);
+    }
+
+    @Test
     void numaPlacementIsWorkedOutAndProved() throws IOException {
         assertThat(plan(Numa.remote()).process().affinity()).isEqualTo(new Affinity(List.of(0, 1), List.of(1), false));
         assertThat(plan(Cpus.server(3), Numa.local()).process().affinity().nodes())
