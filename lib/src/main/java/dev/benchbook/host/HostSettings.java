@@ -1,5 +1,6 @@
 package dev.benchbook.host;
 
+import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.ProcessOwner;
@@ -29,7 +30,16 @@ public record HostSettings(Host host) {
     /** Advice for an error message: the commands with which an administrator can make or allow this change. */
     public static String remedy(String path, String value) {
         return "An administrator can run: echo " + value + " | sudo tee " + path
-                + " (or, to let you do such things: sudo benchbook grant \"$USER\"; in a checkout the command is install/benchbook)";
+                + " (or, to let you do such things: sudo " + command() + " grant \"$USER\")";
+    }
+
+    /** By its path, since sudo's own search path never has it. A worker on another machine has no installation. */
+    private static String command() {
+        return Directories.variable("BENCHBOOK_PREFIX")
+                .map(prefix -> Privacy.withoutHome(
+                                prefix.resolve("bin/benchbook").toString())
+                        .replaceAll("[^\\w/.~+-]", "\\\\$0"))
+                .orElse("install/benchbook");
     }
 
     /** Throws {@link Unavailable} if this account could not make the change and undo it. Changes nothing. */
