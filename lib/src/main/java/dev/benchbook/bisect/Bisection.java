@@ -188,9 +188,12 @@ public final class Bisection implements Displayable {
                                                                 .mapToDouble(Stretch::bound)
                                                                 .max()
                                                                 .orElseThrow())))
-                                + " It took " + found.runs.size() + " steps and "
-                                + found.runs.stream().mapToInt(Run::rounds).sum()
-                                + " rounds. These intervals hold together at 95%.");
+                                + " It took " + Units.count(found.runs.size(), "step") + " and "
+                                + Units.count(
+                                        found.runs.stream()
+                                                .mapToInt(Run::rounds)
+                                                .sum(),
+                                        "round") + ". These intervals hold together at 95%.");
     }
 
     @Override

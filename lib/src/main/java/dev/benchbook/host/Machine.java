@@ -110,7 +110,8 @@ public final class Machine implements Displayable {
                         ? "none"
                         : HugePagePool.sizes(host).stream()
                                 .map(size -> new HugePagePool(host, size, null))
-                                .map(pool -> Units.size(pool.pageSize()) + ": " + pool.size() + " pages, "
+                                .map(pool -> Units.size(pool.pageSize()) + ": " + Units.count(pool.size(), "page")
+                                        + ", "
                                         + pool.usable() + " usable"
                                         + (pool.obtainable() > pool.usable()
                                                 ? ", and " + (pool.obtainable() - pool.usable()) + " more on demand"
@@ -138,8 +139,8 @@ public final class Machine implements Displayable {
         cgroup.milliCores().ifPresent(milli -> limits.add(Units.figure(milli / 1000.0) + " cores"));
         HugePagePool.sizes(host)
                 .forEach(size -> cgroup.hugePageHeadroom(size)
-                        .ifPresent(
-                                headroom -> limits.add(headroom / size + " pages of " + Units.size(size) + " left")));
+                        .ifPresent(headroom -> limits.add(
+                                Units.count(headroom / size, "page") + " of " + Units.size(size) + " left")));
         addTransient("Cgroup limits", limits.isEmpty() ? "none" : String.join(", ", limits));
         addTransient(
                 "Hardware counters",

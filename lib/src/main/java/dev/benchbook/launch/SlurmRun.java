@@ -11,6 +11,7 @@ import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.store.Store;
@@ -244,7 +245,8 @@ final class SlurmRun {
         for (Optional<String> states = queued.poll(); states.isPresent(); states = queued.poll()) {
             int rounds = request.definition().schedule().order().rounds();
             Worker.send(new Event.Progress(
-                    "Slurm: " + states.get() + "; " + (rounds - missing().size()) + " of " + rounds + " rounds done",
+                    "Slurm: " + states.get() + "; " + (rounds - missing().size()) + " of "
+                            + Units.count(rounds, "round") + " done",
                     null));
             Thread.sleep(POLL);
         }

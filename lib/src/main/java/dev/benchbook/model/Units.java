@@ -56,6 +56,11 @@ public final class Units {
                 : format("%d h %02d min", seconds / 3600, seconds / 60 % 60);
     }
 
+    /** Such as "1 round" or "8 rounds". */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     public static double seconds(Duration duration) {
         return duration.toNanos() / 1e9;
     }

@@ -64,7 +64,7 @@ public final class Reservation implements AutoCloseable {
 
     @Override
     public String toString() {
-        return "The pool has " + pool.size() + " pages of " + Units.size(pool.pageSize()) + ", of which "
+        return "The pool has " + Units.count(pool.size(), "page") + " of " + Units.size(pool.pageSize()) + ", of which "
                 + pool.usable() + " are usable.";
     }
 }

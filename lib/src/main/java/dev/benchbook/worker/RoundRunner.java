@@ -54,7 +54,8 @@ final class RoundRunner {
         recorder = new RunRecorder(run, stored.folder(run.header()), journal);
         recorder.notRun.putAll(notRun);
         if (resumed) {
-            recorder.notes.add("The run was cut short after " + run.trials().size() + " trials, and resumed.");
+            recorder.notes.add(
+                    "The run was cut short after " + Units.count(run.trials().size(), "trial") + ", and resumed.");
         }
         recorder.saveStatus();
         blocks().forEach(block -> states.put(block.name(), stateAfter(run, block)));
