@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.load.TrialCosts;
+import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Units;
 import dev.benchbook.slice.BlockState;
@@ -30,7 +31,11 @@ final class Planner {
     private final List<ResolvedVariant> variants;
     private final Map<String, BlockState> states = new LinkedHashMap<>();
 
-    Planner(ResolvedExperiment experiment) {
+    /** The run that {@code run()} would finish, in place of beginning one. */
+    private final Optional<Run> cutShort;
+
+    Planner(ResolvedExperiment experiment, Optional<Run> cutShort) {
+        this.cutShort = cutShort;
         this.experiment = experiment;
         notRun = experiment.obstacles();
         blocks = experiment.blocks(notRun.keySet());
@@ -52,16 +57,32 @@ final class Planner {
     }
 
     Event.Planned plan(long seed) {
-        Schedule.Rounds rounds = experiment.schedule().order();
-        Duration round = trialTime(experiment).multipliedBy(Math.max(1, variants.size()));
+        Schedule.Rounds rounds = cutShort.map(run -> run.status().extension())
+                .map(extension -> Schedule.Rounds.of(extension.to()))
+                .orElse(experiment.schedule().order());
+        Duration trial = trialTime(experiment);
         int count = rounds.budget() == null
                 ? rounds.rounds()
-                : Math.clamp(rounds.budget().minus(Schedule.RUN_OVERHEAD).dividedBy(round), 1, rounds.rounds());
-        Duration duration = variants.isEmpty() ? Duration.ZERO : round.multipliedBy(count);
+                : Math.clamp(
+                        rounds.budget()
+                                .minus(Schedule.RUN_OVERHEAD)
+                                .dividedBy(trial.multipliedBy(Math.max(1, variants.size()))),
+                        1,
+                        rounds.rounds());
+        List<Integer> left = IntStream.rangeClosed(1, count)
+                .filter(round -> !variants.stream().allMatch(variant -> isDone(variant, round)))
+                .boxed()
+                .toList();
+        Duration duration = trial.multipliedBy(variants.stream()
+                .mapToLong(variant -> rounds.batched() ? trialsLeft(variant, left) : left.size())
+                .sum());
         Map<List<String>, Long> datasets = new HashMap<>();
         variants.forEach(variant -> datasets.putAll(variant.system().footprint().datasets()));
         return new Event.Planned(
-                order(rounds.batched(), count, seed),
+                order(
+                        rounds.batched(),
+                        left,
+                        cutShort.map(run -> run.header().seed()).orElse(seed)),
                 rounds.precision() == null
                         ? duration
                         : Collections.min(List.of(duration, rounds.precision().budget())),
@@ -73,18 +94,30 @@ final class Planner {
                 notRun);
     }
 
+    private boolean isDone(ResolvedVariant variant, int round) {
+        return cutShort.stream()
+                .flatMap(run -> run.trialsOf(variant.name()).stream())
+                .anyMatch(trial -> trial.round() == round);
+    }
+
+    private long trialsLeft(ResolvedVariant variant, List<Integer> rounds) {
+        return rounds.stream().filter(round -> !isDone(variant, round)).count();
+    }
+
     private boolean together(Block block) {
         return !requireNonNull(states.get(block.name())).whole();
     }
 
-    private List<String> order(boolean batched, int rounds, long seed) {
+    private List<String> order(boolean batched, List<Integer> rounds, long seed) {
         if (batched || variants.isEmpty()) {
             return variants.stream()
-                    .map(variant -> variant.name() + ", " + rounds + " times")
+                    .filter(variant -> trialsLeft(variant, rounds) > 0)
+                    .map(variant -> variant.name() + ", " + Units.count(trialsLeft(variant, rounds), "trial"))
                     .toList();
         }
-        return IntStream.rangeClosed(1, Math.min(MOST_ROUNDS_LISTED, rounds))
-                .mapToObj(round -> "round " + round + ": "
+        return rounds.stream()
+                .limit(MOST_ROUNDS_LISTED)
+                .map(round -> "round " + round + ": "
                         + RoundOrder.of(round, seed, blocks).stream()
                                 .map(entry -> entry.block().describe(together(entry.block())))
                                 .collect(joining(", then ")))
@@ -125,6 +158,9 @@ final class Planner {
 
     private List<String> method() {
         return Stream.of(
+                        cutShort.stream()
+                                .map(run -> "finishing the run " + run.header().id() + ", which was cut short after "
+                                        + Units.count(run.trials().size(), "trial") + "; only the rest is shown"),
                         experiment.unbuiltSources().stream()
                                 .map(source ->
                                         "after building " + source.describe() + ", which is not in the duration"),

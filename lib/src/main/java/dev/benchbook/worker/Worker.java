@@ -37,7 +37,7 @@ public final class Worker {
     public static Event perform(Request request) throws InterruptedException {
         Definition definition = request.definition();
         if (request.mode() == Request.Mode.PLAN) {
-            return new Planner(new ResolvedExperiment(definition, LOCAL)).plan(request.seed());
+            return plan(request, new ResolvedExperiment(definition, LOCAL));
         }
         Optional<Event> loaded =
                 request.mayLoad() ? load(request, new ResolvedExperiment(definition, LOCAL)) : Optional.empty();
@@ -60,6 +60,13 @@ public final class Worker {
                     : new RoundRunner(StoredRuns.of(request, experiment.withSourcesBuilt(journal)), journal, request)
                             .run();
         }
+    }
+
+    static Event.Planned plan(Request request, ResolvedExperiment experiment) {
+        return new Planner(
+                        experiment,
+                        request.rebuild() ? Optional.empty() : new StoredRuns(request.store(), experiment).cutShort())
+                .plan(request.seed());
     }
 
     private static Optional<Event> load(Request request, ResolvedExperiment experiment) {

@@ -89,7 +89,9 @@ final class FakeMachine implements Clock {
     }
 
     Event.Planned plan() {
-        return new Planner(resolve()).plan(1);
+        return Worker.plan(
+                new Request(Request.Mode.PLAN, 0, resolve().definition, 1, results.toString(), List.of(), false, null),
+                resolve());
     }
 
     Results run() throws InterruptedException {

@@ -41,6 +41,18 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
     }
 
     @Test
+    void thePlanOfAnInterruptedRunShowsOnlyWhatIsLeft() {
+        machine.slicing(new Schedule.Slices(true, null));
+        machine.rounds(Schedule.Rounds.of(3));
+        Event.Planned whole = machine.plan();
+        String id = interruptedAtStart(4).id();
+        Event.Planned rest = machine.plan();
+        assertThat(rest.order()).isEqualTo(whole.order().subList(1, 3));
+        assertThat(rest.duration()).isEqualTo(whole.duration().multipliedBy(2).dividedBy(3));
+        assertThat(rest.method().getFirst()).contains(id, "after 3 trials");
+    }
+
+    @Test
     void aResumedRunGoesOnByTheMethodThatItHadComeTo() throws InterruptedException {
         b.sleepsFrom = Duration.ZERO;
         interruptedAtStart(3);
