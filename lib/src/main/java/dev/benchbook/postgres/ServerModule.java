@@ -20,8 +20,8 @@ public final class ServerModule {
     static final String LIBRARY = "../benchbook.so";
 
     private static final String PRELOAD = "shared_preload_libraries";
-    private static final List<String> SOURCES =
-            List.of("benchbook.c", "descriptors.c", "free_space.c", "old_map.c", "benchbook.h", "xlocale.h");
+    private static final List<String> SOURCES = List.of(
+            "benchbook.c", "descriptors.c", "free_space.c", "old_map.c", "premap.c", "benchbook.h", "xlocale.h");
     private static final List<String> OPTIONS = List.of(
             "-shared", "-fPIC", "-O2", "-g", "-fno-strict-aliasing", "-fwrapv", "-Wall", "-Wextra", "-D_GNU_SOURCE");
 
