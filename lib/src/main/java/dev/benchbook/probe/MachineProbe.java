@@ -134,8 +134,7 @@ public final class MachineProbe implements Probe {
             readings.warn(
                     "steal",
                     Units.format(
-                            "The hypervisor took %.1f%% of the CPU time for other guests. That widens the interval,"
-                                    + " and can bias whole trials. Use a quieter machine if you can.",
+                            "The hypervisor took %.1f%% of the CPU time for other guests, which widens the interval.",
                             100 * ratio(total, "steal", "all cpu")));
         }
         return readings.build();

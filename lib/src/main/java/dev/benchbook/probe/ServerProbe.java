@@ -150,8 +150,7 @@ public final class ServerProbe implements Probe {
             readings.warn(
                     "first-touch",
                     Units.format(
-                            "The server still took %.0f page faults a second while measuring: each backend maps shared buffers as it first touches them."
-                                    + " That passes with time and favours huge pages. Warm up for longer.",
+                            "The server still took %.0f first-touch page faults a second, which favours huge pages. Warm up for longer.",
                             delta.applyAsDouble("minor") / seconds));
         }
         double client = load.client().cpuSeconds() / seconds;
@@ -172,8 +171,7 @@ public final class ServerProbe implements Probe {
             readings.warn(
                     "client-bound",
                     Units.format(
-                            "The client is the bottleneck: it used %.2f cores and the server %.2f, so a difference between servers"
-                                    + " shows only in part. Use heavier transactions, or a machine with more cores.",
+                            "The client is the bottleneck: it used %.2f cores and the server %.2f, which dilutes any effect. Use heavier transactions.",
                             client, cores));
         }
         return readings.build();
