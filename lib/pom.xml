@@ -127,6 +127,12 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.21.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>

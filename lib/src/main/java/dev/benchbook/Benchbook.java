@@ -2,23 +2,22 @@ package dev.benchbook;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.display.Bundle;
+import dev.benchbook.analysis.Conclusion;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.MediaTypes;
 import dev.benchbook.display.Screen;
 import dev.benchbook.display.Shown;
-import dev.benchbook.display.Template;
 import dev.benchbook.model.BenchbookException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that are imported in every notebook. */
 public final class Benchbook {
-    /** A parameter's environment variable is this prefix and its name. */
+    /** A parameter's environment variable is this prefix and its name. In a notebook that a run has saved, a property is set as well. */
     private static final String PARAMETER = "BENCHBOOK_PARAM_";
 
     private Benchbook() {}
@@ -67,7 +66,7 @@ public final class Benchbook {
     }
 
     private static <T> T param(String name, T fallback, Function<String, T> parse, String expected) {
-        String given = System.getenv(PARAMETER + name);
+        String given = System.getProperty("benchbook.param." + name, System.getenv(PARAMETER + name));
         try {
             return given == null ? fallback : parse.apply(given);
         } catch (NumberFormatException e) {
@@ -77,7 +76,8 @@ public final class Benchbook {
 
     /** How large a run was asked for by {@code benchbook run --size}; quick unless told. */
     public static Size size() {
-        String given = requireNonNullElse(System.getenv("BENCHBOOK_SIZE"), "quick");
+        String given =
+                System.getProperty("benchbook.size", requireNonNullElse(System.getenv("BENCHBOOK_SIZE"), "quick"));
         return Arrays.stream(Size.values())
                 .filter(size -> size.name().equalsIgnoreCase(given))
                 .findFirst()
@@ -85,17 +85,12 @@ public final class Benchbook {
                         new BenchbookException("BENCHBOOK_SIZE is \"" + given + "\". Set it to smoke, quick or full."));
     }
 
-    /** A notebook's conclusion, a paragraph for each of these. Comparisons give their verdicts, and name their
-     * warnings. A smoke run is marked as too short. */
+    /** A notebook's conclusion, a paragraph for each of these, or for each element of a list. Comparisons give their verdicts, and their
+     * warnings are named at the end. A smoke run is marked as too short. */
     public static Displayable conclusion(Object... sentences) {
-        List<String> all = Stream.concat(
-                        size() == Size.SMOKE
-                                ? Stream.of("This is a smoke run, too short to conclude from")
-                                : Stream.empty(),
-                        Stream.of(sentences).map(String::valueOf))
-                .filter(sentence -> !sentence.isEmpty())
-                .map(sentence -> sentence.matches("(?s).*[.?!]") ? sentence : sentence + ".")
-                .toList();
-        return Bundle.html(Template.fill("conclusion", Map.of("sentences", all)), String.join("\n", all));
+        List<Object> parts = new ArrayList<>(
+                size() == Size.SMOKE ? List.of("This is a smoke run, too short to conclude from") : List.of());
+        Stream.of(sentences).forEach(sentence -> parts.add(requireNonNullElse(sentence, "null")));
+        return Conclusion.of(parts);
     }
 }

@@ -2,14 +2,13 @@ package dev.benchbook.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.chart.ForestPlot;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,7 +29,7 @@ public final class Comparison implements Displayable {
      * What is compared, and how strictly.
      *
      * @param against what it is compared with; empty for its baseline
-     * @param metric empty for the workload's headline metric, which is described as "faster" or "slower"
+     * @param metric its readable name; empty for a headline metric that is described as "faster" or "slower"
      * @param family the number of comparisons in the Bonferroni correction of the 5% error rate
      * @param anyTime whether the run could stop early on its results, which needs an anytime-valid interval
      */
@@ -47,6 +46,10 @@ public final class Comparison implements Displayable {
 
         Terms judgedBy(boolean higher, double otherMargin) {
             return new Terms(variant, against, metric, higher, otherMargin, family, anyTime, absence);
+        }
+
+        Terms among(int comparisons) {
+            return new Terms(variant, against, metric, higherIsBetter, margin, comparisons, anyTime, absence);
         }
 
         Terms against(String other) {
@@ -149,6 +152,11 @@ public final class Comparison implements Displayable {
         return Verdict.INCONCLUSIVE;
     }
 
+    /** Whether the interval excludes this ratio. Never if the design or the noise makes the interval invalid. */
+    public boolean rulesOut(double ratio) {
+        return flaw().isEmpty() && (ratio < low() || ratio > high());
+    }
+
     /** The t test's two-sided p-value, with no correction for other comparisons or for stopping early. */
     public double pValue() {
         return estimate.pValue();
@@ -186,6 +194,19 @@ public final class Comparison implements Displayable {
                         Set.of(OutputDifferences.OUTPUT, OutputDifferences.ANSWER, OutputDifferences.ORDER)::contains);
     }
 
+    /** Why the interval cannot be relied on, as a clause that can follow "because". */
+    Optional<String> flaw() {
+        return WarningText.flaw(warnings);
+    }
+
+    boolean hasTooFewRounds() {
+        return warnings.stream().anyMatch(warning -> warning.kind().equals(Diagnostics.TOO_FEW));
+    }
+
+    Terms terms() {
+        return terms;
+    }
+
     /** A short label for each kind of warning; empty if there is none. */
     String caveat() {
         return terms.absence() != null ? "" : WarningText.labels(warnings);
@@ -199,60 +220,12 @@ public final class Comparison implements Displayable {
 
     /** The verdict without warning labels, for output that shows the warnings separately. */
     String sentence() {
-        String name = (terms.against().isEmpty() ? "" : "Against " + terms.against() + ", ")
-                + terms.variant()
-                + (terms.metric().isEmpty() ? "" : "'s " + terms.metric());
-        boolean speed = terms.metric().isEmpty() && terms.higherIsBetter();
-        return switch (verdict()) {
-            case NOT_RUN ->
-                terms.variant()
-                        + (requireNonNull(terms.absence()).tried() ? " has no result. " : " was not run. ")
-                        + terms.absence().reason();
-            case FASTER, SLOWER ->
-                name + " is " + difference(speed)
-                        + (differsInWork() ? ", but it does not give its baseline's answer" : "");
-            case EQUIVALENT ->
-                name + " is equivalent to within " + Units.figure(100 * terms.margin()) + "%: " + change();
-            case INCONCLUSIVE ->
-                name + " is inconclusive: " + (Double.isFinite(high()) ? change() : "the figures give no interval");
-        };
-    }
-
-    private String difference(boolean speed) {
-        if (ratio() > ForestPlot.FAR) {
-            return ForestPlot.times(ratio()) + (speed ? " times as fast" : " times as high") + ", 95% interval "
-                    + ForestPlot.times(low()) + " to " + ForestPlot.times(high());
-        }
-        return ratio() > 1
-                ? percent(ratio() - 1)
-                        + (speed ? "% faster, " : "% higher, ")
-                        + interval(percent(low() - 1), percent(high() - 1))
-                : percent(1 - ratio())
-                        + (speed ? "% slower, " : "% lower, ")
-                        + interval(percent(1 - high()), percent(1 - low()));
-    }
-
-    /** The difference and its interval, with signs. */
-    String change() {
-        return signed(ratio() - 1) + "%, "
-                + (Double.isFinite(high()) ? interval(signed(low() - 1), signed(high() - 1)) : "no interval");
-    }
-
-    private static String interval(String from, String to) {
-        return "95% interval " + from + " to " + to + "%";
-    }
-
-    private String signed(double fraction) {
-        return (fraction < 0 ? "−" : "+") + percent(Math.abs(fraction));
-    }
-
-    private String percent(double fraction) {
-        return Units.format(high() - low() < 0.004 ? "%.2f" : "%.1f", 100 * fraction);
+        return new ComparisonText(this).sentence();
     }
 
     @Override
     public List<Bundle> render() {
-        return RunSummary.verdicts(List.of(this), "", terms.absence() != null ? List.of() : warnings())
+        return Headline.render(List.of(Headline.of(this)), "", terms.absence() != null ? List.of() : warnings())
                 .render();
     }
 }

@@ -100,10 +100,10 @@ public final class Comparisons {
         return new Comparison(
                 new RoundContrast(run, metric.name(), weights).estimate(),
                 new Comparison.Terms(
-                        suite.getFirst().suite(),
-                        "",
-                        metric.name() + ", as the geometric mean of " + measured.size()
+                        suite.getFirst().phrase(false) + ", as the geometric mean of " + measured.size()
                                 + (measured.size() == 1 ? " query," : " queries,"),
+                        "",
+                        MetricNames.of(metric.name()),
                         metric.higherIsBetter(),
                         run.definition().margin(),
                         suites().size(),
@@ -139,7 +139,7 @@ public final class Comparisons {
         }
         Comparison.Absence absence = absence(variant);
         Comparison.Terms terms = terms(
-                variant.name(),
+                variant.phrase(true),
                 metric,
                 (int) compared().stream().filter(other -> notRun(other) == null).count(),
                 absence);
@@ -231,7 +231,7 @@ public final class Comparisons {
         return new Comparison.Terms(
                 name,
                 "",
-                isHeadline && metric.higherIsBetter() ? "" : metric.name(),
+                isHeadline && metric.higherIsBetter() ? "" : MetricNames.of(metric.name()),
                 metric.higherIsBetter(),
                 run.definition().margin(),
                 Math.max(1, family),

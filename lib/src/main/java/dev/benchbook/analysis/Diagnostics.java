@@ -3,6 +3,8 @@ package dev.benchbook.analysis;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Transactions;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
@@ -10,12 +12,15 @@ import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Trend;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,12 +28,16 @@ import java.util.stream.Stream;
 /** Internal. Checks a run for problems that make its results doubtful, and reports them as warnings. */
 public final class Diagnostics {
     static final String TOO_FEW = "too-few-rounds";
+    static final String BATCHED = "batched";
+    static final String NOT_RESET = "reset";
 
     private static final double ALPHA = 0.005;
     private static final double MIN_EFFECT = 0.05;
 
     /** In bytes of WAL per transaction. A load below this is treated as read-only. */
     private static final double SMALLEST_COMMIT = 32;
+
+    private static final double MIN_FAULTS_A_SECOND = 1000;
 
     private Diagnostics() {}
 
@@ -50,6 +59,7 @@ public final class Diagnostics {
         Set<String> names = variants.stream().map(Variant::name).collect(Collectors.toSet());
         warnings.removeIf(warning -> warning.variant() != null && !names.contains(warning.variant()));
         variants.forEach(variant -> SettingDifferences.warning(run, variant).ifPresent(warnings::add));
+        warnings.addAll(UnequalNoise.among(run, List.copyOf(variants)));
         return warnings;
     }
 
@@ -79,6 +89,7 @@ public final class Diagnostics {
             new OutputDifferences(run, variant).report(warn);
             QueryPlans.report(run, variant, warn);
             LayoutWarning.report(run, variant, warn);
+            unevenFaults(run, variant, warn);
             unevenWrites(slicedWal(trials), slicedWal(run.trialsOf(variant.block())), warn);
         }
         return warnings;
@@ -93,27 +104,24 @@ public final class Diagnostics {
             warnings.add(new Warning(
                     TOO_FEW,
                     null,
-                    "Too few rounds: " + rounds + " cannot say much about the noise. Run " + fewest
-                            + " or more before you conclude anything."));
+                    "Too few rounds: " + rounds + " cannot show the noise. Run " + fewest + " or more."));
         }
         if (schedule.order().batched()) {
             warnings.add(
                     new Warning(
-                            "batched",
+                            BATCHED,
                             null,
-                            "The order was batched, all trials of one variant before the next, so any drift of the machine looks like a difference between them."));
+                            "The order was batched, one variant after the other, so any drift of the machine looks like an effect."));
         }
         if (schedule.data().resetEvery() != 1) {
-            warnings.add(
-                    new Warning(
-                            "reset",
-                            null,
-                            "The data was "
-                                    + (schedule.data().resetEvery() == 0
-                                            ? "never reset"
-                                            : "reset only every "
-                                                    + schedule.data().resetEvery() + " trials")
-                                    + ", so trials are not independent and the interval may be wrong. Restore it before each."));
+            warnings.add(new Warning(
+                    NOT_RESET,
+                    null,
+                    "The data was "
+                            + (schedule.data().resetEvery() == 0
+                                    ? "never reset"
+                                    : "reset only every " + schedule.data().resetEvery() + " trials")
+                            + ", so trials are not independent. Restore it before each."));
         }
         return warnings;
     }
@@ -125,7 +133,10 @@ public final class Diagnostics {
         if (!failures.isEmpty()) {
             warn.accept(
                     "failed-trials",
-                    failures.size() + " of " + trials.size() + " trials failed and do not count. The first: "
+                    (trials.size() == 1
+                                    ? "The only trial failed: "
+                                    : failures.size() + " of " + trials.size()
+                                            + " trials failed and do not count. The first: ")
                             + failures.getFirst());
         }
         trials.stream()
@@ -133,8 +144,10 @@ public final class Diagnostics {
                 .collect(Collectors.groupingBy(Warning::kind, TreeMap::new, Collectors.toList()))
                 .forEach((kind, same) -> warn.accept(
                         kind,
-                        WarningText.spanning(same.stream().map(Warning::message).toList()) + " (" + same.size() + " of "
-                                + trials.size() + " trials)"));
+                        WarningText.spanning(same.stream().map(Warning::message).toList())
+                                + (trials.size() == 1
+                                        ? ""
+                                        : " (" + same.size() + " of " + trials.size() + " trials)")));
     }
 
     /** Mean bytes of WAL per transaction over the sliced trials, or NaN if there are none. */
@@ -145,6 +158,33 @@ public final class Diagnostics {
                 .filter(Double::isFinite)
                 .average()
                 .orElse(Double.NaN);
+    }
+
+    /** pgbench measures on new backends, which no warm-up reaches. Premapping moves their faults out of the timed part. */
+    private static void unevenFaults(Run run, Variant variant, BiConsumer<String, String> warn) {
+        Function<Variant, List<String>> pages = one -> one.treatments().stream()
+                .filter(treatment -> treatment.subject().equals("huge pages"))
+                .map(TreatmentSpec::call)
+                .toList();
+        ToDoubleFunction<String> faults =
+                name -> Arrays.stream(Comparisons.array(new Comparisons(run).byRound(name, "minor_faults")))
+                        .average()
+                        .orElse(Double.NaN);
+        if (variant.workload() instanceof Transactions load
+                && load.driver() == Transactions.Driver.PGBENCH
+                && !load.pgbench().reconnect()
+                && variant.treatments().stream()
+                        .noneMatch(treatment -> treatment.subject().equals("benchbook.premap"))
+                && !pages.apply(variant).equals(pages.apply(run.definition().variant(variant.block())))) {
+            double gap = Math.abs(faults.applyAsDouble(variant.name()) - faults.applyAsDouble(variant.block()));
+            if (gap > MIN_FAULTS_A_SECOND) {
+                warn.accept(
+                        "first-touch",
+                        Units.format(
+                                "On small pages, pgbench's new backends took %.0f more page faults a second, which a long run would not. Add everywhere(SharedMemory.premapped()).",
+                                gap));
+            }
+        }
     }
 
     private static void unevenWrites(double own, double baseline, BiConsumer<String, String> warn) {
@@ -164,11 +204,11 @@ public final class Diagnostics {
             warn.accept(
                     "drift",
                     Units.format(
-                            "The figures drift by %+.0f%% from the first round to the last. Something warms up or fills up. %s",
+                            "The figures drift by %+.0f%% from the first round to the last. %s",
                             100 * Math.expm1(line.size()),
                             schedule.order().batched()
                                     ? "In a batched order that goes straight into the comparison."
-                                    : "Interleaved rounds cancel most of that, but the absolute figures are not steady."));
+                                    : "The ratios cancel most of that; the absolute figures do not."));
         }
         (schedule.data().resetEvery() > 1 ? IntStream.of(schedule.data().resetEvery()) : IntStream.rangeClosed(2, 4))
                 .boxed()
@@ -217,9 +257,7 @@ public final class Diagnostics {
                     Units.format(
                             "There is no steady state: throughput changes by %+.0f%% within a trial's measurement. %s",
                             100 * Math.expm1(rise.mean()),
-                            rise.mean() > 0
-                                    ? "Warm up for longer."
-                                    : "The figure depends on how long you measure; under a load that writes, tables may be bloating."));
+                            rise.mean() > 0 ? "Warm up for longer." : "The figure depends on how long you measure."));
         }
     }
 }

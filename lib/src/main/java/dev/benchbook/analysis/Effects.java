@@ -27,7 +27,7 @@ final class Effects {
         List<Contrast> contrasts = contrasts(run.definition().variants());
 
         return RunTables.withComparison(
-                TableBuilder.of("Effects on " + metric.name(), contrasts)
+                TableBuilder.of("Effects on " + MetricNames.of(metric.name()), contrasts)
                         .text("kind", contrast -> contrast.factors().size() == 1 ? "main effect" : "interaction")
                         .text("effect", Contrast::name),
                 contrast -> estimate(run, contrast, metric, contrasts.size()),

@@ -35,7 +35,7 @@ record MethodText(Run run) {
 
     /** Such as "slices of 20 ms"; several are joined. Only trials that count are looked at. */
     String label(Collection<String> variants) {
-        return String.join(" and ", labels(variants));
+        return String.join(labels(variants).size() > 2 ? ", " : " and ", labels(variants));
     }
 
     List<String> labels(Collection<String> variants) {

@@ -92,7 +92,7 @@ public final class Results implements Displayable {
         return "\"" + run.definition().name() + "\", \"" + run.header().id() + "\"";
     }
 
-    /** The run that {@link #save} wrote as JSON. Opening it runs nothing. */
+    /** The run that {@link #save} wrote as JSON. Opening it runs nothing. {@code Experiment.from(results)} gives its experiment back. */
     public static Results read(Path file) {
         return new Results(EmbeddedRun.inFile(file));
     }
@@ -170,6 +170,11 @@ public final class Results implements Displayable {
         return new Comparisons(run).of(variant, metric);
     }
 
+    /** Any variant against any other, baselines too, on the headline metric. See {@link Comparison#against}. */
+    public Comparison between(String variant, String other) {
+        return new VariantPairs(run).compare(variant, other, null);
+    }
+
     /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels, its warnings and its method. */
     public Table comparisons() {
         List<Variant> compared = new Comparisons(run).compared();
@@ -226,13 +231,19 @@ public final class Results implements Displayable {
                 comparisons.metric(metric).name()));
     }
 
-    /** The metrics that can be compared: name, unit, which way is better, and the probe that read it. */
+    /** A row for each variant, with its levels and the arithmetic mean of each of these metrics over its valid trials. A column is named like "throughput (transactions/s)". */
+    public Table means(String... metrics) {
+        return RunTables.means(run, List.of(metrics));
+    }
+
+    /** The metrics that can be compared: name, unit, which way is better, the probe that read it, and its name in sentences and charts. */
     public Table metrics() {
         return TableBuilder.of("Metrics", new Comparisons(run).metrics())
                 .text("name", Readings.Metric::name)
                 .text("unit", Readings.Metric::unit)
                 .text("better", metric -> metric.higherIsBetter() ? "higher" : "lower")
                 .text("source", Readings.Metric::source)
+                .text("description", metric -> MetricNames.of(metric.name()))
                 .table();
     }
 
@@ -321,12 +332,12 @@ public final class Results implements Displayable {
         RunExports.save(run, file);
     }
 
-    /** The verdicts, figures, evidence and machine as Markdown. */
+    /** The verdicts, figures, evidence, machine and definition as Markdown. */
     public String toMarkdown() {
         return RunExports.markdown(run);
     }
 
-    /** The verdicts, figures, evidence and machine as plain text, for a mailing list. */
+    /** The verdicts, figures, evidence, machine and definition as plain text, for a mailing list. */
     public String toText() {
         return RunExports.text(run);
     }
@@ -338,9 +349,11 @@ public final class Results implements Displayable {
 
     @Override
     public String toString() {
-        return RunSummary.top(run).text()
-                + RunSummary.queries(run).stream()
-                        .map(table -> "\n\n" + table.text())
-                        .collect(joining());
+        return RunSummary.top(run).text();
+    }
+
+    /** Internal. */
+    public Run run() {
+        return run;
     }
 }

@@ -38,8 +38,31 @@ record RunCharts(Run run) {
 
     /** Every trial, by round or along a sweep, and under that each comparison's rounds and interval. */
     Chart overview(@Nullable String metricName, boolean withWarnings) {
+        Readings.Metric metric = new Comparisons(run).metric(metricName);
+        List<ForestPlot.Line> lines = lines(metric, withWarnings);
+        if (lines.isEmpty() || lines.size() > (isSuite() ? ForestPlot.MAX_LINES : MOST_COMPARISONS)) {
+            return trials(metric);
+        }
+        // The queries of a suite have times that no one axis suits.
+        return isSuite() ? forest(metric, lines) : trials(metric).above(forest(metric, lines));
+    }
+
+    /** The one chart that goes with a sweep's table: its curves, or if it has no axis to draw them along, its intervals. */
+    Chart ofSweep() {
+        Readings.Metric metric = new Comparisons(run).metric(null);
+        List<ForestPlot.Line> lines = swept().isPresent() ? List.of() : lines(metric, false);
+        return lines.isEmpty() || lines.size() > ForestPlot.MAX_LINES ? trials(metric) : forest(metric, lines);
+    }
+
+    private boolean isSuite() {
         Comparisons comparisons = new Comparisons(run);
-        Readings.Metric metric = comparisons.metric(metricName);
+        return QueryTables.applyTo(run)
+                && swept().isEmpty()
+                && comparisons.suites().size() < comparisons.compared().size();
+    }
+
+    private List<ForestPlot.Line> lines(Readings.Metric metric, boolean withWarnings) {
+        Comparisons comparisons = new Comparisons(run);
         List<ForestPlot.Line> lines = new ArrayList<>();
         for (Variant variant : comparisons.compared()) {
             Comparison comparison = comparisons.of(variant.name(), metric.name());
@@ -60,10 +83,7 @@ record RunCharts(Run run) {
                         withWarnings ? comparison.caveat() : ""));
             }
         }
-        boolean suite = QueryTables.applyTo(run)
-                && swept().isEmpty()
-                && comparisons.suites().size() < comparisons.compared().size();
-        if (suite) {
+        if (isSuite()) {
             for (String name : comparisons.suites()) {
                 Comparison mean = comparisons.of(name, metric.name());
                 if (Double.isFinite(mean.ratio())) {
@@ -78,11 +98,7 @@ record RunCharts(Run run) {
                 }
             }
         }
-        if (lines.isEmpty() || lines.size() > (suite ? ForestPlot.MAX_LINES : MOST_COMPARISONS)) {
-            return trials(metric);
-        }
-        // The queries of a suite have times that no one axis suits.
-        return suite ? forest(metric, lines) : trials(metric).above(forest(metric, lines));
+        return lines;
     }
 
     private Chart forest(Readings.Metric metric, List<ForestPlot.Line> lines) {
@@ -99,13 +115,13 @@ record RunCharts(Run run) {
                                 : run.definition().schedule().order().batched()
                                         ? ": the estimate with its 95% interval"
                                         : ": each round (faint), and the estimate with its 95% interval"),
-                "difference in " + metric.name() + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
-                        + " is better",
+                "difference in " + MetricNames.of(metric.name()) + " (%); "
+                        + (metric.higherIsBetter() ? "higher" : "lower") + " is better",
                 lines);
     }
 
     private Chart trials(Readings.Metric metric) {
-        String label = metric.name() + " (" + metric.unit() + ")";
+        String label = MetricNames.withUnit(metric);
         List<Trial> trials = run.definition().variants().stream()
                 .flatMap(variant -> run.trialsOf(variant.name()).stream())
                 .filter(trial -> trial.failure() == null)
@@ -125,7 +141,7 @@ record RunCharts(Run run) {
                             : rows.number("x", trial -> Double.parseDouble(level.apply(trial))))
                     .text("by", trial -> curve(variantOf.apply(trial)))
                     .table();
-            return CurveCharts.sweep(table, name, metric.name()).axes(name, label);
+            return CurveCharts.sweep(table, name, MetricNames.of(metric.name())).axes(name, label);
         }
         Table table = rows.text("by", Trial::variant).whole("x", Trial::round).table();
         return run.definition().variants().size() > MOST_VARIANTS_BY_ROUND
@@ -169,7 +185,7 @@ record RunCharts(Run run) {
         Map<String, String> titles = new LinkedHashMap<>();
         run.trials().stream()
                 .flatMap(trial -> trial.readings().timeline().stream())
-                .forEach(series -> titles.put(series.name(), series.name() + " (" + series.unit() + ")"));
+                .forEach(series -> titles.put(series.name(), MetricNames.withUnit(series.name(), series.unit())));
         String cores =
                 titles.keySet().stream().filter(name -> name.matches("cpu\\d+")).collect(joining(","));
         Require.that(

@@ -13,7 +13,6 @@ import dev.benchbook.store.EmbeddedRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -48,35 +47,40 @@ final class RunExports {
         }
     }
 
-    private static List<TextTable> tables(Run run) {
-        return Stream.concat(
-                        RunSummary.tables(run).stream(),
-                        Stream.of(TextTable.of(run.header().machine())))
-                .toList();
+    private static Stream<String> warnings(Run run) {
+        return RunSummary.warnings(run).stream().map(warning -> "Warning: " + warning);
+    }
+
+    private static Stream<String> headlines(Run run) {
+        return RunSummary.headlines(run).stream().map(Headline::text);
     }
 
     /** Plain text wrapped for email, with ASCII in place of the symbols that mail programs mangle. */
     static String text(Run run) {
-        return Stream.concat(
-                        Stream.concat(
-                                        Stream.of(run.definition().name()),
-                                        RunSummary.top(run).text().lines())
-                                .map(line -> WordUtils.wrap(line, MAIL_WIDTH, "\n", false)),
-                        Stream.concat(
-                                tables(run).stream()
-                                        .map(table -> table.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
-                                                        || RunSummary.queries(run)
-                                                                .contains(table)
-                                                ? table.text()
-                                                : asParagraphs(table)),
-                                Stream.of(new QueryPlans(run).text(true)).filter(plans -> !plans.isEmpty())))
-                .collect(joining("\n\n", "", "\n"))
+        String findings = Stream.of(
+                        Stream.concat(Stream.of(run.definition().name()), headlines(run))
+                                .map(RunExports::wrapped),
+                        RunSummary.effects(run, true).stream().map(TextTable::text),
+                        Stream.concat(Stream.of(RunSummary.context(run)), warnings(run))
+                                .map(RunExports::wrapped),
+                        RunSummary.detailTables(run).stream()
+                                .map(table -> table.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
+                                        ? table.text()
+                                        : asParagraphs(table)),
+                        Stream.of(new QueryPlans(run).text(true)).filter(plans -> !plans.isEmpty()))
+                .flatMap(part -> part)
+                .collect(joining("\n\n"))
                 .replace('−', '-')
                 .replaceAll("✓ | ✓", "")
                 .replace("✗", "only")
                 .replace("±", "+/-")
                 .replace("µ", "u")
                 .replace('×', 'x');
+        return findings + "\n\nTo repeat it\n" + new RunRecipe(run).text() + "\n";
+    }
+
+    private static String wrapped(String paragraph) {
+        return WordUtils.wrap(paragraph, MAIL_WIDTH, "\n", false);
     }
 
     private static String asParagraphs(TextTable table) {
@@ -94,8 +98,12 @@ final class RunExports {
         return Stream.of(
                         Stream.of("## "
                                 + TableExport.markdownText(run.definition().name()) + "\n"),
-                        RunSummary.top(run).text().lines().map(line -> TableExport.markdownText(line) + "\n"),
-                        tables(run).stream().map(TableExport::markdown))
+                        headlines(run).map(line -> TableExport.markdownText(line) + "\n"),
+                        RunSummary.effects(run, false).stream().map(TableExport::markdown),
+                        Stream.concat(Stream.of(RunSummary.context(run)), warnings(run))
+                                .map(line -> TableExport.markdownText(line) + "\n"),
+                        RunSummary.detailTables(run).stream().map(TableExport::markdown),
+                        Stream.of("To repeat it:\n", new RunRecipe(run).markdown()))
                 .flatMap(part -> part)
                 .collect(joining("\n"));
     }

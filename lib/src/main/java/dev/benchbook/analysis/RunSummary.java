@@ -1,140 +1,158 @@
 package dev.benchbook.analysis;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Template;
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Definition;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Fact;
-import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
-import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.store.EmbeddedRun;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A run as a reader wants it: verdicts, chart, evidence, machine. */
+/** A run as a reader wants it: the verdicts, a chart and any evidence that failed. All else is folded away. */
 final class RunSummary {
-    private static final int MOST_OPEN_ROWS = 10;
-
     private RunSummary() {}
 
     static List<Bundle> of(Run run) {
         List<Bundle> bundles = new ArrayList<>(List.of(top(run)));
-        queries(run).forEach(table -> bundles.addAll(table.render()));
         if (run.trials().stream().anyMatch(trial -> trial.failure() == null)) {
-            bundles.addAll(new RunCharts(run).overview(null, false).render());
+            RunCharts charts = new RunCharts(run);
+            bundles.addAll((SweepSummary.appliesTo(run) ? charts.ofSweep() : charts.overview(null, false)).render());
         }
-        List<TextTable> tables = tables(run).stream().skip(queries(run).size()).toList();
-        List<TextTable> open = tables.stream()
-                .filter(table -> table.rows().size() <= MOST_OPEN_ROWS)
-                .toList();
-        TextTable machine = TextTable.of(Stream.concat(
-                        run.header().machine().stream(),
-                        Stream.of(new Fact(
-                                "Benchbook",
-                                run.header().benchbook() + ", run "
-                                        + run.header().id() + ", seed "
-                                        + run.header().seed(),
-                                false)))
-                .toList());
-        String where = run.header().machine().stream()
-                .filter(fact -> Set.of("Processor", "Memory", "System").contains(fact.name()))
-                .map(Fact::value)
-                .collect(joining(", "));
-        List<Map<String, String>> folded = Stream.concat(
-                        tables.stream()
-                                .filter(table -> !open.contains(table))
-                                .map(table -> Map.of(
-                                        "summary",
-                                        table.header().getFirst().equals("Variant")
-                                                ? "Each variant's figures"
-                                                : "Evidence: "
-                                                        + (table.text().contains("✗")
-                                                                ? "some checks failed"
-                                                                : "every check held"),
-                                        "html",
-                                        table.html())),
-                        Stream.concat(
-                                Stream.of(new QueryPlans(run))
-                                        .filter(plans -> !plans.isEmpty())
-                                        .map(plans -> Map.of("summary", "Plans", "html", plans.html())),
-                                Stream.of(Map.of("summary", "Machine: " + where, "html", machine.html()))))
-                .toList();
-        bundles.add(new Bundle(
+        bundles.add(details(run));
+        return bundles;
+    }
+
+    private static Bundle details(Run run) {
+        EvidenceTable evidence = new EvidenceTable(run);
+        TextTable machine = TextTable.of(run.header().machine());
+        RunRecipe recipe = new RunRecipe(run);
+        QueryPlans plans = new QueryPlans(run);
+        Map<String, String> folded = new LinkedHashMap<>();
+        figures(run).forEach(table -> folded.put("Each variant's figures", table.html()));
+        unlessEmpty(evidence.held())
+                .forEach(table -> folded.put(
+                        evidence.failed().rows().isEmpty() ? "Evidence: every check held" : "Evidence that held",
+                        table.html()));
+        if (DesignText.methodsAreFolded(run)) {
+            folded.put("The method at each level", methods(run).html());
+        }
+        if (!plans.isEmpty()) {
+            folded.put("Plans", plans.html());
+        }
+        folded.put("Machine: " + machine(run), machine.html());
+        folded.put(
+                "To repeat it: settings, load, builds and seed", recipe.table().html());
+        return new Bundle(
                 Map.of(
                         "text/html",
                         Template.fill(
                                 "details",
                                 Map.of(
                                         "open",
-                                        open.stream().map(TextTable::html).toList(),
+                                                unlessEmpty(evidence.failed())
+                                                        .map(TextTable::html)
+                                                        .toList(),
                                         "folded",
-                                        folded)),
+                                                folded.entrySet().stream()
+                                                        .map(part -> Map.of(
+                                                                "summary", part.getKey(), "html", part.getValue()))
+                                                        .toList())),
                         "text/plain",
-                        Stream.concat(tables.stream(), Stream.of(machine))
-                                .map(TextTable::text)
-                                .collect(joining("\n\n")),
+                        detailTables(run).stream().map(TextTable::text).collect(joining("\n\n")) + "\n\n"
+                                + recipe.text(),
                         EmbeddedRun.MEDIA_TYPE,
                         EmbeddedRun.pack(run)),
-                Map.of()));
-        return bundles;
+                Map.of());
     }
 
-    /** Empty unless the run compares queries. */
-    static List<TextTable> queries(Run run) {
-        return QueryTables.applyTo(run) ? new QueryTables(run).compact() : List.of();
+    private static TextTable methods(Run run) {
+        return TextTable.of("", List.of("Method"), List.of(List.of(new MethodText(run).sentences())));
     }
 
-    static List<TextTable> tables(Run run) {
-        List<TextTable> queries = queries(run);
-        return Stream.concat(queries.isEmpty() ? Stream.of(figures(run)) : queries.stream(), Stream.of(evidence(run)))
-                .filter(table -> !table.rows().isEmpty())
+    /** The machine in a line. */
+    static String machine(Run run) {
+        Map<String, String> facts = new HashMap<>();
+        run.header().machine().forEach(fact -> facts.put(fact.name(), fact.value()));
+        facts.computeIfPresent(
+                "CPUs", (_, cpus) -> cpus.replaceFirst("\\D.*", "") + (cpus.matches("1(\\D.*)?") ? " CPU" : " CPUs"));
+        facts.remove("Virtualisation", "none seen");
+        return Stream.of("Processor", "CPUs", "Memory", "System", "Virtualisation")
+                .flatMap(name -> Stream.ofNullable(facts.get(name)))
+                .collect(joining(", "));
+    }
+
+    /** The figures, the evidence and the machine. */
+    static List<TextTable> detailTables(Run run) {
+        EvidenceTable evidence = new EvidenceTable(run);
+        return Stream.concat(
+                        Stream.concat(
+                                figures(run), Stream.of(methods(run)).filter(_ -> DesignText.methodsAreFolded(run))),
+                        Stream.of(
+                                        evidence.failed(),
+                                        evidence.held(),
+                                        TextTable.of(run.header().machine()))
+                                .flatMap(RunSummary::unlessEmpty))
                 .toList();
     }
 
+    private static Stream<TextTable> unlessEmpty(TextTable table) {
+        return Stream.of(table).filter(_ -> !table.rows().isEmpty());
+    }
+
+    /** The tables that go with the headlines: none unless it is a sweep or compares queries. */
+    static List<TextTable> effects(Run run, boolean narrow) {
+        if (QueryTables.applyTo(run)) {
+            return new QueryTables(run).compact();
+        }
+        return !SweepSummary.appliesTo(run)
+                ? List.of()
+                : List.of(narrow ? new SweepSummary(run).narrowTable() : new SweepSummary(run).table());
+    }
+
     static Bundle top(Run run) {
-        List<String> notes = new ArrayList<>(run.status().notes());
+        return Headline.render(headlines(run), effects(run, false), context(run), warnings(run));
+    }
+
+    static List<Headline> headlines(Run run) {
+        if (SweepSummary.appliesTo(run)) {
+            return List.of(new SweepSummary(run).headline());
+        }
+        return (QueryTables.applyTo(run) ? new QueryTables(run).headlines() : new Comparisons(run).all())
+                .stream().map(Headline::of).toList();
+    }
+
+    static String context(Run run) {
+        List<String> notes = new ArrayList<>(List.of(DesignText.of(run)));
+        notes.addAll(run.status().notes());
         Optional.ofNullable(run.definition().server())
                 .flatMap(ServerSpec::describeLeftOut)
                 .ifPresent(notes::add);
-        run.status().notRun().forEach((name, reason) -> {
-            if (run.definition().variants().stream()
-                    .noneMatch(variant -> variant.reference() != null
-                            && variant.block()
-                                    .equals(run.definition().variant(name).block()))) {
-                notes.add(name + " was not run. " + reason);
-            }
-        });
-        return verdicts(
-                QueryTables.applyTo(run) ? new QueryTables(run).headlines() : new Comparisons(run).all(),
-                String.join(
-                        " ",
-                        Stream.concat(Stream.of(design(run)), notes.stream()).toList()),
-                warnings(run));
+        boolean inHeadlines =
+                !SweepSummary.appliesTo(run) && !new Comparisons(run).compared().isEmpty();
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        run.status()
+                .notRun()
+                .forEach((name, reason) ->
+                        byReason.computeIfAbsent(reason, _ -> new ArrayList<>()).add(name));
+        if (!inHeadlines) {
+            byReason.forEach((reason, names) -> notes.add(
+                    names.getFirst() + (names.size() == 1 ? " was" : " and " + (names.size() - 1) + " more were")
+                            + " not run. " + reason));
+        }
+        return String.join(" ", notes);
     }
 
     static List<String> warnings(Run run) {
@@ -146,99 +164,11 @@ final class RunSummary {
                 .toList();
     }
 
-    static Bundle verdicts(List<Comparison> comparisons, String context, List<String> warnings) {
-        List<Map<String, String>> lines = comparisons.stream()
-                .map(comparison -> Map.of(
-                        "text",
-                        comparison.sentence() + (comparison.verdict() == Verdict.NOT_RUN ? "" : "."),
-                        "font",
-                        comparison.verdict() == Verdict.NOT_RUN || comparisons.size() > 4
-                                ? ""
-                                : "font-size:1.25em;font-weight:bold;",
-                        "colour",
-                        switch (comparison.verdict()) {
-                            case FASTER -> comparison.differsInWork() ? "#E69F00" : "#009E73";
-                            case SLOWER -> "#D55E00";
-                            case EQUIVALENT -> "#0072B2";
-                            case INCONCLUSIVE, NOT_RUN -> "#999999";
-                        }))
-                .toList();
-        return Bundle.html(
-                Template.fill("verdicts", Map.of("verdicts", lines, "context", context, "warnings", warnings)),
-                Stream.of(
-                                lines.stream().map(line -> line.get("text")),
-                                Stream.of(context),
-                                warnings.stream().map(warning -> "Warning: " + warning))
-                        .flatMap(part -> part)
-                        .filter(line -> line != null && !line.isEmpty())
-                        .collect(joining("\n")));
-    }
-
-    private static String design(Run run) {
-        Definition definition = run.definition();
-        Schedule schedule = definition.schedule();
-        Variant first = definition.variants().getFirst();
-        long compared = new Comparisons(run)
-                .all().stream()
-                        .filter(comparison -> comparison.verdict() != Verdict.NOT_RUN)
-                        .count();
-        List<Variant> suite = definition.suite(first.suite());
-        boolean oneWorkload =
-                definition.variants().stream().map(Variant::workload).distinct().count() == Math.max(1, suite.size());
-        WorkloadSpec workload = first.workload() instanceof QuerySpec one
-                ? one.withQueries(suite.stream()
-                        .flatMap(variant -> ((QuerySpec) variant.workload()).queries().stream())
-                        .toList())
-                : first.workload();
-        boolean oneBaseline =
-                definition.variants().stream().map(Variant::block).distinct().count() == Math.max(1, suite.size());
-        int rounds = run.rounds();
-
-        return "Baseline: "
-                + (oneBaseline ? first.suite() : first.levels().getFirst().label() + ", at the same levels")
-                + ". Workload: "
-                + workload.describe() + (oneWorkload ? "" : " (it varies)")
-                + run.header().builds().values().stream()
-                        .map(ServerBuild::version)
-                        .distinct()
-                        .sorted()
-                        .map(version -> ", " + version)
-                        .collect(joining())
-                + ". " + rounds + (rounds == 1 ? " round" : " rounds")
-                + (workload.fixedWork() || workload instanceof QuerySpec
-                        ? ""
-                        : " of " + Units.time(schedule.measure()) + " a variant")
-                + ". "
-                + new MethodText(run).sentences()
-                + (definition.variants().stream().allMatch(variant -> LayoutWarning.wasDrawn(run, variant))
-                        ? " Each round had a new code layout."
-                        : "")
-                + (compared > 1
-                        ? " The intervals are widened to hold for all " + compared + " comparisons at once."
-                        : "")
-                + stopping(run);
-    }
-
-    /** How the number of rounds came about, unless it was given. */
-    private static String stopping(Run run) {
-        Run.Extension extension = run.status().extension();
-        if (extension != null) {
-            return " It was extended after round " + extension.from()
-                    + ", and the intervals hold however often that is done.";
+    /** Queries have their times in their own table. */
+    private static Stream<TextTable> figures(Run run) {
+        if (QueryTables.applyTo(run) && !new Comparisons(run).compared().isEmpty()) {
+            return Stream.empty();
         }
-        Duration budget = run.definition().schedule().order().budget();
-        if (budget != null) {
-            String ending = requireNonNullElse(run.status().ending(), Run.Status.ALL_ROUNDS);
-            return " The time budget was " + Units.time(budget) + "."
-                    + (Set.of(Run.Status.ALL_ROUNDS, Run.Status.TIME_USED).contains(ending) ? "" : " " + ending);
-        }
-        return run.sequential()
-                ? " The intervals allow for stopping early. "
-                        + requireNonNullElse(run.status().ending(), "")
-                : "";
-    }
-
-    private static TextTable figures(Run run) {
         Comparisons comparisons = new Comparisons(run);
         Readings.Metric metric = comparisons.metric(null);
         List<List<String>> rows = new ArrayList<>();
@@ -256,59 +186,11 @@ final class RunSummary {
                                         + Units.figure(Math.exp(level.mean() + level.radius(0.05)))));
             }
         }
-        return new TextTable(
+        return unlessEmpty(new TextTable(
                 "",
-                List.of("Variant", "trials", metric.unit(), "95% interval of this variant alone"),
+                List.of("Variant", "trials", MetricNames.withUnit(metric), "95% interval of this variant alone"),
                 List.of(false, true, true, true),
                 rows,
-                "");
-    }
-
-    /** What sets variants apart, and whatever did not hold. The rest is in {@code evidence()}. */
-    private static TextTable evidence(Run run) {
-        Function<Evidence, String> claim = evidence -> evidence.subject() + "=" + evidence.expected();
-        Map<String, Set<String>> claimedBy = new HashMap<>();
-        run.trials()
-                .forEach(trial -> trial.conditions()
-                        .evidence()
-                        .forEach(evidence -> claimedBy
-                                .computeIfAbsent(claim.apply(evidence), _ -> new HashSet<>())
-                                .add(trial.variant())));
-        long variants = run.trials().stream().map(Trial::variant).distinct().count();
-        List<List<String>> rows = new ArrayList<>();
-        for (String name : run.definition().variants().stream()
-                .map(Variant::suite)
-                .distinct()
-                .toList()) {
-            run.definition().variants().stream()
-                    .filter(variant -> variant.suite().equals(name))
-                    .flatMap(variant -> run.trialsOf(variant.name()).stream())
-                    .flatMap(trial -> trial.conditions().evidence().stream())
-                    .collect(Collectors.groupingBy(claim, LinkedHashMap::new, Collectors.toList()))
-                    .forEach((key, checks) -> {
-                        long held = checks.stream().filter(Evidence::holds).count();
-                        Evidence shown = checks.stream()
-                                .filter(check -> !check.holds())
-                                .findFirst()
-                                .orElse(checks.getLast());
-                        boolean telling = requireNonNull(claimedBy.get(key)).size() < variants
-                                && !shown.subject().matches("huge_pages|benchbook\\..*")
-                                && !shown.expected().endsWith("benchbook.so");
-                        if (held < checks.size()
-                                || telling
-                                || Set.of("pages", "buffer descriptors", "page cache", "shared buffers", "source")
-                                        .contains(shown.subject())) {
-                            rows.add(List.of(
-                                    name,
-                                    shown.subject()
-                                            .replaceFirst(
-                                                    "^/.*/(?!enabled$)", ""), // a whole path would squeeze the table
-                                    shown.expected().replaceFirst("^(commit \\p{XDigit}{10})\\p{XDigit}+", "$1"),
-                                    shown.found(),
-                                    (held == checks.size() ? "✓ " : "✗ ") + held + " of " + checks.size()));
-                        }
-                    });
-        }
-        return TextTable.of("", List.of("Evidence for", "about", "asked for", "found", "checks that held"), rows);
+                ""));
     }
 }

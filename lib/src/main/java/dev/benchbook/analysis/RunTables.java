@@ -12,6 +12,7 @@ import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -77,6 +78,25 @@ final class RunTables {
                 .text("status", trial -> trial.failure() == null ? "complete" : "failed")
                 .text(TrialMethod.COLUMN, trial -> trial.method().label())
                 .table();
+    }
+
+    static Table means(Run run, List<String> metrics) {
+        Comparisons comparisons = new Comparisons(run);
+        TableBuilder<Variant> rows = TableBuilder.of("Means", run.definition().variants());
+        withLevels(
+                run.definition().variants().getFirst().levels().size() == 1
+                        ? rows.text("variant", Variant::name)
+                        : rows,
+                run,
+                Variant::name);
+        metrics.stream()
+                .map(comparisons::metric)
+                .forEach(metric -> rows.number(
+                        MetricNames.withUnit(metric),
+                        variant -> Arrays.stream(Comparisons.array(comparisons.byRound(variant.name(), metric.name())))
+                                .average()
+                                .orElse(Double.NaN)));
+        return rows.table();
     }
 
     /** Adds a column for each factor of the design, given each row's variant. */

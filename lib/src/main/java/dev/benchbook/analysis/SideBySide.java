@@ -95,7 +95,10 @@ public final class SideBySide implements Displayable {
                 axis,
                 lines.stream()
                         .map(line -> new ForestPlot.Line(
-                                line.group() + ": " + line.label(),
+                                (lines.stream().allMatch(other -> other.group().equals("measured"))
+                                                ? ""
+                                                : line.group() + ": ")
+                                        + line.label(),
                                 line.group(),
                                 line.ratio(),
                                 line.low(),

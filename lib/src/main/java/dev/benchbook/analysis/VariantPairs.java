@@ -29,12 +29,16 @@ record VariantPairs(Run run) {
             return comparisons.of(name, metricName);
         }
         Readings.Metric metric = comparisons.metric(metricName);
-        List<Variant> both = Stream.concat(ones.stream(), others.stream()).toList();
+        List<Variant> both = Stream.concat(others.stream(), ones.stream()).toList();
         List<Warning> warnings = new ArrayList<>(Diagnostics.current(run, both));
         new MethodText(run).mixedMethods(both).ifPresent(warnings::add);
         Comparison.Terms terms = comparisons
-                .terms(label(ones), metric, pairs(ones, others), absence(comparisons, both))
-                .against(label(others));
+                .terms(
+                        ones.getFirst().phrase(ones.size() == 1),
+                        metric,
+                        pairs(ones, others),
+                        absence(comparisons, both))
+                .against(others.getFirst().phrase(others.size() == 1));
         Map<String, Double> weights = new HashMap<>();
         both.forEach(variant -> weights.put(variant.name(), (ones.contains(variant) ? 1.0 : -1.0) / ones.size()));
         Comparison plain = run.definition().schedule().order().batched() && ones.size() == 1

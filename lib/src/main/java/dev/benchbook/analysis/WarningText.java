@@ -7,13 +7,14 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Merges similar warnings, so that each appears once and no variant is given another's figures. */
 final class WarningText {
@@ -36,18 +37,32 @@ final class WarningText {
 
     private static final Map<String, String> LABELS = Map.ofEntries(
             Map.entry("steal", "CPU steal"),
+            Map.entry("re-implementation", "a re-implementation"),
             Map.entry("busy-kernel", "the kernel was busy"),
             Map.entry("first-touch", "first-touch page faults"),
             Map.entry("client-bound", "the client is the bottleneck"),
-            Map.entry("batched", "batched order"),
-            Map.entry("reset", "data not reset"),
+            Map.entry(Diagnostics.BATCHED, "batched order"),
+            Map.entry(Diagnostics.NOT_RESET, "data not reset"),
             Map.entry("damaged", "damaged or missing files"),
             Map.entry("unfinished", "unfinished run"),
             Map.entry("some-nodes", "not run on every node"),
             Map.entry("no-effect", "a setting without effect"),
             Map.entry(SettingDifferences.KIND, "other settings differ too"));
 
+    /** The kinds that make an interval invalid. */
+    private static final Map<String, String> FLAWS = Map.of(
+            Diagnostics.BATCHED, "the order was batched",
+            Diagnostics.NOT_RESET, "the data was not reset for each trial",
+            UnequalNoise.KIND, "the variants met very different noise");
+
     private WarningText() {}
+
+    /** The first reason why an interval with these warnings is invalid, as a clause that can follow "because". */
+    static Optional<String> flaw(List<Warning> warnings) {
+        return warnings.stream()
+                .flatMap(warning -> Stream.ofNullable(FLAWS.get(warning.kind())))
+                .findFirst();
+    }
 
     /** A short label for each kind of warning, shown with the comparison. Empty if there are none. */
     static String labels(List<Warning> warnings) {
@@ -56,6 +71,11 @@ final class WarningText {
                         LABELS.getOrDefault(warning.kind(), warning.kind().replace('-', ' ')))
                 .distinct()
                 .collect(joining("; "));
+    }
+
+    /** The reverse of {@link #labels}. */
+    static Stream<String> split(String labels) {
+        return Stream.of(labels.split("; ")).filter(label -> !label.isEmpty());
     }
 
     /** One text for warnings that differ only in their variants and figures. */
@@ -83,23 +103,35 @@ final class WarningText {
             return alike.getFirst().text();
         }
         if (alike.size() > MAX_NAMED_VARIANTS) {
-            return alike.size() + " variants: " + spanning(bodies) + " Their comparisons' warnings() tell of each.";
+            return spanning(bodies) + " (" + alike.size() + " variants)";
         }
         if (same) {
             return alike.stream()
                             .map(warning -> warning.variant() + trialCount(warning))
                             .collect(joining("; ")) + ": " + bodies.getFirst();
         }
-        String ending = new StringBuilder(StringUtils.getCommonPrefix(
-                        bodies.stream().map(StringUtils::reverse).toArray(String[]::new)))
-                .reverse()
-                .toString();
-        String advice = ending.contains(". ") ? ending.substring(ending.indexOf(". ") + 1) : "";
-        return alike.stream()
-                        .map(warning -> warning.variant() + trialCount(warning) + ": "
-                                + body(warning).substring(0, body(warning).length() - advice.length()))
-                        .collect(joining(" "))
-                + advice;
+        return spanning(bodies)
+                + alike.stream()
+                        .map(warning -> warning.variant() + ": " + ownFigures(warning, bodies)
+                                + trialCount(warning).replaceFirst("\\((.*)\\)", "in $1"))
+                        .collect(joining("; ", " (", ")"));
+    }
+
+    /** Those of a warning's figures that the others do not all share. */
+    private static String ownFigures(Warning warning, List<String> bodies) {
+        String body = body(warning);
+        List<MatchResult> own = NUMBER.matcher(body).results().toList();
+        return IntStream.range(0, own.size())
+                .filter(i -> bodies.stream()
+                        .anyMatch(other -> !NUMBER.matcher(other)
+                                .results()
+                                .toList()
+                                .get(i)
+                                .group()
+                                .equals(own.get(i).group())))
+                .mapToObj(i ->
+                        own.get(i).group() + (body.startsWith("%", own.get(i).end()) ? "%" : ""))
+                .collect(joining(" and "));
     }
 
     private static String body(Warning warning) {

@@ -8,6 +8,7 @@ import dev.benchbook.model.Units;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
@@ -15,6 +16,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.FloatColumn;
 import tech.tablesaw.api.NumericColumn;
@@ -109,6 +111,11 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
     }
 
     private static IntFunction<String> format(Column<?> column, int[] shown, int characters) {
+        if (column.name().equals("verdict")) { // the names of an enum's constants, such as NOT_RUN
+            return row -> column.getString(row).matches("FASTER|SLOWER|EQUIVALENT|INCONCLUSIVE|NOT_RUN")
+                    ? column.getString(row).toLowerCase(Locale.ROOT).replace('_', ' ')
+                    : StringUtils.abbreviate(column.getString(row), "…", characters);
+        }
         if (!(column instanceof DoubleColumn || column instanceof FloatColumn) || hasOwnFormat(column, shown)) {
             return row -> {
                 String text = column.getString(row);
@@ -149,7 +156,13 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
 
     private List<Map<String, String>> aligned(List<String> cells) {
         return IntStream.range(0, cells.size())
-                .mapToObj(i -> Map.of("text", cells.get(i), "align", numeric.get(i) ? "right" : "left"))
+                .mapToObj(i -> Map.of(
+                        "text",
+                        cells.get(i),
+                        "align",
+                        numeric.get(i) ? "right" : "left",
+                        "wrap",
+                        numeric.get(i) ? "pre" : "pre-wrap"))
                 .toList();
     }
 

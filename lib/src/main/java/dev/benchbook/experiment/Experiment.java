@@ -1,7 +1,6 @@
 package dev.benchbook.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
@@ -16,9 +15,7 @@ import dev.benchbook.model.Privacy;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.DatasetOwner;
 import dev.benchbook.postgres.Postgres;
@@ -36,6 +33,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +44,10 @@ import org.jspecify.annotations.Nullable;
 public final class Experiment implements Cloneable, DatasetOwner {
 
     private String name;
-    private final @Nullable ServerSpec server;
+    private @Nullable ServerSpec server;
     private final long defaultSeed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
-    private @Nullable WorkloadSpec workload;
-    private Factor.@Nullable Level baseline;
-    private List<Factor.Level> variants = List.of();
-    private List<Factor> factors = List.of();
-    private List<TreatmentSpec> common = List.of();
+    private DesignOptions design = new DesignOptions();
+    private @Nullable StoredExperiment stored;
     private List<String> probes = List.of();
     private ScheduleOptions options = new ScheduleOptions();
     private double margin = 0.01;
@@ -78,6 +73,25 @@ public final class Experiment implements Cloneable, DatasetOwner {
         return new Experiment(name, null);
     }
 
+    /**
+     * The experiment of a stored run, with its seed, to run here. Its schedule may be changed. It may hold someone else's
+     * commands: {@link #plan} shows them and runs none.
+     */
+    public static Experiment from(Results results) {
+        StoredExperiment stored = new StoredExperiment(results.run());
+        return new Experiment(results.name(), stored.definition.server()).with(copy -> {
+            copy.stored = stored;
+            copy.options = stored.options();
+            copy.margin = stored.definition.margin();
+            copy.probes = stored.definition.probes();
+        });
+    }
+
+    /** The same on this server's programs, and with its settings added to the stored ones. */
+    public static Experiment from(Results results, Postgres server) {
+        return from(results).with(copy -> copy.server = server.spec().addedTo(copy.server));
+    }
+
     private Experiment with(Consumer<Experiment> change) {
         try {
             Experiment copy = (Experiment) super.clone();
@@ -89,46 +103,44 @@ public final class Experiment implements Cloneable, DatasetOwner {
         }
     }
 
-    private static <T> List<T> plus(List<T> list, List<T> more) {
-        return Stream.concat(list.stream(), more.stream()).toList();
+    private Experiment withDesign(Consumer<DesignOptions> change) {
+        Require.that(
+                stored == null,
+                "A stored run's experiment keeps its workload and its variants. Write a new experiment to change those.");
+        return with(copy -> {
+            copy.design = design.copy();
+            change.accept(copy.design);
+        });
     }
 
     /** The load, such as {@code Jdbc.selectOnly().scale(50).clients(4)}. */
     public Experiment workload(Workload load) {
-        return with(copy -> copy.workload = load.spec());
+        return withDesign(copy -> copy.workload = load.spec());
     }
 
     /** The variant that the others are compared with. Without treatments it is the server as defined. */
     public Experiment baseline(String variantName, Treatment... treatments) {
-        return baseline(Factor.Level.variant(variantName, null, treatments));
+        return withDesign(copy -> copy.setBaseline(Factor.Level.variant(variantName, null, treatments)));
     }
 
     /** A baseline with a workload of its own. */
     public Experiment baseline(String variantName, Workload load, Treatment... treatments) {
-        return baseline(Factor.Level.variant(variantName, load.spec(), treatments));
-    }
-
-    private Experiment baseline(Factor.Level level) {
-        Require.that(
-                baseline == null, "The experiment has a baseline already. Add \"" + level.name() + "\" as a variant.");
-        return with(copy -> copy.baseline = level);
+        return withDesign(copy -> copy.setBaseline(Factor.Level.variant(variantName, load.spec(), treatments)));
     }
 
     /** A variant to compare with the baseline. If neither has treatments, that is an A/A control. */
     public Experiment variant(String variantName, Treatment... treatments) {
-        return with(
-                copy -> copy.variants = plus(variants, List.of(Factor.Level.variant(variantName, null, treatments))));
+        return withDesign(copy -> copy.add(Factor.Level.variant(variantName, null, treatments)));
     }
 
     /** A variant with a workload of its own. */
     public Experiment variant(String variantName, Workload load, Treatment... treatments) {
-        return with(copy ->
-                copy.variants = plus(variants, List.of(Factor.Level.variant(variantName, load.spec(), treatments))));
+        return withDesign(copy -> copy.add(Factor.Level.variant(variantName, load.spec(), treatments)));
     }
 
     /** Treatments that every variant gets, such as {@code Quiet.machine()}. */
     public Experiment everywhere(Treatment... treatments) {
-        return with(copy -> copy.common = plus(common, Factor.specs(treatments)));
+        return withDesign(copy -> copy.common = DesignOptions.plus(design.common, Factor.specs(treatments)));
     }
 
     /**
@@ -136,22 +148,13 @@ public final class Experiment implements Cloneable, DatasetOwner {
      * baseline.
      */
     public Experiment factor(Factor factor) {
-        return with(copy -> copy.factors = plus(factors, List.of(factor)));
+        return withDesign(copy -> copy.add(factor));
     }
 
     /** Runs every variant with each value of a workload parameter, such as {@code sweep("clients", 1, 2, 4)}. */
     public Experiment sweep(String parameter, Object... values) {
-        List<?> all = values.length == 1 && values[0] instanceof List<?> list ? list : List.of(values);
-        return factor(new Factor(
-                parameter,
-                all.stream()
-                        .map(value -> new Factor.Level(
-                                value.toString(),
-                                parameter + "=" + value,
-                                List.of(),
-                                null,
-                                spec -> spec.with(parameter, value)))
-                        .toList()));
+        return factor(Factor.ofParameter(
+                parameter, values.length == 1 && values[0] instanceof List<?> list ? list : List.of(values)));
     }
 
     /** Runs every variant with a treatment for each value, such as {@code sweep("size", List.of("2MB", "1GB"), HugePages::of)}. */
@@ -170,11 +173,10 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** Probes to run besides those that are always on, such as {@code Probes.ALLOCATION} or {@code Probes.GC}. */
     public Experiment probes(NamedProbe... more) {
-        return with(copy -> copy.probes = plus(
-                        probes, Stream.of(more).map(NamedProbe::toString).toList())
-                .stream()
-                .distinct()
-                .toList());
+        return with(copy ->
+                copy.probes = Stream.concat(probes.stream(), Stream.of(more).map(NamedProbe::toString))
+                        .distinct()
+                        .toList());
     }
 
     /** The warm-up time, for each variant in each round. 3 seconds unless set; 1 for queries. */
@@ -193,14 +195,8 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** The number of rounds, each of which is one trial of every variant. 8 unless set. */
     public Experiment rounds(int count) {
-        requireRounds(count);
+        ScheduleOptions.requireRounds(count);
         return with(copy -> copy.options.rounds = count);
-    }
-
-    private static void requireRounds(int count) {
-        Require.that(
-                count >= 1 && count <= ScheduleOptions.MAX_ROUNDS,
-                "rounds is " + count + ". Give 1 to " + ScheduleOptions.MAX_ROUNDS + ".");
     }
 
     /**
@@ -297,7 +293,8 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** Shows the order, duration, memory, disk and host changes of a run, and touches nothing. */
     public Plan plan() {
-        return new Plan((Event.Planned) launch(Request.Mode.PLAN));
+        Supplier<Event.Planned> check = () -> (Event.Planned) launch(Request.Mode.PLAN);
+        return stored == null ? new Plan(check.get(), List.of()) : stored.plan(definition(), check);
     }
 
     /**
@@ -318,7 +315,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
      * often that is done, which makes them about 1.7 times as wide as those of as many rounds planned beforehand.
      */
     public Results extend(int moreRounds) {
-        requireRounds(moreRounds);
+        ScheduleOptions.requireRounds(moreRounds);
         Require.that(!options.batched, "A batched run has no rounds to add to. Run it again with more.");
         return Results.load(name, ((Event.Done) Launcher.run(request(Request.Mode.EXTEND, moreRounds), route)).id());
     }
@@ -333,17 +330,16 @@ public final class Experiment implements Cloneable, DatasetOwner {
      * baseline or variant. Each step is stored, so the same call goes on after an interrupt. {@link #within} limits the whole search.
      */
     public Bisection bisect(Source source, String good, String bad) {
-        Require.that(
-                workload != null && baseline == null && variants.isEmpty() && factors.isEmpty(),
-                "bisect needs a workload, and makes its own variants. Leave out baselines, variants and sweeps; everywhere(...) gives treatments to every commit.");
+
         ScheduleOptions schedule = BisectionSteps.schedule(
-                options, Drivers.of(requireNonNull(workload)).costs(server, false));
-        Function<List<Factor.Level>, Request> step = commits -> with(copy -> {
-                    copy.name = name + " bisect";
-                    copy.options = schedule;
-                    copy.factors = List.of(new Factor("variant", commits));
-                })
-                .request(Request.Mode.RUN, 0);
+                options, Drivers.of(design.onlyWorkload()).costs(server, false));
+        Function<List<Factor.Level>, Request> step =
+                commits -> withDesign(copy -> copy.add(new Factor("variant", commits)))
+                        .with(copy -> {
+                            copy.name = name + " bisect";
+                            copy.options = schedule;
+                        })
+                        .request(Request.Mode.RUN, 0);
         return new BisectionSteps(source, step, route, options.budget).search(good, bad, margin);
     }
 
@@ -364,17 +360,10 @@ public final class Experiment implements Cloneable, DatasetOwner {
     }
 
     private Definition definition() {
+        List<Variant> crossed = stored == null ? design.crossed() : stored.definition.variants();
         Require.that(
-                baseline != null || (variants.isEmpty() && !factors.isEmpty()),
-                "The experiment has no baseline. Add one, such as .baseline(\"as it is\").");
-
-        List<Factor> all = baseline == null
-                ? factors
-                : plus(List.of(new Factor("variant", plus(List.of(baseline), variants))), factors);
-        Require.that(
-                options.precision == null || all.getFirst().levels.size() > 1,
+                options.precision == null || crossed.stream().anyMatch(variant -> variant.reference() != null),
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
-        List<Variant> crossed = Design.cross(all, common, workload);
         List<WorkloadDriver> drivers = // each rejects a workload with incompatible options
                 crossed.stream().map(variant -> Drivers.of(variant.workload())).toList();
         return new Definition(name, server, crossed, options.schedule(drivers, server), margin, probes);
@@ -384,8 +373,8 @@ public final class Experiment implements Cloneable, DatasetOwner {
     @Override
     public Dataset dataset() {
         return Drivers.of(
-                        workload != null && baseline == null
-                                ? workload
+                        design.workload != null && design.baseline == null
+                                ? design.workload
                                 : definition().variants().getFirst().workload())
                 .dataset();
     }

@@ -58,4 +58,18 @@ public final class Factor {
     static List<TreatmentSpec> specs(Treatment... treatments) {
         return Arrays.stream(treatments).map(Treatment::spec).toList();
     }
+
+    /** A level for each value of a workload's parameter. */
+    static Factor ofParameter(String parameter, List<?> values) {
+        return new Factor(
+                parameter,
+                values.stream()
+                        .map(value -> new Level(
+                                value.toString(),
+                                parameter + "=" + value,
+                                List.of(),
+                                null,
+                                spec -> spec.with(parameter, value)))
+                        .toList());
+    }
 }

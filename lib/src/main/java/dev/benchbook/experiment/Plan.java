@@ -19,8 +19,24 @@ public final class Plan implements Displayable {
 
     private final Event.Planned planned;
 
-    Plan(Event.Planned planned) {
+    private final boolean checked;
+
+    /** For a stored run's experiment, a name and a text for each thing that it holds. */
+    private final List<List<String>> stored;
+
+    private Plan(Event.Planned planned, boolean checked, List<List<String>> stored) {
         this.planned = planned;
+        this.checked = checked;
+        this.stored = stored;
+    }
+
+    Plan(Event.Planned planned, List<List<String>> stored) {
+        this(planned, true, stored);
+    }
+
+    /** A plan that knows nothing of this machine. */
+    static Plan unchecked(Event.Planned planned, List<List<String>> stored) {
+        return new Plan(planned, false, stored);
     }
 
     /** A line for each round, up to a hundred, with its trials in their order. */
@@ -36,7 +52,7 @@ public final class Plan implements Displayable {
         return planned.duration();
     }
 
-    /** Peak memory use, in bytes. */
+    /** Peak memory use, in bytes. Like {@link #disk}, it is 0 if a stored run's experiment could not be checked. */
     public long memory() {
         return planned.memory();
     }
@@ -66,9 +82,11 @@ public final class Plan implements Displayable {
                         .map(variant -> variant.getKey() + ": " + variant.getValue())
                         .toList());
         add.accept("Method", planned.method());
-        add.accept("Duration", List.of("about " + Units.time(duration())));
-        add.accept("Memory", List.of("about " + Units.size(memory())));
-        add.accept("Disk", List.of(disk() == 0 ? "none" : "about " + Units.size(disk())));
+        add.accept("Duration", List.of("about " + Units.time(duration()) + (checked ? "" : " of load")));
+        if (checked) {
+            add.accept("Memory", List.of("about " + Units.size(memory())));
+            add.accept("Disk", List.of(disk() == 0 ? "none" : "about " + Units.size(disk())));
+        }
         add.accept("Host changes", hostChanges().isEmpty() ? List.of("none") : hostChanges());
         add.accept(
                 "Order",
@@ -76,6 +94,7 @@ public final class Plan implements Displayable {
                         ? order()
                         : Stream.concat(order().stream().limit(MAX_ROUNDS_SHOWN), Stream.of("and so on"))
                                 .toList());
+        stored.forEach(row -> add.accept(row.getFirst(), row.getLast().lines().toList()));
         return TextTable.of("", List.of("Plan", ""), rows);
     }
 

@@ -44,6 +44,27 @@ final class ScheduleOptions implements Cloneable {
     boolean prewarm = true;
     int resetEvery = 1;
 
+    /** The options that give this schedule again. */
+    static ScheduleOptions of(Schedule schedule) {
+        ScheduleOptions options = new ScheduleOptions();
+        options.warmup = schedule.warmup();
+        options.measure = schedule.measure();
+        options.slice = schedule.slicing().slice();
+        options.timeout = schedule.timeout();
+        options.budget = schedule.order().budget();
+        options.rounds = schedule.order().rounds();
+        options.precision = schedule.order().precision();
+        options.whole = schedule.slicing().whole();
+        options.batched = schedule.order().batched();
+        options.prewarm = schedule.data().prewarm();
+        options.resetEvery = schedule.data().resetEvery();
+        return options;
+    }
+
+    static void requireRounds(int count) {
+        Require.that(count >= 1 && count <= MAX_ROUNDS, "rounds is " + count + ". Give 1 to " + MAX_ROUNDS + ".");
+    }
+
     ScheduleOptions copy() {
         try {
             return (ScheduleOptions) super.clone();
@@ -76,7 +97,7 @@ final class ScheduleOptions implements Cloneable {
         Duration least = chosenWarmup.plus(chosenMeasure).multipliedBy(2L * drivers.size());
         Require.that(
                 least.compareTo(budget) < 0 || (rounds != null && rounds == 1),
-                Units.time(budget) + " is too short: two rounds of " + drivers.size() + " trials take "
+                Units.time(budget) + " is too short: two rounds of " + Units.count(drivers.size(), "trial") + " take "
                         + Units.time(least)
                         + " without their overhead. Give more time, fewer variants, or a shorter warmup() and measure().");
         return schedule(chosenWarmup, chosenMeasure);

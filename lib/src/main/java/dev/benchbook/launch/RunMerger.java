@@ -66,7 +66,8 @@ final class RunMerger {
                 first.definition(),
                 first.seed(),
                 first.machine(),
-                first.builds());
+                first.builds(),
+                first.inputs());
         List<Trial> trials = new ArrayList<>();
         Map<String, String> notRun = new TreeMap<>();
 

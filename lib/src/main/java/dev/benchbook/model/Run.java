@@ -1,5 +1,8 @@
 package dev.benchbook.model;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +21,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
      *
      * @param fingerprint equal for the same definition on the same builds and machine
      * @param builds by variant
+     * @param inputs the patches and set-up files that the definition names; none in format 1
      */
     public record Header(
             String id,
@@ -27,7 +31,15 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
             Definition definition,
             long seed,
             List<Fact> machine,
-            Map<String, ServerBuild> builds) {}
+            Map<String, ServerBuild> builds,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Input> inputs) {
+        public Header {
+            inputs = requireNonNullElse(inputs, List.of());
+        }
+    }
+
+    /** A file that the definition names by this path. The text is absent if the file is large or binary. */
+    public record Input(String path, String hash, @Nullable String text) {}
 
     /**
      * How the run went.

@@ -1,5 +1,6 @@
 package dev.benchbook.model;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -23,6 +24,19 @@ public record ServerSpec(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut) {
     public ServerSpec {
         leftOut = requireNonNullElse(leftOut, Map.of());
+    }
+
+    /** Whether a setting's value is a library or a command, or says where to find one. */
+    public static boolean namesCode(String setting) {
+        return setting.matches("(?is).*(librar|command|provider|include|extension_control_path).*");
+    }
+
+    /** These programs, with the other's settings and options where this has none. */
+    public ServerSpec addedTo(@Nullable ServerSpec other) {
+        Require.that(other != null, "The run had no server. Leave the server out.");
+        Map<String, String> all = new TreeMap<>(requireNonNull(other).settings);
+        all.putAll(settings);
+        return new ServerSpec(binaries, all, initdb.isEmpty() ? other.initdb : initdb, other.leftOut);
     }
 
     /** A sentence on what was left out, if anything was. */

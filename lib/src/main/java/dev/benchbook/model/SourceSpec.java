@@ -1,5 +1,6 @@
 package dev.benchbook.model;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
@@ -29,5 +30,16 @@ public record SourceSpec(
                 + patches.stream()
                         .map(patch -> " + " + Path.of(patch).getFileName())
                         .collect(joining());
+    }
+
+    /** The calls that make it, with the commit in place of a revision that may have moved on. */
+    public String call() {
+        return TreatmentSpec.call("Source.git", repository)
+                + TreatmentSpec.call(".build", command)
+                + TreatmentSpec.call(".at", requireNonNullElse(commit, revision))
+                + patches.stream()
+                        .map(patch -> ".patch(" + TreatmentSpec.call("Path.of", patch) + ")")
+                        .collect(joining())
+                + (fixedLayout ? ".fixedLayout()" : "");
     }
 }

@@ -1,9 +1,12 @@
 package dev.benchbook.model;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Internal. What a variant changes, as it is stored. Each kind is a record in the package {@code treatment}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -15,6 +18,19 @@ public interface TreatmentSpec {
 
     /** What the treatment controls. A variant cannot have two treatments that control the same thing. */
     String subject();
+
+    /** The call that makes it, such as {@code HugePages.of("2MB")}. */
+    String call();
+
+    /** Whether it names a program, a library or a command, which even checking it against a machine might run. */
+    default boolean namesCode() {
+        return false;
+    }
+
+    /** A call with these arguments, each as a Java string. */
+    static String call(String method, String... arguments) {
+        return Stream.of(arguments).map(argument -> Json.write(argument)).collect(joining(", ", method + "(", ")"));
+    }
 
     /** The keys of a trial's settings that it controls, in addition to any that {@link #subject} names. */
     default List<String> settings() {

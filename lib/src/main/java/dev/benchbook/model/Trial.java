@@ -67,7 +67,9 @@ public record Trial(
     /** A copy with only the data needed for verdicts and warnings. */
     public Trial abridged() {
         Readings figures = new Readings(
-                Stream.concat(readings.metrics().stream().limit(1), readings.metric("wal").stream())
+                Stream.concat(
+                                readings.metrics().stream().limit(1),
+                                Stream.of("wal", "minor_faults").flatMap(name -> readings.metric(name).stream()))
                         .toList(),
                 readings.series("tps").stream().toList(),
                 Stream.of(OUTPUT, ORDER, PLAN)

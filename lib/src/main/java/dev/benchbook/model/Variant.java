@@ -29,6 +29,17 @@ public record Variant(
         return reference == null ? name : reference;
     }
 
+    /** Its name for use in a sentence, such as "2 MB at clients=4". The query is left out unless asked for. */
+    public String phrase(boolean withQuery) {
+        List<String> labels = levels.stream()
+                .limit(levels.size() - (workload instanceof QuerySpec && !withQuery ? 1 : 0))
+                .map(Level::label)
+                .toList();
+        return labels.size() < 2
+                ? suite()
+                : labels.getFirst() + " at " + String.join(" and ", labels.subList(1, labels.size()));
+    }
+
     /** Its name without its query, which it has in common with the rest of its suite. */
     public String suite() {
         return workload instanceof QuerySpec

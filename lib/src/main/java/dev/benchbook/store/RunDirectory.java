@@ -4,10 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Json;
@@ -31,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Internal. The files of one run. Each trial has its own file, so that one corrupt file loses only one trial. */
 public final class RunDirectory {
@@ -39,9 +34,6 @@ public final class RunDirectory {
     private static final List<String> HEADERS = List.of("run.json", "run-copy.json");
 
     private static final String STATUS = "course.json";
-
-    /** Identifier fields. {@link Privacy#label} has already redacted them, so they must not be rewritten. */
-    private static final Set<String> NAMES = Set.of("name", "variant", "reference", "factor", "level");
 
     private final Path directory;
 
@@ -128,7 +120,8 @@ public final class RunDirectory {
     private void write(String name, Object value) {
         try {
             Files.createDirectories(directory);
-            StoredFile.write(directory.resolve(name), withoutHome(Json.MAPPER.valueToTree(value)));
+            StoredFile.write(
+                    directory.resolve(name), Privacy.rewritten(Json.MAPPER.valueToTree(value), Privacy::withoutHome));
         } catch (IOException e) {
             throw failure(e);
         }
@@ -140,20 +133,6 @@ public final class RunDirectory {
                         + cause.getMessage()
                         + "). Finished rounds are kept. Make room or get the right to write there; run() then finishes this run.",
                 cause);
-    }
-
-    private static JsonNode withoutHome(JsonNode node) {
-
-        if (node instanceof ObjectNode object) {
-            object.properties().stream()
-                    .filter(field -> !NAMES.contains(field.getKey()))
-                    .forEach(field -> field.setValue(withoutHome(field.getValue())));
-        } else if (node instanceof ArrayNode array) {
-            IntStream.range(0, array.size()).forEach(i -> array.set(i, withoutHome(array.get(i))));
-        } else if (node.isTextual()) {
-            return new TextNode(Privacy.withoutHome(node.asText()));
-        }
-        return node;
     }
 
     public Run.Header header() {

@@ -119,6 +119,11 @@ public final class Alignment {
     @JsonTypeName("Descriptors")
     record Descriptors(int offset) implements TreatmentKind {
         @Override
+        public String call() {
+            return "Alignment.bufferDescriptors(" + offset + ")";
+        }
+
+        @Override
         public String subject() {
             return "the buffer descriptors";
         }

@@ -44,6 +44,16 @@ public final class Build {
     @JsonTypeName("Source")
     record FromSource(SourceSpec source) implements TreatmentKind {
         @Override
+        public String call() {
+            return "Build.from(" + source.call() + ")";
+        }
+
+        @Override
+        public boolean namesCode() {
+            return true;
+        }
+
+        @Override
         public String subject() {
             return SourceSpec.SUBJECT;
         }
@@ -86,6 +96,16 @@ public final class Build {
 
     @JsonTypeName("Binaries")
     record Binaries(String folder) implements TreatmentKind {
+        @Override
+        public String call() {
+            return TreatmentSpec.call("Build.at", folder);
+        }
+
+        @Override
+        public boolean namesCode() {
+            return true;
+        }
+
         @Override
         public String subject() {
             return SourceSpec.SUBJECT;

@@ -1,5 +1,7 @@
 package dev.benchbook.treatment;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.model.Require;
 import dev.benchbook.system.LaunchPlan;
@@ -30,6 +32,13 @@ public final class Cpus {
 
     @JsonTypeName("Pinning")
     record Pinning(boolean client, List<Integer> cpus) implements TreatmentKind {
+        @Override
+        public String call() {
+            return cpus.stream()
+                    .map(String::valueOf)
+                    .collect(joining(", ", client ? "Cpus.client(" : "Cpus.server(", ")"));
+        }
+
         @Override
         public String subject() {
             return client ? "the client's CPUs" : "the server's CPUs";

@@ -3,6 +3,7 @@ package dev.benchbook.treatment;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.host.HostCommands;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
 
 /**
@@ -53,6 +54,19 @@ public final class Custom {
 
     @JsonTypeName("Commands")
     record Commands(String name, String apply, String verify, String undo) implements TreatmentKind {
+        @Override
+        public String call() {
+            return TreatmentSpec.call("Custom.named", name)
+                    + TreatmentSpec.call(".apply", apply)
+                    + TreatmentSpec.call(".verify", verify)
+                    + TreatmentSpec.call(".undo", undo);
+        }
+
+        @Override
+        public boolean namesCode() {
+            return true;
+        }
+
         @Override
         public String subject() {
             return name;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import java.io.IOException;
@@ -36,6 +37,16 @@ public final class Env {
 
     @JsonTypeName("Variable")
     record Variable(String name, String value) implements TreatmentKind {
+        @Override
+        public String call() {
+            return TreatmentSpec.call("Env.of", name, value);
+        }
+
+        @Override
+        public boolean namesCode() {
+            return true;
+        }
+
         @Override
         public String subject() {
             return "$" + name;

@@ -3,6 +3,7 @@ package dev.benchbook.treatment;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.Affinity;
@@ -43,6 +44,16 @@ public final class HugePages {
 
     @JsonTypeName("Pages")
     record Pages(PageKind.Mode mode, long bytes) implements TreatmentKind {
+        @Override
+        public String call() {
+            return switch (mode) {
+                case OFF -> "HugePages.off()";
+                case TRANSPARENT -> "HugePages.transparent()";
+                case EXPLICIT ->
+                    TreatmentSpec.call("HugePages.of", Units.size(bytes).replace(" ", ""));
+            };
+        }
+
         @Override
         public String subject() {
             return "huge pages";

@@ -2,6 +2,7 @@ package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.model.Require;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.workload.jmh.JmhDriver;
 import java.nio.file.Path;
@@ -36,6 +37,16 @@ public final class Jvm {
     @JsonTypeName("JvmOptions")
     record Options(List<String> options) implements TreatmentKind {
         @Override
+        public String call() {
+            return TreatmentSpec.call("Jvm.options", options.toArray(String[]::new));
+        }
+
+        @Override
+        public boolean namesCode() {
+            return true;
+        }
+
+        @Override
         public String subject() {
             return String.join(" ", options);
         }
@@ -61,6 +72,16 @@ public final class Jvm {
 
     @JsonTypeName("JavaHome")
     record Home(String directory) implements TreatmentKind {
+        @Override
+        public String call() {
+            return TreatmentSpec.call("Jvm.at", directory);
+        }
+
+        @Override
+        public boolean namesCode() {
+            return true;
+        }
+
         @Override
         public String subject() {
             return "the JDK";

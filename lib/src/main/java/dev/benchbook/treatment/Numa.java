@@ -8,6 +8,7 @@ import dev.benchbook.model.Evidence;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import java.util.List;
+import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -35,6 +36,11 @@ public final class Numa {
 
     @JsonTypeName("Placement")
     record Placement(Policy policy) implements TreatmentKind {
+        @Override
+        public String call() {
+            return "Numa." + policy.name().toLowerCase(Locale.ROOT) + "()";
+        }
+
         enum Policy {
             LOCAL,
             REMOTE,

@@ -31,6 +31,11 @@ public final class Quiet {
     @JsonTypeName("QuietHost")
     record QuietHost() implements TreatmentKind {
         @Override
+        public String call() {
+            return "Quiet.machine()";
+        }
+
+        @Override
         public String subject() {
             return "the quiet preset";
         }

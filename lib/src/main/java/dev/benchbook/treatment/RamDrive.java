@@ -26,6 +26,11 @@ public final class RamDrive {
     @JsonTypeName("InMemory")
     record InMemory(boolean walOnly) implements TreatmentKind {
         @Override
+        public String call() {
+            return walOnly ? "RamDrive.wal()" : "RamDrive.data()";
+        }
+
+        @Override
         public String subject() {
             return "the RAM drive";
         }

@@ -1,6 +1,8 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.system.LaunchPlan;
 
@@ -15,6 +17,16 @@ public final class Setting {
 
     @JsonTypeName("ServerSetting")
     record ServerSetting(String name, String value) implements TreatmentKind {
+        @Override
+        public String call() {
+            return TreatmentSpec.call("Setting.of", name, value);
+        }
+
+        @Override
+        public boolean namesCode() {
+            return ServerSpec.namesCode(name);
+        }
+
         @Override
         public String subject() {
             return name;

@@ -3,6 +3,7 @@ package dev.benchbook.treatment;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Require;
+import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.process.Libc;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
@@ -23,6 +24,14 @@ public final class SharedMemory {
     /** A System V segment. PostgreSQL offers explicit huge pages only with mmap; transparent ones work with both. */
     public static Treatment sysv() {
         return Setting.of("shared_memory_type", "sysv");
+    }
+
+    /**
+     * Each backend maps the shared buffers that are in use while its client connects, which pgbench does not time. A short trial is then
+     * free of first-touch page faults, as a long run is. Give it to every variant. It needs the server module.
+     */
+    public static Treatment premapped() {
+        return new Treatment(new Premapped());
     }
 
     /**
@@ -54,6 +63,11 @@ public final class SharedMemory {
     @JsonTypeName("OutsideGroup")
     record OutsideGroup() implements TreatmentKind {
         @Override
+        public String call() {
+            return "SharedMemory.outsideHugePageGroup()";
+        }
+
+        @Override
         public String subject() {
             return "hugetlb_shm_group";
         }
@@ -79,6 +93,38 @@ public final class SharedMemory {
         @Override
         public Stage stage() {
             return Stage.LATE;
+        }
+    }
+
+    @JsonTypeName("Premapped")
+    record Premapped() implements TreatmentKind {
+        @Override
+        public String call() {
+            return "SharedMemory.premapped()";
+        }
+
+        @Override
+        public String subject() {
+            return "benchbook.premap";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.withSettings(settings -> {
+                settings.put(subject(), "on");
+                ServerModule.preload(settings);
+            });
+        }
+
+        /** Late, so that the module is added to any shared_preload_libraries that another treatment sets. */
+        @Override
+        public Stage stage() {
+            return Stage.LATE;
+        }
+
+        @Override
+        public boolean needsServer() {
+            return true;
         }
     }
 }

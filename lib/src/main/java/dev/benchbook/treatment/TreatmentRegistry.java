@@ -21,6 +21,7 @@ public final class TreatmentRegistry implements TreatmentSpec.Registry {
                 Quiet.QuietHost.class,
                 RamDrive.InMemory.class,
                 Setting.ServerSetting.class,
-                SharedMemory.OutsideGroup.class);
+                SharedMemory.OutsideGroup.class,
+                SharedMemory.Premapped.class);
     }
 }

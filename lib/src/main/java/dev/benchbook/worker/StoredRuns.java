@@ -1,5 +1,6 @@
 package dev.benchbook.worker;
 
+import dev.benchbook.host.StoredInputs;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Resources;
@@ -76,7 +77,8 @@ record StoredRuns(Store store, ResolvedExperiment experiment) {
                 experiment.definition,
                 seed,
                 experiment.machine.facts(),
-                experiment.builds());
+                experiment.builds(),
+                StoredInputs.of(experiment.definition));
         folder(header).begin(header);
         return new Run(header, Run.Status.UNKNOWN, List.of(), List.of());
     }

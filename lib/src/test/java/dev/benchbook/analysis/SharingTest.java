@@ -40,7 +40,7 @@ class SharingTest extends ExperimentFixture {
     private static Run withId(Run run, String id) {
         Run.Header old = run.header();
         return new Run(
-                new Run.Header(id, old.started(), "", "", old.definition(), 1, old.machine(), old.builds()),
+                new Run.Header(id, old.started(), "", "", old.definition(), 1, old.machine(), old.builds(), List.of()),
                 run.status(),
                 run.trials(),
                 List.of());

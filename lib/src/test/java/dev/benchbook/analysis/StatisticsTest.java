@@ -85,7 +85,8 @@ class StatisticsTest {
         Comparison comparison =
                 Compare.paired(new double[] {1, 1, 1}, new double[] {20 * Math.exp(-0.1), 20, 20 * Math.exp(0.1)});
         assertThat(Benchbook.conclusion(comparison).render().getFirst().data().get("text/plain"))
-                .isEqualTo("The variant is 20 times as fast, 95% interval 15.6 to 25.6 (warning: too few rounds).");
+                .isEqualTo(
+                        "The variant is 20 times as fast, 95% interval 15.6 to 25.6. [1]\n[1] Warning: too few rounds.");
     }
 
     static Stream<double[][]> degenerate() {
@@ -267,7 +268,8 @@ class StatisticsTest {
                 old.definition(),
                 1,
                 List.of(),
-                Map.of("A", new ServerBuild("", "", true)));
+                Map.of("A", new ServerBuild("", "", true)),
+                List.of());
         assertThat(Diagnostics.of(new Run(header, run.status(), List.of(), List.of())))
                 .extracting(Warning::kind)
                 .containsExactly("assertions");

@@ -155,7 +155,15 @@ class StoreTest extends ExperimentFixture {
                 1,
                 (_, _) -> SyntheticRuns.tps(1));
         Run.Header header = new Run.Header(
-                "2", Instant.EPOCH, "", "", here.definition(), 1, List.of(new Fact("CPUs", "96", true)), Map.of());
+                "2",
+                Instant.EPOCH,
+                "",
+                "",
+                here.definition(),
+                1,
+                List.of(new Fact("CPUs", "96", true)),
+                Map.of(),
+                List.of());
         assertThat(SideBySide.of(here, new Run(header, here.status(), here.trials(), List.of()))
                         .toString())
                 .containsPattern("CPUs +96 +2");

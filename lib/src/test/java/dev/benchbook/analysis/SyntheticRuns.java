@@ -71,7 +71,8 @@ public final class SyntheticRuns {
                 new Definition("made up", null, variants, schedule, 0.01, List.of()),
                 1,
                 List.of(new Fact("CPUs", "2", true)),
-                Map.of());
+                Map.of(),
+                List.of());
         return new Run(
                 header,
                 new Run.Status(Map.of(), Map.of(), List.of(), "ended", List.of(), trials.size(), null),
@@ -93,5 +94,30 @@ public final class SyntheticRuns {
                         trial,
                         run.definition().variants().indexOf(run.definition().variant(trial.variant()))));
         return Results.load(run.definition().name());
+    }
+
+    /** The same run of an experiment with another name. */
+    static Run named(String name, Run run) {
+        Definition old = run.definition();
+        Definition definition = new Definition(name, null, old.variants(), old.schedule(), 0.01, List.of());
+        return new Run(
+                new Run.Header(
+                        "1",
+                        Instant.EPOCH,
+                        "test",
+                        "",
+                        definition,
+                        1,
+                        run.header().machine(),
+                        Map.of(),
+                        List.of()),
+                run.status(),
+                run.trials(),
+                List.of());
+    }
+
+    /** In six rounds, a factor whose logarithm is alternately 0.01 above and below that of the ratio. One comparison's half-width is then 1.1496%. */
+    static double around(double ratio, int round) {
+        return ratio * Math.exp(round % 2 == 0 ? 0.01 : -0.01);
     }
 }

@@ -10,8 +10,15 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
+import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.Quiet;
+import dev.benchbook.treatment.SharedMemory;
+import dev.benchbook.treatment.Treatment;
+import dev.benchbook.workload.Pgbench;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tech.tablesaw.api.DoubleColumn;
@@ -45,7 +52,7 @@ class WarningsTest extends ExperimentFixture {
     void eachVariantGetsItsOwnFigure() {
         assertThat(stolen(Map.of("A", List.of(37, 12), "B", List.of(9))).warnings())
                 .containsExactly(
-                        "A (2 of 5 trials): It took 12.0 to 37.0% for others. B (1 of 5 trials): It took 9.0% for others. Move.");
+                        "It took 9.0 to 37.0% for others. Move. (A: 12.0 to 37.0% in 2 of 5 trials; B: 9.0% in 1 of 5 trials)");
     }
 
     @Test
@@ -55,7 +62,7 @@ class WarningsTest extends ExperimentFixture {
         assertThat(results.warnings())
                 .singleElement()
                 .asString()
-                .startsWith("5 variants: It took 3.0 to 37.0% for others.");
+                .isEqualTo("It took 3.0 to 37.0% for others. Move. (5 variants)");
         assertThat(results.compare("B").warnings())
                 .containsExactly("B: It took 9.0% for others. Move. (1 of 5 trials)");
         assertThat(results.compare("G").toString()).doesNotContain("warning");
@@ -90,5 +97,29 @@ class WarningsTest extends ExperimentFixture {
         assertThat(svg(Charts.sweep(table, "x", "y", "").title("Mine")))
                 .contains("At 1 of 2 points the band is cut off");
         assertThat(svg(Charts.sweep(table.first(2), "x", "y", ""))).doesNotContain("cut off");
+    }
+
+    @Test
+    void pgbenchOnOtherPagesIsWarnedOfItsFirstFaultsUnlessPremapped() {
+        BiFunction<Treatment, Integer, List<String>> kinds = (everywhere, faults) -> {
+            Function<String, Variant> pages = name -> new Variant(
+                    name,
+                    name.equals("A") ? null : "A",
+                    List.of(new Variant.Level("variant", name)),
+                    List.of(everywhere.spec(), (name.equals("A") ? HugePages.off() : HugePages.of("2MB")).spec()),
+                    Pgbench.selectOnly().spec());
+            return Diagnostics.of(SyntheticRuns.run(
+                            SyntheticRuns.schedule(1),
+                            List.of(pages.apply("A"), pages.apply("B")),
+                            5,
+                            (variant, _) -> SyntheticRuns.tps(1000)
+                                    .cost("minor_faults", "per second", variant.reference() == null ? faults : 300)))
+                    .stream()
+                    .map(Warning::kind)
+                    .toList();
+        };
+        assertThat(kinds.apply(Quiet.machine(), 9000)).containsExactly("first-touch");
+        assertThat(kinds.apply(Quiet.machine(), 900)).isEmpty();
+        assertThat(kinds.apply(SharedMemory.premapped(), 9000)).isEmpty();
     }
 }

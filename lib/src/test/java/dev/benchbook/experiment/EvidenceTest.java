@@ -14,6 +14,7 @@ import dev.benchbook.postgres.Server;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Setting;
+import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import java.time.Duration;
@@ -166,5 +167,20 @@ class EvidenceTest extends LeakCheckingFixture {
                 .run();
         assertThat(results.table().stringColumn("method").asList()).containsExactly(method, method);
         assertThat(results.method().contains("the load writes")).isEqualTo(method.equals("whole"));
+    }
+
+    @Test
+    void premappedBackendsHaveTheBuffersInTheirPageTablesFromTheStart() {
+        Results results = brief("premapped")
+                .workload(Pgbench.script("SELECT pg_sleep(0.01) FROM pgbench_branches")
+                        .clients(8))
+                .baseline("A", HugePages.off())
+                .variant("B", HugePages.off(), SharedMemory.premapped())
+                .wholeTrials()
+                .run();
+        // Each backend maps 15 MB of data, with a fault for each 64 kB.
+        assertThat(results.figures("B", "minor_faults")[0] - results.figures("A", "minor_faults")[0])
+                .isGreaterThan(8 * 100);
+        assertThat(found(results, "B", "benchbook.premap")).isNotEmpty().containsOnly("on");
     }
 }

@@ -98,7 +98,8 @@ class JobTest extends ExperimentFixture {
                                 definition,
                                 1,
                                 List.of(new Fact("CPUs", "" + 8 * round, true)),
-                                Map.of()),
+                                Map.of(),
+                                List.of()),
                         Run.Status.UNKNOWN,
                         List.of(new Trial(
                                 round,

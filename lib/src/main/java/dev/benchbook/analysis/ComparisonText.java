@@ -1,0 +1,140 @@
+package dev.benchbook.analysis;
+
+import dev.benchbook.chart.ForestPlot;
+import dev.benchbook.model.Units;
+import java.util.function.DoubleFunction;
+
+/** A comparison in words. */
+record ComparisonText(Comparison comparison) {
+    String sentence() {
+        Comparison.Terms terms = comparison.terms();
+        Comparison.Absence absence = terms.absence();
+        if (absence != null) {
+            return terms.variant() + (absence.tried() ? " has no result. " : " was not run. ") + absence.reason();
+        }
+        return (terms.against().isEmpty() ? "" : "Against " + terms.against() + ", ") + terms.variant() + " "
+                + finding();
+    }
+
+    private String finding() {
+        String metric = comparison.terms().metric();
+        String in = metric.isEmpty() ? "" : " in " + metric;
+        if (!Double.isFinite(comparison.high())) {
+            return "is inconclusive" + in + ": the figures give no interval";
+        }
+        if (comparison.flaw().isPresent()) {
+            return "cannot be judged, because " + comparison.flaw().orElseThrow() + ". The figures alone give a change"
+                    + in + " of " + change();
+        }
+        return switch (comparison.verdict()) {
+            case FASTER, SLOWER ->
+                difference() + (comparison.differsInWork() ? ", but it does not give its baseline's answer" : "");
+            case EQUIVALENT ->
+                "is equivalent" + in + " to within "
+                        + Units.figure(100 * comparison.terms().margin()) + "%: " + change();
+            case INCONCLUSIVE, NOT_RUN ->
+                "is inconclusive" + in + ", with no effect larger than " + bound() + ": " + change();
+        };
+    }
+
+    /** The largest effect that the interval allows, in either direction. */
+    String bound() {
+        double factor = largestFactor();
+        return factor > 2
+                ? "a factor of " + ForestPlot.times(factor)
+                : percent(Math.max(comparison.high() - 1, 1 - comparison.low())) + "%";
+    }
+
+    double largestFactor() {
+        return Math.max(comparison.high(), 1 / comparison.low());
+    }
+
+    private String difference() {
+        double ratio = comparison.ratio();
+        double low = comparison.low();
+        double high = comparison.high();
+        if (ratio > ForestPlot.FAR) {
+            return inWords(ForestPlot.times(ratio) + " times", "as fast", "higher", "as much") + ", 95% interval "
+                    + ForestPlot.times(low) + " to " + ForestPlot.times(high);
+        }
+        if (isFar(ratio)) {
+            return inWords(ForestPlot.times(1 / ratio) + " times", "slower", "lower", "less") + ", 95% interval "
+                    + ForestPlot.times(1 / high) + " to " + ForestPlot.times(1 / low);
+        }
+        return ratio > 1
+                ? inWords(percent(ratio - 1) + "%", "faster", "higher", "more") + ", "
+                        + interval(percent(low - 1), percent(high - 1))
+                : inWords(percent(1 - ratio) + "%", "slower", "lower", "less") + ", "
+                        + interval(percent(1 - high), percent(1 - low));
+    }
+
+    private String inWords(String amount, String ofSpeed, String ofLevel, String ofTime) {
+        String metric = comparison.terms().metric();
+        if (metric.isEmpty()) {
+            return "is " + amount + " " + (comparison.terms().higherIsBetter() ? ofSpeed : ofLevel);
+        }
+        return metric.endsWith("time")
+                ? "takes " + amount + " " + ofTime + " " + metric
+                : "has " + amount + " " + ofLevel + " " + metric;
+    }
+
+    /** The difference and its interval, with signs. */
+    String change() {
+        return signed(comparison.ratio()) + "%, "
+                + (Double.isFinite(comparison.high())
+                        ? interval(signed(comparison.low()), signed(comparison.high()))
+                        : "no interval");
+    }
+
+    /** For a table, such as "+3.0% (+1.0 to +5.1)", or if {@code far} as a factor. Empty if there is no figure. */
+    static String cell(double ratio, double low, double high, boolean far) {
+        if (!Double.isFinite(ratio)) {
+            return "";
+        }
+        DoubleFunction<String> text = value -> far ? ForestPlot.times(value) : signed(value, high - low);
+        return text.apply(ratio)
+                + (far ? "×" : "%")
+                + (Double.isFinite(high) ? " (" + text.apply(low) + " to " + text.apply(high) + ")" : "");
+    }
+
+    static boolean isFar(double ratio) {
+        return ratio > ForestPlot.FAR || ratio < 1.0 / ForestPlot.FAR;
+    }
+
+    /** The verdict in a word or two. */
+    String word() {
+        Comparison.Absence absence = comparison.terms().absence();
+        if (absence != null) {
+            return absence.tried() ? "no result" : "not run";
+        }
+        if (comparison.flaw().isPresent() || comparison.differsInWork()) {
+            return "not valid";
+        }
+        return switch (comparison.verdict()) {
+            case FASTER -> "better";
+            case SLOWER -> "worse";
+            case EQUIVALENT -> "equivalent";
+            case INCONCLUSIVE, NOT_RUN -> "inconclusive";
+        };
+    }
+
+    private static String interval(String from, String to) {
+        return "95% interval " + from + " to " + to + "%";
+    }
+
+    private String signed(double ratio) {
+        return signed(ratio, comparison.high() - comparison.low());
+    }
+
+    private static String signed(double ratio, double width) {
+        return (ratio < 1 ? "−" : "+") + percent(Math.abs(ratio - 1), width);
+    }
+
+    private String percent(double fraction) {
+        return percent(fraction, comparison.high() - comparison.low());
+    }
+
+    private static String percent(double fraction, double width) {
+        return Units.format(width < 0.004 ? "%.2f" : "%.1f", 100 * fraction);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.benchbook.analysis;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Template;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Internal. A notebook's conclusion. The comparisons' warnings are named once, at the end. */
+public final class Conclusion {
+    private Conclusion() {}
+
+    /** A paragraph for each part, and for each element of a part that is a list. */
+    public static Bundle of(List<?> parts) {
+        List<?> all = parts.stream()
+                .<Object>flatMap(part -> part instanceof List<?> list ? list.stream() : Stream.of(part))
+                .toList();
+        List<String> caveats = all.stream()
+                .flatMap(part -> WarningText.split(caveat(part)))
+                .distinct()
+                .toList();
+        List<String> paragraphs = new ArrayList<>();
+        for (Object part : all) {
+            String text = part instanceof Comparison comparison ? comparison.sentence() : String.valueOf(part);
+            if (!text.isEmpty()) {
+                paragraphs.add(text
+                        + (text.matches("(?s).*[.?!:]") ? "" : ".")
+                        + (caveat(part).isEmpty()
+                                ? ""
+                                : " "
+                                        + WarningText.split(caveat(part))
+                                                .map(label -> caveats.indexOf(label) + 1)
+                                                .sorted()
+                                                .toList()));
+            }
+        }
+        List<String> notes = caveats.stream()
+                .map(caveat -> "[" + (caveats.indexOf(caveat) + 1) + "] Warning: " + caveat + ".")
+                .toList();
+        return Bundle.html(
+                Template.fill("conclusion", Map.of("sentences", paragraphs, "notes", notes)),
+                Stream.concat(paragraphs.stream(), notes.stream()).collect(joining("\n")));
+    }
+
+    private static String caveat(Object part) {
+        return switch (part) {
+            case Comparison comparison -> comparison.caveat();
+            case Finding finding -> finding.warnings();
+            default -> "";
+        };
+    }
+}

@@ -1,0 +1,108 @@
+package dev.benchbook.analysis;
+
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Units;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A claim beside what a rerun measured. The figure is NaN, and its interval unbounded, where there is none.
+ *
+ * @param source the publication's short name
+ * @param run absent if its experiment has not been run
+ */
+record Finding(String source, Claim claim, @Nullable Run run, Interval measured, Outcome outcome, String warnings) {
+    enum Status {
+        CONFIRMED,
+        RULED_OUT,
+        OPEN;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    record Outcome(Status status, String reason) {}
+
+    record Interval(double figure, double low, double high) {
+        static final Interval NONE = new Interval(Double.NaN, 0, Double.POSITIVE_INFINITY);
+    }
+
+    /** {@code pairs} is the number of claims that compare two variants of their own choice, which were named before the run. */
+    static Finding of(String source, Claim claim, @Nullable Run run, int pairs) {
+        if (run == null
+                || !Stream.concat(Stream.of(claim.variant()), Stream.ofNullable(claim.against()))
+                        .allMatch(name -> has(run, name))) {
+            return new Finding(source, claim, run, Interval.NONE, open("it has not been run"), "");
+        }
+        Comparisons comparisons = new Comparisons(run);
+        if (claim.kind() == Claim.Kind.VARIATION) {
+            double[] figures = Comparisons.array(comparisons.byRound(
+                    claim.variant(), comparisons.metric(null).name()));
+            Interval variation = Noise.variationOf(figures);
+            return new Finding(
+                    source,
+                    claim,
+                    run,
+                    variation,
+                    figures.length < Compare.FEW
+                            ? open("there were too few rounds")
+                            : claim.judge(variation.low(), variation.high()),
+                    WarningText.labels(
+                            Diagnostics.current(run, List.of(run.definition().variant(claim.variant())))));
+        }
+        Comparison found = claim.against() == null
+                ? comparisons.of(claim.variant(), null)
+                : new VariantPairs(run).compare(claim.variant(), claim.against(), null);
+        Comparison comparison =
+                claim.against() == null ? found : found.under(found.terms().among(pairs), List.of());
+        return new Finding(
+                source,
+                claim,
+                run,
+                new Interval(comparison.ratio(), comparison.low(), comparison.high()),
+                obstacle(comparison)
+                        .map(Finding::open)
+                        .orElseGet(() -> claim.judge(comparison.low(), comparison.high())),
+                comparison.caveat());
+    }
+
+    private static boolean has(Run run, String name) {
+        return run.definition().variants().stream()
+                .anyMatch(variant -> variant.name().equals(name));
+    }
+
+    private static Outcome open(String reason) {
+        return new Outcome(Status.OPEN, reason);
+    }
+
+    private static Optional<String> obstacle(Comparison comparison) {
+        if (comparison.verdict() == Verdict.NOT_RUN) {
+            return Optional.of("it could not be measured on this machine");
+        }
+        return comparison
+                .flaw()
+                .or(() -> Optional.of("there were too few rounds")
+                        .filter(_ -> comparison.hasTooFewRounds() || !Double.isFinite(comparison.high())));
+    }
+
+    /** Such as "+3.0% (+1.0 to +5.1)". */
+    String measuredText() {
+        if (claim.kind() != Claim.Kind.VARIATION || !Double.isFinite(measured.figure())) {
+            return ComparisonText.cell(
+                    measured.figure(), measured.low(), measured.high(), ComparisonText.isFar(measured.figure()));
+        }
+        return Units.format(
+                "%.1f%% (%.1f to %.1f)", 100 * measured.figure(), 100 * measured.low(), 100 * measured.high());
+    }
+
+    @Override
+    public String toString() {
+        return claim.label() + ": the published result, " + claim.stated() + ", is " + outcome.status() + " here, as "
+                + outcome.reason() + "." + (measuredText().isEmpty() ? "" : " Measured: " + measuredText() + ".");
+    }
+}

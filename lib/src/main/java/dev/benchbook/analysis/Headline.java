@@ -1,0 +1,65 @@
+package dev.benchbook.analysis;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Template;
+import dev.benchbook.display.TextTable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A sentence at the top of a result. Only a finding that nothing calls into question gets the colour of its verdict. */
+record Headline(String text, String colour, boolean bold) {
+    static final String GREEN = "#009E73";
+    static final String RED = "#D55E00";
+    static final String BLUE = "#0072B2";
+    static final String AMBER = "#E69F00";
+    static final String GREY = "#999999";
+
+    static Headline of(Comparison comparison) {
+        boolean ran = comparison.verdict() != Verdict.NOT_RUN;
+        return new Headline(comparison.sentence() + (ran ? "." : ""), colour(comparison), ran);
+    }
+
+    static String colour(Comparison comparison) {
+        boolean doubtful = comparison.flaw().isPresent() || comparison.differsInWork() || comparison.hasTooFewRounds();
+        return switch (comparison.verdict()) {
+            case FASTER -> doubtful ? AMBER : GREEN;
+            case SLOWER -> doubtful ? AMBER : RED;
+            case EQUIVALENT -> doubtful ? AMBER : BLUE;
+            case INCONCLUSIVE, NOT_RUN -> GREY;
+        };
+    }
+
+    static Bundle render(List<Headline> headlines, String context, List<String> warnings) {
+        return render(headlines, List.of(), context, warnings);
+    }
+
+    /** The tables come straight after the headlines. */
+    static Bundle render(List<Headline> headlines, List<TextTable> tables, String context, List<String> warnings) {
+        return Bundle.html(
+                Template.fill(
+                        "verdicts",
+                        Map.of(
+                                "verdicts",
+                                headlines.stream()
+                                        .map(line -> Map.of(
+                                                "text", line.text(), "colour", line.colour(), "bold", line.bold()))
+                                        .toList(),
+                                "tables",
+                                tables.stream().map(TextTable::html).toList(),
+                                "context",
+                                context,
+                                "warnings",
+                                warnings)),
+                Stream.of(
+                                headlines.stream().map(Headline::text),
+                                tables.stream().map(table -> "\n" + table.text() + "\n"),
+                                Stream.of(context),
+                                warnings.stream().map(warning -> "Warning: " + warning))
+                        .flatMap(part -> part)
+                        .filter(line -> !line.isEmpty())
+                        .collect(joining("\n")));
+    }
+}

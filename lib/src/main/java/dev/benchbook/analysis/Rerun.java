@@ -1,0 +1,225 @@
+package dev.benchbook.analysis;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.ForestPlot;
+import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.display.Template;
+import dev.benchbook.display.TextTable;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.Variant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tech.tablesaw.api.Table;
+
+/** Published claims beside what was measured, each confirmed, ruled out or open. As a cell's value it is a summary. */
+public final class Rerun implements Displayable {
+    private final String credit;
+    private final List<Finding> findings;
+    private final List<List<String>> conditions;
+
+    Rerun(String credit, List<Finding> findings, List<List<String>> conditions) {
+        this.credit = credit;
+        this.findings = findings;
+        this.conditions = conditions;
+    }
+
+    /** A row for each claim: publication, claim, published, measured, low, high, status, reason and warnings. The figures are ratios. */
+    public Table table() {
+        return TableBuilder.of("Published and measured", findings)
+                .text("publication", Finding::source)
+                .text("claim", finding -> finding.claim().label())
+                .number(
+                        "published",
+                        finding -> requireNonNullElse(finding.claim().ratio(), Double.NaN))
+                .number("measured", finding -> finding.measured().figure())
+                .number(
+                        "low",
+                        finding -> finding.measured().low() > 0
+                                ? finding.measured().low()
+                                : Double.NaN)
+                .number(
+                        "high",
+                        finding -> Double.isFinite(finding.measured().high())
+                                ? finding.measured().high()
+                                : Double.NaN)
+                .text("status", finding -> finding.outcome().status().toString())
+                .text("reason", finding -> finding.outcome().reason())
+                .text("warnings", Finding::warnings)
+                .table();
+    }
+
+    /** A sentence for each claim, for {@code conclusion}. */
+    public List<?> sentences() {
+        return findings;
+    }
+
+    private List<Run> runs() {
+        return findings.stream()
+                .flatMap(finding -> Stream.ofNullable(finding.run()))
+                .distinct()
+                .toList();
+    }
+
+    private String ofRuns(Function<Run, Stream<String>> texts, String separator) {
+        return runs().stream().flatMap(texts).distinct().collect(joining(separator));
+    }
+
+    private String servers() {
+        return ofRuns(run -> run.header().builds().values().stream().map(ServerBuild::version), ", ");
+    }
+
+    private String machines() {
+        return ofRuns(run -> Stream.of(RunSummary.machine(run)), "; ");
+    }
+
+    /** Every difference in set-up between the publication and the rerun, with the columns what, published and here. */
+    public Table differences() {
+        Map<String, String> measured = Map.of(
+                "Server", servers(),
+                "Machine", machines(),
+                "Settings",
+                        ofRuns(
+                                run -> Stream.ofNullable(run.definition().server())
+                                        .flatMap(server -> new TreeMap<>(server.settings()).entrySet().stream())
+                                        .map(Object::toString),
+                                ", "),
+                "Load", ofRuns(run -> Stream.of(DesignText.workload(run)), "; "),
+                "Runs",
+                        ofRuns(
+                                run -> Stream.of(DesignText.rounds(run) + ", in "
+                                        + new MethodText(run)
+                                                .label(run.definition().variants().stream()
+                                                        .map(Variant::name)
+                                                        .toList())),
+                                "; "));
+        return TableBuilder.of("What differs", conditions)
+                .text("what", List::getFirst)
+                .text("published", row -> row.get(1))
+                .text(
+                        "here",
+                        row -> Stream.concat(
+                                        Stream.of(measured.getOrDefault(row.getFirst(), "")),
+                                        row.stream().skip(2))
+                                .filter(text -> !text.isEmpty())
+                                .collect(joining("; ")))
+                .table();
+    }
+
+    /** The published and the measured ratios in one plot. Effects of several times have a panel of their own, which would hide the rest. */
+    public Chart chart() {
+        return findings.stream()
+                .filter(finding -> finding.claim().kind() != Claim.Kind.VARIATION)
+                .collect(Collectors.groupingBy(Rerun::isFar, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(some -> ForestPlot.of(
+                        "Published, and measured with its 95% interval",
+                        "difference (%)", some.stream().flatMap(this::lines).toList()))
+                .reduce(Chart::above)
+                .orElseThrow();
+    }
+
+    private static boolean isFar(Finding finding) {
+        return ComparisonText.isFar(requireNonNullElse(finding.claim().ratio(), 1.0))
+                || ComparisonText.isFar(finding.measured().figure());
+    }
+
+    private Stream<ForestPlot.Line> lines(Finding finding) {
+        Finding.Interval measured = finding.measured();
+        String label =
+                (isOverview() ? finding.source() + ": " : "") + finding.claim().label();
+        Double published = finding.claim().ratio();
+        return Stream.of(
+                new ForestPlot.Line(
+                        label,
+                        "published",
+                        requireNonNullElse(published, Double.NaN),
+                        0,
+                        Double.POSITIVE_INFINITY,
+                        List.of(),
+                        ""),
+                new ForestPlot.Line(
+                        "measured here",
+                        "measured",
+                        measured.figure(),
+                        measured.low(),
+                        measured.high(),
+                        List.of(),
+                        finding.warnings()));
+    }
+
+    private boolean isOverview() {
+        return findings.stream().map(Finding::source).distinct().count() > 1;
+    }
+
+    private List<String> cells(Finding finding) {
+        return List.of(
+                (isOverview() ? finding.source() + ": " : "") + finding.claim().label(),
+                finding.claim().stated(),
+                finding.measuredText(),
+                finding.outcome().status() + ": " + finding.outcome().reason());
+    }
+
+    private String note() {
+        String warnings = findings.stream()
+                .flatMap(finding -> WarningText.split(finding.warnings()))
+                .distinct()
+                .collect(joining("; "));
+        return Stream.of(
+                        credit.isEmpty() ? "" : "Published: " + credit,
+                        runs().isEmpty()
+                                ? ""
+                                : "Measured on "
+                                        + ofRuns(
+                                                run -> Stream.of(run.header()
+                                                        .started()
+                                                        .atZone(ZoneOffset.UTC)
+                                                        .toLocalDate()
+                                                        .toString()),
+                                                ", ")
+                                        + ": " + servers() + "; " + machines(),
+                        warnings.isEmpty() ? "" : "Warnings: " + warnings)
+                .filter(part -> !part.isEmpty())
+                .collect(joining(". ", "", "."));
+    }
+
+    @Override
+    public List<Bundle> render() {
+        List<Map<String, String>> rows = findings.stream()
+                .map(finding -> Map.of(
+                        "claim", cells(finding).getFirst(),
+                        "published", finding.claim().stated(),
+                        "measured", finding.measuredText().replace(" to ", "\u00a0to\u00a0"),
+                        "status", finding.outcome().status().toString(),
+                        "reason", finding.outcome().reason(),
+                        "colour",
+                                switch (finding.outcome().status()) {
+                                    case CONFIRMED -> Headline.GREEN;
+                                    case RULED_OUT -> Headline.RED;
+                                    case OPEN -> Headline.GREY;
+                                }))
+                .toList();
+        return List.of(Bundle.html(Template.fill("rerun", Map.of("rows", rows, "note", note())), toString()));
+    }
+
+    @Override
+    public String toString() {
+        return TextTable.of(
+                                "",
+                                List.of("Claim", "published", "measured (95% interval)", "on this machine"),
+                                findings.stream().map(this::cells).toList())
+                        .text()
+                + "\n" + note();
+    }
+}

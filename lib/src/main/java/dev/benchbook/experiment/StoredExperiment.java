@@ -1,0 +1,115 @@
+package dev.benchbook.experiment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.analysis.RunRecipe;
+import dev.benchbook.host.StoredInputs;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.JmhSpec;
+import dev.benchbook.model.Json;
+import dev.benchbook.model.Privacy;
+import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.worker.Event;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The experiment of a stored run, which may be someone else's. Nothing here runs anything that it names. */
+final class StoredExperiment {
+    private final Run run;
+    private final List<String> notes = new ArrayList<>();
+    final Definition definition;
+
+    StoredExperiment(Run run) {
+        this.run = run;
+        Map<String, String> moved = new HashMap<>();
+        for (Run.Input input : run.header().inputs()) {
+            String path = Privacy.withOwnHome(input.path());
+            String text = input.text();
+            if (StoredInputs.isHere(input, path)) {
+                continue;
+            }
+            if (text == null) {
+                notes.add(input.path()
+                        + " is missing here or differs, and the run has no copy. Ask its author for the file.");
+            } else {
+                moved.put(
+                        input.path(),
+                        StoredInputs.unpack(path, Privacy.withOwnHome(text)).toString());
+                notes.add(input.path() + " is missing here or differs, so the run's copy is used: "
+                        + Privacy.withoutHome(requireNonNull(moved.get(input.path()))));
+            }
+        }
+        definition = Json.MAPPER.convertValue(
+                Privacy.rewritten(
+                        Json.MAPPER.valueToTree(run.definition()),
+                        text -> moved.getOrDefault(text, Privacy.withOwnHome(text))),
+                Definition.class);
+        if (!Json.write(run.definition()).equals(Privacy.withOwnHome(Json.write(run.definition())))) {
+            notes.add("~/ stood for its author's home directory, and now stands for yours.");
+        }
+    }
+
+    ScheduleOptions options() {
+        ScheduleOptions options = ScheduleOptions.of(definition.schedule());
+        options.seed = run.header().seed();
+        if (run.status().extension() != null) {
+            options.rounds = run.rounds();
+            options.budget = null;
+            options.precision = null;
+        }
+        return options;
+    }
+
+    /** Planning checks programs, libraries and commands by running them. */
+    private static boolean namesCode(Definition definition) {
+        ServerSpec server = definition.server();
+        return (server != null && server.settings().keySet().stream().anyMatch(ServerSpec::namesCode))
+                || definition.variants().stream()
+                        .anyMatch(variant -> variant.workload() instanceof ProgramSpec
+                                || variant.workload() instanceof JmhSpec
+                                || variant.treatments().stream().anyMatch(TreatmentSpec::namesCode));
+    }
+
+    /** {@code asked} is the definition with the user's changes, and {@code check} plans it on the machine. */
+    Plan plan(Definition asked, Supplier<Event.Planned> check) {
+        ServerSpec stored = definition.server();
+        boolean storedPrograms = stored != null && stored.binaries() != null && stored.equals(asked.server());
+        List<List<String>> rows = new ArrayList<>();
+        notes.forEach(note -> rows.add(List.of("Note", note)));
+        rows.addAll(new RunRecipe(run)
+                .rows().stream()
+                        .map(row -> List.of("As stored: " + row.getFirst(), row.getLast()))
+                        .toList());
+        return storedPrograms || namesCode(asked)
+                ? Plan.unchecked(unchecked(asked), rows)
+                : new Plan(check.get(), rows);
+    }
+
+    private Event.Planned unchecked(Definition asked) {
+        Schedule schedule = asked.schedule();
+        Schedule.Rounds order = schedule.order();
+        Duration budget =
+                order.precision() == null ? order.budget() : order.precision().budget();
+        Duration rounds = schedule.warmup()
+                .plus(schedule.measure())
+                .multipliedBy((long) order.rounds() * asked.variants().size());
+        return new Event.Planned(
+                List.of(),
+                budget == null ? rounds : Collections.min(List.of(rounds, budget)),
+                0,
+                0,
+                List.of("not known before the run; see the treatments"),
+                List.of(
+                        "not checked on this machine, as that would run code that the stored run names. Read what follows: run() runs it with your rights"),
+                Map.of());
+    }
+}
