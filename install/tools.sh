@@ -139,7 +139,7 @@ describe() {
   case $1 in
     jdk) echo "a JDK, 25 or newer|openjdk=25" ;;
     mvn) echo "Maven, 3.6.3 or newer|maven" ;;
-    python) echo "JupyterLab 4 with nbconvert|jupyterlab>=4 nbconvert" ;;
+    python) echo "JupyterLab 4 with nbconvert|jupyterlab>=4 nbconvert latex2mathml" ;;
     postgres) echo "PostgreSQL, 15 or newer, with pgbench, contrib and the server headers|postgresql=18" ;;
     oldest) echo "PostgreSQL 15, to test the server module on|postgresql=15" ;;
     newest) echo "PostgreSQL 18, to test the server module on|postgresql=18" ;;

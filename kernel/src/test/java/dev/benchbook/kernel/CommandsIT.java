@@ -3,6 +3,7 @@ package dev.benchbook.kernel;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchbook.model.Json;
 import dev.benchbook.model.Resources;
 import java.io.File;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -77,6 +79,23 @@ class CommandsIT {
         assertThat(Terminal.outputs(folder.resolve("a b.out.ipynb"))).contains("é→7smoke", "complete");
         assertThat(terminal.run(benchbook, "run", notebook, "-p", "m=7").status())
                 .isEqualTo(2);
+    }
+
+    @Test
+    void whatARunWasGivenIsInItsReportAndHoldsForARerun() throws IOException {
+        String text = "a \"b\" \\u0041 é <i>";
+        Path notebook = terminal.notebook(
+                "n",
+                "System.out.println(\"got \" + param(\"n\", 1) + size() + param(\"t\", \"\").equals(" + Json.write(text)
+                        + "));");
+        terminal.run(benchbook, "run", notebook, "--size", "smoke", "-p", "n=7", "-p", "t=" + text, "-o", "1.ipynb")
+                .ok();
+        terminal.run(benchbook, "run", "1.ipynb", "-p", "n=8", "-o", "2.ipynb").ok();
+        assertThat(Terminal.outputs(folder.resolve("2.ipynb"))).contains("got 8smoketrue");
+        terminal.run(benchbook, "report", "2.ipynb").ok();
+        assertThat(Jsoup.parse(folder.resolve("2.html")).select("header").text())
+                .contains("-p n=8", "--size smoke", text)
+                .doesNotContain("n=7");
     }
 
     @Test

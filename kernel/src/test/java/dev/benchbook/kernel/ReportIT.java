@@ -66,4 +66,14 @@ class ReportIT {
         assertThat(report("text", "n.pdf").status()).isOne();
         assertThat(folder.resolve("n.pdf")).doesNotExist();
     }
+
+    @Test
+    void formulasAreDrawnAndCodeIsLeftAlone() throws IOException {
+        report("Half is $\\frac{a}{2} < b$, and `$HOME$` is code.\n\n$$\\sqrt{x}$$", "n.html")
+                .ok();
+        Document page = Jsoup.parse(folder.resolve("n.html"));
+        assertThat(page.select("math[display=inline] mfrac").text()).isEqualTo("a2");
+        assertThat(page.select("math[display=block] msqrt").text()).isEqualTo("x");
+        assertThat(page.select("main").text()).contains("<", "$HOME$").doesNotContain("\\frac");
+    }
 }

@@ -68,11 +68,7 @@ final class Commands {
                             description = "where to save it (default: NAME.out.ipynb beside it)")
                     @Nullable
                     Path output,
-            @Option(
-                            names = "--size",
-                            paramLabel = "S",
-                            defaultValue = "quick",
-                            description = "smoke, quick (the default) or full")
+            @Option(names = "--size", paramLabel = "S", description = "smoke, quick (the default) or full") @Nullable
                     Size size,
             @Option(
                             names = {"-p", "--param"},

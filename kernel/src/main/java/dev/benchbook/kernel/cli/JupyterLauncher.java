@@ -1,8 +1,10 @@
 package dev.benchbook.kernel.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.Size;
+import dev.benchbook.model.Json;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Resources;
 import dev.benchbook.store.NotebookFile;
@@ -14,10 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts Jupyter's programs so that they find this installation's kernel. */
 final class JupyterLauncher {
@@ -45,15 +49,20 @@ final class JupyterLauncher {
         return await(python(arguments).directory(InstallPrefix.notebooks().toFile()));
     }
 
-    static int run(Path notebook, Path output, Size size, Map<String, String> parameters)
+    static int run(Path notebook, Path output, @Nullable Size size, Map<String, String> parameters)
             throws IOException, InterruptedException {
         requireWritable(output);
+        Map<String, String> properties =
+                new TreeMap<>(size == null ? Map.of() : Map.of("benchbook.size", size.toString()));
+        parameters.forEach((name, value) -> properties.put("benchbook.param." + name, value));
         ProcessBuilder python = python(List.of(
                 "-c",
                 Resources.text(JupyterLauncher.class, "run_notebook.py"),
                 notebook.toString(),
-                output.toString()));
-        python.environment().put("BENCHBOOK_SIZE", size.toString());
+                output.toString(),
+                Json.write(properties)));
+        python.environment()
+                .put("BENCHBOOK_SIZE", requireNonNullElse(size, Size.QUICK).toString());
         parameters.forEach((name, value) -> python.environment().put("BENCHBOOK_PARAM_" + name, value));
         return await(python);
     }

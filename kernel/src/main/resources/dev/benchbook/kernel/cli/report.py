@@ -3,14 +3,17 @@ import getpass
 import json
 import os
 import re
+import shlex
 import socket
 import sys
+from html import escape
 from urllib.parse import unquote
 
 import nbformat
 from bs4 import BeautifulSoup
 from jinja2 import DictLoader
 from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer
 
 template, source, target, version = sys.argv[1:]
 with open(source, "rb") as file:
@@ -53,6 +56,26 @@ def address(picture):
     return "missing-attachment"
 
 
+def formula(tex, display):
+    """As MathML, which browsers draw without a script."""
+    try:
+        from latex2mathml.converter import convert
+        return convert(tex, display=display)
+    except ImportError:
+        print(f"Warning: a formula stays as it was typed. Install the package latex2mathml for {sys.executable}.", file=sys.stderr)
+    except Exception:  # it has a class for each kind of mistake, and no common one
+        print(f"Warning: this formula is not valid, and stays as it was typed: {tex}", file=sys.stderr)
+    return f"<code>{escape(tex)}</code>"
+
+
+def given_to_run():
+    """What benchbook run recorded in the notebook, as its options."""
+    for cell in notebook.cells:
+        for name, value in re.findall(r'(?m)^System\.setProperty\((".*?"), (".*")\); // given to benchbook run$', cell.source):
+            name, value = json.loads(name), json.loads(value)
+            yield f"--size {value}" if name == "benchbook.size" else "-p " + shlex.quote(name.removeprefix("benchbook.param.") + "=" + value)
+
+
 def make_inert(page):
     """The page's policy forbids scripts and requests already. This takes out what would look broken, or lead away."""
     for tag in page.main.select("script, iframe, object, embed, link, meta, base, a.anchor-link"):
@@ -81,9 +104,12 @@ def fill_contents(page):
 
 warn_of_private_text()
 inline_pasted_pictures()
+IPythonRenderer.inline_math = lambda _, body: formula(body, "inline")
+IPythonRenderer.block_math = lambda _, body: formula(body, "block")
+IPythonRenderer.latex_environment = lambda _, name, body: formula(f"\\begin{{{name}}}{body}\\end{{{name}}}", "block")
 exporter = HTMLExporter(extra_loaders=[DictLoader({"report.html.j2": template})], template_file="report.html.j2", embed_images=True)
 exporter.display_data_priority = ["text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml", "text/plain"]
-html, _ = exporter.from_notebook_node(notebook, {"version": version, "metadata": {"path": os.path.dirname(os.path.abspath(source))}})
+html, _ = exporter.from_notebook_node(notebook, {"version": version, "given": " ".join(given_to_run()), "metadata": {"path": os.path.dirname(os.path.abspath(source))}})
 page = BeautifulSoup(html, "html.parser")
 make_inert(page)
 fill_contents(page)

@@ -1,6 +1,7 @@
 """Runs a notebook with nbconvert's executor, shows its progress, and saves it even if a cell fails."""
 import json
 import os
+import re
 import sys
 
 import nbformat
@@ -36,12 +37,29 @@ def execute(starts_left=3):
         execute(starts_left - 1)
 
 
-source, target = sys.argv[1:]
+def record(properties):
+    """Writes what the command line gave into the first cell that asks for it, so that a report shows it and a rerun uses it."""
+    for name, value in properties.items():
+        start = f"System.setProperty({json.dumps(name)}, "
+        asks = r"(?<![\w.])size\(\s*\)" if name == "benchbook.size" else r"\bparam\(\s*" + re.escape(json.dumps(name.removeprefix("benchbook.param."), ensure_ascii=False))
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        for cell in cells:
+            cell.source = "\n".join(line for line in cell.source.split("\n") if not (line.startswith(start) and line.endswith(RECORDED)))
+        first = next((cell for cell in cells if re.search(asks, cell.source) and not re.match(r"\s*%%(?!time)", cell.source)), None)
+        if first and (name, value) != ("benchbook.size", "quick"):
+            lines = first.source.split("\n")
+            lines.insert(1 if first.source.startswith("%%") else 0, start + json.dumps(value) + RECORDED)
+            first.source = "\n".join(lines)
+
+
+RECORDED = "); // given to benchbook run"
+source, target, given = sys.argv[1:]
 with open(source, "rb") as file:
     notebook = nbformat.reads(json.dumps(json.load(file)), as_version=4)
 for cell in notebook.cells:
     if cell.cell_type == "code":
         cell.outputs, cell.execution_count = [], None
+record(json.loads(given))
 failure = None
 try:
     execute()
