@@ -14,11 +14,14 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class NotebooksIT {
+    private static final String OVERVIEW = "11-overview.ipynb";
+
     private static Newcomer newcomer;
 
     @TempDir
@@ -27,6 +30,10 @@ class NotebooksIT {
     static Stream<String> notebooks() {
         return Host.LOCAL.list(Kernel.CHECKOUT.resolve("notebooks").toString(), "\\d\\d-[\\w-]+\\.ipynb").stream()
                 .sorted();
+    }
+
+    static Stream<String> measuring() {
+        return notebooks().filter(name -> !name.equals(OVERVIEW));
     }
 
     @AfterAll
@@ -54,7 +61,7 @@ class NotebooksIT {
 
     /** Both at once, so that they also take turns at the machine's lock. */
     @ParameterizedTest
-    @MethodSource("notebooks")
+    @MethodSource("measuring")
     @Tag("host")
     void eachRunsAsRootAndSomeUnprivileged(String name) throws Exception {
         newcomer = newcomer == null ? new Newcomer() : newcomer;
@@ -78,5 +85,18 @@ class NotebooksIT {
                 .contains("95% interval")
                 .doesNotContain("too short to conclude from")
                 .doesNotContainPattern("/(home|root|var|tmp)/");
+    }
+
+    @Test
+    @Tag("server")
+    void theOverviewFindsEveryClaimInTheSavedNotebooks() throws IOException {
+        Terminal terminal = new Terminal(folder, Map.of());
+        for (String name : notebooks().toList()) {
+            terminal.run("cp", Installed.bundled(name), name).ok();
+        }
+        terminal.run(Installed.command(), "run", OVERVIEW, "-o", "out.ipynb").ok();
+        assertThat(Terminal.outputs(folder.resolve("out.ipynb")))
+                .contains("Cumming", "Lane", "n0derunner", "Linnakangas", "Freund")
+                .doesNotContain("has not been run", "too few rounds");
     }
 }
