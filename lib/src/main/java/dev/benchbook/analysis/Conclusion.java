@@ -4,9 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Template;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Internal. A notebook's conclusion. The comparisons' warnings are named once, at the end. */
@@ -22,7 +23,7 @@ public final class Conclusion {
                 .flatMap(part -> WarningText.split(caveat(part)))
                 .distinct()
                 .toList();
-        List<String> paragraphs = new ArrayList<>();
+        Set<String> paragraphs = new LinkedHashSet<>(); // a variant that was not run says the same for every metric
         for (Object part : all) {
             String text = part instanceof Comparison comparison ? comparison.sentence() : String.valueOf(part);
             if (!text.isEmpty()) {

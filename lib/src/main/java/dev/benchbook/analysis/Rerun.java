@@ -19,11 +19,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
 /** Published claims beside what was measured, each confirmed, ruled out or open. As a cell's value it is a summary. */
 public final class Rerun implements Displayable {
+    private static final double SMALL = 0.2;
+
     private final String credit;
     private final List<Finding> findings;
     private final List<List<String>> conditions;
@@ -116,11 +119,11 @@ public final class Rerun implements Displayable {
                 .table();
     }
 
-    /** The published and the measured ratios in one plot. Effects of several times have a panel of their own, which would hide the rest. */
+    /** The published and the measured ratios in one plot. Larger effects have panels of their own, or they would hide the small ones. */
     public Chart chart() {
         return findings.stream()
                 .filter(finding -> finding.claim().kind() != Claim.Kind.VARIATION)
-                .collect(Collectors.groupingBy(Rerun::isFar, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(this::panel, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(some -> ForestPlot.of(
@@ -130,15 +133,23 @@ public final class Rerun implements Displayable {
                 .orElseThrow();
     }
 
-    private static boolean isFar(Finding finding) {
-        return ComparisonText.isFar(requireNonNullElse(finding.claim().ratio(), 1.0))
-                || ComparisonText.isFar(finding.measured().figure());
+    private int panel(Finding finding) {
+        double published = requireNonNullElse(finding.claim().ratio(), 1.0);
+        Finding.Interval measured = finding.measured();
+        if (ComparisonText.isFar(published) || ComparisonText.isFar(measured.figure())) {
+            return 2;
+        }
+        return isOverview()
+                        && DoubleStream.of(published, measured.low(), measured.high())
+                                .filter(ratio -> ratio > 0 && Double.isFinite(ratio))
+                                .anyMatch(ratio -> Math.abs(ratio - 1) > SMALL)
+                ? 1
+                : 0;
     }
 
     private Stream<ForestPlot.Line> lines(Finding finding) {
         Finding.Interval measured = finding.measured();
-        String label =
-                (isOverview() ? finding.source() + ": " : "") + finding.claim().label();
+        String label = finding.claim().label();
         Double published = finding.claim().ratio();
         return Stream.of(
                 new ForestPlot.Line(
@@ -150,7 +161,7 @@ public final class Rerun implements Displayable {
                         List.of(),
                         ""),
                 new ForestPlot.Line(
-                        "measured here",
+                        isOverview() ? "rerun" : "measured here",
                         "measured",
                         measured.figure(),
                         measured.low(),
@@ -169,6 +180,11 @@ public final class Rerun implements Displayable {
                 finding.claim().stated(),
                 finding.measuredText(),
                 finding.outcome().status() + ": " + finding.outcome().reason());
+    }
+
+    /** An overview's runs may come from anywhere. */
+    private String where() {
+        return isOverview() ? "In the rerun" : "On this machine";
     }
 
     private String note() {
@@ -210,14 +226,15 @@ public final class Rerun implements Displayable {
                                     case OPEN -> Headline.GREY;
                                 }))
                 .toList();
-        return List.of(Bundle.html(Template.fill("rerun", Map.of("rows", rows, "note", note())), toString()));
+        return List.of(Bundle.html(
+                Template.fill("rerun", Map.of("rows", rows, "where", where(), "note", note())), toString()));
     }
 
     @Override
     public String toString() {
         return TextTable.of(
                                 "",
-                                List.of("Claim", "published", "measured (95% interval)", "on this machine"),
+                                List.of("Claim", "published", "measured (95% interval)", where()),
                                 findings.stream().map(this::cells).toList())
                         .text()
                 + "\n" + note();
