@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.treatment.SharedMemory;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -111,5 +113,17 @@ class FreezingTest extends LeakCheckingFixture {
                         .run()
                         .method())
                 .contains("whole trials, because lock_timeout is set");
+    }
+
+    @Test
+    void slowConnectingIsNotTakenForALoadThatWaits() {
+        Results results = brief(Experiment.of("connecting", postgres().set("shared_buffers", "256MB")))
+                .workload(Pgbench.selectOnly().scale(10).clients(10).threads(1))
+                .everywhere(SharedMemory.premapped())
+                .baseline("A")
+                .variant("B")
+                .warmup(Duration.ZERO)
+                .run();
+        assertThat(results.method()).contains("by freezing");
     }
 }

@@ -53,6 +53,7 @@ final class PgbenchProcess implements AutoCloseable {
     private boolean connected;
     private int sockets;
     private long socketsSince;
+    private long slowestConnect;
     private long alarmAt = Long.MAX_VALUE;
     private boolean alarmed;
     private long cpuSampledAt;
@@ -163,14 +164,21 @@ final class PgbenchProcess implements AutoCloseable {
         }
     }
 
-    /** Whether it has a socket for each client, or has stopped opening more. It sets up its alarm just before it opens them. */
+    /**
+     * Whether it has a socket for each client and the last has had time to connect, or has stopped opening more. It sets up its alarm
+     * just before it opens them.
+     */
     private boolean hasConnected(long now) {
         int open = openSockets();
-        socketsSince = open == sockets ? socketsSince : now;
-        sockets = open;
-        return (spec.pgbench().reconnect()
-                        || open >= spec.client().count()
-                        || (open > 0 && now - socketsSince > SAMPLE_PERIOD))
+        boolean someClosed = open < sockets;
+        if (open != sockets) {
+            slowestConnect =
+                    sockets == 0 ? 0 : Math.max(slowestConnect, (now - socketsSince) / Math.abs(open - sockets));
+            socketsSince = now;
+            sockets = open;
+        }
+        long patience = open >= spec.client().count() ? 2 * slowestConnect : Window.SECOND;
+        return (spec.pgbench().reconnect() || (open > 0 && (someClosed || now - socketsSince >= patience)))
                 && (!endedByAlarm || catchesAlarm());
     }
 
