@@ -85,7 +85,7 @@ public final class Diagnostics {
                                     .toArray(),
                             run.definition().schedule(),
                             warn));
-            withinTrials(trials, warn);
+            withinTrials(variant, trials, warn);
             new OutputDifferences(run, variant).report(warn);
             QueryPlans.report(run, variant, warn);
             LayoutWarning.report(run, variant, warn);
@@ -187,6 +187,10 @@ public final class Diagnostics {
         }
     }
 
+    private static boolean isPgbench(Variant variant) {
+        return variant.workload() instanceof Transactions load && load.driver() == Transactions.Driver.PGBENCH;
+    }
+
     private static void unevenWrites(double own, double baseline, BiConsumer<String, String> warn) {
         if (Math.max(own, baseline) > Math.max(SMALLEST_COMMIT, 1.25 * Math.min(own, baseline))) {
             warn.accept(
@@ -237,7 +241,7 @@ public final class Diagnostics {
      * Warns of a trend within trials. Machine noise goes in either direction; a workload with no steady state trends
      * the same way in every trial.
      */
-    private static void withinTrials(List<Trial> trials, BiConsumer<String, String> warn) {
+    private static void withinTrials(Variant variant, List<Trial> trials, BiConsumer<String, String> warn) {
         List<Trend> trends = trials.stream()
                 .filter(trial -> trial.failure() == null)
                 .flatMap(trial -> trial.readings().series("tps").stream())
@@ -252,12 +256,15 @@ public final class Diagnostics {
         boolean allSignificant =
                 trends.stream().allMatch(trend -> trend.pValue() < ALPHA && trend.size() * rise.mean() > 0);
         if (Math.abs(rise.mean()) > MIN_EFFECT && (rise.pValue() < 2 * ALPHA || allSignificant)) {
+            String remedy = isPgbench(variant)
+                    ? "Measure for longer: pgbench connects anew after the warm-up."
+                    : "Warm up for longer.";
             warn.accept(
                     "no-steady-state",
                     Units.format(
                             "There is no steady state: throughput changes by %+.0f%% within a trial's measurement. %s",
                             100 * Math.expm1(rise.mean()),
-                            rise.mean() > 0 ? "Warm up for longer." : "The figure depends on how long you measure."));
+                            rise.mean() > 0 ? remedy : "The figure depends on how long you measure."));
         }
     }
 }

@@ -10,10 +10,12 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
+import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Quiet;
 import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.treatment.Treatment;
+import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import java.util.List;
 import java.util.Map;
@@ -121,5 +123,19 @@ class WarningsTest extends ExperimentFixture {
         assertThat(kinds.apply(Quiet.machine(), 9000)).containsExactly("first-touch");
         assertThat(kinds.apply(Quiet.machine(), 900)).isEmpty();
         assertThat(kinds.apply(SharedMemory.premapped(), 9000)).isEmpty();
+    }
+
+    @Test
+    void risingThroughputHasARemedyThatReachesTheMeasuredBackends() {
+        Function<WorkloadSpec, String> warning = load -> Diagnostics.of(SyntheticRuns.run(
+                        SyntheticRuns.schedule(1),
+                        List.of(new Variant("A", null, List.of(new Variant.Level("variant", "A")), List.of(), load)),
+                        5,
+                        (_, round) ->
+                                SyntheticRuns.tps(1000).series("tps", "", 0, List.of(800.0 + round, 1000.0, 1200.0))))
+                .getFirst()
+                .message();
+        assertThat(warning.apply(Jdbc.selectOnly().spec())).endsWith("Warm up for longer.");
+        assertThat(warning.apply(Pgbench.selectOnly().spec())).contains("Measure for longer");
     }
 }
