@@ -25,22 +25,22 @@ final class Effects {
         Comparisons comparisons = new Comparisons(run);
         Readings.Metric metric = comparisons.metric(metricName);
         List<Contrast> contrasts = contrasts(run.definition().variants());
+        int family = (int) contrasts.stream()
+                .filter(contrast -> !complete(run, repeats(run, contrast)).isEmpty())
+                .count();
 
         return RunTables.withComparison(
                 TableBuilder.of("Effects on " + MetricNames.of(metric.name()), contrasts)
                         .text("kind", contrast -> contrast.factors().size() == 1 ? "main effect" : "interaction")
                         .text("effect", Contrast::name),
-                contrast -> estimate(run, contrast, metric, contrasts.size()),
+                contrast -> estimate(run, contrast, metric, family),
                 rows -> rows);
     }
 
-    /** The mean over those levels of the other factors at which all of the contrast's variants have figures. */
-    private static Comparison estimate(Run run, Contrast contrast, Readings.Metric metric, int family) {
-        Comparisons comparisons = new Comparisons(run);
-        List<Variant> all = run.definition().variants().stream()
+    /** The contrast's variants, grouped by their levels of the other factors. */
+    private static Collection<List<Variant>> repeats(Run run, Contrast contrast) {
+        return run.definition().variants().stream()
                 .filter(cell -> contrast.weight().applyAsDouble(cell) != 0)
-                .toList();
-        Collection<List<Variant>> repeats = all.stream()
                 .collect(Collectors.groupingBy(
                         cell -> cell.levels().stream()
                                 .filter(level -> !contrast.factors().contains(level.factor()))
@@ -48,13 +48,23 @@ final class Effects {
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values();
-        List<List<Variant>> complete = repeats.stream()
+    }
+
+    private static List<List<Variant>> complete(Run run, Collection<List<Variant>> repeats) {
+        Comparisons comparisons = new Comparisons(run);
+        return repeats.stream()
                 .filter(repeat -> repeat.stream()
                         .allMatch(cell -> comparisons.ownAbsence(cell).isEmpty()))
                 .toList();
-        List<Variant> cells = complete.isEmpty()
-                ? all
-                : complete.stream().flatMap(List::stream).toList();
+    }
+
+    /** The mean over those levels of the other factors at which all of the contrast's variants have figures. */
+    private static Comparison estimate(Run run, Contrast contrast, Readings.Metric metric, int family) {
+        Comparisons comparisons = new Comparisons(run);
+        Collection<List<Variant>> repeats = repeats(run, contrast);
+        List<List<Variant>> complete = complete(run, repeats);
+        List<Variant> cells = (complete.isEmpty() ? repeats : complete)
+                .stream().flatMap(List::stream).toList();
         Map<String, Double> weights = cells.stream()
                 .collect(Collectors.toMap(
                         Variant::name, cell -> contrast.weight().applyAsDouble(cell) / Math.max(1, complete.size())));

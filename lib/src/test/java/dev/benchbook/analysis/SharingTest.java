@@ -159,4 +159,38 @@ class SharingTest extends ExperimentFixture {
         assertThat(effects.getString(0, "warnings")).contains("levels left out");
         assertThat(effects.getString(2, "verdict")).as("the interaction").isEqualTo("NOT_RUN");
     }
+
+    @Test
+    void effectsThatWereNotMeasuredDoNotWidenTheOthers() {
+        List<Variant> cells = Stream.of("A1", "B1", "A2", "B2")
+                .map(name -> SyntheticRuns.variant(
+                        name,
+                        name.startsWith("A") ? null : "A" + name.substring(1),
+                        new Variant.Level("variant", name.substring(0, 1)),
+                        new Variant.Level("n", name.substring(1))))
+                .toList();
+        Run run = SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
+                cells,
+                3,
+                (variant, round) -> SyntheticRuns.tps(Math.exp(variant.name().equals("B1") ? 0.1 * round : 0)));
+        Table effects = Effects.of(
+                new Run(
+                        run.header(),
+                        new Run.Status(
+                                Map.of("A2", "No node.", "B2", "No node."),
+                                Map.of(),
+                                List.of(),
+                                "ended",
+                                List.of(),
+                                6,
+                                null),
+                        run.trials().stream()
+                                .filter(trial -> trial.variant().endsWith("1"))
+                                .toList(),
+                        List.of()),
+                null);
+        // The log ratios are 0.1, 0.2 and 0.3, and t is 4.303 at two degrees of freedom.
+        assertThat(Math.log(effects.doubleColumn("high").get(0))).isCloseTo(0.4484, within(1e-4));
+    }
 }
