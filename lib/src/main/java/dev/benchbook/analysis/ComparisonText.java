@@ -73,7 +73,7 @@ record ComparisonText(Comparison comparison) {
         if (metric.isEmpty()) {
             return "is " + amount + " " + (comparison.terms().higherIsBetter() ? ofSpeed : ofLevel);
         }
-        return metric.endsWith("time")
+        return metric.endsWith("time") || metric.startsWith("time per")
                 ? "takes " + amount + " " + ofTime + " " + metric
                 : "has " + amount + " " + ofLevel + " " + metric;
     }

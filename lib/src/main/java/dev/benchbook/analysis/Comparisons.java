@@ -103,7 +103,7 @@ public final class Comparisons {
                         suite.getFirst().phrase(false) + ", as the geometric mean of " + measured.size()
                                 + (measured.size() == 1 ? " query," : " queries,"),
                         "",
-                        MetricNames.of(metric.name()),
+                        MetricNames.of(metric),
                         metric.higherIsBetter(),
                         run.definition().margin(),
                         suites().size(),
@@ -231,7 +231,7 @@ public final class Comparisons {
         return new Comparison.Terms(
                 name,
                 "",
-                isHeadline && metric.higherIsBetter() ? "" : MetricNames.of(metric.name()),
+                isHeadline && metric.higherIsBetter() ? "" : MetricNames.of(metric),
                 metric.higherIsBetter(),
                 run.definition().margin(),
                 Math.max(1, family),

@@ -30,7 +30,7 @@ final class Effects {
                 .count();
 
         return RunTables.withComparison(
-                TableBuilder.of("Effects on " + MetricNames.of(metric.name()), contrasts)
+                TableBuilder.of("Effects on " + MetricNames.of(metric), contrasts)
                         .text("kind", contrast -> contrast.factors().size() == 1 ? "main effect" : "interaction")
                         .text("effect", Contrast::name),
                 contrast -> estimate(run, contrast, metric, family),

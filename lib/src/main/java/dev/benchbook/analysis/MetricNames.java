@@ -52,13 +52,21 @@ final class MetricNames {
 
     private MetricNames() {}
 
-    static String of(String metric) {
-        return NAMES.getOrDefault(metric, metric);
+    static String of(Readings.Metric metric) {
+        return of(metric.name(), metric.unit());
+    }
+
+    /** JMH's score is a time or a throughput, by the benchmark's mode. */
+    private static String of(String metric, String unit) {
+        if (metric.equals("score") && unit.endsWith("/op")) {
+            return "time per operation";
+        }
+        return metric.equals("score") && unit.startsWith("ops/") ? "throughput" : NAMES.getOrDefault(metric, metric);
     }
 
     /** Such as "throughput (transactions/s)". */
     static String withUnit(String metric, String unit) {
-        return of(metric) + (unit.isEmpty() ? "" : " (" + unit + ")");
+        return of(metric, unit) + (unit.isEmpty() ? "" : " (" + unit + ")");
     }
 
     static String withUnit(Readings.Metric metric) {

@@ -115,8 +115,8 @@ record RunCharts(Run run) {
                                 : run.definition().schedule().order().batched()
                                         ? ": the estimate with its 95% interval"
                                         : ": each round (faint), and the estimate with its 95% interval"),
-                "difference in " + MetricNames.of(metric.name()) + " (%); "
-                        + (metric.higherIsBetter() ? "higher" : "lower") + " is better",
+                "difference in " + MetricNames.of(metric) + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
+                        + " is better",
                 lines);
     }
 
@@ -141,7 +141,7 @@ record RunCharts(Run run) {
                             : rows.number("x", trial -> Double.parseDouble(level.apply(trial))))
                     .text("by", trial -> curve(variantOf.apply(trial)))
                     .table();
-            return CurveCharts.sweep(table, name, MetricNames.of(metric.name())).axes(name, label);
+            return CurveCharts.sweep(table, name, MetricNames.of(metric)).axes(name, label);
         }
         Table table = rows.text("by", Trial::variant).whole("x", Trial::round).table();
         return run.definition().variants().size() > MOST_VARIANTS_BY_ROUND

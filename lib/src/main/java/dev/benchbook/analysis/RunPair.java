@@ -27,7 +27,7 @@ record RunPair(Run here, Run there) {
 
     private static String metric(Run run) {
         Readings.Metric metric = new Comparisons(run).metric(null);
-        return MetricNames.of(metric.name()) + ", " + (metric.higherIsBetter() ? "higher" : "lower") + " is better";
+        return MetricNames.of(metric) + ", " + (metric.higherIsBetter() ? "higher" : "lower") + " is better";
     }
 
     String axis() {

@@ -152,7 +152,7 @@ final class SweepSummary {
         List<String> header = new ArrayList<>(List.of(""));
         columns.forEach(column -> header.addAll(List.of(column, "")));
         return new TextTable(
-                StringUtils.capitalize(MetricNames.of(comparisons.metric(null).name())) + ", with 95% intervals",
+                StringUtils.capitalize(MetricNames.of(comparisons.metric(null))) + ", with 95% intervals",
                 header,
                 IntStream.range(0, header.size())
                         .mapToObj(column -> column % 2 == 1)

@@ -59,6 +59,19 @@ class SummaryTest extends ExperimentFixture {
     }
 
     @Test
+    void aJmhScoreIsCalledWhatItIs() {
+        Results results = SyntheticRuns.stored(SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
+                List.of(SyntheticRuns.variant("A", null), SyntheticRuns.variant("B", "A")),
+                6,
+                (variant, round) -> SyntheticRuns.tps(100)
+                        .cost("score", "ns/op", variant.name().equals("A") ? 100 : 80 + round % 2 * 0.01)));
+        assertThat(results.compare("B", "score").toString()).startsWith("B takes 20.00% less time per operation");
+        assertThat(MetricNames.withUnit("score", "ops/ms")).isEqualTo("throughput (ops/ms)");
+        assertThat(MetricNames.withUnit("score", "points")).isEqualTo("score (points)");
+    }
+
+    @Test
     void aMetricHasAReadableNameAndItsUnit() {
         Results results = SyntheticRuns.stored(pair(SyntheticRuns.schedule(1), 1.1, 0, 0));
         assertThat(results.compare("B", "page_tables"))
