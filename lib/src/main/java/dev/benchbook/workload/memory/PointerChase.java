@@ -9,6 +9,8 @@ import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.system.PageKind;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** Each cache line of the working set holds the address of another, and together they make one cycle. */
@@ -18,6 +20,8 @@ final class PointerChase implements Microbenchmark {
 
     /** Enough loads to bring the page tables of a large working set back into the caches. */
     private static final long MIN_LEAD_IN = 1 << 14;
+
+    private static final Duration LONGEST_SLICE = Duration.ofMillis(500);
 
     /** The number of uncounted loads at the start of a slice. */
     private final long leadIn;
@@ -109,10 +113,18 @@ final class PointerChase implements Microbenchmark {
         times.reset();
     }
 
-    /** A slice should count for at least as long as its lead-in takes. */
     @Override
     public Duration shortestSlice() {
-        return ofNanos((long) (2.0 * leadIn * countedNanos / Math.max(1, countedLoads)));
+        return sliceFor(ofNanos((long) ((double) leadIn * countedNanos / Math.max(1, countedLoads))));
+    }
+
+    /**
+     * The caches take several lead-ins to settle, and until then small pages look slower than they are. So a slice lasts ten.
+     * Where that is too long to give, it still counts for as long as its lead-in takes.
+     */
+    static Duration sliceFor(Duration leadInTime) {
+        Duration settled = Collections.min(List.of(leadInTime.multipliedBy(10), LONGEST_SLICE));
+        return Collections.max(List.of(settled, leadInTime.multipliedBy(2)));
     }
 
     @Override
