@@ -19,6 +19,9 @@ record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, Duratio
 
     private static final int MORE_WATCHED_RUNS = 3;
 
+    /** A shorter run is watched again if its peak fell between two looks. */
+    private static final long CHEAP_NANOS = 2_000_000_000;
+
     /** A shorter run is slowed much by cold caches and by being inspected, and is timed again. */
     private static final long SHORT_NANOS = 200_000_000;
 
@@ -40,6 +43,9 @@ record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, Duratio
             if (memory.isSmall()) {
                 runner.run(ProgramRunner.Request.STOPPED, 1, memory::lookAtExit);
             }
+        }
+        for (int again = 0; again < MORE_WATCHED_RUNS && run.nanos() < CHEAP_NANOS && memory.missed(run); again++) {
+            runner.watch(memory::look);
         }
         long usual = run.nanos() > SHORT_NANOS
                 ? run.nanos()

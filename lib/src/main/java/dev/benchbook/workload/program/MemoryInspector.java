@@ -96,6 +96,11 @@ final class MemoryInspector {
         return snapshotBytes < SMALL_BYTES;
     }
 
+    /** Whether it has seen only small processes, though Linux's own peak for the run tells of a much larger one. */
+    boolean missed(ProgramRun run) {
+        return isSmall() && run.peakBytes() > peakInUse + 2 * SMALL_BYTES;
+    }
+
     Optional<ProcessSnapshot> snapshot() {
         return Optional.ofNullable(snapshot);
     }

@@ -282,6 +282,17 @@ class ProgramTest extends LeakCheckingFixture {
                 .contains("#!/bin/sh");
     }
 
+    @Test
+    void aProgramWhosePeakFellBetweenTwoLooksIsWatchedAgain() {
+        Results results = once("brief peak")
+                .workload(shell("if [ -e seen ]; then dd if=/dev/zero bs=16M count=1 | sleep 0.3;"
+                                + " else touch seen; sleep 0.2; dd if=/dev/zero of=/dev/null bs=16M count=1; fi")
+                        .directory(folder))
+                .baseline("A", HugePages.transparent())
+                .run();
+        assertThat(statuses(results)).as(results.toString()).containsEntry("A", "complete");
+    }
+
     /** Without Benchbook's library, glibc 2.36 leaves about one start in four on small pages. */
     @Test
     void everyStartOfAProgramGetsTransparentPages() {
