@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -170,9 +171,7 @@ public final class Diagnostics {
                 name -> Arrays.stream(Comparisons.array(new Comparisons(run).byRound(name, "minor_faults")))
                         .average()
                         .orElse(Double.NaN);
-        if (variant.workload() instanceof Transactions load
-                && load.driver() == Transactions.Driver.PGBENCH
-                && !load.pgbench().reconnect()
+        if (pgbench(variant).filter(options -> !options.reconnect()).isPresent()
                 && variant.treatments().stream()
                         .noneMatch(treatment -> treatment.subject().equals("benchbook.premap"))
                 && !pages.apply(variant).equals(pages.apply(run.definition().variant(variant.block())))) {
@@ -187,8 +186,10 @@ public final class Diagnostics {
         }
     }
 
-    private static boolean isPgbench(Variant variant) {
-        return variant.workload() instanceof Transactions load && load.driver() == Transactions.Driver.PGBENCH;
+    private static Optional<Transactions.PgbenchOptions> pgbench(Variant variant) {
+        return variant.workload() instanceof Transactions load && load.driver() == Transactions.Driver.PGBENCH
+                ? Optional.of(load.pgbench())
+                : Optional.empty();
     }
 
     private static void unevenWrites(double own, double baseline, BiConsumer<String, String> warn) {
@@ -256,7 +257,7 @@ public final class Diagnostics {
         boolean allSignificant =
                 trends.stream().allMatch(trend -> trend.pValue() < ALPHA && trend.size() * rise.mean() > 0);
         if (Math.abs(rise.mean()) > MIN_EFFECT && (rise.pValue() < 2 * ALPHA || allSignificant)) {
-            String remedy = isPgbench(variant)
+            String remedy = pgbench(variant).isPresent()
                     ? "Measure for longer: pgbench connects anew after the warm-up."
                     : "Warm up for longer.";
             warn.accept(

@@ -243,7 +243,7 @@ public final class Results implements Displayable {
                 .text("unit", Readings.Metric::unit)
                 .text("better", metric -> metric.higherIsBetter() ? "higher" : "lower")
                 .text("source", Readings.Metric::source)
-                .text("description", metric -> MetricNames.of(metric))
+                .text("description", MetricNames::of)
                 .table();
     }
 

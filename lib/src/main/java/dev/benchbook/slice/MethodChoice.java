@@ -19,7 +19,8 @@ import java.util.Optional;
 public record MethodChoice(
         Schedule schedule, Optional<String> storageDifference, boolean onDisk, Optional<String> againstFreezing) {
     /** The shorter the slices, the more of the machine's noise cancels. */
-    private static final List<Duration> LENGTHS = List.of(ofMillis(5), ofMillis(20), ofMillis(100), ofMillis(500));
+    private static final List<Duration> LENGTHS =
+            List.of(ofMillis(5), ofMillis(20), ofMillis(100), Window.LONGEST_SLICE);
 
     private static final Duration SHORTEST_FROZEN = ofMillis(20);
     private static final Duration LONG = ofMillis(100);

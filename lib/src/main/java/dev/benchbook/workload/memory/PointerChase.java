@@ -6,6 +6,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Units;
 import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.slice.Window;
 import dev.benchbook.system.PageKind;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
@@ -20,8 +21,6 @@ final class PointerChase implements Microbenchmark {
 
     /** Enough loads to bring the page tables of a large working set back into the caches. */
     private static final long MIN_LEAD_IN = 1 << 14;
-
-    private static final Duration LONGEST_SLICE = Duration.ofMillis(500);
 
     /** The number of uncounted loads at the start of a slice. */
     private final long leadIn;
@@ -123,7 +122,7 @@ final class PointerChase implements Microbenchmark {
      * Where that is too long to give, it still counts for as long as its lead-in takes.
      */
     static Duration sliceFor(Duration leadInTime) {
-        Duration settled = Collections.min(List.of(leadInTime.multipliedBy(10), LONGEST_SLICE));
+        Duration settled = Collections.min(List.of(leadInTime.multipliedBy(10), Window.LONGEST_SLICE));
         return Collections.max(List.of(settled, leadInTime.multipliedBy(2)));
     }
 
