@@ -25,20 +25,17 @@ public final class Benchmarks {
 
     public static void main(String[] names) throws Throwable {
         Map<String, Benchmark> all = new TreeMap<>(Map.ofEntries(
+                Map.entry("calibration", Calibration::run),
                 Map.entry("five-minutes", FiveMinutes::twins),
                 Map.entry("one-percent", FiveMinutes::onePercent),
                 Map.entry("overhead", FiveMinutes::overhead),
-                Map.entry("short-warm-up", FiveMinutes::shortWarmUp),
+                Map.entry("trial-length", FiveMinutes::trialLength),
                 Map.entry("noise", Noise::jdbc),
                 Map.entry("noise-sources", Noise::sources),
                 Map.entry("noise-pgbench", Noise::pgbench),
                 Map.entry("noise-chase", Noise::chase),
                 Map.entry("write-bias", Noise::writes),
                 Map.entry("planted", UnequalPairs::planted),
-                Map.entry("pair-pages", UnequalPairs::pages),
-                Map.entry("pair-protocols", UnequalPairs::protocols),
-                Map.entry("pair-indexes", UnequalPairs::indexes),
-                Map.entry("slice-cost", SliceCost::run),
                 Map.entry("hyperfine", BesideHyperfine::twins),
                 Map.entry("two-percent", BesideHyperfine::twoPercent),
                 Map.entry("sleeps", BesideHyperfine::sleeps),

@@ -8,6 +8,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Pgbench;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,8 +53,6 @@ final class FiveMinutes {
                 twins("overhead").warmup(Duration.ZERO).measure(ofMillis(20)).slices(ofMillis(20));
         seconds(brief.rounds(1)); // builds the dataset
         Benchmarks.say("a trial: %.2f s", (seconds(brief.rounds(9)) - seconds(brief.rounds(1))) / 16);
-        Experiment mapped = brief.within(ofMinutes(10));
-        Benchmarks.say("with the buffers mapped: %.2f s", (seconds(mapped.rounds(9)) - seconds(mapped.rounds(1))) / 16);
     }
 
     private static double seconds(Experiment experiment) {
@@ -62,25 +61,21 @@ final class FiveMinutes {
         return (System.nanoTime() - began) / 1e9;
     }
 
-    /** Page faults that outlast the warm-up would add to the effect of huge pages. */
-    static void shortWarmUp() {
-        Experiment pages = Experiment.of("short-warm-up", Benchmarks.SERVER)
-                .workload(LOAD)
+    /** A new backend's page faults would add more to the gain from huge pages in a short trial than in a long one. */
+    static void trialLength() {
+        Experiment pages = Experiment.of("trial-length", Benchmarks.SERVER)
+                .workload(Pgbench.selectOnly().scale(40).clients(4))
                 .baseline("A", HugePages.off())
-                .variant("B", HugePages.of("2MB"));
+                .variant("B", HugePages.of("2MB"))
+                .warmup(ofSeconds(1));
         // The two alternate, since the effect itself changes with what else the machine does.
         List<Results> brief = new ArrayList<>();
         List<Results> lengthy = new ArrayList<>();
-        for (int batch = 0; batch < 4; batch++) {
-            brief.add(pages.warmup(ofSeconds(1))
-                    .measure(ofSeconds(3))
-                    .within(ofMinutes(2))
-                    .rounds(4)
-                    .run());
-            lengthy.add(
-                    pages.warmup(ofSeconds(12)).measure(ofSeconds(3)).rounds(2).run());
+        for (int batch = 0; batch < 2; batch++) {
+            brief.add(pages.measure(ofSeconds(3)).rounds(12).run());
+            lengthy.add(pages.measure(ofSeconds(30)).rounds(2).run());
         }
-        Benchmarks.say("within", UnequalPairs.pooled(brief));
-        Benchmarks.say("12 s of warm-up", UnequalPairs.pooled(lengthy));
+        Benchmarks.say("trials of 3 s", UnequalPairs.pooled(brief));
+        Benchmarks.say("trials of 30 s", UnequalPairs.pooled(lengthy));
     }
 }

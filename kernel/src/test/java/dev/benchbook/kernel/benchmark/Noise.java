@@ -51,7 +51,7 @@ final class Noise {
     }
 
     static void chase() {
-        bothMethods(twins(Experiment.of("noise-chase"), Memory.pointerChase("4MB"))
+        bothMethods(twins(Experiment.of("noise-chase"), Memory.pointerChase("6MB"))
                 .warmup(ofMillis(200))
                 .measure(ofSeconds(1))
                 .rounds(30));

@@ -57,7 +57,8 @@ final class ProbeCost {
         server.start();
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         clock.start();
-        try (Load load = driver.attach(server, new LoadContext(context, clock, 1, false))) {
+        try (Load load = driver.attach(
+                server, new LoadContext(context, context.definition().schedule(), clock, 1, false, false))) {
             for (boolean more = true; more; ) {
                 more = load.connectNext();
             }
@@ -72,7 +73,7 @@ final class ProbeCost {
                 tell(load, probe -> probe.record(second));
                 if (sliced) {
                     freezing += cpuNanos(() -> {
-                        server.pause(load.pause());
+                        server.pause(load.idleProcesses());
                         server.resume(() -> {});
                     });
                 }
