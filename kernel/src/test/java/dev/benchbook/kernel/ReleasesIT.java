@@ -16,6 +16,11 @@ import org.junit.jupiter.api.Test;
 class ReleasesIT extends SharedKernel {
     private static final Path RELEASES = Kernel.CHECKOUT.resolve("kernel/src/test/resources/releases");
 
+    /** The signatures that were changed on purpose, with what each became. Each has its upgrade step in the changelog. */
+    private static final Map<String, String> CHANGED = Map.of(
+            "dev.benchbook.analysis.Verdict: constants [FASTER, SLOWER, EQUIVALENT, INCONCLUSIVE, NOT_RUN]",
+            "dev.benchbook.analysis.Verdict: constants [FASTER, SLOWER, EQUIVALENT, INCONCLUSIVE, NOT_RUN, INVALID]");
+
     private static List<String> pinned(String file) throws IOException {
         List<String> lines = new ArrayList<>();
         for (File release : RELEASES.toFile().listFiles()) {
@@ -28,6 +33,7 @@ class ReleasesIT extends SharedKernel {
     void everySignatureIsUnchanged() throws Exception {
         assertThat(pinned("signatures.txt"))
                 .hasSizeGreaterThan(250)
+                .map(line -> CHANGED.getOrDefault(line, line))
                 .filteredOn(Predicate.not(Signatures.of(Kernel.CHECKOUT)::contains))
                 .as("gone or changed")
                 .isEmpty();

@@ -1,18 +1,18 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.model.Require;
-import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.stream.DoubleStream;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Compares any two series of figures by Benchbook's method. Higher is better unless you say {@link Comparison#lowerIsBetter}. */
 public final class Compare {
+    /** With fewer rounds an interval is wide. */
     static final int FEW = 5;
+
+    /** With fewer, the spread has one degree of freedom, and the interval rests wholly on the assumption of normal noise. */
+    static final int FEWEST = 3;
 
     private Compare() {}
 
@@ -26,18 +26,12 @@ public final class Compare {
                 Estimate.of(IntStream.range(0, baseline.length)
                         .mapToDouble(i -> log(variant[i]) - log(baseline[i]))
                         .toArray()),
-                baseline,
-                variant);
+                Math.min(baseline.length, variant.length));
     }
 
     /** Figures from unrelated runs: Welch's interval on their logarithms. */
     public static Comparison independent(double[] baseline, double[] variant) {
-        return of(
-                Estimate.difference(
-                        Arrays.stream(baseline).map(Compare::log).toArray(),
-                        Arrays.stream(variant).map(Compare::log).toArray()),
-                baseline,
-                variant);
+        return of(welch(baseline, variant), Math.min(baseline.length, variant.length));
     }
 
     /**
@@ -48,33 +42,37 @@ public final class Compare {
         return figure > 0 && Double.isFinite(figure) ? Math.log(figure) : Double.NaN;
     }
 
-    static Comparison of(Estimate estimate, double[] baseline, double[] variant) {
-        int count = Math.min(baseline.length, variant.length);
-        List<Warning> warnings = new ArrayList<>();
-        BiConsumer<String, String> warn = (kind, message) -> warnings.add(new Warning(kind, null, message));
-        if (DoubleStream.concat(Arrays.stream(baseline), Arrays.stream(variant))
-                .map(Compare::log)
-                .anyMatch(Double::isNaN)) {
-            warn.accept(
-                    "figures-without-a-ratio",
-                    "Some figures are zero, negative or not numbers, and have no ratio. Find out why before you leave them out.");
-        } else if (count < 2) {
-            warn.accept(
-                    Diagnostics.TOO_FEW,
-                    "Too few rounds: with " + count + " on a side the noise is unknown. Run " + FEW + " or more.");
-        } else if (estimate.freedom() == 0) {
-            warn.accept(
-                    "confounded-order",
-                    "The rounds that count all had one start order, so its effect cannot be told from the variant's. Find out why the others failed.");
-        } else if (!estimate.hasInterval()) {
-            warn.accept(
-                    "no-variance",
-                    "The figures show no variance, so there is nothing to judge a difference by. Check that they come from separate runs and are not rounded.");
-        } else if (count < FEW) {
-            warn.accept(
-                    Diagnostics.TOO_FEW,
-                    "Too few rounds: " + count + " say little about the noise. Run " + FEW + " or more.");
+    static Estimate welch(double[] baseline, double[] variant) {
+        return Estimate.difference(
+                Arrays.stream(baseline).map(Compare::log).toArray(),
+                Arrays.stream(variant).map(Compare::log).toArray());
+    }
+
+    private static Comparison of(Estimate estimate, int count) {
+        return new Comparison(
+                estimate,
+                Comparison.Terms.PLAIN,
+                () -> ofEstimate(estimate, count, false).stream().toList());
+    }
+
+    /** What stands in the way of an interval from so many figures on a side. */
+    static Optional<Diagnostic> ofEstimate(Estimate estimate, int count, boolean sequential) {
+        if (count > 0 && Double.isNaN(estimate.mean())) {
+            return Optional.of(Diagnostic.of(Concern.NO_RATIO).as(Diagnostic.Severity.UNKNOWN_NOISE));
         }
-        return new Comparison(estimate, Comparison.Terms.PLAIN, warnings);
+        return count < FEWEST || estimate.hasInterval()
+                ? ofRounds(count, sequential)
+                : Optional.of(Diagnostic.of(estimate.freedom() == 0 ? Concern.ONE_ORDER : Concern.NO_VARIANCE)
+                        .as(Diagnostic.Severity.UNKNOWN_NOISE));
+    }
+
+    /** An interval that holds at every look needs one round more than {@link #FEW} to exist at all. */
+    static Optional<Diagnostic> ofRounds(int count, boolean sequential) {
+        int enough = sequential ? FEW + 1 : FEW;
+        if (count < (sequential ? enough : FEWEST)) {
+            return Optional.of(
+                    Diagnostic.of(Concern.TOO_FEW_ROUNDS, count, enough).as(Diagnostic.Severity.UNKNOWN_NOISE));
+        }
+        return Optional.of(Diagnostic.of(Concern.FEW_ROUNDS, count, enough)).filter(_ -> count < enough);
     }
 }

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.model.Require;
-import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,11 @@ public final class Comparison implements Displayable {
 
     private final Estimate estimate;
     private final Terms terms;
-    private final List<Warning> warnings;
+
+    /** Worked out when first needed, as an interval needs none. */
+    private final Supplier<List<Diagnostic>> findDiagnostics;
+
+    private @Nullable List<Diagnostic> diagnostics;
 
     /** Compares the same variant with another of its run. Absent if the figures are not from a run. */
     private final @Nullable Function<String, Comparison> withOther;
@@ -60,28 +64,50 @@ public final class Comparison implements Displayable {
     /** Why there is nothing to compare: a variant could not run, or was {@code tried} and every trial failed. */
     record Absence(String reason, boolean tried) {}
 
-    Comparison(Estimate estimate, Terms terms, List<Warning> warnings) {
-        this(estimate, terms, warnings, null);
+    Comparison(Estimate estimate, Terms terms, Supplier<List<Diagnostic>> findDiagnostics) {
+        this(estimate, terms, findDiagnostics, null);
     }
 
     private Comparison(
-            Estimate estimate, Terms terms, List<Warning> warnings, @Nullable Function<String, Comparison> withOther) {
+            Estimate estimate,
+            Terms terms,
+            Supplier<List<Diagnostic>> findDiagnostics,
+            @Nullable Function<String, Comparison> withOther) {
         this.withOther = withOther;
         this.estimate = estimate;
         this.terms = terms;
-        this.warnings = List.copyOf(warnings);
+        this.findDiagnostics = findDiagnostics;
     }
 
-    Comparison under(Terms other, List<Warning> moreWarnings) {
+    Comparison under(Terms other) {
+        return new Comparison(estimate, other, this::diagnostics, withOther);
+    }
+
+    Comparison with(List<Diagnostic> more) {
         return new Comparison(
                 estimate,
-                other,
-                Stream.concat(warnings.stream(), moreWarnings.stream()).toList(),
+                terms,
+                () -> Stream.concat(more.stream(), diagnostics().stream()).toList(),
                 withOther);
     }
 
     Comparison inRun(Function<String, Comparison> compareWith) {
-        return new Comparison(estimate, terms, warnings, compareWith);
+        return new Comparison(estimate, terms, this::diagnostics, compareWith);
+    }
+
+    List<Diagnostic> diagnostics() {
+        if (diagnostics == null) {
+            diagnostics = terms.absence() != null ? List.of() : findDiagnostics.get();
+        }
+        return diagnostics;
+    }
+
+    /** The first thing that bears on the verdict so heavily. */
+    Optional<Concern> concern(Diagnostic.Severity severity) {
+        return diagnostics().stream()
+                .filter(one -> one.severity() == severity)
+                .map(Diagnostic::concern)
+                .min(Comparator.naturalOrder());
     }
 
     /**
@@ -93,18 +119,18 @@ public final class Comparison implements Displayable {
                 withOther != null,
                 "This comparison is not from a run, so it has no other variants. Use Compare on the other figures.");
         Comparison other = requireNonNull(withOther).apply(variant);
-        return other.under(other.terms.judgedBy(terms.higherIsBetter(), terms.margin()), List.of());
+        return other.under(other.terms.judgedBy(terms.higherIsBetter(), terms.margin()));
     }
 
     /** The same comparison, for figures where lower is better, such as latencies. */
     public Comparison lowerIsBetter() {
-        return under(terms.judgedBy(false, terms.margin()), List.of());
+        return under(terms.judgedBy(false, terms.margin()));
     }
 
     /** The same figures with another equivalence margin, such as 0.02 for 2%. It is 1% unless set. */
     public Comparison margin(double fraction) {
         Require.fraction(fraction, "The margin");
-        return under(terms.judgedBy(terms.higherIsBetter(), fraction), List.of());
+        return under(terms.judgedBy(terms.higherIsBetter(), fraction));
     }
 
     /** The ratio of variant to baseline, as a geometric mean. NaN if it cannot be computed. */
@@ -138,12 +164,18 @@ public final class Comparison implements Displayable {
         return terms.anyTime() ? estimate.radiusAtAnyTime(alpha) : estimate.radius(alpha);
     }
 
-    /** What the interval allows one to conclude. */
+    /** What the comparison allows one to conclude. Its sentence, its colour and {@link #rulesOut} all follow this. */
     public Verdict verdict() {
         if (terms.absence() != null) {
             return Verdict.NOT_RUN;
         }
-        if (low() >= 1 - terms.margin() && high() <= 1 + terms.margin()) {
+        if (concern(Diagnostic.Severity.INVALID).isPresent()) {
+            return Verdict.INVALID;
+        }
+        if (concern(Diagnostic.Severity.UNKNOWN_NOISE).isPresent()) {
+            return Verdict.INCONCLUSIVE;
+        }
+        if (isBounded() && low() >= 1 - terms.margin() && high() <= 1 + terms.margin()) {
             return Verdict.EQUIVALENT;
         }
         if (low() > 1 || high() < 1) {
@@ -152,9 +184,15 @@ public final class Comparison implements Displayable {
         return Verdict.INCONCLUSIVE;
     }
 
-    /** Whether the interval excludes this ratio. Never if the design or the noise makes the interval invalid. */
+    /** Whether its interval bounds the true effect. */
+    boolean isBounded() {
+        return terms.absence() == null
+                && diagnostics().stream().allMatch(one -> one.severity() == Diagnostic.Severity.NOTE);
+    }
+
+    /** Whether the interval excludes this ratio. Never if the comparison is invalid, or if something dilutes the effect, such as a client that is the bottleneck. */
     public boolean rulesOut(double ratio) {
-        return flaw().isEmpty() && (ratio < low() || ratio > high());
+        return isBounded() && (ratio < low() || ratio > high());
     }
 
     /** The t test's two-sided p-value, with no correction for other comparisons or for stopping early. */
@@ -181,26 +219,16 @@ public final class Comparison implements Displayable {
         return estimate.roundsNeeded(Math.log1p(effect), ALPHA / terms.family());
     }
 
-    /** The reasons to doubt this comparison, or for a variant that was not run, the reason and the remedy. */
+    /** Why the verdict is {@link Verdict#INVALID}, each with its remedy. Empty for any other verdict. */
+    public List<String> problems() {
+        return DiagnosticText.sentences(diagnostics().stream()
+                .filter(one -> one.severity() == Diagnostic.Severity.INVALID)
+                .toList());
+    }
+
+    /** Its {@link #problems}, and then all else that a reader should know. For a variant that was not run, the reason and the remedy. */
     public List<String> warnings() {
-        return terms.absence() != null ? List.of(terms.absence().reason()) : WarningText.merged(warnings);
-    }
-
-    /** Whether the variant's output or answer is not its baseline's. */
-    boolean differsInWork() {
-        return warnings.stream()
-                .map(Warning::kind)
-                .anyMatch(
-                        Set.of(OutputDifferences.OUTPUT, OutputDifferences.ANSWER, OutputDifferences.ORDER)::contains);
-    }
-
-    /** Why the interval cannot be relied on, as a clause that can follow "because". */
-    Optional<String> flaw() {
-        return WarningText.flaw(warnings);
-    }
-
-    boolean hasTooFewRounds() {
-        return warnings.stream().anyMatch(warning -> warning.kind().equals(Diagnostics.TOO_FEW));
+        return terms.absence() != null ? List.of(terms.absence().reason()) : DiagnosticText.sentences(diagnostics());
     }
 
     Terms terms() {
@@ -209,7 +237,7 @@ public final class Comparison implements Displayable {
 
     /** A short label for each kind of warning; empty if there is none. */
     String caveat() {
-        return terms.absence() != null ? "" : WarningText.labels(warnings);
+        return String.join("; ", DiagnosticText.labels(diagnostics()));
     }
 
     /** The verdict as a sentence, followed by a short label for each kind of warning. */
@@ -225,7 +253,7 @@ public final class Comparison implements Displayable {
 
     @Override
     public List<Bundle> render() {
-        return Headline.render(List.of(Headline.of(this)), "", terms.absence() != null ? List.of() : warnings())
+        return Headline.render(List.of(Headline.of(this)), "", DiagnosticText.sentences(diagnostics()))
                 .render();
     }
 }

@@ -2,10 +2,14 @@ package dev.benchbook.analysis;
 
 import dev.benchbook.chart.ForestPlot;
 import dev.benchbook.model.Units;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 
 /** A comparison in words. */
 record ComparisonText(Comparison comparison) {
+    /** An interval whose ends are further apart than this factor says nothing. */
+    private static final int WIDEST = 1000;
+
     String sentence() {
         Comparison.Terms terms = comparison.terms();
         Comparison.Absence absence = terms.absence();
@@ -19,22 +23,42 @@ record ComparisonText(Comparison comparison) {
     private String finding() {
         String metric = comparison.terms().metric();
         String in = metric.isEmpty() ? "" : " in " + metric;
-        if (!Double.isFinite(comparison.high())) {
-            return "is inconclusive" + in + ": the figures give no interval";
-        }
-        if (comparison.flaw().isPresent()) {
-            return "cannot be judged, because " + comparison.flaw().orElseThrow() + ". The figures alone give a change"
-                    + in + " of " + change();
-        }
         return switch (comparison.verdict()) {
-            case FASTER, SLOWER ->
-                difference() + (comparison.differsInWork() ? ", but it does not give its baseline's answer" : "");
+            case INVALID ->
+                "cannot be judged, because "
+                        + reason(Diagnostic.Severity.INVALID).orElseThrow()
+                        + (Double.isFinite(comparison.ratio())
+                                ? ". The figures alone give a change" + in + " of " + figures()
+                                : "");
+            case FASTER, SLOWER -> difference();
             case EQUIVALENT ->
                 "is equivalent" + in + " to within "
                         + Units.figure(100 * comparison.terms().margin()) + "%: " + change();
-            case INCONCLUSIVE, NOT_RUN ->
-                "is inconclusive" + in + ", with no effect larger than " + bound() + ": " + change();
+            case INCONCLUSIVE, NOT_RUN -> "is inconclusive" + in + doubt();
         };
+    }
+
+    private Optional<String> reason(Diagnostic.Severity severity) {
+        return comparison.concern(severity).map(concern -> concern.reason);
+    }
+
+    /** Whether the interval says anything. */
+    boolean hasInterval() {
+        return comparison.high() < WIDEST * comparison.low()
+                && comparison.concern(Diagnostic.Severity.UNKNOWN_NOISE).isEmpty();
+    }
+
+    private String figures() {
+        return hasInterval() ? change() : signed(comparison.ratio()) + "%";
+    }
+
+    private String doubt() {
+        if (!hasInterval()) {
+            return ", because " + reason(Diagnostic.Severity.UNKNOWN_NOISE).orElse("the rounds differ too much");
+        }
+        return reason(Diagnostic.Severity.DILUTING)
+                .map(why -> ": " + change() + ". The true effect may be larger, because " + why)
+                .orElseGet(() -> ", with no effect larger than " + bound() + ": " + change());
     }
 
     /** The largest effect that the interval allows, in either direction. */
@@ -107,13 +131,12 @@ record ComparisonText(Comparison comparison) {
         if (absence != null) {
             return absence.tried() ? "no result" : "not run";
         }
-        if (comparison.flaw().isPresent() || comparison.differsInWork()) {
-            return "not valid";
-        }
+
         return switch (comparison.verdict()) {
             case FASTER -> "better";
             case SLOWER -> "worse";
             case EQUIVALENT -> "equivalent";
+            case INVALID -> "invalid";
             case INCONCLUSIVE, NOT_RUN -> "inconclusive";
         };
     }

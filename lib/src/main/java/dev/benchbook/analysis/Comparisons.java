@@ -9,10 +9,8 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Spelling;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.PooledVariance;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The comparisons within one run. */
@@ -31,13 +30,56 @@ public final class Comparisons {
 
     private final Map<String, List<String>> methods = new HashMap<>();
 
+    private @Nullable Diagnostics diagnostics;
+
     public Comparisons(Run run) {
         this.run = run;
     }
 
-    /** The metric that the verdicts are about: the workload's first. */
+    /** The metric that the verdicts are about. */
     public Optional<Readings.Metric> headline() {
-        return metrics().stream().findFirst();
+        return run.definition().headlineAmong(metrics());
+    }
+
+    /** Throws if a metric was chosen as the headline that the trials so far do not have. */
+    public void requireHeadline() {
+        metric(run.definition().headline());
+    }
+
+    Diagnostics diagnostics() {
+        if (diagnostics == null) {
+            diagnostics = new Diagnostics(run, metric(null).name());
+        }
+        return diagnostics;
+    }
+
+    /** Every comparison of a run's variants is made here, and so gets the same checks. */
+    Comparison contrast(Map<String, Double> weights, String metric, Comparison.Terms terms) {
+        RoundContrast contrast = new RoundContrast(run, metric, weights);
+        if (!run.definition().schedule().order().batched() || weights.size() != 2) {
+            return checked(contrast.estimate(), contrast.rounds(), weights, metric, terms);
+        }
+        List<double[]> sides = weights.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(side -> array(byRound(side.getKey(), metric)))
+                .toList();
+        return checked(
+                Compare.welch(sides.getFirst(), sides.getLast()),
+                Math.min(sides.getFirst().length, sides.getLast().length),
+                weights,
+                metric,
+                terms);
+    }
+
+    private Comparison checked(
+            Estimate estimate, int rounds, Map<String, Double> weights, String metric, Comparison.Terms terms) {
+        return new Comparison(
+                estimate,
+                terms,
+                () -> Stream.concat(
+                                Compare.ofEstimate(estimate, rounds, run.sequential()).stream(),
+                                diagnostics().of(weights, metric).stream())
+                        .toList());
     }
 
     List<Readings.Metric> metrics() {
@@ -89,27 +131,36 @@ public final class Comparisons {
         Map<String, Double> weights = new HashMap<>();
         measured.forEach(variant ->
                 weights.putAll(Map.of(variant.name(), 1.0 / measured.size(), variant.block(), -1.0 / measured.size())));
-        List<Warning> warnings = new ArrayList<>(Diagnostics.current(
-                run, weights.keySet().stream().map(run.definition()::variant).toList()));
-        if (measured.size() < suite.size()) {
-            warnings.add(new Warning(
-                    "queries-left-out",
-                    null,
-                    "Only " + measured.size() + " of " + suite.size() + " queries have a result."));
-        }
-        return new Comparison(
-                new RoundContrast(run, metric.name(), weights).estimate(),
-                new Comparison.Terms(
-                        suite.getFirst().phrase(false) + ", as the geometric mean of " + measured.size()
-                                + (measured.size() == 1 ? " query," : " queries,"),
-                        "",
-                        MetricNames.of(metric),
-                        metric.higherIsBetter(),
-                        run.definition().margin(),
-                        suites().size(),
-                        run.sequential(),
-                        measured.isEmpty() ? absence(suite.getFirst()) : null),
-                warnings);
+        return contrast(
+                        weights,
+                        metric.name(),
+                        new Comparison.Terms(
+                                suite.getFirst().phrase(false) + ", as the geometric mean of " + measured.size()
+                                        + (measured.size() == 1 ? " query," : " queries,"),
+                                "",
+                                MetricNames.of(metric),
+                                metric.higherIsBetter(),
+                                run.definition().margin(),
+                                suites().size(),
+                                run.sequential(),
+                                measured.isEmpty() ? absence(suite.getFirst()) : null))
+                .with(leftOut(suite, measured));
+    }
+
+    /** A query that only one side cannot do would flatter that side. */
+    private List<Diagnostic> leftOut(List<Variant> suite, List<Variant> measured) {
+        List<Variant> missing =
+                suite.stream().filter(variant -> !measured.contains(variant)).toList();
+        boolean oneSided = missing.stream()
+                .anyMatch(variant -> ownAbsence(variant).isEmpty()
+                        || ownAbsence(run.definition().variant(variant.block())).isEmpty());
+        return missing.isEmpty()
+                ? List.of()
+                : List.of(Diagnostic.of(Concern.QUERIES_LEFT_OUT, measured.size(), suite.size())
+                        .with(missing.stream()
+                                .map(variant -> variant.levels().getLast().level())
+                                .collect(joining(", ")))
+                        .as(oneSided ? Diagnostic.Severity.INVALID : Diagnostic.Severity.NOTE));
     }
 
     /** A variant, or a suite of queries, against its baseline. */
@@ -129,14 +180,7 @@ public final class Comparisons {
         Require.that(
                 variant.reference() != null,
                 "\"" + name + "\" is a baseline. Name a variant that is compared with it.");
-        String baseline = variant.block();
         Readings.Metric metric = metric(metricName);
-        SortedMap<Integer, Double> baselineValues = byRound(baseline, metric.name());
-        SortedMap<Integer, Double> variantValues = byRound(variant.name(), metric.name());
-        if (!run.definition().schedule().order().batched()) {
-            baselineValues.keySet().retainAll(variantValues.keySet());
-            variantValues.keySet().retainAll(baselineValues.keySet());
-        }
         Comparison.Absence absence = absence(variant);
         Comparison.Terms terms = terms(
                 variant.phrase(true),
@@ -144,16 +188,17 @@ public final class Comparisons {
                 (int) compared().stream().filter(other -> notRun(other) == null).count(),
                 absence);
         if (absence != null) {
-            return new Comparison(Estimate.of(new double[0]), terms, List.of());
+            return new Comparison(Estimate.of(new double[0]), terms, List::of);
         }
-        Comparison plain = run.definition().schedule().order().batched()
-                ? Compare.independent(array(baselineValues), array(variantValues))
-                : Compare.of(estimate(variant, metric), array(baselineValues), array(variantValues));
-        return plain.under(
-                terms,
-                Diagnostics.current(run, List.of(run.definition().variant(baseline), variant)).stream()
-                        .filter(warning -> !warning.kind().equals(Diagnostics.TOO_FEW))
-                        .toList());
+        Map<String, Double> weights = Map.of(variant.name(), 1.0, variant.block(), -1.0);
+        return run.definition().schedule().order().batched()
+                ? contrast(weights, metric.name(), terms)
+                : checked(
+                        estimate(variant, metric),
+                        new RoundContrast(run, metric.name(), weights).rounds(),
+                        weights,
+                        metric.name(),
+                        terms);
     }
 
     /** Variances are pooled among the comparisons that were measured by the same method. An anytime-valid interval needs its own. */
@@ -226,12 +271,13 @@ public final class Comparisons {
     }
 
     Comparison.Terms terms(String name, Readings.Metric metric, int family, Comparison.@Nullable Absence absence) {
-        boolean isHeadline = metric.name().equals(metric(null).name());
+        boolean isSpeed = metric.higherIsBetter()
+                && metrics().stream().limit(1).allMatch(first -> first.name().equals(metric.name()));
 
         return new Comparison.Terms(
                 name,
                 "",
-                isHeadline && metric.higherIsBetter() ? "" : MetricNames.of(metric),
+                isSpeed ? "" : MetricNames.of(metric),
                 metric.higherIsBetter(),
                 run.definition().margin(),
                 Math.max(1, family),

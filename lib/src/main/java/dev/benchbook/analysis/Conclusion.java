@@ -19,20 +19,18 @@ public final class Conclusion {
         List<?> all = parts.stream()
                 .<Object>flatMap(part -> part instanceof List<?> list ? list.stream() : Stream.of(part))
                 .toList();
-        List<String> caveats = all.stream()
-                .flatMap(part -> WarningText.split(caveat(part)))
-                .distinct()
-                .toList();
+        List<String> caveats =
+                all.stream().flatMap(part -> labels(part).stream()).distinct().toList();
         Set<String> paragraphs = new LinkedHashSet<>(); // a variant that was not run says the same for every metric
         for (Object part : all) {
             String text = part instanceof Comparison comparison ? comparison.sentence() : String.valueOf(part);
             if (!text.isEmpty()) {
                 paragraphs.add(text
                         + (text.matches("(?s).*[.?!:]") ? "" : ".")
-                        + (caveat(part).isEmpty()
+                        + (labels(part).isEmpty()
                                 ? ""
                                 : " "
-                                        + WarningText.split(caveat(part))
+                                        + labels(part).stream()
                                                 .map(label -> caveats.indexOf(label) + 1)
                                                 .sorted()
                                                 .toList()));
@@ -46,11 +44,11 @@ public final class Conclusion {
                 Stream.concat(paragraphs.stream(), notes.stream()).collect(joining("\n")));
     }
 
-    private static String caveat(Object part) {
+    private static List<String> labels(Object part) {
         return switch (part) {
-            case Comparison comparison -> comparison.caveat();
-            case Finding finding -> finding.warnings();
-            default -> "";
+            case Comparison comparison -> DiagnosticText.labels(comparison.diagnostics());
+            case Finding finding -> finding.labels();
+            default -> List.of();
         };
     }
 }

@@ -3,269 +3,172 @@ package dev.benchbook.analysis;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerBuild;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.Warning;
-import dev.benchbook.stats.Estimate;
-import dev.benchbook.stats.Trend;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** Internal. Checks a run for problems that make its results doubtful, and reports them as warnings. */
-public final class Diagnostics {
-    static final String TOO_FEW = "too-few-rounds";
-    static final String BATCHED = "batched";
-    static final String NOT_RESET = "reset";
+/** Works out a run's diagnostics from its stored trials, so that a run of any format gets today's. */
+final class Diagnostics {
+    private final Run run;
+    private final String headline;
+    private final Map<String, List<Diagnostic>> byVariant = new HashMap<>();
 
-    private static final double ALPHA = 0.005;
-    private static final double MIN_EFFECT = 0.05;
+    /** {@code headline} is the metric whose course over the rounds is looked at. */
+    Diagnostics(Run run, String headline) {
+        this.run = run;
+        this.headline = headline;
+    }
 
-    /** In bytes of WAL per transaction. A load below this is treated as read-only. */
-    private static final double SMALLEST_COMMIT = 32;
+    /** Those of the run, of every variant, and of each against its baseline. */
+    List<Diagnostic> ofRun() {
+        List<Variant> variants = run.definition().variants();
+        List<Diagnostic> found = of(
+                variants,
+                variants.stream()
+                        .filter(variant -> variant.reference() != null)
+                        .map(variant ->
+                                new VariantPair(run, variant, run.definition().variant(variant.block())))
+                        .toList(),
+                headline);
+        if (run.rounds() > 0) {
+            Compare.ofRounds(run.rounds(), run.sequential()).ifPresent(found::addFirst);
+        }
+        return found;
+    }
 
-    private static final double MIN_FAULTS_A_SECOND = 1000;
+    List<Diagnostic> of(Variant variant) {
+        return of(List.of(variant), List.of(), headline);
+    }
 
-    private Diagnostics() {}
+    /** Those of a weighted sum of variants. Each that is added is paired with the nearest in the design of those that are subtracted. */
+    List<Diagnostic> of(Map<String, Double> weights, String metric) {
+        List<Variant> variants = run.definition().variants().stream()
+                .filter(variant -> weights.containsKey(variant.name()))
+                .toList();
+        Map<Boolean, List<Variant>> isAdded = variants.stream()
+                .collect(Collectors.partitioningBy(variant -> weights.getOrDefault(variant.name(), 0.0) > 0));
+        // A ratio of ratios sets no block against another.
+        boolean withinBlocks = variants.stream()
+                .collect(Collectors.groupingBy(
+                        Variant::block, Collectors.summingDouble(variant -> weights.getOrDefault(variant.name(), 0.0))))
+                .values()
+                .stream()
+                .allMatch(sum -> Math.abs(sum) < 1e-9);
+        List<VariantPair> pairs = new ArrayList<>();
+        for (Variant variant : isAdded.getOrDefault(true, List.of())) {
+            List<Variant> subtracted = isAdded.getOrDefault(false, List.of()).stream()
+                    .filter(other -> !withinBlocks || other.block().equals(variant.block()))
+                    .toList();
+            long least = subtracted.stream()
+                    .mapToLong(other -> distance(variant, other))
+                    .min()
+                    .orElse(0);
+            subtracted.stream()
+                    .filter(other -> distance(variant, other) == least)
+                    .forEach(other -> pairs.add(new VariantPair(run, variant, other)));
+        }
+        return of(variants, pairs, metric);
+    }
 
-    /**
-     * The warnings about the whole run and about these variants. They are the stored ones if the run has ended, and are
-     * otherwise computed from its trials.
-     */
-    static List<Warning> current(Run run, Collection<Variant> variants) {
-        List<Warning> warnings = new ArrayList<>();
-        run.damaged().forEach(file -> warnings.add(new Warning("damaged", null, file)));
+    private static long distance(Variant one, Variant other) {
+        return one.levels().stream()
+                .filter(level -> !other.levels().contains(level))
+                .count();
+    }
+
+    private List<Diagnostic> of(List<Variant> variants, List<VariantPair> pairs, String metric) {
+        List<Diagnostic> found = ofDesignAndStorage(variants);
+        for (Variant variant : variants) {
+            byVariant
+                    .computeIfAbsent(variant.name(), _ -> own(variant))
+                    .forEach(one -> found.add(onMetric(one, metric)));
+        }
+        if (Set.of("tps", "nopm", "transactions").contains(metric)
+                && variants.stream().allMatch(variant -> variant.workload().paced())
+                && found.stream().noneMatch(one -> one.concern() == Concern.RATE_NOT_REACHED)) {
+            found.add(Diagnostic.of(Concern.FIXED_RATE).as(Diagnostic.Severity.DILUTING));
+        }
+        for (VariantPair pair : pairs) {
+            double effect = new RoundContrast(
+                            run,
+                            metric,
+                            Map.of(pair.variant().name(), 1.0, pair.other().name(), -1.0))
+                    .estimate()
+                    .mean();
+            found.addAll(new PairChecks(pair, metric, Math.abs(effect)).all());
+        }
+        return found;
+    }
+
+    /** While a queue grows, latency is a measure of the trial's length. */
+    private static Diagnostic onMetric(Diagnostic diagnostic, String metric) {
+        return diagnostic.concern() == Concern.RATE_NOT_REACHED && metric.startsWith("latency_")
+                ? diagnostic.invalid()
+                : diagnostic;
+    }
+
+    private List<Diagnostic> ofDesignAndStorage(List<Variant> variants) {
+        List<Diagnostic> found = new ArrayList<>();
+        run.damaged().forEach(file -> found.add(Diagnostic.of(Concern.DAMAGED).with(file)));
         if (run.status().ending() == null) {
-            warnings.add(new Warning(
-                    "unfinished",
-                    null,
-                    "This run has not finished. If it was cut short, run() on the same definition finishes it."));
-            warnings.addAll(of(run));
+            found.add(Diagnostic.of(Concern.UNFINISHED)
+                    .with("This run has not finished. If it was cut short, run() on the same definition finishes it."));
         }
-        warnings.addAll(run.status().warnings());
-        Set<String> names = variants.stream().map(Variant::name).collect(Collectors.toSet());
-        warnings.removeIf(warning -> warning.variant() != null && !names.contains(warning.variant()));
-        variants.forEach(variant -> SettingDifferences.warning(run, variant).ifPresent(warnings::add));
-        warnings.addAll(UnequalNoise.among(run, List.copyOf(variants)));
-        return warnings;
-    }
-
-    public static List<Warning> of(Run run) {
-        List<Warning> warnings = new ArrayList<>(design(run));
-        for (Variant variant : run.definition().variants()) {
-            BiConsumer<String, String> warn =
-                    (kind, message) -> warnings.add(new Warning(kind, variant.name(), message));
-            ServerBuild build = run.header().builds().get(variant.name());
-            if (build != null && build.assertions()) {
-                warn.accept(
-                        "assertions",
-                        "The server was built with assertions, which slow it down unevenly. Build it without --enable-cassert.");
-            }
-            List<Trial> trials = run.trialsOf(variant.name());
-            ofTrials(trials, warn);
-            new Comparisons(run)
-                    .headline()
-                    .ifPresent(metric -> overRounds(
-                            trials.stream()
-                                    .mapToDouble(trial -> Compare.log(trial.value(metric.name())))
-                                    .filter(Double::isFinite)
-                                    .toArray(),
-                            run.definition().schedule(),
-                            warn));
-            withinTrials(variant, trials, warn);
-            new OutputDifferences(run, variant).report(warn);
-            QueryPlans.report(run, variant, warn);
-            LayoutWarning.report(run, variant, warn);
-            unevenFaults(run, variant, warn);
-            unevenWrites(slicedWal(trials), slicedWal(run.trialsOf(variant.block())), warn);
-        }
-        return warnings;
-    }
-
-    private static List<Warning> design(Run run) {
         Schedule schedule = run.definition().schedule();
-        List<Warning> warnings = new ArrayList<>();
-        int rounds = run.rounds();
-        int fewest = run.sequential() ? Compare.FEW + 1 : Compare.FEW;
-        if (rounds > 0 && rounds < fewest) {
-            warnings.add(new Warning(
-                    TOO_FEW,
-                    null,
-                    "Too few rounds: " + rounds + " cannot show the noise. Run " + fewest + " or more."));
-        }
         if (schedule.order().batched()) {
-            warnings.add(
-                    new Warning(
-                            BATCHED,
-                            null,
-                            "The order was batched, one variant after the other, so any drift of the machine looks like an effect."));
+            found.add(Diagnostic.of(Concern.BATCHED).invalid());
         }
-        if (schedule.data().resetEvery() != 1) {
-            warnings.add(new Warning(
-                    NOT_RESET,
-                    null,
-                    "The data was "
-                            + (schedule.data().resetEvery() == 0
-                                    ? "never reset"
-                                    : "reset only every " + schedule.data().resetEvery() + " trials")
-                            + ", so trials are not independent. Restore it before each."));
+        int reset = schedule.data().resetEvery();
+        if (reset != 1) {
+            found.add(Diagnostic.of(Concern.NOT_RESET)
+                    .with(reset == 0 ? "never reset" : "reset only every " + reset + " trials")
+                    .invalid());
         }
-        return warnings;
-    }
-
-    private static void ofTrials(List<Trial> trials, BiConsumer<String, String> warn) {
-        List<String> failures = trials.stream()
-                .flatMap(trial -> Stream.ofNullable(trial.failure()))
-                .toList();
-        if (!failures.isEmpty()) {
-            warn.accept(
-                    "failed-trials",
-                    (trials.size() == 1
-                                    ? "The only trial failed: "
-                                    : failures.size() + " of " + trials.size()
-                                            + " trials failed and do not count. The first: ")
-                            + failures.getFirst());
-        }
-        trials.stream()
-                .flatMap(trial -> trial.readings().warnings().stream())
-                .collect(Collectors.groupingBy(Warning::kind, TreeMap::new, Collectors.toList()))
-                .forEach((kind, same) -> warn.accept(
-                        kind,
-                        WarningText.spanning(same.stream().map(Warning::message).toList())
-                                + (trials.size() == 1
-                                        ? ""
-                                        : " (" + same.size() + " of " + trials.size() + " trials)")));
-    }
-
-    /** Mean bytes of WAL per transaction over the sliced trials, or NaN if there are none. */
-    private static double slicedWal(List<Trial> trials) {
-        return trials.stream()
-                .filter(trial -> trial.method().sliced())
-                .mapToDouble(trial -> trial.value("wal"))
-                .filter(Double::isFinite)
-                .average()
-                .orElse(Double.NaN);
-    }
-
-    /** pgbench measures on new backends, which no warm-up reaches. Premapping moves their faults out of the timed part. */
-    private static void unevenFaults(Run run, Variant variant, BiConsumer<String, String> warn) {
-        Function<Variant, List<String>> pages = one -> one.treatments().stream()
-                .filter(treatment -> treatment.subject().equals("huge pages"))
-                .map(TreatmentSpec::call)
-                .toList();
-        ToDoubleFunction<String> faults =
-                name -> Arrays.stream(Comparisons.array(new Comparisons(run).byRound(name, "minor_faults")))
-                        .average()
-                        .orElse(Double.NaN);
-        if (pgbench(variant).filter(options -> !options.reconnect()).isPresent()
-                && variant.treatments().stream()
-                        .noneMatch(treatment -> treatment.subject().equals("benchbook.premap"))
-                && !pages.apply(variant).equals(pages.apply(run.definition().variant(variant.block())))) {
-            double gap = Math.abs(faults.applyAsDouble(variant.name()) - faults.applyAsDouble(variant.block()));
-            if (gap > MIN_FAULTS_A_SECOND) {
-                warn.accept(
-                        "first-touch",
-                        Units.format(
-                                "On small pages, pgbench's new backends took %.0f more page faults a second, which a long run would not. Add everywhere(SharedMemory.premapped()).",
-                                gap));
+        for (Warning stored : run.status().warnings()) {
+            if (stored.variant() == null
+                    || variants.stream().anyMatch(variant -> variant.name().equals(stored.variant()))) {
+                notInTrials(stored.kind())
+                        .ifPresent(concern -> found.add(
+                                Diagnostic.of(concern).with(stored.message()).about(stored.variant())));
             }
         }
+        return found;
     }
 
-    private static Optional<Transactions.PgbenchOptions> pgbench(Variant variant) {
-        return variant.workload() instanceof Transactions load && load.driver() == Transactions.Driver.PGBENCH
-                ? Optional.of(load.pgbench())
-                : Optional.empty();
+    /** Formats 1 and 2 stored a run's other warnings too, which are worked out afresh. */
+    private static Optional<Concern> notInTrials(String kind) {
+        return switch (kind) {
+            case Warning.UNFINISHED -> Optional.of(Concern.UNFINISHED);
+            case Warning.SOME_NODES -> Optional.of(Concern.SOME_NODES);
+            case Warning.UNLIKE_NODES -> Optional.of(Concern.UNLIKE_NODES);
+            default -> Optional.empty();
+        };
     }
 
-    private static void unevenWrites(double own, double baseline, BiConsumer<String, String> warn) {
-        if (Math.max(own, baseline) > Math.max(SMALLEST_COMMIT, 1.25 * Math.min(own, baseline))) {
-            warn.accept(
-                    "uneven-writes",
-                    Units.format(
-                            "It wrote %.0f bytes of WAL a transaction, and its baseline %.0f. The disk works on during other servers' slices,"
-                                    + " which can flatter the one that writes more. Check with wholeTrials().",
-                            own, baseline));
+    static boolean hasAssertions(Run run, Variant variant) {
+        ServerBuild build = run.header().builds().get(variant.name());
+        return build != null && build.assertions();
+    }
+
+    private List<Diagnostic> own(Variant variant) {
+        List<Trial> trials = run.trialsOf(variant.name());
+        List<Diagnostic> found = new ArrayList<>(new TrialChecks(variant, trials).all());
+        if (hasAssertions(run, variant)) {
+            found.add(Diagnostic.of(Concern.ASSERTIONS));
         }
-    }
-
-    private static void overRounds(double[] logs, Schedule schedule, BiConsumer<String, String> warn) {
-        Trend line = Trend.line(logs);
-        if (line.pValue() < ALPHA && Math.abs(line.size()) > MIN_EFFECT) {
-            warn.accept(
-                    "drift",
-                    Units.format(
-                            "The figures drift by %+.0f%% from the first round to the last. %s",
-                            100 * Math.expm1(line.size()),
-                            schedule.order().batched()
-                                    ? "In a batched order that goes straight into the comparison."
-                                    : "The ratios cancel most of that; the absolute figures do not."));
+        if (found.stream().noneMatch(one -> one.concern() == Concern.IDLE_SETTING)) {
+            found.addAll(IdleSettings.of(trials));
         }
-        (schedule.data().resetEvery() > 1 ? IntStream.of(schedule.data().resetEvery()) : IntStream.rangeClosed(2, 4))
-                .boxed()
-                .min(Comparator.comparingDouble(
-                        period -> Trend.cycle(logs, period).pValue()))
-                .ifPresent(period -> {
-                    Trend cycle = Trend.cycle(logs, period);
-                    if (cycle.pValue() < (schedule.data().resetEvery() > 1 ? 0.05 : ALPHA / 3)
-                            && cycle.size() > MIN_EFFECT) {
-                        warn.accept(
-                                "sawtooth",
-                                Units.format(
-                                        "The figures follow a sawtooth of %.0f%% every %d trials, which is %.0f%% of their variance."
-                                                + " %s",
-                                        -100 * Math.expm1(-cycle.size()),
-                                        period,
-                                        100 * cycle.share(),
-                                        schedule.data().resetEvery() == 1
-                                                ? "Something on the machine may recur at that pace."
-                                                : "Trials inherit something, such as bloated tables. Reset the data before each."));
-                    }
-                });
-    }
-
-    /**
-     * Warns of a trend within trials. Machine noise goes in either direction; a workload with no steady state trends
-     * the same way in every trial.
-     */
-    private static void withinTrials(Variant variant, List<Trial> trials, BiConsumer<String, String> warn) {
-        List<Trend> trends = trials.stream()
-                .filter(trial -> trial.failure() == null)
-                .flatMap(trial -> trial.readings().series("tps").stream())
-                .map(series -> series.measured().stream()
-                        .mapToDouble(Compare::log)
-                        .filter(Double::isFinite)
-                        .toArray())
-                .filter(logs -> logs.length >= 3)
-                .map(Trend::line)
-                .toList();
-        Estimate rise = Estimate.of(trends.stream().mapToDouble(Trend::size).toArray());
-        boolean allSignificant =
-                trends.stream().allMatch(trend -> trend.pValue() < ALPHA && trend.size() * rise.mean() > 0);
-        if (Math.abs(rise.mean()) > MIN_EFFECT && (rise.pValue() < 2 * ALPHA || allSignificant)) {
-            String remedy = pgbench(variant).isPresent()
-                    ? "Measure for longer: pgbench connects anew after the warm-up."
-                    : "Warm up for longer.";
-            warn.accept(
-                    "no-steady-state",
-                    Units.format(
-                            "There is no steady state: throughput changes by %+.0f%% within a trial's measurement. %s",
-                            100 * Math.expm1(rise.mean()),
-                            rise.mean() > 0 ? remedy : "The figure depends on how long you measure."));
-        }
+        found.addAll(new Trends(run.definition().schedule(), trials).all(headline));
+        OutputDifferences.varying(variant, trials).ifPresent(found::add);
+        QueryPlans.change(run, variant).ifPresent(found::add);
+        return found.stream().map(one -> one.about(variant.name())).toList();
     }
 }

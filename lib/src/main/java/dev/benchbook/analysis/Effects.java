@@ -4,7 +4,6 @@ import dev.benchbook.display.TableBuilder;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -68,26 +67,22 @@ final class Effects {
         Map<String, Double> weights = cells.stream()
                 .collect(Collectors.toMap(
                         Variant::name, cell -> contrast.weight().applyAsDouble(cell) / Math.max(1, complete.size())));
-        List<Warning> warnings = new ArrayList<>(Diagnostics.current(run, cells));
-        new MethodText(run).mixedMethods(cells).ifPresent(warnings::add);
-        if (complete.size() < repeats.size()) {
-            warnings.add(new Warning(
-                    "levels-left-out",
-                    null,
-                    "It was measured at only " + complete.size() + " of " + repeats.size()
-                            + " levels of the other factors."));
-        }
-        return new Comparison(
-                new RoundContrast(run, metric.name(), weights).estimate(),
-                comparisons.terms(
-                        contrast.name(),
-                        metric,
-                        family,
-                        cells.stream()
-                                .flatMap(cell -> comparisons.ownAbsence(cell).stream())
-                                .findFirst()
-                                .orElse(null)),
-                warnings);
+        return comparisons
+                .contrast(
+                        weights,
+                        metric.name(),
+                        comparisons.terms(
+                                contrast.name(),
+                                metric,
+                                family,
+                                cells.stream()
+                                        .flatMap(cell -> comparisons.ownAbsence(cell).stream())
+                                        .findFirst()
+                                        .orElse(null)))
+                .with(
+                        complete.size() < repeats.size()
+                                ? List.of(Diagnostic.of(Concern.LEVELS_LEFT_OUT, complete.size(), repeats.size()))
+                                : List.of());
     }
 
     private static List<Contrast> contrasts(List<Variant> cells) {

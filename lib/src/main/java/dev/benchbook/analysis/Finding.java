@@ -4,7 +4,6 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.Units;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the publication's short name
  * @param run absent if its experiment has not been run
  */
-record Finding(String source, Claim claim, @Nullable Run run, Interval measured, Outcome outcome, String warnings) {
+record Finding(String source, Claim claim, @Nullable Run run, Interval measured, Outcome outcome, List<String> labels) {
     enum Status {
         CONFIRMED,
         RULED_OUT,
@@ -37,7 +36,7 @@ record Finding(String source, Claim claim, @Nullable Run run, Interval measured,
         if (run == null
                 || !Stream.concat(Stream.of(claim.variant()), Stream.ofNullable(claim.against()))
                         .allMatch(name -> has(run, name))) {
-            return new Finding(source, claim, run, Interval.NONE, open("it has not been run"), "");
+            return new Finding(source, claim, run, Interval.NONE, open("it has not been run"), List.of());
         }
         Comparisons comparisons = new Comparisons(run);
         if (claim.kind() == Claim.Kind.VARIATION) {
@@ -52,23 +51,21 @@ record Finding(String source, Claim claim, @Nullable Run run, Interval measured,
                     figures.length < Compare.FEW
                             ? open("there were too few rounds")
                             : claim.judge(variation.low(), variation.high()),
-                    WarningText.labels(
-                            Diagnostics.current(run, List.of(run.definition().variant(claim.variant())))));
+                    DiagnosticText.labels(
+                            comparisons.diagnostics().of(run.definition().variant(claim.variant()))));
         }
         Comparison found = claim.against() == null
                 ? comparisons.of(claim.variant(), null)
                 : new VariantPairs(run).compare(claim.variant(), claim.against(), null);
         Comparison comparison =
-                claim.against() == null ? found : found.under(found.terms().among(pairs), List.of());
+                claim.against() == null ? found : found.under(found.terms().among(pairs));
         return new Finding(
                 source,
                 claim,
                 run,
                 new Interval(comparison.ratio(), comparison.low(), comparison.high()),
-                obstacle(comparison)
-                        .map(Finding::open)
-                        .orElseGet(() -> claim.judge(comparison.low(), comparison.high())),
-                comparison.caveat());
+                judge(claim, comparison),
+                DiagnosticText.labels(comparison.diagnostics()));
     }
 
     private static boolean has(Run run, String name) {
@@ -80,14 +77,24 @@ record Finding(String source, Claim claim, @Nullable Run run, Interval measured,
         return new Outcome(Status.OPEN, reason);
     }
 
-    private static Optional<String> obstacle(Comparison comparison) {
+    /** A diluted effect can show that there is one, but not that there is none or only a small one. */
+    private static Outcome judge(Claim claim, Comparison comparison) {
         if (comparison.verdict() == Verdict.NOT_RUN) {
-            return Optional.of("it could not be measured on this machine");
+            return open("it could not be measured on this machine");
         }
+        Outcome byInterval = claim.judge(comparison.low(), comparison.high());
+        boolean showsEffect =
+                byInterval.status() == (claim.kind() == Claim.Kind.EFFECT ? Status.CONFIRMED : Status.RULED_OUT);
         return comparison
-                .flaw()
-                .or(() -> Optional.of("there were too few rounds")
-                        .filter(_ -> comparison.hasTooFewRounds() || !Double.isFinite(comparison.high())));
+                .concern(Diagnostic.Severity.INVALID)
+                .or(() -> comparison.concern(Diagnostic.Severity.UNKNOWN_NOISE))
+                .or(() -> comparison.concern(Diagnostic.Severity.DILUTING).filter(_ -> !showsEffect))
+                .map(concern -> open(concern.reason))
+                .orElse(byInterval);
+    }
+
+    String warnings() {
+        return String.join("; ", labels);
     }
 
     /** Such as "+3.0% (+1.0 to +5.1)". */

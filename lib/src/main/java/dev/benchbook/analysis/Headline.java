@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A sentence at the top of a result. Only a finding that nothing calls into question gets the colour of its verdict. */
+/** A sentence at the top of a result, in the colour of its verdict. */
 record Headline(String text, String colour, boolean bold) {
     static final String GREEN = "#009E73";
     static final String RED = "#D55E00";
@@ -23,11 +23,11 @@ record Headline(String text, String colour, boolean bold) {
     }
 
     static String colour(Comparison comparison) {
-        boolean doubtful = comparison.flaw().isPresent() || comparison.differsInWork() || comparison.hasTooFewRounds();
         return switch (comparison.verdict()) {
-            case FASTER -> doubtful ? AMBER : GREEN;
-            case SLOWER -> doubtful ? AMBER : RED;
-            case EQUIVALENT -> doubtful ? AMBER : BLUE;
+            case FASTER -> GREEN;
+            case SLOWER -> RED;
+            case EQUIVALENT -> BLUE;
+            case INVALID -> AMBER;
             case INCONCLUSIVE, NOT_RUN -> GREY;
         };
     }

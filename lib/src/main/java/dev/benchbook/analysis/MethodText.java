@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -24,7 +24,11 @@ record MethodText(Run run) {
                 .filter(trial -> trial.failure() == null || reason(trial).isPresent())
                 .collect(Collectors.groupingBy(
                         trial -> trial.method().label()
-                                + reason(trial).map(", because "::concat).orElse(""),
+                                + reason(trial).map(", because "::concat).orElse("")
+                                + Optional.ofNullable(trial.method().warmup())
+                                        .map(time ->
+                                                ". The load settles late, so it was warmed up for " + Units.time(time))
+                                        .orElse(""),
                         LinkedHashMap::new,
                         Collectors.toList()));
         return byMethod.entrySet().stream()
@@ -93,17 +97,5 @@ record MethodText(Run run) {
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    /** Within a block all variants have one method, but a contrast may span blocks. */
-    Optional<Warning> mixedMethods(List<Variant> variants) {
-        List<String> methods = labels(variants.stream().map(Variant::name).toList());
-        return Optional.of(
-                        new Warning(
-                                "mixed-methods",
-                                null,
-                                "It rests on " + String.join(" and ", methods)
-                                        + ", whose absolute figures differ. Ask for one method with slices(length) or wholeTrials()."))
-                .filter(_ -> methods.size() > 1);
     }
 }

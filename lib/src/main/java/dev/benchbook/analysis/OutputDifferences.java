@@ -2,66 +2,57 @@ package dev.benchbook.analysis;
 
 import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Whether a variant's program printed, or its query answered, the same as its baseline's. */
-record OutputDifferences(Run run, Variant variant) {
-    static final String OUTPUT = "different-output";
-    static final String ANSWER = "different-answer";
-    static final String ORDER = "different-order";
-
-    private static final String REMEDY = " If that is expected, say outputMayDiffer().";
-
-    private List<Readings.Tally> hashes(String name, String probe) {
-        return run.trialsOf(name).stream()
+/** Whether two variants' programs printed, or their queries answered, the same. */
+record OutputDifferences(VariantPair pair) {
+    private static List<Readings.Tally> hashes(List<Trial> trials, String probe) {
+        return trials.stream()
                 .filter(trial -> trial.failure() == null)
                 .flatMap(trial -> trial.tally(probe).stream())
                 .distinct()
                 .toList();
     }
 
-    /** One of its hashes that differs from the baseline's, if that has only one. */
-    private Optional<Readings.Tally> odd(String probe) {
-        List<Readings.Tally> baseline = hashes(variant.block(), probe);
-        return hashes(variant.name(), probe).stream()
-                .filter(own -> baseline.size() == 1 && !baseline.contains(own))
-                .findFirst();
+    /** A note, if the variant does not always give the same. */
+    static Optional<Diagnostic> varying(Variant variant, List<Trial> trials) {
+        return Optional.of(Diagnostic.of(Concern.VARYING_OUTPUT)
+                        .with(variant.workload() instanceof QuerySpec ? "answer" : "output"))
+                .filter(_ -> hashes(trials, Trial.OUTPUT).size() > 1);
     }
 
-    void report(BiConsumer<String, String> warn) {
-        boolean query = variant.workload() instanceof QuerySpec;
-        Optional<Readings.Tally> odd = odd(Trial.OUTPUT);
-        if (odd.isPresent()) {
-            double own = odd.get().value();
-            double baseline = hashes(variant.block(), Trial.OUTPUT).getFirst().value();
-            warn.accept(
-                    query ? ANSWER : OUTPUT,
-                    (query
-                                    ? "Its answer differs from its baseline's, in "
-                                            + (own == baseline
-                                                    ? "its values. Sums of floats, and LIMIT without a full order, can do that."
-                                                    : Units.format(
-                                                            "its number of rows: %.0f against %.0f.", own, baseline))
-                                    : Units.format(
-                                            "Its output (%.0f bytes) differs from its baseline's (%.0f bytes), so it may not do the same work.",
-                                            own, baseline))
-                            + REMEDY);
-        } else if (hashes(variant.name(), Trial.OUTPUT).size() > 1) {
-            warn.accept(
-                    query ? "varying-answer" : "varying-output",
-                    "Its " + (query ? "answer" : "output")
-                            + " changes from run to run, so it is not known whether the variants do the same work."
-                            + REMEDY);
-        } else if (odd(Trial.ORDER).isPresent()) {
-            warn.accept(
-                    ORDER,
-                    "It gives its baseline's rows in another order, although the query has an ORDER BY. Unless ties explain that, one of them is wrong. Order by more columns to find out.");
+    /** Variants at other levels of a sweep, or with other queries, are meant to do other work. */
+    Optional<Diagnostic> find() {
+        if (!pair.variant().block().equals(pair.other().block())) {
+            return Optional.empty();
         }
+        Optional<Diagnostic> found = pair.variant().workload() instanceof QuerySpec
+                ? odd(Trial.OUTPUT, Readings.Tally::value, Concern.OTHER_ROWS)
+                        .or(() -> odd(Trial.OUTPUT, Readings.Tally::label, Concern.OTHER_VALUES)
+                                .map(_ -> Diagnostic.of(Concern.OTHER_VALUES)))
+                        .or(() -> odd(Trial.ORDER, Readings.Tally::label, Concern.OTHER_ORDER)
+                                .map(_ -> Diagnostic.of(Concern.OTHER_ORDER)))
+                : odd(Trial.OUTPUT, Readings.Tally::label, Concern.OTHER_OUTPUT);
+        return found.map(one -> one.with(pair.otherName() + "'s").invalid());
+    }
+
+    /** The sizes of two results that differ in this aspect, if it is constant on at least one side. */
+    private Optional<Diagnostic> odd(String probe, Function<Readings.Tally, Object> aspect, Concern concern) {
+        List<Readings.Tally> own = hashes(pair.trials(pair.variant()), probe);
+        List<Readings.Tally> theirs = hashes(pair.trials(pair.other()), probe);
+        if (Stream.of(own, theirs)
+                .noneMatch(side -> side.stream().map(aspect).distinct().count() == 1)) {
+            return Optional.empty();
+        }
+        return own.stream()
+                .flatMap(one -> theirs.stream()
+                        .filter(other -> !aspect.apply(one).equals(aspect.apply(other)))
+                        .map(other -> Diagnostic.of(concern, one.value(), other.value())))
+                .findFirst();
     }
 }

@@ -19,11 +19,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /** The plans of a run's queries, with the lines marked in which a variant's differs from its baseline's. */
 record QueryPlans(Run run) implements Displayable {
-    static final String CHANGED = "different-plan";
 
     private static List<String> all(Run run, String variant) {
         return run.trialsOf(variant).stream()
@@ -52,23 +50,20 @@ record QueryPlans(Run run) implements Displayable {
                 .findFirst();
     }
 
-    /** Another statement is expected to have another plan. */
-    static void report(Run run, Variant variant, BiConsumer<String, String> warn) {
-        if (changed(run, variant).isPresent()
-                && sql(variant).equals(sql(run.definition().variant(variant.block())))) {
-            boolean sameBuild = Objects.equals(
-                    run.header().builds().get(variant.name()),
-                    run.header().builds().get(variant.block()));
-            warn.accept(
-                    CHANGED,
-                    (variant.reference() == null
-                                    ? "Its plan differs between trials"
-                                    : "Its plan differs from its baseline's")
-                            + "; plans() shows how."
-                            + (sameBuild
-                                    ? ""
-                                    : " Each build samples its own statistics, which can tip a close choice."));
-        }
+    /** A note, if the same statement had another plan than in its baseline. */
+    static Optional<Diagnostic> change(Run run, Variant variant) {
+        boolean sameBuild = Objects.equals(
+                run.header().builds().get(variant.name()), run.header().builds().get(variant.block()));
+        return changed(run, variant)
+                .filter(_ -> sql(variant).equals(sql(run.definition().variant(variant.block()))))
+                .map(
+                        _ -> Diagnostic.of(Concern.OTHER_PLAN)
+                                .with(
+                                        (variant.reference() == null ? "between trials" : "from its baseline's")
+                                                + "; plans() shows how."
+                                                + (sameBuild
+                                                        ? ""
+                                                        : " Builds can also differ in their statistics, which can tip a close choice.")));
     }
 
     private static String sql(Variant variant) {

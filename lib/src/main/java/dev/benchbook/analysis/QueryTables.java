@@ -19,9 +19,6 @@ import tech.tablesaw.api.Table;
 final class QueryTables {
     static final String MEAN = "geometric mean";
 
-    /** An interval whose ends are further apart than this factor says nothing. */
-    private static final int WIDEST = 1000;
-
     private final Run run;
     private final Comparisons comparisons;
 
@@ -125,13 +122,17 @@ final class QueryTables {
                 millis(row.baseline()),
                 millis(row.time()),
                 Double.isFinite(comparison.ratio()) ? percent(comparison.ratio()) + "%" : "",
-                comparison.high() < WIDEST * comparison.low()
+                new ComparisonText(comparison).hasInterval()
                         ? percent(comparison.low()) + " to " + percent(comparison.high())
                         : Double.isFinite(comparison.ratio()) ? "too few rounds" : "",
                 comparison.verdict() == Verdict.NOT_RUN
                         ? "no result"
-                        : comparison.differsInWork()
-                                ? "other answer"
+                        : comparison.verdict() == Verdict.INVALID
+                                ? "invalid: "
+                                        + comparison
+                                                .concern(Diagnostic.Severity.INVALID)
+                                                .orElseThrow()
+                                                .label
                                 : !row.mean() && QueryPlans.hasChanged(run, row.variant()) ? "other plan" : "");
     }
 

@@ -189,7 +189,7 @@ public final class Rerun implements Displayable {
 
     private String note() {
         String warnings = findings.stream()
-                .flatMap(finding -> WarningText.split(finding.warnings()))
+                .flatMap(finding -> finding.labels().stream())
                 .distinct()
                 .collect(joining("; "));
         return Stream.of(

@@ -46,7 +46,7 @@ public final class Results implements Displayable {
                                 .filter(id -> isFinished(Store.current().run(stored, id)))
                                 .findFirst()
                                 .map(id -> latest.with(new Warning(
-                                        "unfinished",
+                                        Warning.UNFINISHED,
                                         null,
                                         "An earlier run did finish. Results.load(\"" + stored + "\", \"" + id
                                                 + "\") opens it.")))
@@ -282,7 +282,7 @@ public final class Results implements Displayable {
         return TextTable.table(run.header().machine());
     }
 
-    /** The reasons to doubt these results. */
+    /** What makes a comparison invalid, and then all else that a reader should know. */
     public List<String> warnings() {
         return RunSummary.warnings(run);
     }

@@ -66,4 +66,9 @@ final class RoundContrast {
                         .sum())
                 .toArray();
     }
+
+    /** The number of rounds that have all of its variants. */
+    int rounds() {
+        return rounds.size();
+    }
 }

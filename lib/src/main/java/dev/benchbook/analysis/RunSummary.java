@@ -157,8 +157,8 @@ final class RunSummary {
 
     static List<String> warnings(Run run) {
         return Stream.concat(
-                        WarningText.merged(
-                                Diagnostics.current(run, run.definition().variants()))
+                        DiagnosticText.sentences(
+                                new Comparisons(run).diagnostics().ofRun())
                                 .stream(),
                         RunTables.unavailable(run).stream())
                 .toList();

@@ -8,7 +8,6 @@ import dev.benchbook.model.Run;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +23,7 @@ import tech.tablesaw.api.Table;
 
 /** The settings in which a variant's server differs from its baseline's, although the experiment did not request it. */
 final class SettingDifferences {
-    static final String KIND = "unasked-differences";
+
     private static final int MAX_NAMED = 6;
 
     /** Settings that are ignored because they are derived from the build, the page size or other settings. */
@@ -40,23 +39,23 @@ final class SettingDifferences {
             @Nullable String own,
             @Nullable String baseline) {}
 
-    static List<Difference> of(Run run, Variant variant) {
+    private static List<Difference> of(Run run, Variant variant, Variant other) {
         Optional<Trial> variantTrial = firstTrialWithSettings(run, variant.name());
-        Optional<Trial> baselineTrial = firstTrialWithSettings(run, variant.block());
-        if (variant.reference() == null || variantTrial.isEmpty() || baselineTrial.isEmpty()) {
+        Optional<Trial> baselineTrial = firstTrialWithSettings(run, other.name());
+        if (variantTrial.isEmpty() || baselineTrial.isEmpty()) {
             return List.of();
         }
         Map<String, String> own = variantTrial.get().conditions().settings();
         Map<String, String> baseline = baselineTrial.get().conditions().settings();
         String absent = Objects.equals(
                         run.header().builds().get(variant.name()),
-                        run.header().builds().get(variant.block()))
+                        run.header().builds().get(other.name()))
                 ? "its default"
                 : null;
         SortedSet<String> names = new TreeSet<>(own.keySet());
         names.addAll(baseline.keySet());
         names.removeAll(asked(variant, variantTrial.get()));
-        names.removeAll(asked(run.definition().variant(variant.block()), baselineTrial.get()));
+        names.removeAll(asked(other, baselineTrial.get()));
         return names.stream()
                 .filter(name -> !DERIVED.matcher(name).matches() && !Objects.equals(own.get(name), baseline.get(name)))
                 .map(name -> new Difference(
@@ -91,8 +90,8 @@ final class SettingDifferences {
         return asked;
     }
 
-    static Optional<Warning> warning(Run run, Variant variant) {
-        List<Difference> all = of(run, variant);
+    static Optional<Diagnostic> between(VariantPair pair) {
+        List<Difference> all = of(pair.run(), pair.variant(), pair.other());
         List<String> named = all.stream()
                 .filter(one -> one.own() != null && one.baseline() != null)
                 .sorted(Comparator.comparing(
@@ -104,22 +103,21 @@ final class SettingDifferences {
         int more = all.size() - named.size();
         return all.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Warning(
-                        KIND,
-                        variant.name(),
-                        "It also differs from its baseline in " + String.join(", ", named)
+                : Optional.of(Diagnostic.of(Concern.OTHER_SETTINGS)
+                        .with(pair.otherName() + " in " + String.join(", ", named)
                                 + (more == 0
                                         ? ""
                                         : (named.isEmpty() ? "" : ", and in ") + more
-                                                + (more == 1 ? " setting" : " settings") + " that differences() lists")
-                                + ". That was not asked for, and may be part of the effect."));
+                                                + (more == 1 ? " setting" : " settings")
+                                                + " that differences() lists")));
     }
 
     static Table table(Run run) {
         return TableBuilder.of(
                         "Differences that were not asked for",
                         run.definition().variants().stream()
-                                .flatMap(variant -> of(run, variant).stream())
+                                .flatMap(variant ->
+                                        of(run, variant, run.definition().variant(variant.block())).stream())
                                 .toList())
                 .text("variant", one -> one.variant().name())
                 .text("setting", Difference::setting)

@@ -51,9 +51,9 @@ final class SweepSummary {
 
     Headline headline() {
         List<Comparison> valid = byVariant.values().stream()
-                .filter(one -> Double.isFinite(one.high()) && one.flaw().isEmpty() && !one.differsInWork())
+                .filter(one -> one.isBounded() && new ComparisonText(one).hasInterval())
                 .toList();
-        List<Comparison> effects = valid.stream()
+        List<Comparison> effects = byVariant.values().stream()
                 .filter(one -> Set.of(Verdict.FASTER, Verdict.SLOWER).contains(one.verdict()))
                 .toList();
         Optional<Comparison> largest =
@@ -66,7 +66,7 @@ final class SweepSummary {
                         .map(widest -> ", with no effect larger than " + widest.bound()))
                 .orElse("");
         List<String> colours = effects.stream().map(Headline::colour).distinct().toList();
-        boolean flawed = byVariant.values().stream().anyMatch(one -> one.flaw().isPresent() || one.differsInWork());
+        boolean flawed = byVariant.values().stream().anyMatch(one -> one.verdict() == Verdict.INVALID);
         return new Headline(
                 "Of " + byVariant.size() + " comparisons with " + baseline() + ", " + counts() + detail + ".",
                 flawed ? Headline.AMBER : colours.size() == 1 ? colours.getFirst() : Headline.GREY,
@@ -79,7 +79,7 @@ final class SweepSummary {
                 .map(one -> new ComparisonText(one).word())
                 .toList();
         List<String> parts = Stream.of(
-                        "better", "worse", "equivalent", "inconclusive", "not valid", "no result", "not run")
+                        "better", "worse", "equivalent", "inconclusive", "invalid", "no result", "not run")
                 .filter(words::contains)
                 .map(word -> count(Collections.frequency(words, word), word))
                 .toList();

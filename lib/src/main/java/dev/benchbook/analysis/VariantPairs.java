@@ -4,8 +4,6 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +28,7 @@ record VariantPairs(Run run) {
         }
         Readings.Metric metric = comparisons.metric(metricName);
         List<Variant> both = Stream.concat(others.stream(), ones.stream()).toList();
-        List<Warning> warnings = new ArrayList<>(Diagnostics.current(run, both));
-        new MethodText(run).mixedMethods(both).ifPresent(warnings::add);
+
         Comparison.Terms terms = comparisons
                 .terms(
                         ones.getFirst().phrase(ones.size() == 1),
@@ -41,23 +38,12 @@ record VariantPairs(Run run) {
                 .against(others.getFirst().phrase(others.size() == 1));
         Map<String, Double> weights = new HashMap<>();
         both.forEach(variant -> weights.put(variant.name(), (ones.contains(variant) ? 1.0 : -1.0) / ones.size()));
-        Comparison plain = run.definition().schedule().order().batched() && ones.size() == 1
-                ? Compare.independent(
-                        Comparisons.array(comparisons.byRound(label(others), metric.name())),
-                        Comparisons.array(comparisons.byRound(label(ones), metric.name())))
-                : new Comparison(new RoundContrast(run, metric.name(), weights).estimate(), terms, List.of());
-        return plain.under(terms, warnings).inRun(next -> compare(name, next, metricName));
+        return comparisons.contrast(weights, metric.name(), terms).inRun(next -> compare(name, next, metricName));
     }
 
     private List<Variant> named(String name) {
         List<Variant> suite = run.definition().suite(name);
         return suite.size() > 1 ? suite : List.of(run.definition().variant(name));
-    }
-
-    private static String label(List<Variant> variants) {
-        return variants.size() > 1
-                ? variants.getFirst().suite()
-                : variants.getFirst().name();
     }
 
     private static Comparison.@Nullable Absence absence(Comparisons comparisons, List<Variant> variants) {

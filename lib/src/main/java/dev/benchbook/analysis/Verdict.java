@@ -11,5 +11,7 @@ public enum Verdict {
     /** The figures allow none of the above. That is not evidence of no difference. */
     INCONCLUSIVE,
     /** The variant or its baseline could not run on the machine, or has no valid trial. */
-    NOT_RUN
+    NOT_RUN,
+    /** The comparison does not answer the question, whatever its interval is. {@link Comparison#problems} says why. */
+    INVALID
 }

@@ -67,7 +67,7 @@ public final class Bisection implements Displayable {
                         found.unusable.values().stream()
                                 .map(reason -> "A commit was passed over. "
                                         + StringUtils.abbreviate(StringUtils.substringBefore(reason, "\n"), "…", 300)),
-                        found.culprits.stream().flatMap(stretch -> stretch.warnings().stream()))
+                        found.culprits.stream().flatMap(stretch -> stretch.comparison().warnings().stream()))
                 .distinct()
                 .toList();
     }
@@ -157,7 +157,7 @@ public final class Bisection implements Displayable {
                             + culprit.describe() + ".",
                     (culprit.change() > 0) == metric.higherIsBetter() ? "#009E73" : "#D55E00"));
         }
-        boolean searched = ends.low() > 0 || ends.high() < 0;
+        boolean searched = ends.isValid() && (ends.low() > 0 || ends.high() < 0);
         found.undecided.forEach((stretch, reason) -> lines.add(line(
                 !searched
                         ? "Could not tell whether the two ends differ, so nothing was searched. " + reason

@@ -55,12 +55,22 @@ public final class Search {
         for (Stretch part : step.parts()) {
             if (part.changes(margin)) {
                 narrow(part);
-            } else if (part.bound() <= step.tolerance()) {
+            } else if (part.isWithin(step.tolerance())) {
                 found.cleared.add(part);
             } else {
-                found.undecided.put(part, "After " + step.rounds() + " rounds that may still be noise.");
+                found.undecided.put(part, whyUndecided(part, step));
             }
         }
+    }
+
+    private static String whyUndecided(Stretch part, Step step) {
+        if (!part.isValid()) {
+            return "That cannot be judged. "
+                    + String.join(" ", part.comparison().problems());
+        }
+        return part.bound() <= step.tolerance()
+                ? "A change is not ruled out. " + part.comparison().warnings().getFirst()
+                : "After " + step.rounds() + " rounds that may still be noise.";
     }
 
     private void narrow(Stretch stretch) {
@@ -81,7 +91,7 @@ public final class Search {
             Optional<Step> step = tryStep(middle, stretch);
             if (step.isPresent()) {
                 found.addLevel(step.get().parts().getFirst());
-                if (step.get().parts().stream().anyMatch(half -> half.changes(margin))) {
+                if (step.get().parts().stream().anyMatch(half -> half.changes(margin) || !half.isValid())) {
                     follow(step.get());
                 } else {
                     found.undecided.put(
@@ -134,9 +144,12 @@ public final class Search {
                     .toList();
             double loose = Math.max(margin, SHARE * Math.abs(change));
             double tolerance = run.rounds() < STRICT_ROUNDS ? Math.min(loose, STRICT_MARGINS * margin) : loose;
-            boolean decided = parts.stream().allMatch(part -> part.changes(margin) || part.bound() <= tolerance)
+            boolean decided = parts.stream()
+                            .allMatch(part -> !part.isValid() || part.changes(margin) || part.bound() <= tolerance)
                     && (parts.size() == 1
-                            || parts.stream().anyMatch(part -> part.changes(margin) || part.bound() <= margin));
+                            || parts.stream()
+                                    .anyMatch(
+                                            part -> !part.isValid() || part.changes(margin) || part.bound() <= margin));
             Optional<Run> longer = decided || run.rounds() >= most || !steps.hasTime()
                     ? Optional.empty()
                     : steps.extend(commits, Math.min(most - run.rounds(), Math.max(4, run.rounds() / 2)));

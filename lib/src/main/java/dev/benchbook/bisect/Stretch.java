@@ -1,8 +1,8 @@
 package dev.benchbook.bisect;
 
 import dev.benchbook.analysis.Comparison;
+import dev.benchbook.analysis.Verdict;
 import dev.benchbook.model.Units;
-import java.util.List;
 
 /**
  * The change from one commit to a later one, which are given by their positions in the history.
@@ -11,7 +11,7 @@ import java.util.List;
  * @param low the lower end of an interval that holds together with all the search's others; {@code high} is the upper
  * @param halfWidth that of its plain 95% interval, for the chart
  */
-record Stretch(int from, int to, double change, double low, double high, double halfWidth, List<String> warnings) {
+record Stretch(int from, int to, double change, double low, double high, double halfWidth, Comparison comparison) {
     /** The comparison is of {@code to} against {@code from} or, if {@code reversed}, the other way. */
     static Stretch of(int from, int to, Comparison comparison, boolean reversed, double alpha) {
         double low = Math.log(comparison.low(1 - alpha));
@@ -19,13 +19,26 @@ record Stretch(int from, int to, double change, double low, double high, double 
         double change = Math.log(comparison.ratio());
         double halfWidth = Math.log(comparison.high()) - change;
         return reversed
-                ? new Stretch(from, to, -change, -high, -low, halfWidth, comparison.warnings())
-                : new Stretch(from, to, change, low, high, halfWidth, comparison.warnings());
+                ? new Stretch(from, to, -change, -high, -low, halfWidth, comparison)
+                : new Stretch(from, to, change, low, high, halfWidth, comparison);
+    }
+
+    boolean isValid() {
+        return comparison.verdict() != Verdict.INVALID;
+    }
+
+    /** Whether its comparison can rule anything out. */
+    boolean canBeCleared() {
+        return comparison.rulesOut(0);
+    }
+
+    boolean isWithin(double tolerance) {
+        return bound() <= tolerance && canBeCleared();
     }
 
     /** Whether the figure surely changes, and seems to by more than the margin. */
     boolean changes(double margin) {
-        return (low > 0 || high < 0) && Math.abs(change) > margin;
+        return isValid() && (low > 0 || high < 0) && Math.abs(change) > margin;
     }
 
     /** The largest change, up or down, that is not ruled out. */

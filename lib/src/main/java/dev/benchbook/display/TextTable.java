@@ -112,7 +112,7 @@ public record TextTable(String title, List<String> header, List<Boolean> numeric
 
     private static IntFunction<String> format(Column<?> column, int[] shown, int characters) {
         if (column.name().equals("verdict")) { // the names of an enum's constants, such as NOT_RUN
-            return row -> column.getString(row).matches("FASTER|SLOWER|EQUIVALENT|INCONCLUSIVE|NOT_RUN")
+            return row -> column.getString(row).matches("FASTER|SLOWER|EQUIVALENT|INCONCLUSIVE|NOT_RUN|INVALID")
                     ? column.getString(row).toLowerCase(Locale.ROOT).replace('_', ' ')
                     : StringUtils.abbreviate(column.getString(row), "…", characters);
         }

@@ -1,6 +1,5 @@
 package dev.benchbook.launch;
 
-import dev.benchbook.analysis.Diagnostics;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Warning;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,7 +73,7 @@ final class RunMerger {
             notRun.putAll(part.status().notRun());
 
             String node = "node " + (nodes.indexOf(part.header().fingerprint()) + 1);
-            part.trials().forEach(trial -> trials.add(trial.withDrawn("node", node)));
+            part.trials().forEach(trial -> trials.add(trial.withDrawn(Trial.NODE, node)));
         }
         trials.sort(Comparator.comparingInt(Trial::round));
         List<Warning> warnings = new ArrayList<>(nodeDifferenceWarnings(parts, nodes));
@@ -83,14 +81,10 @@ final class RunMerger {
                 .removeIf(variant ->
                         trials.stream().anyMatch(trial -> trial.variant().equals(variant.getKey()))
                                 && warnings.add(new Warning(
-                                        "some-nodes",
+                                        Warning.SOME_NODES,
                                         variant.getKey(),
                                         "It could not run on every node. " + variant.getValue())));
-        // From node to node the figures may jump, which is neither drift nor a sawtooth.
-        Diagnostics.of(new Run(header, Run.Status.UNKNOWN, trials, List.of())).stream()
-                .filter(warning ->
-                        nodes.size() == 1 || !Set.of("drift", "sawtooth").contains(warning.kind()))
-                .forEach(warnings::add);
+
         RunDirectory directory = store.run(first.definition().name(), header.id());
         trials.forEach(trial -> directory.put(
                 trial, first.definition().variants().indexOf(first.definition().variant(trial.variant()))));
@@ -127,7 +121,7 @@ final class RunMerger {
                                 .stream()
                                 .map(
                                         differences -> new Warning(
-                                                "unlike-nodes",
+                                                Warning.UNLIKE_NODES,
                                                 null,
                                                 "Node " + (nodes.indexOf(other.fingerprint()) + 1)
                                                         + " differs from node 1 in: " + differences

@@ -1,5 +1,6 @@
 package dev.benchbook.model;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param server absent for a microbenchmark, which needs no server
  * @param margin the relative difference within which variants count as equivalent
  * @param probes the requested probes, in addition to those that are always on
+ * @param headline the metric that the verdicts are about; absent unless it was chosen
  */
 public record Definition(
         String name,
@@ -20,7 +22,19 @@ public record Definition(
         List<Variant> variants,
         Schedule schedule,
         double margin,
-        List<String> probes) {
+        List<String> probes,
+        @Nullable String headline) {
+    /** With the workload's own headline metric. */
+    public Definition(
+            String name,
+            @Nullable ServerSpec server,
+            List<Variant> variants,
+            Schedule schedule,
+            double margin,
+            List<String> probes) {
+        this(name, server, variants, schedule, margin, probes, null);
+    }
+
     /** Its levels may be named in any order, and its query may be left out if there is only one. */
     public Variant variant(String variantName) {
         List<String> names = variants.stream().map(Variant::name).toList();
@@ -62,6 +76,17 @@ public record Definition(
     }
 
     public Definition with(Schedule other) {
-        return new Definition(name, server, variants, other, margin, probes);
+        return new Definition(name, server, variants, other, margin, probes, headline);
+    }
+
+    /** The metric that the verdicts are about: the one that was chosen, the mean latency at a fixed rate, or else the workload's first. */
+    public Optional<Readings.Metric> headlineAmong(List<Readings.Metric> metrics) {
+        String wanted = requireNonNullElse(
+                headline,
+                variants.stream().anyMatch(variant -> variant.workload().paced()) ? "latency_mean" : "");
+        return metrics.stream()
+                .filter(metric -> metric.name().equals(wanted))
+                .findFirst()
+                .or(() -> metrics.stream().findFirst());
     }
 }

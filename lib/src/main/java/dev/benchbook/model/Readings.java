@@ -130,6 +130,12 @@ public record Readings(
             return this;
         }
 
+        /** Adds a warning whose words are found when it is shown. */
+        public Builder observe(String kind, Double... figures) {
+            warnings.add(new Warning(kind, null, "", List.of(figures)));
+            return this;
+        }
+
         public Readings build() {
             return new Readings(metrics, timeline, tallies, latencies, unavailable, warnings);
         }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Internal. How long and in what order variants are measured. The nested records are flattened in JSON.
  *
  * @param timeout absent if the user set none
+ * @param warmupMayGrow whether the user set no warm-up, so that the pilot may lengthen it
  */
 public record Schedule(
         Duration warmup,
@@ -21,7 +22,8 @@ public record Schedule(
         @JsonUnwrapped Rounds order,
         @JsonUnwrapped Slices slicing,
         @JsonUnwrapped Data data,
-        @Nullable Duration timeout) {
+        @Nullable Duration timeout,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warmupMayGrow) {
     public static final Duration DEFAULT_WARMUP = ofSeconds(3);
     public static final Duration DEFAULT_MEASURE = ofSeconds(8);
 
@@ -71,6 +73,15 @@ public record Schedule(
         public boolean keptAfter(int round) {
             return resetEvery == 0 || round % resetEvery != 0;
         }
+    }
+
+    public Schedule(
+            Duration warmup, Duration measure, Rounds order, Slices slicing, Data data, @Nullable Duration timeout) {
+        this(warmup, measure, order, slicing, data, timeout, false);
+    }
+
+    public Schedule withWarmup(Duration other, boolean mayGrow) {
+        return new Schedule(other, measure, order, slicing, data, timeout, mayGrow);
     }
 
     /** A schedule of interleaved rounds, each on fresh, prewarmed data. The worker chooses the method. */

@@ -177,6 +177,11 @@ public record Transactions(
     }
 
     @Override
+    public boolean paced() {
+        return client.paced();
+    }
+
+    @Override
     public boolean fixedWork() {
         return pgbench.transactions() > 0;
     }

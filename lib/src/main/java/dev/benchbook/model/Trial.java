@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +39,12 @@ public record Trial(
     /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
     public static final String START_ORDER = "start order";
 
+    /** The key in {@link Conditions#drawn} for which of a cluster's nodes it ran on. */
+    public static final String NODE = "node";
+
+    /** The key in {@link Conditions#drawn} that is there if the load's backends mapped the shared buffers as they connected. */
+    public static final String PREMAPPED = "premapped";
+
     /** The key in {@link Conditions#drawn} for a hash of the programs as they were relinked for the trial's round. */
     public static final String CODE_LAYOUT = "code layout";
 
@@ -64,21 +69,11 @@ public record Trial(
         return with(new Conditions(more, conditions.settings(), conditions.evidence()), readings);
     }
 
-    /** A copy with only the data needed for verdicts and warnings. */
+    /** A copy with only the figures that the decision to stop rests on. */
     public Trial abridged() {
-        Readings figures = new Readings(
-                Stream.concat(
-                                readings.metrics().stream().limit(1),
-                                Stream.of("wal", "minor_faults").flatMap(name -> readings.metric(name).stream()))
-                        .toList(),
-                readings.series("tps").stream().toList(),
-                Stream.of(OUTPUT, ORDER, PLAN)
-                        .flatMap(probe -> tally(probe).stream())
-                        .toList(),
-                null,
-                Map.of(),
-                readings.warnings());
-        return with(new Conditions(conditions.drawn(), Map.of(), List.of()), figures);
+        return with(
+                new Conditions(conditions.drawn(), Map.of(), List.of()),
+                new Readings(readings.metrics(), List.of(), List.of(), null, Map.of(), List.of()));
     }
 
     private Trial with(Conditions otherConditions, Readings otherReadings) {

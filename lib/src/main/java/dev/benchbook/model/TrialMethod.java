@@ -10,13 +10,28 @@ import org.jspecify.annotations.Nullable;
  * @param slice the length of its slices; absent for a whole trial
  * @param frozen whether a slice ended by freezing the load in the middle of its work
  * @param reason why this method was used, as a clause that can follow "because"; absent in format 1
+ * @param warmup absent unless the pilot found the schedule's too short
  */
 public record TrialMethod(
         @Nullable Duration slice,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean frozen,
-        @Nullable String reason) {
+        @Nullable String reason,
+        @Nullable Duration warmup) {
     /** The name of the results column that holds {@link #label}. Charts use it to mark where the method changes. */
     public static final String COLUMN = "measured_in";
+
+    public TrialMethod(@Nullable Duration slice, boolean frozen, @Nullable String reason) {
+        this(slice, frozen, reason, null);
+    }
+
+    public TrialMethod withWarmup(@Nullable Duration longer) {
+        return new TrialMethod(slice, frozen, reason, longer);
+    }
+
+    /** The schedule with its warm-up. */
+    public Schedule appliedTo(Schedule schedule) {
+        return warmup == null ? schedule : schedule.withWarmup(warmup, false);
+    }
 
     public static TrialMethod whole(@Nullable String reason) {
         return new TrialMethod(null, false, reason);

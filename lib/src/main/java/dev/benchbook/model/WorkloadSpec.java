@@ -40,6 +40,11 @@ public sealed interface WorkloadSpec
         return false;
     }
 
+    /** Whether its operations start at a fixed rate, so that only their latency can differ. */
+    default boolean paced() {
+        return false;
+    }
+
     /** Clients that call a free space map: the server's own, or the re-implementation of the old one. */
     record FreeSpace(Transactions.Driver driver, boolean old, int blocks, int clients, Transport transport)
             implements WorkloadSpec {

@@ -44,10 +44,7 @@ public final class FreeSpaceProbe implements Probe {
                 .cost("misses", "% of calls", 100 * delta.applyAsDouble("misses") / calls)
                 .cost("lock_waits", "per 1000 calls", 1000 * delta.applyAsDouble("sleeps") / calls);
         if (old) {
-            readings.cost("scanned", "entries per call", delta.applyAsDouble("scanned") / calls)
-                    .warn(
-                            "re-implementation",
-                            "The pre-8.4 map is a re-implementation inside today's server, not the original code.");
+            readings.cost("scanned", "entries per call", delta.applyAsDouble("scanned") / calls);
         }
         return readings.build();
     }

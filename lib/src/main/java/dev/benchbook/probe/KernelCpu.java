@@ -2,7 +2,7 @@ package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Readings;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.Warning;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
@@ -51,11 +51,7 @@ final class KernelCpu {
         double seconds = (ticks() - startTicks) / MachineProbe.TICKS;
         double cores = 1e9 * seconds / (System.nanoTime() - startNanos);
         if (seconds >= LEAST_SECONDS && cores >= BUSY_CORES) {
-            readings.warn(
-                    "busy-kernel",
-                    Units.format(
-                            "The notebook's own kernel used %.1f cores during the measurement. Stop the threads that earlier cells started, or restart the kernel.",
-                            cores));
+            readings.observe(Warning.BUSY_KERNEL, cores);
         }
     }
 }

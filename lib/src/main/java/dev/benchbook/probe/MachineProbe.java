@@ -130,13 +130,7 @@ public final class MachineProbe implements Probe {
                         cores(total, "worker")
                                 + (load.client().inWorker() ? 0 : load.client().cpuSeconds() / load.seconds()))
                 .cost("task_cpu", "cores", cores(total, "tasks"));
-        if (ratio(total, "steal", "all cpu") > 0.02) {
-            readings.warn(
-                    "steal",
-                    Units.format(
-                            "The hypervisor took %.1f%% of the CPU time for other guests, which widens the interval.",
-                            100 * ratio(total, "steal", "all cpu")));
-        }
+
         return readings.build();
     }
 

@@ -4,6 +4,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
 import dev.benchbook.system.postgres.PostgresInstance;
@@ -147,20 +148,12 @@ public final class ServerProbe implements Probe {
                 && 2 * delta.applyAsDouble("sharedPages")
                         > delta.applyAsDouble("minor") // or they are in private memory
                 && delta.applyAsDouble("wal") < transactions) {
-            readings.warn(
-                    "first-touch",
-                    Units.format(
-                            "The server still took %.0f first-touch page faults a second, which favours huge pages. Warm up for longer.",
-                            delta.applyAsDouble("minor") / seconds));
+            readings.observe(Warning.FIRST_TOUCH, delta.applyAsDouble("minor") / seconds);
         }
         double client = load.client().cpuSeconds() / seconds;
         double others = seen.applyAsDouble("task_cpu") - seen.applyAsDouble("client_cpu") - cores;
         if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
-            readings.warn(
-                    "other-load",
-                    Units.format(
-                            "Other processes used %.2f cores while this was measured. Stop them, or expect a wider interval.",
-                            others));
+            readings.observe(Warning.OTHER_LOAD, others);
         }
         // Client-bound: its threads are nearly always busy, or the machine is saturated and it uses more CPU than the
         // server.
@@ -168,11 +161,7 @@ public final class ServerProbe implements Probe {
                 && (client > 0.8 * load.client().threads()
                         || (client > cores
                                 && client + cores > 0.85 * Host.LOCAL.cpus().size()))) {
-            readings.warn(
-                    "client-bound",
-                    Units.format(
-                            "The client is the bottleneck: it used %.2f cores and the server %.2f, which dilutes any effect. Use heavier transactions.",
-                            client, cores));
+            readings.observe(Warning.CLIENT_BOUND, client, cores);
         }
         return readings.build();
     }

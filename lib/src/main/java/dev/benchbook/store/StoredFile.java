@@ -24,7 +24,7 @@ import java.util.Map;
 
 /** Internal. A JSON file with a format version and a checksum, written atomically. */
 public final class StoredFile {
-    public static final int FORMAT = 2;
+    public static final int FORMAT = 3;
 
     private static final String TEMP_SUFFIX = ".part";
 

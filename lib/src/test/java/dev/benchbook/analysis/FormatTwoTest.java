@@ -95,4 +95,15 @@ class FormatTwoTest extends ExperimentFixture {
         assertThat(Results.load("format-2-workloads").compare("broken").toString())
                 .contains("division by zero");
     }
+
+    @Test
+    void theyGetTodaysVerdicts() {
+        Results queries = Results.load("format-2-queries");
+        Comparison paced = Results.load("format-2-rate").compare("long");
+
+        assertThat(queries.compare("few").verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(queries.compare("few").problems()).singleElement().asString().contains("10 against 1000");
+        assertThat(paced.verdict()).isEqualTo(Verdict.SLOWER);
+        assertThat(paced.toString()).contains("mean latency");
+    }
 }

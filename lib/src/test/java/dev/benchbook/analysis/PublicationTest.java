@@ -33,7 +33,7 @@ class PublicationTest extends ExperimentFixture {
         "hugetlb-2007, 2007-slices, 2 MB, 1.0105, 6, open, both",
         "hugetlb-2007, 2007-slices, 2 MB, 1.0, 6, ruled out, any effect is smaller",
         "hugetlb-2007, 2007-slices, 2 MB, 0.9, 6, ruled out, other direction",
-        "hugetlb-2007, 2007-slices, 2 MB, 1.5, 4, open, too few rounds",
+        "hugetlb-2007, 2007-slices, 2 MB, 1.5, 2, open, too few rounds",
         "page-sizes, page-sizes, 2 MB, 1.03, 6, ruled out, a smaller one",
         "alignment, alignment-freund, offset 32, 1.0, 6, ruled out, any effect is smaller",
         "alignment, alignment-freund, offset 32, 0.47, 6, confirmed, holds that figure",

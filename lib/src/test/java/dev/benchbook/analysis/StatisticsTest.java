@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 import dev.benchbook.Benchbook;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import dev.benchbook.stats.Estimate;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -85,8 +85,7 @@ class StatisticsTest {
         Comparison comparison =
                 Compare.paired(new double[] {1, 1, 1}, new double[] {20 * Math.exp(-0.1), 20, 20 * Math.exp(0.1)});
         assertThat(Benchbook.conclusion(comparison).render().getFirst().data().get("text/plain"))
-                .isEqualTo(
-                        "The variant is 20 times as fast, 95% interval 15.6 to 25.6. [1]\n[1] Warning: too few rounds.");
+                .isEqualTo("The variant is 20 times as fast, 95% interval 15.6 to 25.6. [1]\n[1] Warning: few rounds.");
     }
 
     static Stream<double[][]> degenerate() {
@@ -192,14 +191,14 @@ class StatisticsTest {
                 .containsExactly(new double[] {1.21, 2.2, 1.21}, within(1e-9));
     }
 
-    private static List<String> warnings(int resetEvery, int rounds, IntFunction<Readings.Builder> readings) {
-        return Diagnostics.of(SyntheticRuns.run(
+    private static List<Concern> warnings(int resetEvery, int rounds, IntFunction<Readings.Builder> readings) {
+        return SyntheticRuns.diagnostics(SyntheticRuns.run(
                         SyntheticRuns.schedule(resetEvery),
                         List.of(SyntheticRuns.variant("A", null)),
                         rounds,
                         (_, round) -> readings.apply(round)))
                 .stream()
-                .map(Warning::kind)
+                .map(Diagnostic::concern)
                 .toList();
     }
 
@@ -209,11 +208,11 @@ class StatisticsTest {
         assertThat(warnings(1, 12, _ -> SyntheticRuns.tps(1000 + 30 * random.nextGaussian())))
                 .isEmpty();
         assertThat(warnings(1, 3, _ -> SyntheticRuns.tps(1000 + random.nextGaussian())))
-                .containsExactly("too-few-rounds");
+                .containsExactly(Concern.FEW_ROUNDS);
         assertThat(warnings(1, 12, round -> SyntheticRuns.tps(1000 + 20 * round + random.nextGaussian())))
-                .containsExactly("drift");
+                .containsExactly(Concern.DRIFT);
         assertThat(warnings(3, 9, round -> SyntheticRuns.tps(ORDINARY[round - 1])))
-                .containsExactly("reset", "sawtooth");
+                .containsExactly(Concern.NOT_RESET, Concern.SAWTOOTH);
         assertThat(warnings(
                         1,
                         6,
@@ -225,21 +224,30 @@ class StatisticsTest {
                                         IntStream.range(0, 8)
                                                 .mapToObj(second -> 800 + 50 * second + random.nextGaussian())
                                                 .toList())))
-                .containsExactly("no-steady-state");
+                .containsExactly(Concern.TREND);
     }
 
     @Test
-    void slicedVariantsThatWriteUnevenlyAreWarnedOf() {
+    void slicesThatWereForcedOnUnevenWritersAreInvalid() {
         Map<String, Double> wal = Map.of("A", 400.0, "alike", 440.0, "more", 900.0, "less", 100.0);
+        Schedule plain = SyntheticRuns.schedule(1);
         Run whole = SyntheticRuns.run(
-                SyntheticRuns.schedule(1),
+                new Schedule(
+                        plain.warmup(),
+                        plain.measure(),
+                        plain.order(),
+                        new Schedule.Slices(false, Duration.ofMillis(100)),
+                        plain.data(),
+                        null),
                 List.of(
                         SyntheticRuns.variant("A", null),
                         SyntheticRuns.variant("alike", "A"),
                         SyntheticRuns.variant("more", "A"),
                         SyntheticRuns.variant("less", "A")),
                 5,
-                (variant, _) -> SyntheticRuns.tps(1000).cost("wal", "", wal.get(variant.name())));
+                (variant, _) -> SyntheticRuns.tps(1000)
+                        .cost("wal", "", wal.get(variant.name()))
+                        .cost("disk_written", "MB/s", 20));
         List<Trial> sliced = whole.trials().stream()
                 .map(trial -> new Trial(
                         trial.round(),
@@ -250,10 +258,10 @@ class StatisticsTest {
                         Trial.Conditions.NONE,
                         trial.readings()))
                 .toList();
-        assertThat(Diagnostics.of(whole)).isEmpty();
-        assertThat(Diagnostics.of(new Run(whole.header(), whole.status(), sliced, List.of())))
-                .map(warning -> warning.kind() + " " + warning.variant())
-                .containsExactly("uneven-writes more", "uneven-writes less");
+        assertThat(SyntheticRuns.diagnostics(whole)).isEmpty();
+        assertThat(SyntheticRuns.diagnostics(new Run(whole.header(), whole.status(), sliced, List.of())))
+                .map(warning -> warning.concern() + " " + warning.severity() + " " + warning.variant())
+                .containsExactly("UNEVEN_WRITES INVALID more", "UNEVEN_WRITES INVALID less");
     }
 
     @Test
@@ -270,8 +278,8 @@ class StatisticsTest {
                 List.of(),
                 Map.of("A", new ServerBuild("", "", true)),
                 List.of());
-        assertThat(Diagnostics.of(new Run(header, run.status(), List.of(), List.of())))
-                .extracting(Warning::kind)
-                .containsExactly("assertions");
+        assertThat(SyntheticRuns.diagnostics(new Run(header, run.status(), List.of(), List.of())))
+                .extracting(Diagnostic::concern)
+                .containsExactly(Concern.ASSERTIONS);
     }
 }

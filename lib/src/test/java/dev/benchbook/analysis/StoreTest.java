@@ -66,9 +66,9 @@ class StoreTest extends ExperimentFixture {
     void aNewerFormatIsRefused() throws IOException {
         store();
         Files.writeString(
-                file("run.json"), Files.readString(file("run.json")).replace("\"format\" : 2", "\"format\" : 3"));
+                file("run.json"), Files.readString(file("run.json")).replace("\"format\" : 3", "\"format\" : 4"));
         assertThatThrownBy(() -> Results.load("made up"))
-                .hasMessageContaining("is in format 3")
+                .hasMessageContaining("is in format 4")
                 .hasMessageContaining("upgrade");
     }
 

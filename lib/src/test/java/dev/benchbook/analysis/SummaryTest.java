@@ -11,7 +11,6 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +36,7 @@ class SummaryTest extends ExperimentFixture {
                         : SyntheticRuns.tps(1000 * SyntheticRuns.around(ratio, round))
                                 .cost("cpu_steal", "%", stolenFromB)
                                 .cost("page_tables", "kB", 400 * SyntheticRuns.around(1, round)));
-        for (Warning warning : Diagnostics.of(run)) {
-            run = run.with(warning);
-        }
+
         return run;
     }
 

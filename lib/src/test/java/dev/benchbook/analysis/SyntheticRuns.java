@@ -120,4 +120,8 @@ public final class SyntheticRuns {
     static double around(double ratio, int round) {
         return ratio * Math.exp(round % 2 == 0 ? 0.01 : -0.01);
     }
+
+    static List<Diagnostic> diagnostics(Run run) {
+        return new Comparisons(run).diagnostics().ofRun();
+    }
 }

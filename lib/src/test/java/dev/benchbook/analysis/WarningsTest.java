@@ -9,13 +9,10 @@ import dev.benchbook.chart.Charts;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
-import dev.benchbook.model.WorkloadSpec;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Quiet;
 import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.treatment.Treatment;
-import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import java.util.List;
 import java.util.Map;
@@ -40,39 +37,37 @@ class WarningsTest extends ExperimentFixture {
         Run run = SyntheticRuns.run(SyntheticRuns.schedule(1), variants, 5, (variant, round) -> {
             Readings.Builder readings = SyntheticRuns.tps(variant.reference() == null ? 1000 : 1100 + round % 3);
             List<Integer> own = percents.getOrDefault(variant.name(), List.of());
-            return round > own.size()
-                    ? readings
-                    : readings.warn("steal", "It took " + own.get(round - 1) + ".0% for others. Move.");
+            return round > own.size() ? readings : readings.cost("cpu_steal", "%", own.get(round - 1));
         });
-        for (Warning warning : Diagnostics.of(run)) {
-            run = run.with(warning);
-        }
+
         return SyntheticRuns.stored(run);
     }
 
     @Test
     void eachVariantGetsItsOwnFigure() {
-        assertThat(stolen(Map.of("A", List.of(37, 12), "B", List.of(9))).warnings())
+        assertThat(stolen(Map.of("A", List.of(7, 12), "B", List.of(9))).warnings())
                 .containsExactly(
-                        "It took 9.0 to 37.0% for others. Move. (A: 12.0 to 37.0% in 2 of 5 trials; B: 9.0% in 1 of 5 trials)");
+                        "The hypervisor took 7.0 to 12.0% of the CPU time for other guests, which widens the interval. (A: 7.0 to 12.0% in 2 of 5 trials; B: 9.0% in 1 of 5 trials)");
     }
 
     @Test
     void manyVariantsGetARangeAndEachComparisonItsOwn() {
         Results results = stolen(Map.of(
-                "B", List.of(9), "C", List.of(3), "D", List.of(37), "E", List.of(4), "F", List.of(5), "G", List.of()));
+                "B", List.of(9), "C", List.of(3), "D", List.of(7), "E", List.of(4), "F", List.of(5), "G", List.of()));
         assertThat(results.warnings())
                 .singleElement()
                 .asString()
-                .isEqualTo("It took 3.0 to 37.0% for others. Move. (5 variants)");
+                .isEqualTo(
+                        "The hypervisor took 3.0 to 9.0% of the CPU time for other guests, which widens the interval. (5 variants)");
         assertThat(results.compare("B").warnings())
-                .containsExactly("B: It took 9.0% for others. Move. (1 of 5 trials)");
+                .containsExactly(
+                        "B: The hypervisor took 9.0% of the CPU time for other guests, which widens the interval. (1 of 5 trials)");
         assertThat(results.compare("G").toString()).doesNotContain("warning");
     }
 
     @Test
     void aWarningGoesWhereverItsComparisonGoes() {
-        Results results = stolen(Map.of("A", List.of(37), "B", List.of(9)));
+        Results results = stolen(Map.of("A", List.of(7), "B", List.of(9)));
         Comparison comparison = results.compare("B");
         SideBySide beside = SideBySide.of("x").measured("B", comparison);
         assertThat(comparison.warnings()).isEqualTo(results.warnings());
@@ -103,39 +98,25 @@ class WarningsTest extends ExperimentFixture {
 
     @Test
     void pgbenchOnOtherPagesIsWarnedOfItsFirstFaultsUnlessPremapped() {
-        BiFunction<Treatment, Integer, List<String>> kinds = (everywhere, faults) -> {
+        BiFunction<Treatment, Integer, List<Concern>> kinds = (everywhere, faults) -> {
             Function<String, Variant> pages = name -> new Variant(
                     name,
                     name.equals("A") ? null : "A",
                     List.of(new Variant.Level("variant", name)),
                     List.of(everywhere.spec(), (name.equals("A") ? HugePages.off() : HugePages.of("2MB")).spec()),
                     Pgbench.selectOnly().spec());
-            return Diagnostics.of(SyntheticRuns.run(
+            return SyntheticRuns.diagnostics(SyntheticRuns.run(
                             SyntheticRuns.schedule(1),
                             List.of(pages.apply("A"), pages.apply("B")),
                             5,
                             (variant, _) -> SyntheticRuns.tps(1000)
                                     .cost("minor_faults", "per second", variant.reference() == null ? faults : 300)))
                     .stream()
-                    .map(Warning::kind)
+                    .map(Diagnostic::concern)
                     .toList();
         };
-        assertThat(kinds.apply(Quiet.machine(), 9000)).containsExactly("first-touch");
+        assertThat(kinds.apply(Quiet.machine(), 9000)).containsExactly(Concern.FIRST_TOUCH);
         assertThat(kinds.apply(Quiet.machine(), 900)).isEmpty();
         assertThat(kinds.apply(SharedMemory.premapped(), 9000)).isEmpty();
-    }
-
-    @Test
-    void risingThroughputHasARemedyThatReachesTheMeasuredBackends() {
-        Function<WorkloadSpec, String> warning = load -> Diagnostics.of(SyntheticRuns.run(
-                        SyntheticRuns.schedule(1),
-                        List.of(new Variant("A", null, List.of(new Variant.Level("variant", "A")), List.of(), load)),
-                        5,
-                        (_, round) ->
-                                SyntheticRuns.tps(1000).series("tps", "", 0, List.of(800.0 + round, 1000.0, 1200.0))))
-                .getFirst()
-                .message();
-        assertThat(warning.apply(Jdbc.selectOnly().spec())).endsWith("Warm up for longer.");
-        assertThat(warning.apply(Pgbench.selectOnly().spec())).contains("Measure for longer");
     }
 }

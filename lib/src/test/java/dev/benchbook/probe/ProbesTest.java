@@ -16,7 +16,6 @@ import dev.benchbook.model.LoadTotals;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Units;
-import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
@@ -228,7 +227,7 @@ class ProbesTest extends ExperimentFixture {
     }
 
     @Test
-    void stealIsWarnedOf() throws IOException {
+    void stealIsNotCountedAsBusyTime() throws IOException {
         Path stat = Files.createDirectory(folder.resolve("proc")).resolve("stat");
         Probe probe = new MachineProbe(new Host(folder));
         Files.writeString(stat, "cpu  0 0 0 0 0 0 0 0\n");
@@ -238,11 +237,7 @@ class ProbesTest extends ExperimentFixture {
         probe.pause();
         Readings readings = probe.end(Readings.NONE, new LoadTotals(1, 1, LoadTotals.Client.NONE));
         assertThat(readings.metric("cpu_busy").orElseThrow().value()).isEqualTo(70);
-        assertThat(readings.warnings())
-                .extracting(Warning::message)
-                .singleElement()
-                .asString()
-                .contains("took 10.0%");
+        assertThat(readings.metric("cpu_steal").orElseThrow().value()).isEqualTo(10);
         assertThat(readings.metric("disk_read")).isEmpty();
     }
 }

@@ -106,7 +106,7 @@ try (var server = pg.start(load)) {
 }
 var results = Experiment.of("shop", pg).workload(load)
     .baseline("as it is")
-    .variant("no JIT", Setting.of("jit", "off"))
+    .variant("no parallel query", Setting.of("max_parallel_workers_per_gather", 0))
     .warmup(ofSeconds(2)).measure(ofSeconds(4)).rounds(8)
     .run();
 results

@@ -15,8 +15,9 @@ import org.postgresql.core.Parser;
 
 /** The psql scripts for a variant's query. */
 record QueryScripts(QuerySpec spec) {
-    private static final Pattern COMMENT = Pattern.compile("--.*|(?s:/\\*.*?\\*/)");
-    private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
+    /** One pattern, so that a quote in a comment and a dash in quotes are both left alone. */
+    private static final Pattern COMMENT_OR_QUOTED = Pattern.compile("--.*|(?s:/\\*.*?\\*/)|'[^']*'|\"[^\"]*\"");
+
     private static final Pattern PARENTHESES = Pattern.compile("\\([^()]*\\)");
     private static final Pattern COPY_OF_QUERY = Pattern.compile("(?is)\\\\?copy\\s*\\((.*)\\)\\s*to\\s.*");
     private static final Pattern CONTEXT =
@@ -51,9 +52,7 @@ record QueryScripts(QuerySpec spec) {
     }
 
     private static String bare(String sql) {
-        return COMMENT.matcher(QUOTED.matcher(sql).replaceAll(" "))
-                .replaceAll(" ")
-                .strip();
+        return COMMENT_OR_QUOTED.matcher(sql).replaceAll(" ").strip();
     }
 
     private static String unwrapped(String statement) {
