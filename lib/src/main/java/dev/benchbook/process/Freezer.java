@@ -1,12 +1,18 @@
 package dev.benchbook.process;
 
+import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.benchbook.model.Require;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.SequencedSet;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +20,18 @@ import org.jspecify.annotations.Nullable;
  * cannot notice its parent's death, so each descendant is registered with the owner before it is stopped.
  */
 public final class Freezer implements AutoCloseable {
+    /** Stopping takes this long even for a process that is asleep, or that computes. It does no work meanwhile. */
+    private static final long USUAL_STOP_NANOS = 500_000;
+
+    private static final long POLL_NANOS = 100_000;
+    private static final Duration LONGEST_STOP = ofMinutes(1);
+
     private final ProcessTree tree;
     private final ProcessOwner owner;
-    private final Set<Pid> frozen = new LinkedHashSet<>();
+
+    /** Children before their parents. */
+    private final SequencedSet<Pid> frozen = new LinkedHashSet<>();
+
     private Set<Pid> registered = Set.of();
     private ProcessOwner.@Nullable Register register;
 
@@ -26,20 +41,92 @@ public final class Freezer implements AutoCloseable {
         this.owner = owner;
     }
 
-    /** Stops all members except the exempt PIDs. The newest are stopped first, as they do the load's work. */
-    public void freeze(Set<Long> exempt) {
-        List<Pid> members = tree.isCurrent()
-                ? tree.listed()
-                : tree.listed().stream().filter(Pid::alive).toList();
-        stop(members, exempt);
-        // A member may have forked before its signal arrived.
-        for (boolean grew = true; grew; ) {
-            grew = stop(tree.members(), exempt);
-        }
+    /**
+     * Stops all members except the exempt PIDs, and waits until they have stopped. A signal takes effect only when a system call
+     * returns, so that can take long.
+     *
+     * @param working which members do the load's work
+     * @return the nanoseconds for which one of those worked on
+     */
+    public long freeze(Set<Long> exempt, Predicate<Pid> working) {
+        long began = System.nanoTime();
+        return freezeAll(exempt, members -> {
+            members.reversed().forEach(this::signal); // the newest do the load's work
+            long overrun = awaitStop(members.stream().filter(working).toList(), began);
+            awaitStop(members.stream().filter(working.negate()).toList(), began);
+            return overrun;
+        });
     }
 
-    /** Returns whether any member was newly stopped. */
-    private boolean stop(List<Pid> members, Set<Long> exempt) {
+    /** The same for all members, each only once its parent has stopped. A shell with job control gives up on a child that it sees stop. */
+    long freezeParentsFirst() {
+        long began = System.nanoTime();
+        return freezeAll(Set.of(), members -> {
+            long overrun = 0;
+            for (Pid member : members) {
+                signal(member);
+                overrun = Math.max(overrun, awaitStop(List.of(member), began));
+            }
+            return overrun;
+        });
+    }
+
+    private long freezeAll(Set<Long> exempt, ToLongFunction<List<Pid>> stop) {
+        long overrun = stop.applyAsLong(take(
+                tree.isCurrent()
+                        ? tree.listed()
+                        : tree.listed().stream().filter(Pid::alive).toList(),
+                exempt));
+        // Only a listing of stopped processes is complete: a running one may be in the middle of a fork.
+        if (!tree.isAsAtRest()) {
+            for (List<Pid> more = take(tree.relist(), exempt); !more.isEmpty(); more = take(tree.relist(), exempt)) {
+                overrun = Math.max(overrun, stop.applyAsLong(more));
+            }
+            tree.markAtRest();
+        }
+        return overrun;
+    }
+
+    private void signal(Pid member) {
+        Libc.kill(member.number(), Libc.SIGSTOP);
+    }
+
+    /** Returns until when one of them was at work, in nanoseconds after {@code since}; 0 if all stopped at once. */
+    @SuppressWarnings("ThreadPriorityCheck") // the process may need this thread's CPU in order to stop
+    private long awaitStop(List<Pid> members, long since) {
+        long began = System.nanoTime();
+        long running = 0;
+        for (Pid member : members) {
+            for (String thread : ProcessTree.threadsOf(member)) {
+                // The signal is repeated as another process may have continued it. One that it is refused for cannot be
+                // waited for.
+                while (isAtWork(thread) && Libc.kill(member.number(), Libc.SIGSTOP)) {
+                    running = System.nanoTime() - began;
+                    Require.that(
+                            running < LONGEST_STOP.toNanos(),
+                            "A process did not stop within a minute, as it hangs in a system call. Check the disks and mounts that it uses.");
+                    if (running < POLL_NANOS) {
+                        Thread.yield();
+                    } else {
+                        LockSupport.parkNanos(POLL_NANOS);
+                    }
+                }
+            }
+        }
+        return running > USUAL_STOP_NANOS ? began + running - since : 0;
+    }
+
+    /** After vfork a parent waits, uninterruptibly, for a child that may be stopped. */
+    private static boolean isAtWork(String thread) {
+        return switch (ProcFiles.state(thread)) {
+            case 'R', 'S' -> true;
+            case 'D' -> ProcFiles.read(thread + "/children").isEmpty();
+            default -> false;
+        };
+    }
+
+    /** Registers these members, oldest first, and returns those that are still to be stopped. */
+    private List<Pid> take(List<Pid> members, Set<Long> exempt) {
         if (!registered.containsAll(members)) {
             List<Pid> descendants = members.stream()
                     .filter(member -> !registered.contains(member) && !member.equals(tree.root()))
@@ -50,13 +137,11 @@ public final class Freezer implements AutoCloseable {
             }
             registered = Set.copyOf(members);
         }
-        int before = frozen.size();
-        for (Pid member : members.reversed()) {
-            if (!exempt.contains(member.number()) && frozen.add(member)) {
-                Libc.kill(member.number(), Libc.SIGSTOP);
-            }
-        }
-        return frozen.size() > before;
+        List<Pid> running = members.stream()
+                .filter(member -> !exempt.contains(member.number()) && !frozen.contains(member))
+                .toList();
+        running.forEach(frozen::addFirst);
+        return running;
     }
 
     /** Continues the stopped members that match. Safe from PID reuse: a stopped parent cannot reap a killed child. */

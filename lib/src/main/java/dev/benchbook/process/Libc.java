@@ -81,8 +81,9 @@ public final class Libc {
                 .getString(0);
     }
 
-    public static void kill(long pid, int signal) {
-        call("kill", pid, signal);
+    /** Returns whether the signal was sent. */
+    public static boolean kill(long pid, int signal) {
+        return call("kill", pid, signal) == 0;
     }
 
     public static int userId() {

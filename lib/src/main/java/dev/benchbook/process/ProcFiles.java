@@ -27,4 +27,10 @@ final class ProcFiles {
             return "";
         }
     }
+
+    /** The letter for the state of the thread with this directory, as in proc(5); 'X' if it has gone. */
+    static char state(String thread) {
+        String stat = read(thread + "/stat");
+        return stat.isEmpty() ? 'X' : stat.charAt(stat.lastIndexOf(')') + 2);
+    }
 }

@@ -1,7 +1,6 @@
 package dev.benchbook.process;
 
 import java.util.List;
-import java.util.Set;
 
 /** Internal. A child with its descendants, which may start more at any time, as something that is frozen between slices. */
 public final class ProcessGroup implements AutoCloseable {
@@ -30,11 +29,11 @@ public final class ProcessGroup implements AutoCloseable {
         }
     }
 
-    /** One signal stops the group at once, before the freezer has listed it and found those that left it. */
-    public void freeze() {
+    /** One signal stops the group at once, before the freezer has listed it and found those that left it. Returns the nanoseconds for which it worked on. */
+    public long freeze() {
         signalGroup(Libc.SIGSTOP);
         lastSlice = System.nanoTime() - thawedAt;
-        freezer.freeze(Set.of());
+        return freezer.freezeParentsFirst();
     }
 
     /** Chooses the CPUs that the next {@link #thaw} resumes it on. */

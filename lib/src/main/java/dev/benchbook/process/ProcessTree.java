@@ -22,6 +22,7 @@ public final class ProcessTree {
     private List<Pid> members = List.of();
     private final Map<Pid, List<String>> threads = new HashMap<>();
     private String lastPid = "";
+    private String lastPidAtRest = "";
 
     public ProcessTree(Pid root) {
         this.root = root;
@@ -38,8 +39,7 @@ public final class ProcessTree {
     }
 
     /**
-     * Whether no PID has been allocated since the last listing. If so, the listing is complete and none of its PIDs has
-     * been reused.
+     * Whether no PID has been allocated since the last listing. If so, none of its PIDs has been reused.
      */
     boolean isCurrent() {
         return !lastPid.isEmpty() && lastPid.equals(lastPid());
@@ -60,6 +60,22 @@ public final class ProcessTree {
                     .toList();
         }
         return members;
+    }
+
+    /** The members as they are now, whether or not a PID has been allocated. */
+    List<Pid> relist() {
+        lastPid = "";
+        return members();
+    }
+
+    /** Notes that no member was running during the last listing. */
+    void markAtRest() {
+        lastPidAtRest = lastPid;
+    }
+
+    /** Whether no PID has been allocated since then. */
+    boolean isAsAtRest() {
+        return lastPidAtRest.equals(lastPid) && isCurrent();
     }
 
     /** Reads only the tree's own files. {@link ProcessHandle#descendants} would read those of every process on the machine. */
@@ -95,7 +111,7 @@ public final class ProcessTree {
         return all;
     }
 
-    private static List<String> threadsOf(Pid process) {
+    static List<String> threadsOf(Pid process) {
         String tasks = "/proc/" + process.number() + "/task/";
         return Stream.of(requireNonNullElse(new File(tasks).list(), new String[0]))
                 .map(id -> tasks + id)

@@ -78,7 +78,6 @@ public record WaitSampler(
     }
 
     private static boolean isRunnable(String thread) {
-        String stat = ProcFiles.read(thread + "/stat");
-        return stat.startsWith(") R", stat.lastIndexOf(')'));
+        return ProcFiles.state(thread) == 'R';
     }
 }

@@ -24,11 +24,11 @@ class FreezerTest {
             ProcessTree tree = new ProcessTree(parent.pid());
             members = await().until(tree::members, all -> all.size() == 3);
             Freezer freezer = new Freezer(tree, journal);
-            freezer.freeze(Set.of());
-            await().untilAsserted(() -> assertThat(states(members)).containsOnly("T"));
+            freezer.freeze(Set.of(), _ -> true);
+            assertThat(states(members)).containsOnly("T");
             freezer.thaw();
             await().untilAsserted(() -> assertThat(states(members)).containsOnly("S"));
-            freezer.freeze(Set.of());
+            freezer.freeze(Set.of(), _ -> true);
         }
         await().untilAsserted(() -> assertThat(members).noneMatch(Pid::alive));
     }
