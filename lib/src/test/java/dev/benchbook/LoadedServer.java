@@ -71,7 +71,7 @@ public final class LoadedServer implements AutoCloseable {
     public Readings drive(Duration time, Duration slice) throws InterruptedException {
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         try (Load load = driver.attach(
-                server, new LoadContext(contextFor(context.definition().server(), time), clock, 1, false))) {
+                server, new LoadContext(context, Schedule.of(Duration.ZERO, time, 1), clock, 1, false, false))) {
             for (boolean more = true; more; ) {
                 more = load.connectNext();
             }

@@ -31,7 +31,7 @@ class AccountIT {
         user.terminal
                 .run(Installed.command(), "run", user.terminal.notebook("n", """
     Experiment.of("n", Postgres.find().set("shared_buffers", "16MB")).workload(Pgbench.script("SELECT 1")).baseline("4 kB").variant("2 MB", HugePages.of("2MB"))
-        .warmup(Duration.ZERO).measure(ofMillis(100)).rounds(1).run()"""))
+        .warmup(Duration.ZERO).measure(ofMillis(100)).slices(ofMillis(20)).rounds(1).run()"""))
                 .ok();
         assertThat(Terminal.traces()).isEqualTo(before);
         return Terminal.outputs(user.terminal.folder().resolve("n.out.ipynb"));

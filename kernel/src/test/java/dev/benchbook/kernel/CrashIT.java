@@ -140,7 +140,7 @@ class CrashIT {
         end(ending, ending + "-" + step, step.reached, """
                 Experiment.of("%s", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly().clients(2))
                     .baseline("2 MB", HugePages.of("2MB")).variant("transparent", HugePages.transparent(), SharedMemory.sysv())
-                    .warmup(Duration.ZERO).measure(ofMillis(200)).rounds(100).run()""");
+                    .warmup(Duration.ZERO).measure(ofMillis(200)).slices(ofMillis(20)).rounds(100).run()""");
     }
 
     @ParameterizedTest

@@ -30,7 +30,6 @@ import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Workload;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,13 +44,13 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     private String name;
     private @Nullable ServerSpec server;
-    private final long defaultSeed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+    private final Seeds seeds = new Seeds();
     private DesignOptions design = new DesignOptions();
     private @Nullable StoredExperiment stored;
     private List<String> probes = List.of();
     private ScheduleOptions options = new ScheduleOptions();
     private double margin = 0.01;
-
+    private @Nullable String headline;
     private boolean rebuild;
     private Route route = Route.HERE;
 
@@ -83,6 +82,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
             copy.stored = stored;
             copy.options = stored.options();
             copy.margin = stored.definition.margin();
+            copy.headline = stored.definition.headline();
             copy.probes = stored.definition.probes();
         });
     }
@@ -179,10 +179,13 @@ public final class Experiment implements Cloneable, DatasetOwner {
                         .toList());
     }
 
-    /** The warm-up time, for each variant in each round. 3 seconds unless set; 1 for queries. */
+    /** The warm-up time, for each variant in each round. Unless set it is 3 seconds, or 1 for queries, or longer if the pilot sees a load settle later. */
     public Experiment warmup(Duration time) {
         Require.that(!time.isNegative(), "The warm-up is negative. Give zero or more.");
-        return with(copy -> copy.options.warmup = time);
+        return with(copy -> {
+            copy.options.warmup = time;
+            copy.options.warmupMayGrow = false;
+        });
     }
 
     /**
@@ -227,13 +230,19 @@ public final class Experiment implements Cloneable, DatasetOwner {
         return with(copy -> copy.margin = fraction);
     }
 
+    /** The metric that the verdicts are about, such as "latency_p99". Unless set it is the workload's own, or at a fixed rate "latency_mean". */
+    public Experiment headline(String metric) {
+        return with(copy -> copy.headline = metric);
+    }
+
     /** The random seed for the trial order and the requests. Random unless set, and stored either way. */
     public Experiment seed(long value) {
         return with(copy -> copy.options.seed = value);
     }
 
     /**
-     * The length of a slice. Unless set, it is chosen by observing the load. Setting it also slices variants that write unequally or that reach a timed checkpoint, which would otherwise get whole trials. The other rules in docs/method.md still apply.
+     * The length of a slice. Unless set, a pilot chooses the shortest that leaves the figures as they are. A length that is set is
+     * used whatever it does to them, unless the load cannot be sliced at all.
      */
     public Experiment slices(Duration length) {
         Require.atLeast(5, length.toMillis(), "The slice in milliseconds");
@@ -252,19 +261,19 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /**
      * Runs all trials of one variant before the next. This is a weak design, meant for reproducing published
-     * experiments, and gives a warning.
+     * experiments, and its comparisons are invalid.
      */
     public Experiment batched() {
         return with(copy -> copy.options.batched = true);
     }
 
-    /** Restores a variant's data only once every {@code trials} trials. Any value but 1 gives a warning. */
+    /** Restores a variant's data only once every {@code trials} trials. Any value but 1 makes the comparisons invalid. */
     public Experiment resetEvery(int trials) {
         Require.atLeast(1, trials, "resetEvery");
         return with(copy -> copy.options.resetEvery = trials);
     }
 
-    /** Restores a variant's data only before its first trial. Gives a warning. */
+    /** Restores a variant's data only before its first trial, which makes the comparisons invalid. */
     public Experiment neverReset() {
         return with(copy -> copy.options.resetEvery = 0);
     }
@@ -332,7 +341,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
     public Bisection bisect(Source source, String good, String bad) {
 
         ScheduleOptions schedule = BisectionSteps.schedule(
-                options, Drivers.of(design.onlyWorkload()).costs(server, false));
+                options, Drivers.of(design.onlyWorkload()).costs(server));
         Function<List<Factor.Level>, Request> step =
                 commits -> withDesign(copy -> copy.add(new Factor("variant", commits)))
                         .with(copy -> {
@@ -352,7 +361,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
                 mode,
                 moreRounds,
                 definition(),
-                requireNonNullElse(options.seed, defaultSeed),
+                requireNonNullElse(options.seed, seeds.of(mode)),
                 Store.current().root().toString(),
                 List.of(),
                 rebuild && mode != Request.Mode.EXTEND,
@@ -366,7 +375,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
         List<WorkloadDriver> drivers = // each rejects a workload with incompatible options
                 crossed.stream().map(variant -> Drivers.of(variant.workload())).toList();
-        return new Definition(name, server, crossed, options.schedule(drivers, server), margin, probes);
+        return new Definition(name, server, crossed, options.schedule(drivers, server), margin, probes, headline);
     }
 
     /** Internal. */

@@ -9,6 +9,7 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Units;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +43,14 @@ final class ScheduleOptions implements Cloneable {
     boolean whole;
     boolean batched;
     boolean prewarm = true;
+    boolean warmupMayGrow = true;
     int resetEvery = 1;
 
     /** The options that give this schedule again. */
     static ScheduleOptions of(Schedule schedule) {
         ScheduleOptions options = new ScheduleOptions();
         options.warmup = schedule.warmup();
+        options.warmupMayGrow = schedule.warmupMayGrow();
         options.measure = schedule.measure();
         options.slice = schedule.slicing().slice();
         options.timeout = schedule.timeout();
@@ -78,18 +81,24 @@ final class ScheduleOptions implements Cloneable {
         Require.that(
                 !(batched && precision != null),
                 "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
+        Duration given = warmup != null
+                ? warmup
+                : drivers.stream()
+                        .flatMap(driver -> driver.ownWarmup().stream())
+                        .max(Comparator.naturalOrder())
+                        .orElse(null);
         if (budget == null) {
             TrialCosts usual = drivers.stream().allMatch(WorkloadDriver::prefersShortTrials)
-                    ? TrialCosts.of(drivers, server, false)
+                    ? TrialCosts.of(drivers, server)
                     : new TrialCosts(Duration.ZERO, Schedule.DEFAULT_WARMUP, Schedule.DEFAULT_MEASURE);
-            return schedule(requireNonNullElse(warmup, usual.warmup()), requireNonNullElse(measure, usual.measure()));
+            return schedule(requireNonNullElse(given, usual.warmup()), requireNonNullElse(measure, usual.measure()));
         }
         Require.that(
                 !batched, "A batched order needs its number of rounds beforehand. Leave out batched() or within().");
         Require.that(precision == null, "untilPrecision has a time budget of its own. Leave out that or within().");
-        TrialCosts costs = TrialCosts.of(drivers, server, true);
+        TrialCosts costs = TrialCosts.of(drivers, server);
         // Without prewarming, the warm-up has the caches to fill.
-        Duration chosenWarmup = requireNonNullElse(warmup, prewarm ? costs.warmup() : Schedule.DEFAULT_WARMUP);
+        Duration chosenWarmup = requireNonNullElse(given, prewarm ? costs.warmup() : Schedule.DEFAULT_WARMUP);
         TimeBudget time =
                 new TimeBudget(budget, drivers.size(), costs.overhead().plus(chosenWarmup));
         Duration chosenMeasure = requireNonNullElse(
@@ -111,6 +120,7 @@ final class ScheduleOptions implements Cloneable {
                 new Schedule.Rounds(most, seed, batched, !batched, precision, budget),
                 new Schedule.Slices(whole, slice),
                 new Schedule.Data(resetEvery, prewarm),
-                timeout);
+                timeout,
+                warmupMayGrow && chosenWarmup.isPositive());
     }
 }

@@ -29,14 +29,22 @@ public interface Load extends SliceableLoad, AutoCloseable {
         return List.of();
     }
 
+    /** Does what is no part of the measurement, such as connecting, if it cannot be done earlier. The system runs, and so does the clock. */
+    default void prepare(Window measurement) throws InterruptedException {}
+
     /** Starts it for this window, and returns at once. */
     void start(Window window);
 
     /** Waits for the end of the window, at most for so many nanoseconds. Returns whether it has ended. */
     boolean await(long nanos) throws InterruptedException;
 
-    /** Freezes any processes of its own. Returns the PIDs of those of the system that need no freezing, as they wait for it. */
-    default Set<Long> pause() {
+    /** Freezes any processes of its own. Returns the nanoseconds for which they worked on before they stopped. */
+    default long pause() {
+        return 0;
+    }
+
+    /** The PIDs of those processes of the system that need no freezing, as they wait for it. */
+    default Set<Long> idleProcesses() {
         return Set.of();
     }
 

@@ -19,9 +19,9 @@ public record TrialCosts(Duration overhead, Duration warmup, Duration measure) {
     public static final TrialCosts SMALL = new TrialCosts(ofSeconds(1), ofSeconds(1), ofSeconds(1));
 
     /** Enough for each of these workloads. */
-    public static TrialCosts of(List<WorkloadDriver> drivers, @Nullable ServerSpec server, boolean budgeted) {
+    public static TrialCosts of(List<WorkloadDriver> drivers, @Nullable ServerSpec server) {
         return drivers.stream()
-                .map(driver -> driver.costs(server, budgeted))
+                .map(driver -> driver.costs(server))
                 .reduce(TrialCosts::max)
                 .orElseThrow();
     }

@@ -11,6 +11,7 @@ import dev.benchbook.system.Preparation;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,19 +32,18 @@ public interface WorkloadDriver {
         return List.of();
     }
 
-    /** {@code budgeted} says whether the run has a time budget. */
-    default TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+    default TrialCosts costs(@Nullable ServerSpec server) {
         return TrialCosts.SMALL;
+    }
+
+    /** The warm-up that the workload's own source asks for, which holds unless the experiment sets one. */
+    default Optional<Duration> ownWarmup() {
+        return Optional.empty();
     }
 
     /** Why it cannot be sliced, whatever it is seen to do, as a clause that can follow "because". */
     default Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.empty();
-    }
-
-    /** The name of the client that sends the load, if the same requests could be sent by another. */
-    default String loadGenerator() {
-        return "";
     }
 
     /** Whether it is known to write. Otherwise only running it can tell. */
@@ -67,5 +67,10 @@ public interface WorkloadDriver {
     /** Whether its trials are as short as {@link #costs} allows unless the user says otherwise. */
     default boolean prefersShortTrials() {
         return false;
+    }
+
+    /** What one operation takes, if it has had a dry run. */
+    default Duration operationTime() {
+        return Duration.ZERO;
     }
 }

@@ -5,131 +5,222 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.Units;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /**
- * Internal. The rules that turn what a block's loads were seen to do into a method. All its variants get the same.
+ * Internal. The decision, from the profiles of a block's loads to the method that all its variants get. It measures nothing.
  *
+ * @param timeForEach what the whole run is to give each variant
  * @param storageDifference what the variants differ in that matters once the load writes
  * @param onDisk whether a variant's writes reach a disk
  * @param againstFreezing why no load of the block may be frozen in the middle of its work
  */
 public record MethodChoice(
-        Schedule schedule, Optional<String> storageDifference, boolean onDisk, Optional<String> againstFreezing) {
+        Schedule schedule,
+        Duration timeForEach,
+        Optional<String> storageDifference,
+        boolean onDisk,
+        Optional<String> againstFreezing) {
+    /** The most that slices may change a ratio by, at the edge of what the pilot leaves open. */
+    private static final double LOOSEST_TOLERANCE = 0.015;
+
+    /** A run that will be more precise than that allows no more than its standard error, down to this. */
+    private static final double STRICTEST_TOLERANCE = 0.0035;
+
+    /** The most that they may change a variant's own figure by. */
+    private static final double FIGURE_TOLERANCE = 0.05;
+
     /** The shorter the slices, the more of the machine's noise cancels. */
     private static final List<Duration> LENGTHS =
-            List.of(ofMillis(5), ofMillis(20), ofMillis(100), Window.LONGEST_SLICE);
+            Stream.of(20, 50, 100, 200, 500, 1000).map(Duration::ofMillis).toList();
 
-    private static final Duration SHORTEST_FROZEN = ofMillis(20);
-    private static final Duration LONG = ofMillis(100);
+    /** Up to this length, a load that can end its slices itself does so, and one that cannot has to bear freezing. */
+    private static final Duration SHORT = ofMillis(100);
 
-    /** With more, the signals and samples of each slice would take a noticeable part of a short one. */
-    private static final int FEW_CLIENTS = 32;
+    /** A longer warm-up leaves time for about so many. */
+    private static final int FEWEST_ROUNDS = 5;
 
-    private static final int FEWEST_SLICES = 4;
-    private static final String STOPS = "the load can stop that often by itself";
-    private static final String RUNS_ON = "the load cannot stop that often by itself";
     private static final String WAITS =
             "the load spends its time waiting off the CPU, and waiting would go on while it is frozen";
 
-    TrialMethod choose(List<Observation> seen) {
-        Duration asked = schedule.slicing().slice();
-        return againstWrites(seen, false)
-                .or(() -> asked == null ? shortestValid(seen) : ofLength(seen, asked))
-                .orElseGet(() -> TrialMethod.whole(obstacleToFreezing(seen).orElse(WAITS)));
+    /** The slices, and a longer warm-up if a load needs one and the user has set none. */
+    TrialMethod choose(List<LoadProfile> loads) {
+        Duration needed =
+                Collections.max(loads.stream().map(LoadProfile::settlesAfter).toList());
+        Duration longer = ObjectUtils.min(needed, timeForEach.dividedBy(FEWEST_ROUNDS));
+        if (!schedule.warmupMayGrow() || longer.compareTo(schedule.warmup()) <= 0) {
+            return slices(loads);
+        }
+        return new MethodChoice(
+                        schedule.withWarmup(longer, false), timeForEach, storageDifference, onDisk, againstFreezing)
+                .slices(loads)
+                .withWarmup(longer);
     }
 
-    /** In order of preference: short slices that the load ends itself, short ones by freezing, and long ones that it ends itself. */
-    private Optional<TrialMethod> shortestValid(List<Observation> seen) {
-        boolean writes = anyWrites(seen);
-        String note = writes ? ", and it writes" : "";
-        List<Duration> lengths = LENGTHS.stream()
-                .filter(length -> !writes || length.compareTo(LONG) >= 0)
-                .toList();
-        Optional<Duration> byItself =
-                lengths.stream().filter(length -> stopWithin(seen, length)).findFirst();
-        Duration least = seen.stream().anyMatch(one -> one.load().clients() > FEW_CLIENTS) ? LONG : SHORTEST_FROZEN;
-        Optional<Duration> frozen = lengths.stream()
-                .filter(length ->
-                        length.compareTo(least) >= 0 && length.compareTo(LONG) <= 0 && mayFreeze(seen, length))
+    /** The shortest slices that leave the ratios and the figures as they are without slices, or else whole trials. */
+    private TrialMethod slices(List<LoadProfile> loads) {
+        TrialMethod shortest = againstWrites(loads).orElseGet(() -> shortestPossible(loads));
+        if (!shortest.sliced()) {
+            return shortest;
+        }
+        Optional<LoadProfile> gaining = loads.stream()
+                .filter(load -> shortest.frozen() && load.costs().stream().anyMatch(SliceCost::isGain))
                 .findFirst();
-        if (byItself.isPresent() && byItself.get().compareTo(LONG) <= 0) {
-            return Optional.of(new TrialMethod(byItself.get(), false, STOPS + note));
+        if (gaining.isPresent()) {
+            return TrialMethod.whole(
+                    gaining.get().name() + " gets on while it is frozen, as a load does that goes by the wall clock");
         }
-        if (frozen.isPresent()) {
-            return Optional.of(new TrialMethod(frozen.get(), true, RUNS_ON + note));
+        if (schedule.slicing().slice() != null) {
+            return shortest;
         }
-        return byItself.filter(length -> length.multipliedBy(FEWEST_SLICES).compareTo(schedule.measure()) <= 0)
-                .map(length -> new TrialMethod(length, false, STOPS + note));
-    }
-
-    /** For a length that the user asked for. As a last resort, the load ends its slices itself even if they are too short to suit it. */
-    private Optional<TrialMethod> ofLength(List<Observation> seen, Duration asked) {
-        String reason = "that length was asked for";
-        if (!stopWithin(seen, asked) && mayFreeze(seen, asked)) {
-            return Optional.of(new TrialMethod(asked, true, reason + ", and " + RUNS_ON));
+        Optional<LoadProfile> lasting =
+                loads.stream().filter(MethodChoice::hasLastingCost).findFirst();
+        if (lasting.isPresent()) {
+            return TrialMethod.whole(
+                    "longer slices cost " + lasting.get().name() + " about as much as shorter ones" + costliest(loads));
         }
-        return Optional.of(new TrialMethod(asked, false, reason)).filter(_ -> stopWithin(seen, asked.multipliedBy(10)));
+        boolean tested = loads.stream().allMatch(load -> load.costs().stream().anyMatch(SliceCost::isKnown));
+        Duration room =
+                Collections.min(loads.stream().map(LoadProfile::measured).toList());
+        Duration roomForFreezing =
+                Collections.max(loads.stream().map(LoadProfile::measured).toList());
+        return LENGTHS.stream()
+                .filter(length -> length.compareTo(requireNonNull(shortest.slice())) >= 0)
+                .filter(length -> length.compareTo(shortest.frozen() ? roomForFreezing : room) <= 0)
+                .filter(length -> tested ? isHarmless(length, loads) : length.equals(LENGTHS.getLast()))
+                .findFirst()
+                .map(length -> new TrialMethod(
+                        length,
+                        shortest.frozen(),
+                        tested
+                                ? "the pilot showed that those leave the figures as they are" + costliest(loads)
+                                : "the pilot had too little time to test shorter ones"))
+                .orElseGet(() -> TrialMethod.whole(
+                        tested
+                                ? "the pilot could not show that any slices leave the figures as they are"
+                                        + costliest(loads)
+                                : "the pilot had too little time to test slices"));
     }
 
-    private static boolean anyWrites(List<Observation> seen) {
-        return seen.stream().anyMatch(one -> one.writes().any());
+    /** A cost that does not halve in slices ten times as long is no recovery. The variants may be competing, such as for free pages. */
+    private static boolean hasLastingCost(LoadProfile load) {
+        List<SliceCost> costs = load.costs();
+        return costs.size() > 1
+                && costs.getLast().least() > FIGURE_TOLERANCE
+                && Math.abs(costs.getLast().mean()) > Math.abs(costs.getFirst().mean()) / 2;
     }
 
-    private static boolean stopWithin(List<Observation> seen, Duration length) {
-        return seen.stream()
-                .allMatch(
-                        one -> one.load().stopsByItself() && one.shortestSlice().compareTo(length) <= 0);
+    private boolean isHarmless(Duration length, List<LoadProfile> loads) {
+        return loads.stream()
+                .allMatch(load -> load.costs().stream().anyMatch(cost -> cost.mostAt(length) <= FIGURE_TOLERANCE)
+                        && differences(load, loads.getFirst())
+                                .anyMatch(cost -> cost.worstAt(length) <= tolerance(cost, length)));
     }
 
-    private Optional<String> obstacleToFreezing(List<Observation> seen) {
-        return againstFreezing.or(() -> seen.stream()
-                .flatMap(one -> one.load().againstFreezing().stream())
-                .findFirst());
+    /** Neighbouring stretches of time differ about as much whatever their length, so the noise averages out over the number of turns. */
+    private double tolerance(SliceCost difference, Duration length) {
+        double error = difference.noise() * Math.sqrt((double) length.toNanos() / timeForEach.toNanos());
+        return Double.isNaN(error) ? STRICTEST_TOLERANCE : Math.clamp(error, STRICTEST_TOLERANCE, LOOSEST_TOLERANCE);
     }
 
-    private boolean mayFreeze(List<Observation> seen, Duration length) {
-        return obstacleToFreezing(seen).isEmpty()
-                && seen.stream().allMatch(one -> one.waits().allow(length));
+    /** The first of a block's loads is its baseline's. */
+    private static Stream<SliceCost> differences(LoadProfile load, LoadProfile baseline) {
+        return IntStream.range(0, load.costs().size())
+                .mapToObj(i -> load.costs().get(i).minus(baseline.costs().get(i)));
+    }
+
+    /** Such as " (in slices of 5 ms, B took 43% more time)"; empty if the pilot showed no such cost. */
+    private static String costliest(List<LoadProfile> loads) {
+        return loads.stream()
+                .filter(load ->
+                        !load.costs().isEmpty() && load.costs().getFirst().least() > FIGURE_TOLERANCE)
+                .max(Comparator.comparingDouble(
+                        load -> Math.abs(load.costs().getFirst().mean())))
+                .map(load -> {
+                    SliceCost cost = load.costs().getFirst();
+                    return Units.format(
+                            " (in slices of %s, %s took %.0f%% %s time)",
+                            Units.time(cost.length()),
+                            load.name(),
+                            100 * Math.abs(Math.expm1(cost.mean())),
+                            cost.mean() > 0 ? "more" : "less");
+                })
+                .orElse("");
+    }
+
+    /** The shortest slices that the loads can have at all, whatever those cost. */
+    TrialMethod shortestPossible(List<LoadProfile> loads) {
+        Optional<String> obstacle = againstFreezing.or(() ->
+                loads.stream().flatMap(load -> load.againstFreezing().stream()).findFirst());
+        Duration byItself =
+                Collections.max(loads.stream().map(LoadProfile::shortestSlice).toList());
+        Predicate<Duration> mayFreeze = length -> obstacle.isEmpty()
+                && loads.stream().allMatch(load -> load.waits().allow(length));
+        TrialMethod whole = TrialMethod.whole(obstacle.orElse(WAITS));
+        Duration asked = schedule.slicing().slice();
+        if (asked != null) {
+            boolean frozen = byItself.compareTo(asked) > 0 && mayFreeze.test(asked);
+            // As a last resort, the load ends its slices itself although they are too short to suit it.
+            return frozen || byItself.compareTo(asked.multipliedBy(10)) <= 0
+                    ? new TrialMethod(asked, frozen, "that length was asked for")
+                    : whole;
+        }
+        // What a commit leaves to the disk and to background processes takes some milliseconds.
+        Duration least = anyWrites(loads) ? SHORT : Duration.ZERO;
+        List<Duration> lengths =
+                LENGTHS.stream().filter(length -> length.compareTo(least) >= 0).toList();
+        return lengths.stream()
+                .filter(length ->
+                        byItself.compareTo(SHORT) > 0 && length.compareTo(SHORT) <= 0 && mayFreeze.test(length))
+                .map(length -> new TrialMethod(length, true, null))
+                .findFirst()
+                .or(() -> lengths.stream()
+                        .filter(length -> byItself.compareTo(length) <= 0)
+                        .map(length -> new TrialMethod(length, false, null))
+                        .findFirst())
+                .orElse(whole);
+    }
+
+    static boolean anyWrites(List<LoadProfile> loads) {
+        return loads.stream().anyMatch(load -> load.writing().logged().any());
     }
 
     /**
-     * Whole trials, if what the loads have written rules slices out. Freezing a system stops neither the disk nor the system's
-     * timers. A user who asks for a length of slice overrules all but a difference in storage.
-     *
-     * @param comparable whether the loads have run for long enough to compare how much they write
+     * Whole trials, if what the loads write rules slices out. Freezing a system stops neither the disk nor the system's timers. A user who
+     * asks for a length of slice overrules all but a difference in storage.
      */
-    Optional<TrialMethod> againstWrites(List<Observation> seen, boolean comparable) {
-        if (!anyWrites(seen)) {
+    Optional<TrialMethod> againstWrites(List<LoadProfile> loads) {
+        if (!anyWrites(loads)) {
             return Optional.empty();
         }
-        if (storageDifference.isPresent()) {
-            return Optional.of(forStorage(storageDifference.get()));
-        }
-        if (schedule.slicing().slice() != null) {
-            return Optional.empty();
+        if (storageDifference.isPresent() || schedule.slicing().slice() != null) {
+            return storageDifference.map(MethodChoice::forStorage);
         }
         if (onDisk
-                && seen.stream()
-                        .filter(Observation::writesHeavily)
-                        .anyMatch(heavy -> seen.stream()
-                                .anyMatch(other -> comparable
-                                        ? heavy.writesMoreThan(other)
-                                        : !other.writes().any()))) {
+                && loads.stream()
+                        .anyMatch(one ->
+                                loads.stream().anyMatch(other -> one.writing().outweighs(other.writing())))) {
             return Optional.of(
                     TrialMethod.whole(
                             "one variant writes much more than another, and the disk would work for it during the other's slices"));
         }
-        Duration together = seen.stream()
-                .map(one -> schedule.warmup().plus(one.load().expectedLength().orElse(schedule.measure())))
+        Duration round = loads.stream()
+                .map(load -> schedule.warmup().plus(load.measured()))
                 .reduce(Duration.ZERO, Duration::plus);
         return Optional.of(
                         TrialMethod.whole(
-                                "the load writes, and in slices a round would last until a timed checkpoint, which would come too early for each variant"))
-                .filter(_ -> seen.stream()
-                        .anyMatch(one -> one.load().checkpointInterval().compareTo(together) <= 0));
+                                "the load writes, and in slices a round would last until a timed checkpoint or autovacuum, which would come too early for each variant"))
+                .filter(_ ->
+                        loads.stream().anyMatch(load -> load.writing().timer().compareTo(round) <= 0));
     }
 
     /** For a load that writes, under variants that differ in this. */
@@ -138,14 +229,9 @@ public record MethodChoice(
                 + ", whose effects would spill into each other's slices");
     }
 
-    /** The method to go on with, given a frozen load's latest samples. The limits are twice those of the first choice, so that noise does not change it. */
-    TrialMethod afterWaits(TrialMethod method, WaitStatistics waits) {
-        Duration slice = requireNonNull(method.slice());
-        if (!waits.suffice() || waits.allow(slice.multipliedBy(2))) {
-            return method;
-        }
-        return schedule.slicing().slice() == null && slice.compareTo(LONG) < 0 && waits.allow(LONG)
-                ? new TrialMethod(LONG, true, RUNS_ON + ", and it began to wait off the CPU")
-                : TrialMethod.whole(WAITS);
+    /** Whole trials, if a frozen load has begun to wait since the pilot. The limits are twice the pilot's, so that noise does not change the method. */
+    static Optional<TrialMethod> againstWaits(Duration slice, WaitStatistics waits) {
+        return Optional.of(TrialMethod.whole(WAITS))
+                .filter(_ -> waits.suffice() && !waits.allow(slice.multipliedBy(2)));
     }
 }

@@ -29,11 +29,17 @@ public interface Participant {
     /** Waits for the end of the window, at most for so many nanoseconds. Returns whether it has ended. */
     boolean await(long nanos) throws InterruptedException;
 
-    /** Called while it is paused and has no window. */
-    void begin(Phase phase);
+    /** Called while it is paused and has no window, with the whole of the measurement. */
+    void beginMeasuring(Window measurement) throws InterruptedException;
 
     /** Called while it is paused and has no window. */
-    void end(Phase phase);
+    void endPhase();
+
+    /** The logarithm of what the work of the measurement that has just ended cost, by its headline metric; NaN if it has none. For the pilot. */
+    double logCost();
+
+    /** A count of the bytes that are bound for any disk. */
+    long bytesForDisk();
 
     Writes writes();
 

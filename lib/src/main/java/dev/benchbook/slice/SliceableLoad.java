@@ -10,13 +10,13 @@ public interface SliceableLoad {
         return false;
     }
 
-    /** Why it must not be stopped by SIGSTOP in the middle of its work, as a clause that can follow "because". It is asked again after each phase. */
+    /** Why it must not be stopped by SIGSTOP in the middle of its work, as a clause that can follow "because".  */
     default Optional<String> againstFreezing() {
         return Optional.empty();
     }
 
-    /** How often, by the wall clock, its system flushes what it has written. */
-    default Duration checkpointInterval() {
+    /** How often, by the wall clock, its system flushes or cleans up what it has written. */
+    default Duration maintenanceInterval() {
         return Window.UNLIMITED;
     }
 
@@ -33,11 +33,6 @@ public interface SliceableLoad {
     /** The shortest slice that it can end by itself with little loss, judged from what it has done since the last call. */
     default Duration shortestSlice() {
         return Window.UNLIMITED;
-    }
-
-    /** The number of clients that work side by side. */
-    default int clients() {
-        return 1;
     }
 
     /**

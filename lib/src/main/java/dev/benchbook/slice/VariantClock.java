@@ -30,6 +30,15 @@ public final class VariantClock {
         change(false);
     }
 
+    /** Adds time for which the variant worked on after the clock was stopped. */
+    public void add(long nanos) {
+        if (nanos > 0) {
+            long now = wall.nanoTime();
+            state = new State(now, state.at(now) + nanos, state.running());
+            history.put(now, state);
+        }
+    }
+
     private void change(boolean running) {
         long now = wall.nanoTime();
         state = new State(now, state.at(now), running);

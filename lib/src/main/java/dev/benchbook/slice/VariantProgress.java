@@ -2,6 +2,7 @@ package dev.benchbook.slice;
 
 import dev.benchbook.model.Schedule;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,6 @@ final class VariantProgress {
     /** The time that the scheduler owes it; negative after a slice that overran. */
     long credit;
 
-    private final Schedule schedule;
-    private @Nullable Phase phase;
-    private boolean phaseEnded;
     private long phaseBegan;
     private long position;
     private long phaseEnd;
@@ -28,37 +26,42 @@ final class VariantProgress {
     private int second;
     private boolean running;
 
-    VariantProgress(Participant trial, Schedule schedule) {
+    VariantProgress(Participant trial) {
         this.trial = trial;
-        this.schedule = schedule;
     }
 
-    private long now() {
+    long now() {
         return trial.clock().nanoTime();
     }
 
-    void begin(Phase next) {
-        endPhase();
-        long length = trial.load().length(next, next.lengthIn(schedule)).toNanos();
-        phase = next;
-        phaseEnded = false;
-        phaseBegan = now();
-        position = next == Phase.WARM_UP ? -length : 0;
-        phaseEnd = position + length;
+    void begin(Phase next, Duration length) throws InterruptedException {
+
+        position = next == Phase.WARM_UP ? -length.toNanos() : 0;
+        phaseEnd = position + length.toNanos();
         credit = 0;
-        trial.begin(next);
+        if (next == Phase.MEASUREMENT) {
+            trial.beginMeasuring(new Window(0, length.toNanos(), false));
+        }
+        phaseBegan = now();
     }
 
     void endPhase() {
-        if (phase != null && !phaseEnded) {
-            phaseEnded = true;
-            trial.end(phase);
-        }
+        trial.endPhase();
     }
 
-    /** Whether it has begun this phase or a later one. */
-    boolean hasBegun(Phase other) {
-        return phase != null && phase.compareTo(other) >= 0;
+    /** What it does, with what only the pilot can have seen. */
+    LoadProfile profile(
+            Schedule schedule, Duration shortestSlice, double diskRate, List<SliceCost> costs, Duration settlesAfter) {
+        SliceableLoad load = trial.load();
+        return new LoadProfile(
+                trial.name(),
+                shortestSlice,
+                load.againstFreezing(),
+                waits,
+                new LoadProfile.Writing(trial.writes(), now() / 1e9, diskRate, load.maintenanceInterval()),
+                load.expectedLength().orElse(schedule.measure()),
+                costs,
+                settlesAfter);
     }
 
     /** Whether the present phase needs no more time. */
@@ -68,10 +71,6 @@ final class VariantProgress {
 
     boolean inWindow() {
         return window != null && trial.working();
-    }
-
-    boolean running() {
-        return running;
     }
 
     long timeInPhase() {

@@ -13,6 +13,9 @@ import java.util.Deque;
 final class WaitStatistics {
     private static final int MOST_SAMPLES = 100;
 
+    /** A wait that is long whatever the slice. Samples are not spread evenly over time, so such waits must be counted by their time. */
+    private static final long LONG_NANOS = 20_000_000;
+
     /** The share of a slice that a freeze may save a client. The error of a ratio is about this share of the effect. */
     private static final double TOLERANCE = 0.02;
 
@@ -32,7 +35,7 @@ final class WaitStatistics {
     }
 
     static boolean isLong(long waitNanos, Duration slice) {
-        return waitNanos > slice.toNanos() / 10;
+        return waitNanos > Math.min(slice.toNanos() / 10, LONG_NANOS);
     }
 
     /** The time that the samples cover. */

@@ -15,7 +15,7 @@ public record Window(long start, long length, boolean slice) {
     /** The length of a phase that ends when its work is done. */
     public static final Duration UNLIMITED = Duration.ofDays(3650);
 
-    /** A load that needs more than this runs as whole trials. */
+    /** The longest slice that a load should ask for. */
     public static final Duration LONGEST_SLICE = Duration.ofMillis(500);
 
     public boolean measured() {

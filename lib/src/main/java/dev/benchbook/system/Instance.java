@@ -1,10 +1,12 @@
 package dev.benchbook.system;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Moment;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.Units;
 import dev.benchbook.slice.Writes;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +31,8 @@ public interface Instance extends ProcessView {
     /** Its own evidence, beyond that of the plan and the treatments. */
     List<Evidence> evidence(Moment moment);
 
-    /** Freezes its processes, except those with these PIDs. */
-    void pause(Set<Long> exempt);
+    /** Freezes its processes, except those with these PIDs. Returns the nanoseconds for which they worked on before they stopped. */
+    long pause(Set<Long> exempt);
 
     /** Thaws them, and calls back just before it comes to those that do the load's work. */
     void resume(Runnable beforeWorkers);
@@ -41,6 +43,17 @@ public interface Instance extends ProcessView {
     /** What it has written since its first evidence was read. It is not paused. */
     default Writes writes() {
         return Writes.NONE;
+    }
+
+    /** A count that grows by the bytes that are written, or left to be written, to any disk. A file that is deleted in time adds nothing. */
+    default long bytesForDisk() {
+        return Host.LOCAL
+                .read("/proc/vmstat")
+                .orElse("")
+                .lines()
+                .filter(line -> line.matches("nr_(dirty|writeback|written) .*"))
+                .mapToLong(line -> 4 * Units.KB * Long.parseLong(line.substring(line.indexOf(' ') + 1)))
+                .sum();
     }
 
     /** What was drawn by chance for it, its settings and its warnings. */

@@ -3,6 +3,7 @@ package dev.benchbook.system;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Unavailable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,4 +58,14 @@ public interface SystemUnderTest {
 
     /** Restores what one trial needs. The variants of a round get the same seed. */
     Instance restore(Journal journal, long seed);
+
+    /** The same for the pilot, whose load is started any number of times. */
+    default Instance restoreForPilot(Journal journal, long seed) {
+        return restore(journal, seed);
+    }
+
+    /** What one run takes, if the system is itself the load and has had a dry run. */
+    default Duration operationTime() {
+        return Duration.ZERO;
+    }
 }

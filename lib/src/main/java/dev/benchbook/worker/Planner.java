@@ -46,9 +46,7 @@ final class Planner {
     /** The time of one trial, until the first has been timed. */
     static Duration trialTime(ResolvedExperiment experiment) {
         TrialCosts costs = TrialCosts.of(
-                experiment.variants.stream().map(ResolvedVariant::driver).toList(),
-                experiment.definition.server(),
-                experiment.schedule().order().budget() != null);
+                experiment.variants.stream().map(ResolvedVariant::driver).toList(), experiment.definition.server());
         return experiment
                 .schedule()
                 .warmup()
@@ -61,11 +59,13 @@ final class Planner {
                 .map(extension -> Schedule.Rounds.of(extension.to()))
                 .orElse(experiment.schedule().order());
         Duration trial = trialTime(experiment);
+        Duration pilots = pilots(trial);
         int count = rounds.budget() == null
                 ? rounds.rounds()
                 : Math.clamp(
                         rounds.budget()
                                 .minus(Schedule.RUN_OVERHEAD)
+                                .minus(pilots)
                                 .dividedBy(trial.multipliedBy(Math.max(1, variants.size()))),
                         1,
                         rounds.rounds());
@@ -74,8 +74,9 @@ final class Planner {
                 .boxed()
                 .toList();
         Duration duration = trial.multipliedBy(variants.stream()
-                .mapToLong(variant -> rounds.batched() ? trialsLeft(variant, left) : left.size())
-                .sum());
+                        .mapToLong(variant -> rounds.batched() ? trialsLeft(variant, left) : left.size())
+                        .sum())
+                .plus(pilots);
         Map<List<String>, Long> datasets = new HashMap<>();
         variants.forEach(variant -> datasets.putAll(variant.system().footprint().datasets()));
         return new Event.Planned(
@@ -92,6 +93,19 @@ final class Planner {
                 hostChanges(),
                 method(),
                 notRun);
+    }
+
+    private Duration pilots(Duration trial) {
+        Duration start = trial.minus(experiment.schedule().warmup())
+                .minus(experiment.schedule().measure());
+        return blocks.stream()
+                .filter(block -> together(block)
+                        && cutShort.stream()
+                                .allMatch(run -> run.trialsOf(block.name()).isEmpty()))
+                .map(block -> requireNonNull(states.get(block.name()))
+                        .pilotTime()
+                        .plus(start.multipliedBy(block.variants().size())))
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     private boolean isDone(ResolvedVariant variant, int round) {
@@ -169,7 +183,7 @@ final class Planner {
                                         state -> state.method()
                                                 .map(whole -> "whole trials, because " + whole.reason())
                                                 .orElse(
-                                                        "slices, unless the load is seen to wait off the CPU, or to write in a way that would spill into the other slices")),
+                                                        "a pilot measures what slices do to the load, and chooses their length or whole trials")),
                         Stream.ofNullable(experiment.schedule().order().budget())
                                 .map(budget -> "as many rounds as " + Units.time(budget) + " allows, each with "
                                         + Units.time(experiment.schedule().warmup()) + " of warm-up and "

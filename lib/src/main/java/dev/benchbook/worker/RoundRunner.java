@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the rounds of a run, from the first or from where it was cut short, and stores each trial. */
 final class RoundRunner {
@@ -72,7 +73,7 @@ final class RoundRunner {
                                     .variant(trial.variant())
                                     .block()
                                     .equals(block.name()))
-                    .forEach(trial -> state.use(trial.method()));
+                    .forEach(trial -> state.resume(trial.method()));
         }
         return state;
     }
@@ -104,6 +105,7 @@ final class RoundRunner {
         for (int round = firstRound; round <= rounds.rounds() && !blocks().isEmpty(); round++) {
             if (share.isEmpty() || share.contains(round)) {
                 runRound(round);
+                new Comparisons(recorder.run()).requireHeadline();
                 Optional<String> ending = blocks().isEmpty()
                         ? Optional.empty()
                         : new StoppingRule(rounds)
@@ -130,10 +132,16 @@ final class RoundRunner {
     }
 
     private void runBlock(int round, Block block, long seed) throws InterruptedException {
-        if (!state(block.name()).whole()
-                && runGroup(round, block.variants(), 1, seed, block.describe(true))
-                        instanceof TrialLifecycle.Outcome.Refused refused) {
-            state(block.name()).use(TrialMethod.whole("the machine could not provide for all the variants at once"));
+        BlockState state = state(block.name());
+        TrialLifecycle.@Nullable Outcome outcome = null;
+        if (state.method().isEmpty()) {
+            outcome = runGroup(TrialLifecycle.Group.PILOT, block.variants(), 1, ~seed, block.describe(true));
+        }
+        if (state.method().filter(TrialMethod::sliced).isPresent()) {
+            outcome = runGroup(round, block.variants(), 1, seed, block.describe(true));
+        }
+        if (outcome instanceof TrialLifecycle.Outcome.Refused refused) {
+            state.use(TrialMethod.whole("the machine could not provide for all the variants at once"));
             runAlone(round, refused.variant(), 1, seed);
             if (recorder.notRun.containsKey(
                     refused.variant().name())) { // refused even alone, so the others may still fit
@@ -145,6 +153,7 @@ final class RoundRunner {
                         refused.variant().name() + " could not start beside the others. " + refused.reason());
             }
         }
+        List<Integer> invalid = outcome instanceof TrialLifecycle.Outcome.Invalid ? recorder.discard(block) : List.of();
         // Those that have no trial from slices.
         int position = 1
                 + (int) block.variants().stream()
@@ -152,6 +161,23 @@ final class RoundRunner {
                         .count();
         for (ResolvedVariant variant : block.variants()) {
             position += runAlone(round, variant, position, seed) ? 1 : 0;
+        }
+        if (!invalid.isEmpty()) {
+            recorder.notes.add(
+                    "Slices proved invalid in round " + round + ", so the sliced rounds before it do not count.");
+            repeat(invalid, block.name());
+        }
+    }
+
+    /** Runs these rounds of a block again, as far as the time allows. */
+    private void repeat(List<Integer> again, String block) throws InterruptedException {
+        for (int round : again) {
+            for (RoundOrder.Entry entry : RoundOrder.of(round, recorder.header.seed(), blocks())) {
+                if (entry.block().name().equals(block)
+                        && !timer.timeIsUp(entry.block().variants().size())) {
+                    runBlock(round, entry.block(), entry.seed());
+                }
+            }
         }
     }
 
@@ -187,21 +213,18 @@ final class RoundRunner {
         TrialLifecycle.Outcome outcome = lifecycle.run(
                 new TrialLifecycle.Group(round, group, position, seed, first),
                 state(group.getFirst().variant().block()));
-        timer.add(
-                before,
-                outcome instanceof TrialLifecycle.Outcome.Measured measured
-                        ? measured.trials().size()
-                        : 0);
         if (outcome instanceof TrialLifecycle.Outcome.Measured(List<Trial> trials)) {
+            timer.add(before, trials.size());
             trials.forEach(recorder::add);
-        } else if (outcome instanceof TrialLifecycle.Outcome.Invalid && round > 1) {
-            recorder.notes.add("Round " + round + " was begun again on fresh data, as its slices proved invalid.");
         }
         return outcome;
     }
 
     /** Only intervals that allow for being looked at are shown on the way. */
     private String progress(int round, String description) {
+        if (round == TrialLifecycle.Group.PILOT) {
+            return "Pilot: finding out what slices do to the load";
+        }
         return "Round " + round
                 + (rounds.precision() == null && rounds.budget() == null ? " of " + rounds.rounds() : "") + ": "
                 + description

@@ -1,18 +1,17 @@
 package dev.benchbook.worker;
 
-import dev.benchbook.analysis.Diagnostics;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
 import dev.benchbook.store.RunDirectory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The run in progress. Whatever is added to it is on disk before the call returns. */
@@ -68,10 +67,20 @@ final class RunRecorder {
 
     /** Sets aside what there is of a round: trials from before and after a break are no pair. */
     void discard(int round) {
-        trials.stream()
-                .filter(trial -> trial.round() == round)
-                .forEach(trial -> store(copy -> copy.supersede(trial, position(trial))));
-        trials.removeIf(trial -> trial.round() == round);
+        discard(trial -> trial.round() == round);
+    }
+
+    /** Sets aside all of a block's trials, and returns their rounds. */
+    List<Integer> discard(Block block) {
+        return discard(
+                trial -> header.definition().variant(trial.variant()).block().equals(block.name()));
+    }
+
+    private List<Integer> discard(Predicate<Trial> chosen) {
+        List<Trial> gone = trials.stream().filter(chosen).toList();
+        gone.forEach(trial -> store(copy -> copy.supersede(trial, position(trial))));
+        trials.removeIf(chosen);
+        return gone.stream().map(Trial::round).distinct().toList();
     }
 
     private int position(Trial trial) {
@@ -91,7 +100,7 @@ final class RunRecorder {
     }
 
     void end(String why) {
-        List<Warning> warnings = Diagnostics.of(run());
-        store(copy -> copy.put(new Run.Status(notRun, Map.of(), notes, why, warnings, trials.size(), extension)));
+
+        store(copy -> copy.put(new Run.Status(notRun, Map.of(), notes, why, List.of(), trials.size(), extension)));
     }
 }

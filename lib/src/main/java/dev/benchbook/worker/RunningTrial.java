@@ -9,6 +9,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Evidence;
 import dev.benchbook.model.Moment;
 import dev.benchbook.model.Readings;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Unavailable;
@@ -59,7 +60,9 @@ final class RunningTrial {
         this.group = group;
         this.journal = journal;
         clock = new VariantClock(experiment.context.clock());
-        instance = variant.system().restore(journal, group.seed());
+        instance = group.isPilot()
+                ? variant.system().restoreForPilot(journal, group.seed())
+                : variant.system().restore(journal, group.seed());
     }
 
     boolean working() {
@@ -100,7 +103,7 @@ final class RunningTrial {
     }
 
     /** Changes the host and starts the system. Returns the reason if the machine refused what that needs. */
-    Optional<String> start(Consumer<ProcessOwner.Lease> hostChanges) {
+    Optional<String> start(Schedule schedule, Consumer<ProcessOwner.Lease> hostChanges) {
         try {
             new HostChanges(
                             variant.system().plan(),
@@ -110,9 +113,16 @@ final class RunningTrial {
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());
             load = variant.driver()
-                    .attach(instance, new LoadContext(experiment.shared, clock, group.seed(), anyPinned));
-            probes.addAll(load.probes());
-            experiment.definition.probes().forEach(name -> probes.add(requested(name)));
+                    .attach(
+                            instance,
+                            new LoadContext(
+                                    experiment.shared, schedule, clock, group.seed(), anyPinned, group.isPilot()));
+            if (group.isPilot()) {
+                load.probes().stream().filter(Probe::leads).forEach(probes::add);
+            } else {
+                probes.addAll(load.probes());
+                experiment.definition.probes().forEach(name -> probes.add(requested(name)));
+            }
         } catch (BenchbookException e) {
             fail(e);
             return e instanceof Unavailable ? Optional.ofNullable(failure) : Optional.empty();
@@ -166,16 +176,28 @@ final class RunningTrial {
         return new TrialParticipant(this, group.variants().size() > 1);
     }
 
+    private Readings read(double seconds) {
+        Load.Outcome outcome = requireNonNull(load).outcome(seconds);
+        Readings all = outcome.readings().and(instance.report().readings());
+        for (Probe probe : probes) {
+            Readings more = probe.end(all, outcome.totals());
+            all = probe.leads() ? more.and(all) : all.and(more);
+        }
+        return all;
+    }
+
+    /** The logarithm of the headline figure of so many measured seconds, with the sign that makes higher worse; NaN if there is none. */
+    double logCost(double seconds) {
+        return experiment
+                .definition
+                .headlineAmong(read(seconds).metrics())
+                .map(metric -> Math.log(metric.value()) * (metric.higherIsBetter() ? -1 : 1))
+                .orElse(Double.NaN);
+    }
+
     /** Takes the readings of so many measured seconds, verifies again, and stops the system. */
     void finish(double seconds) {
-        attempt(() -> {
-            Load.Outcome outcome = requireNonNull(load).outcome(seconds);
-            readings = outcome.readings().and(instance.report().readings());
-            for (Probe probe : probes) {
-                Readings more = probe.end(readings, outcome.totals());
-                readings = probe.leads() ? more.and(readings) : readings.and(more);
-            }
-        });
+        attempt(() -> readings = read(seconds));
         verify(Moment.AFTER);
         stop(working() && experiment.schedule().data().keptAfter(group.round()));
     }

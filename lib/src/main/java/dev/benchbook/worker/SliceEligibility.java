@@ -1,5 +1,7 @@
 package dev.benchbook.worker;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.TrialMethod;
@@ -7,13 +9,23 @@ import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.MethodChoice;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.ObjectUtils;
 
-/** What rules slices out for a block before anything has run. The scheduler decides the rest from what the loads do. */
+/** What rules slices out for a block before anything has run. The pilot decides the rest from what the loads do. */
 final class SliceEligibility {
+    /** The pilot takes this part of a block's time, up to a limit that keeps it under a tenth of five minutes. */
+    private static final int PILOT_SHARE = 6;
+
+    private static final Duration LONGEST_PILOT = ofSeconds(22);
+
+    /** With less time for each variant, the pilot's share would not hold the fewest repetitions. */
+    private static final Duration SHORTEST_RUN = ofSeconds(10);
+
     private SliceEligibility() {}
 
     /** The block's state at the start of a run: whole trials, or no method yet. */
@@ -26,7 +38,9 @@ final class SliceEligibility {
                 .filter(probe -> !unavailable.contains(probe))
                 .flatMap(probe -> ProbeKind.named(probe).againstFreezing().stream())
                 .findFirst();
-        BlockState state = new BlockState(new MethodChoice(experiment.schedule(), storage, onDisk, againstFreezing));
+        BlockState state = new BlockState(
+                new MethodChoice(experiment.schedule(), timeForEach(experiment), storage, onDisk, againstFreezing),
+                pilotTime(block, experiment));
         against(block.variants(), experiment)
                 .map(TrialMethod::whole)
                 .or(() -> storage.filter(_ -> block.variants().stream()
@@ -34,6 +48,28 @@ final class SliceEligibility {
                         .map(MethodChoice::forStorage))
                 .ifPresent(state::use);
         return state;
+    }
+
+    /** A length that was asked for is not tested, so the pilot then does no more than it must. */
+    private static Duration pilotTime(Block block, ResolvedExperiment experiment) {
+        return experiment.schedule().slicing().slice() != null
+                ? Duration.ZERO
+                : ObjectUtils.min(
+                        LONGEST_PILOT,
+                        timeForEach(experiment)
+                                .multipliedBy(block.variants().size())
+                                .dividedBy(PILOT_SHARE));
+    }
+
+    /** The time that the run is to give each variant. */
+    private static Duration timeForEach(ResolvedExperiment experiment) {
+        Schedule schedule = experiment.schedule();
+        Schedule.Rounds rounds = schedule.order();
+        Duration all = schedule.warmup().plus(schedule.measure()).multipliedBy(rounds.rounds());
+        Duration budget = rounds.precision() == null
+                ? rounds.budget()
+                : rounds.precision().budget();
+        return budget == null ? all : ObjectUtils.min(all, budget.dividedBy(experiment.variants.size()));
     }
 
     private static Optional<String> storageDifference(Block block) {
@@ -61,14 +97,7 @@ final class SliceEligibility {
         if (variants.size() == 1) {
             return Optional.of("there is only one variant to run");
         }
-        if (schedule.slicing().slice() == null
-                && variants.stream()
-                                .map(variant -> variant.driver().loadGenerator())
-                                .distinct()
-                                .count()
-                        > 1) {
-            return Optional.of("the variants differ in their load generator, and slices do not cost each the same");
-        }
+
         if (!ProcessTree.isSupported()) {
             return Optional.of(
                     "this Linux kernel lacks CONFIG_PROC_CHILDREN, without which not every process can be frozen");
@@ -91,6 +120,22 @@ final class SliceEligibility {
         return variants.stream()
                 .flatMap(variant ->
                         variant.driver().againstSlices(schedule.slicing()).or(variant.system()::againstSlices).stream())
-                .findFirst();
+                .findFirst()
+                .or(() -> Optional.of("the run is too short for a pilot to test slices")
+                        .filter(_ -> schedule.slicing().slice() == null && !hasTimeForPilot(variants, experiment)));
+    }
+
+    /** A pilot does each operation at least three times, which must not eat up a time budget. */
+    private static boolean hasTimeForPilot(List<ResolvedVariant> variants, ResolvedExperiment experiment) {
+        Duration least = variants.stream()
+                .map(variant -> variant.driver()
+                        .operationTime()
+                        .plus(variant.system().operationTime())
+                        .multipliedBy(3))
+                .reduce(Duration.ZERO, Duration::plus);
+        Duration share = timeForEach(experiment).multipliedBy(variants.size()).dividedBy(10);
+        return timeForEach(experiment).compareTo(SHORTEST_RUN) >= 0
+                && (experiment.schedule().order().budget() == null
+                        || least.compareTo(ObjectUtils.max(share, SHORTEST_RUN)) <= 0);
     }
 }

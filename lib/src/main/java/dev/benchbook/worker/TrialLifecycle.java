@@ -2,14 +2,17 @@ package dev.benchbook.worker;
 
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Moment;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
-import dev.benchbook.model.TrialMethod;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.slice.BlockState;
+import dev.benchbook.slice.Participant;
+import dev.benchbook.slice.Pilot;
 import dev.benchbook.slice.SliceScheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +34,9 @@ final class TrialLifecycle {
         /** The machine could not provide what a first trial needs. */
         record Refused(ResolvedVariant variant, String reason) implements Outcome {}
 
+        /** The pilot has given the block its method. */
+        record Piloted() implements Outcome {}
+
         /** Slices proved invalid after they had begun. The block's state now says so. */
         record Invalid() implements Outcome {}
     }
@@ -41,7 +47,14 @@ final class TrialLifecycle {
      * @param position that of the first of these variants in its block's start order, from 1
      * @param first whether these variants have had no trial yet, so that a refusal is not just one failed trial
      */
-    record Group(int round, List<ResolvedVariant> variants, int position, long seed, boolean first) {}
+    record Group(int round, List<ResolvedVariant> variants, int position, long seed, boolean first) {
+        /** The round of the pilot, whose trials are not stored. */
+        static final int PILOT = 0;
+
+        boolean isPilot() {
+            return round == PILOT;
+        }
+    }
 
     TrialLifecycle(ResolvedExperiment experiment, Journal journal) {
         this.experiment = experiment;
@@ -53,14 +66,17 @@ final class TrialLifecycle {
         RandomGenerator random = new SplittableRandom(group.seed());
         List<RunningTrial> trials = new ArrayList<>();
         Deque<ProcessOwner.Lease> hostChanges = new ArrayDeque<>();
-        Optional<TrialMethod> method;
+        Schedule schedule = state.method()
+                .map(method -> method.appliedTo(experiment.schedule()))
+                .orElse(experiment.schedule());
+        boolean valid = true;
         try {
             for (ResolvedVariant variant : group.variants()) {
                 trials.add(new RunningTrial(experiment, variant, group, journal));
             }
             trials.forEach(RunningTrial::settle);
             for (RunningTrial trial : trials) {
-                Optional<String> refusal = trial.start(hostChanges::push);
+                Optional<String> refusal = trial.start(schedule, hostChanges::push);
                 if (refusal.isPresent() && group.first()) {
                     return new Outcome.Refused(trial.variant, refusal.get());
                 }
@@ -69,9 +85,18 @@ final class TrialLifecycle {
             interleave(trials, RunningTrial::prewarmNext, random);
             interleave(trials, RunningTrial::connectNext, random);
             trials.forEach(trial -> trial.verify(Moment.BEFORE));
-            method = new SliceScheduler(
-                            trials.stream().map(RunningTrial::participant).toList(), state, random)
-                    .run();
+            if (group.isPilot()) {
+                List<Participant> baselineFirst = trials.stream()
+                        .sorted(Comparator.comparing(
+                                trial -> trial.variant.variant().reference() != null))
+                        .map(RunningTrial::participant)
+                        .toList();
+                new Pilot(baselineFirst, state, experiment.context.clock(), random).run();
+            } else {
+                valid = new SliceScheduler(
+                                trials.stream().map(RunningTrial::participant).toList(), state, random)
+                        .run();
+            }
         } finally {
             try {
                 trials.forEach(trial -> trial.stop(false));
@@ -80,10 +105,14 @@ final class TrialLifecycle {
             }
         }
         journal.requireOpen(); // what is cut off by the end of the worker is no failed trial
-        return method.isEmpty()
-                ? new Outcome.Invalid()
-                : new Outcome.Measured(
-                        trials.stream().map(trial -> trial.result(method.get())).toList());
+        if (group.isPilot()) {
+            return new Outcome.Piloted();
+        }
+        return valid
+                ? new Outcome.Measured(trials.stream()
+                        .map(trial -> trial.result(state.method().orElseThrow()))
+                        .toList())
+                : new Outcome.Invalid();
     }
 
     /** Repeats a step for each trial in turn, until it says that it has no more to do. */

@@ -1,9 +1,9 @@
 package dev.benchbook.worker;
 
+import dev.benchbook.load.Load;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.slice.Participant;
-import dev.benchbook.slice.Phase;
 import dev.benchbook.slice.SliceableLoad;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
@@ -48,17 +48,21 @@ final class TrialParticipant implements Participant {
         return trial.load().map(SliceableLoad.class::cast).orElse(NO_LOAD);
     }
 
-    /** A trial that has failed is stopped instead, as its load may be running on. */
-    private void freeze() {
-        if (shared) {
-            trial.attempt(() -> {
-                trial.instance.pause(trial.load().orElseThrow().pause());
-                frozen = true;
-            });
-        }
+    /** Returns the nanoseconds for which it worked on. A trial that has failed is stopped instead, as its load may be running on. */
+    private long freeze() {
+        long overrun = !shared
+                ? 0
+                : trial.ask(() -> {
+                            Load load = trial.load().orElseThrow();
+                            long nanos = load.pause() + trial.instance.pause(load.idleProcesses());
+                            frozen = true;
+                            return nanos;
+                        })
+                        .orElse(0L);
         if (!working()) {
             trial.stop(false);
         }
+        return overrun;
     }
 
     private void thaw(Runnable beforeWorkers) {
@@ -92,7 +96,7 @@ final class TrialParticipant implements Participant {
     @Override
     public void pause(int second) {
         trial.clock.stop();
-        freeze();
+        trial.clock.add(freeze());
         record(second);
         trial.probes.forEach(Probe::pause);
     }
@@ -118,18 +122,37 @@ final class TrialParticipant implements Participant {
     }
 
     @Override
-    public void begin(Phase phase) {
-        if (phase == Phase.MEASUREMENT) {
-            measuringBegan = trial.clock.nanoTime();
-            whileThawed(() -> {
-                trial.probes.forEach(Probe::beginMeasuring);
-                return true;
-            });
+    public void beginMeasuring(Window measurement) throws InterruptedException {
+        thaw(trial.clock::start);
+        try {
+            if (working()) {
+                trial.load().orElseThrow().prepare(measurement);
+            }
+        } catch (BenchbookException e) {
+            trial.fail(e);
         }
+        trial.clock.stop();
+        measuringBegan = trial.clock.nanoTime();
+        trial.attempt(() -> trial.probes.forEach(Probe::beginMeasuring));
+        freeze();
+    }
+
+    private double measuredSeconds() {
+        return (trial.clock.nanoTime() - measuringBegan) / 1e9;
     }
 
     @Override
-    public void end(Phase phase) {
+    public double logCost() {
+        return whileThawed(() -> trial.logCost(measuredSeconds())).orElse(Double.NaN);
+    }
+
+    @Override
+    public long bytesForDisk() {
+        return trial.instance.bytesForDisk();
+    }
+
+    @Override
+    public void endPhase() {
         whileThawed(() -> {
             trial.load().orElseThrow().endPhase();
             return true;
@@ -144,6 +167,6 @@ final class TrialParticipant implements Participant {
     @Override
     public void finish() {
         thaw(() -> {});
-        trial.finish((trial.clock.nanoTime() - measuringBegan) / 1e9);
+        trial.finish(measuredSeconds());
     }
 }

@@ -37,6 +37,7 @@ class ExperimentTest extends LeakCheckingFixture {
         Experiment experiment = brief("whole path")
                 .baseline("A", HugePages.off())
                 .variant("B", Setting.of("cluster_name", "it's \\ #1"), SharedMemory.sysv())
+                .slices(ofMillis(20))
                 .rounds(2);
         assertThat(experiment.plan().order()).hasSize(2);
         assertThat(folder).isEmptyDirectory();
@@ -161,16 +162,19 @@ class ExperimentTest extends LeakCheckingFixture {
 
     @Test
     void slicesGiveWayWhereTheyWouldMislead() {
-        Experiment writes = brief("method").workload(Jdbc.simpleUpdate()).baseline("A");
+        Experiment writes =
+                brief("method").workload(Jdbc.simpleUpdate()).baseline("A").rounds(30);
         assertThat(writes.variant("B", Setting.of("wal_compression", "on"))
                         .plan()
                         .toString())
                 .contains("differ in wal_compression");
         assertThat(writes.variant("B", RamDrive.wal()).plan().toString()).contains("their storage");
         assertThat(writes.variant("B", Setting.of("work_mem", "9MB")).plan().toString())
-                .contains("slices, unless");
-        assertThat(writes.workload(Jdbc.script("SELECT pg_sleep(0.03)"))
+                .contains("a pilot measures");
+        assertThat(writes.workload(Jdbc.script("SELECT pg_sleep(0.3)"))
                         .variant("B")
+                        .rounds(1)
+                        .slices(ofMillis(20))
                         .run()
                         .method())
                 .contains("whole trials", "waiting off the CPU");

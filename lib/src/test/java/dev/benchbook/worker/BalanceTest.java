@@ -43,10 +43,11 @@ class BalanceTest extends FakeMachineFixture {
         machine.variant("C");
         machine.slicing(new Schedule.Slices(whole, null));
         machine.rounds(Schedule.Rounds.of(6));
-        machine.interruptAtStart = 5;
+        int pilots = whole ? 0 : 3;
+        machine.interruptAtStart = pilots + 5;
         assertThatThrownBy(machine::run).isInstanceOf(InterruptedException.class);
         machine.interruptAtStart = Integer.MAX_VALUE;
-        machine.trials.subList(3, machine.trials.size()).clear();
+        machine.trials.subList(pilots + 3, machine.trials.size()).clear();
         Results results = machine.run();
         List<Trial> trials = Store.current().run("fake", results.id()).read().trials();
         assertThat(trials)

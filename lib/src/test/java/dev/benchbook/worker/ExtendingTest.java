@@ -62,7 +62,7 @@ class ExtendingTest extends FakeMachineFixture {
     @ValueSource(booleans = {true, false})
     void anExtensionThatWasCutShortIsFinishedByEitherCall(boolean byRun) throws InterruptedException {
         String id = machine.run().id();
-        machine.interruptAtStart = 2 * (6 + 2);
+        machine.interruptAtStart = 2 * (1 + 6 + 2); // with the pilot
         assertThatThrownBy(() -> machine.extend(3)).isInstanceOf(InterruptedException.class);
         assertThat(Results.load("fake").figures("A", "tps")).hasSize(7);
         machine.interruptAtStart = Integer.MAX_VALUE;

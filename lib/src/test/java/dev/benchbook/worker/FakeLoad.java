@@ -26,8 +26,6 @@ final class FakeLoad implements Load {
     private final VariantClock clock;
     private Window window;
     private long left;
-    private double done;
-    private long measuredNanos;
 
     FakeLoad(FakeTrial trial, VariantClock clock) {
         this.trial = trial;
@@ -51,7 +49,7 @@ final class FakeLoad implements Load {
     }
 
     @Override
-    public Duration checkpointInterval() {
+    public Duration maintenanceInterval() {
         return system.checkpointInterval;
     }
 
@@ -77,10 +75,15 @@ final class FakeLoad implements Load {
         assertThat(ended()).as("the last window has ended").isTrue();
         window = next;
         left = next.length();
+        if (next.start() == 0) {
+            trial.done = 0;
+            trial.measuredNanos = 0;
+        }
     }
 
     private boolean ended() {
-        return left <= 0 || (system.transactions > 0 && done >= system.transactions);
+        return left <= 0
+                || (!trial.pilot && system.transactions > 0 && window.measured() && trial.done >= system.transactions);
     }
 
     private boolean isPast(Duration time) {
@@ -99,34 +102,41 @@ final class FakeLoad implements Load {
         for (long allowed = nanos; allowed > 0 && !ended(); allowed -= STEP) {
             Require.that(!isPast(system.failsAt), "The load broke.");
             long step = Math.min(STEP, Math.min(allowed, left));
-            double work = trial.rate * machine.speed.applyAsDouble(machine.now / 1e9) * step / 1e9;
+            double work = trial.rate
+                    * machine.speed.applyAsDouble(machine.now / 1e9)
+                    * step
+                    / 1e9
+                    * (trial.sinceThaw < system.recovery.toNanos() ? system.whileCold : 1)
+                    * (isPast(system.warmsUpFor) ? 1 : 0.5);
+            trial.sinceThaw += step;
             machine.now += step;
             left -= step;
             trial.written += isPast(system.writesFrom) ? work : 0;
             trial.lastWorkedAt = machine.now;
             if (window.measured()) {
-                done += work;
-                measuredNanos += step;
+                trial.done += work;
+                trial.measuredNanos += step;
             }
         }
+        trial.inWindow = !ended();
         return ended();
     }
 
     @Override
     public Optional<Duration> sampleWait() throws InterruptedException {
-        boolean sleeping = isPast(system.sleepsFrom);
+        boolean sleeping = isPast(system.sleepsFrom) || system.machine.trials.indexOf(trial) >= system.sleepsFromStart;
         return await(sleeping ? SLEEP.toNanos() : 0) ? Optional.empty() : Optional.of(sleeping ? SLEEP : Duration.ZERO);
     }
 
     @Override
     public Outcome outcome(double seconds) {
-        assertThat(seconds).as("the variant's clock ran only while it did").isEqualTo(measuredNanos / 1e9);
+        assertThat(seconds).as("the variant's clock ran only while it did").isEqualTo(trial.measuredNanos / 1e9);
         return new Outcome(
                 new Readings.Builder("workload")
-                        .gain("tps", "transactions/s", done / seconds)
+                        .gain("tps", "transactions/s", trial.done / seconds)
                         .gain("seconds", "s", seconds)
                         .build(),
-                new LoadTotals(done, seconds, LoadTotals.Client.NONE));
+                new LoadTotals(trial.done, seconds, LoadTotals.Client.NONE));
     }
 
     @Override

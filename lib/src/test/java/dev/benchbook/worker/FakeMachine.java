@@ -32,6 +32,7 @@ final class FakeMachine implements Clock {
 
     final List<FakeTrial> trials = new ArrayList<>();
     Schedule schedule = Schedule.of(ofSeconds(1), ofSeconds(2), 2);
+    String headline;
     long now;
 
     private final Path results;
@@ -84,7 +85,7 @@ final class FakeMachine implements Clock {
 
     private ResolvedExperiment resolve() {
         return new ResolvedExperiment(
-                new Definition("fake", null, variants, schedule, 0.01, List.of()),
+                new Definition("fake", null, variants, schedule, 0.01, List.of(), headline),
                 new WorkerContext(Host.LOCAL, this, systems::get, _ -> {}, Assertions::fail));
     }
 
@@ -118,6 +119,11 @@ final class FakeMachine implements Clock {
     }
 
     List<String> startOrder() {
-        return trials.stream().map(trial -> trial.system.name).toList();
+        return measured().stream().map(trial -> trial.system.name).toList();
+    }
+
+    /** The trials of rounds, without those of pilots. */
+    List<FakeTrial> measured() {
+        return trials.stream().filter(trial -> !trial.pilot).toList();
     }
 }

@@ -31,7 +31,24 @@ final class FakeSystem implements WorkloadDriver {
     double whenNotFirst = 1;
 
     String againstFreezing;
-    String loadGenerator = "";
+
+    /** For so long after each thaw it works at {@link #whileCold} times its rate. */
+    Duration recovery = Duration.ZERO;
+
+    double whileCold = 1;
+
+    /** Until this time of its own it works at half its rate. */
+    Duration warmsUpFor = Duration.ZERO;
+
+    /** It works on for so long after it is told to stop. */
+    Duration overrun = Duration.ZERO;
+
+    /** From this start of any system on, counted from 0, it sleeps. */
+    int sleepsFromStart = Integer.MAX_VALUE;
+
+    /** Bytes that each transaction leaves for the disk without logging them. */
+    int unloggedBytes;
+
     Duration checkpointInterval = ofMinutes(5);
     Duration shortestSlice = Window.UNLIMITED;
 
@@ -105,11 +122,8 @@ final class FakeSystem implements WorkloadDriver {
 
     @Override
     public Load attach(Instance instance, LoadContext context) {
-        return new FakeLoad((FakeTrial) instance, context.clock());
-    }
-
-    @Override
-    public String loadGenerator() {
-        return loadGenerator;
+        FakeTrial trial = (FakeTrial) instance;
+        trial.pilot = context.pilot();
+        return new FakeLoad(trial, context.clock());
     }
 }

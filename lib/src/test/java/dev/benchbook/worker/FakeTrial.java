@@ -18,7 +18,12 @@ final class FakeTrial implements Instance {
     final FakeSystem system;
     boolean frozen;
     boolean stopped;
+    boolean pilot;
     int freezes;
+    long sinceThaw;
+    boolean inWindow;
+    double done;
+    long measuredNanos;
     double written;
     long lastWorkedAt;
     double rate;
@@ -46,9 +51,20 @@ final class FakeTrial implements Instance {
     }
 
     @Override
-    public void pause(Set<Long> exempt) {
+    public long pause(Set<Long> exempt) {
+        long overrun = inWindow ? system.overrun.toNanos() : 0;
+        system.machine.now += overrun;
+        done += rate * overrun / 1e9;
+        measuredNanos += overrun;
         frozen = true;
         freezes++;
+        sinceThaw = 0;
+        return overrun;
+    }
+
+    @Override
+    public long bytesForDisk() {
+        return (long) (written * system.unloggedBytes);
     }
 
     @Override

@@ -17,13 +17,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** When slices give way to whole trials, what that costs, and what the reader is told. */
 class FallbackTest extends FakeMachineFixture {
+    @BeforeEach
+    void runForLongEnoughToHaveAPilot() {
+        machine.schedule = Schedule.of(ofSeconds(2), ofSeconds(4), 2);
+    }
+
     /** The time beyond two rounds of two trials. */
     private Duration timeLost() {
         return ofNanos(machine.now)
@@ -34,46 +39,66 @@ class FallbackTest extends FakeMachineFixture {
     }
 
     @Test
-    void aLoadThatSleepsGoesOnWholeWithoutARepeat() throws InterruptedException {
+    void aLoadThatSleepsGetsWholeTrialsAfterTheStartOfThePilot() throws InterruptedException {
         b.sleepsFrom = Duration.ZERO;
         Results results = machine.run();
         assertThat(results.method()).matches("Measured in whole trials, because .* waiting off the CPU.*");
         assertThat(results.compare("B").ratio()).isCloseTo(1, within(1e-9));
-        assertThat(machine.trials).hasSize(4);
-        assertThat(timeLost()).isZero();
+        assertThat(machine.measured()).hasSize(4);
+        assertThat(timeLost()).isLessThanOrEqualTo(ofSeconds(1));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {400, 1500})
-    void aLoadThatBeginsToSleepLaterIsStartedAgainAtOnce(int fromMillis) throws InterruptedException {
+    @Test
+    void aLoadThatBeginsToSleepAfterThePilotIsStartedAgainAtOnce() throws InterruptedException {
         machine.schedule = Schedule.of(ofSeconds(1), ofSeconds(30), 2);
-        b.sleepsFrom = ofMillis(fromMillis);
+        b.sleepsFrom = ofSeconds(15);
+
         assertThat(methods(machine.run())).hasSize(4).containsOnly("whole trials");
-        assertThat(machine.trials.subList(2, 6)).allMatch(trial -> trial.freezes == 0);
-        assertThat(timeLost()).isLessThan(ofSeconds(5));
+        assertThat(machine.measured()).hasSize(6);
+        assertThat(machine.measured().subList(2, 6)).allMatch(trial -> trial.freezes == 0);
+        assertThat(machine.measured().getFirst().measuredNanos)
+                .isLessThan(ofSeconds(17).toNanos());
+    }
+
+    @Test
+    void roundsThatWereSlicedBeforeSlicesProvedInvalidAreRunAgain() throws InterruptedException {
+        machine.rounds(Schedule.Rounds.of(4));
+        b.sleepsFromStart = 6;
+        Results results = machine.run();
+
+        assertThat(methods(results)).hasSize(8).containsOnly("whole trials");
+        assertThat(results.table().intColumn("round").asList()).containsExactly(1, 1, 2, 2, 3, 3, 4, 4);
+        assertThat(results.toString()).contains("Slices proved invalid in round 3");
     }
 
     @Test
     void aLoadThatMustNotBeFrozenGivesItsOwnReason() throws InterruptedException {
         b.againstFreezing = "it has a timeout";
         assertThat(machine.run().method()).isEqualTo("Measured in whole trials, because it has a timeout.");
-        assertThat(timeLost()).isZero();
+        assertThat(timeLost()).isLessThanOrEqualTo(ofSeconds(1));
     }
 
     @Test
-    void differentLoadGeneratorsShareSlicesOnlyIfThatIsAskedFor() throws InterruptedException {
-        b.loadGenerator = "another";
+    void aRunThatIsTooShortForAPilotIsSlicedOnlyIfThatIsAskedFor() throws InterruptedException {
+        machine.schedule = Schedule.of(Duration.ZERO, ofMillis(200), 4);
+
         assertThat(machine.run().method())
-                .contains("Measured in whole trials, because the variants differ in their load generator");
+                .isEqualTo("Measured in whole trials, because the run is too short for a pilot to test slices.");
+        assertThat(machine.trials).noneMatch(trial -> trial.pilot);
         machine.slicing(new Schedule.Slices(false, ofMillis(50)));
         assertThat(methods(machine.run())).containsOnly("slices of 50 ms by freezing");
     }
 
     @Test
-    void aRoundThatEndsWhileItIsObservedIsNotCalledSliced() throws InterruptedException {
-        machine.schedule = Schedule.of(Duration.ZERO, ofMillis(200), 4);
-        assertThat(machine.run().method())
-                .contains("Round 1: measured in whole trials", "Rounds 2 to 4: measured in slices");
+    void writesThatBypassTheLogAreComparedToo() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> {
+            system.writesFrom = Duration.ZERO;
+            system.recordsEach = 0;
+            system.unloggedBytes = 8192;
+        });
+        assertThat(methods(machine.run())).containsOnly("slices of 100 ms by freezing");
+        a.unloggedBytes = 100;
+        assertThat(machine.run().method()).contains("whole trials, because one variant writes much more");
     }
 
     @Test
@@ -105,7 +130,7 @@ class FallbackTest extends FakeMachineFixture {
         b.recordsEach = records;
         b.rate = rate;
         assertThat(machine.run().method()).contains("Measured in whole trials, because one variant writes much more");
-        assertThat(timeLost()).isLessThanOrEqualTo(ofMillis(6200));
+        assertThat(timeLost()).isLessThanOrEqualTo(ofSeconds(22));
         machine.slicing(new Schedule.Slices(false, ofMillis(50)));
         assertThat(methods(machine.run())).containsOnly("slices of 50 ms by freezing");
     }
@@ -121,9 +146,9 @@ class FallbackTest extends FakeMachineFixture {
 
     @Test
     void slicesThatProveInvalidOnlyAfterTheyWereMeasuredDoNotCount() throws InterruptedException {
-        b.writesFrom = ofMillis(1500);
+        b.writesFrom = ofMillis(3500);
         assertThat(methods(machine.run())).hasSize(4).containsOnly("whole trials");
-        assertThat(machine.trials).hasSize(6);
+        assertThat(machine.measured()).hasSize(6);
     }
 
     @Test
@@ -149,6 +174,7 @@ class FallbackTest extends FakeMachineFixture {
     @Test
     void aSweepSaysAndShowsWhereItsMethodChanges() throws InterruptedException {
         FakeMachine swept = new FakeMachine(folder.resolve("results"));
+        swept.schedule = machine.schedule;
         for (String size : List.of("1", "2", "4")) {
             for (String name : List.of("A", "B")) {
                 swept.variant(

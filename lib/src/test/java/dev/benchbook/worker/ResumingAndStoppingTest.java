@@ -54,10 +54,11 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
 
     @Test
     void aResumedRunGoesOnByTheMethodThatItHadComeTo() throws InterruptedException {
+        machine.rounds(Schedule.Rounds.of(4));
         b.sleepsFrom = Duration.ZERO;
-        interruptedAtStart(3);
+        interruptedAtStart(5);
         b.sleepsFrom = Window.UNLIMITED;
-        assertThat(methods(machine.run())).hasSize(4).containsOnly("whole trials");
+        assertThat(methods(machine.run())).hasSize(8).containsOnly("whole trials");
     }
 
     private void untilPrecision(double halfWidth, Duration budget, int mostRounds) {
@@ -80,6 +81,7 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
     @Test
     void aRunBeginsNoRoundThatItsBudgetDoesNotCover() throws InterruptedException {
         untilPrecision(1e-9, ofSeconds(20), 50);
+        machine.slicing(new Schedule.Slices(true, null));
         assertThat(machine.run().toString()).contains("ran out of time");
         assertThat(ofNanos(machine.now)).isEqualTo(ofSeconds(18));
     }
@@ -111,14 +113,15 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
         within(ofSeconds(60));
         Results results = machine.run();
         assertThat(results.figures("B", "tps"))
-                .as("rounds of 6 s in 60 s, less 2 s for the run itself")
-                .hasSize(9);
+                .as("rounds of 6 s in 60 s, less 2 s for the run itself and 10 s for the pilot")
+                .hasSize(8);
         assertThat(results.toString()).contains("time budget was").doesNotContain("stopping early");
     }
 
     @Test
     void aResumedRunGetsWhatIsLeftOfItsTimeBudget() throws InterruptedException {
         within(ofSeconds(60));
+        machine.slicing(new Schedule.Slices(true, null));
         interruptedAtStart(2 * 5);
         assertThat(machine.run().figures("B", "tps")).hasSize(9);
         assertThat(machine.trials).hasSize(2 * 5);

@@ -21,11 +21,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who runs when, and for how long. */
 class SchedulingTest extends FakeMachineFixture {
+    private static final Schedule.Slices SHORT = new Schedule.Slices(false, ofMillis(20));
+
     @ParameterizedTest
-    @CsvSource({"true, slices of 20 ms by freezing", "false, slices of 5 ms"})
+    @CsvSource({"true, slices of 20 ms by freezing", "false, slices of 20 ms"})
     void slicesFindTheTrueRatioOnAMachineWhoseSpeedSwings(boolean frozen, String method) throws InterruptedException {
         machine.speed = second -> 1 + 0.4 * Math.sin(second);
         b.rate = 1020;
+        machine.slicing(SHORT);
         if (!frozen) {
             Stream.of(a, b).forEach(system -> system.stoppingWithin(ofMillis(1)));
         }
@@ -42,14 +45,16 @@ class SchedulingTest extends FakeMachineFixture {
         machine.speed = second -> 1 + second / 10;
         Stream.of(a, b).forEach(system -> system.transactions = 2000);
         b.rate = 400;
+        machine.slicing(SHORT);
         machine.rounds(Schedule.Rounds.of(1));
         assertThat(machine.run().compare("B").ratio()).isCloseTo(0.4, withinPercentage(1));
-        assertThat(machine.trials.getFirst().lastWorkedAt)
+        assertThat(machine.measured().getFirst().lastWorkedAt)
                 .isCloseTo(machine.trials.getLast().lastWorkedAt, within(100_000_000L));
     }
 
     @Test
     void allVariantsGetTheMethodThatTheSlowestNeeds() throws InterruptedException {
+        machine.rounds(Schedule.Rounds.of(4));
         a.stoppingWithin(ofMillis(1));
         b.stoppingWithin(ofMillis(60));
         assertThat(methods(machine.run())).containsOnly("slices of 100 ms");
@@ -81,6 +86,7 @@ class SchedulingTest extends FakeMachineFixture {
     @ValueSource(ints = {0, 500, 2000})
     void aLoadThatFailsLeavesTheOthersTheirTrials(int millis) throws InterruptedException {
         machine.variant("C").failsAt = ofMillis(millis);
+        machine.slicing(SHORT);
         Results results = machine.run();
         assertThat(statuses(results)).isEqualTo(Map.of("A", "complete", "B", "complete", "C", "failed"));
         assertThat(results.figures("B", "seconds")).containsExactly(2, 2);

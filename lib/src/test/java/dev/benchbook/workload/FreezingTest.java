@@ -1,5 +1,6 @@
 package dev.benchbook.workload;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -7,7 +8,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
-import dev.benchbook.treatment.SharedMemory;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,6 +29,7 @@ class FreezingTest extends LeakCheckingFixture {
                 .variant("C", other)
                 .warmup(ofSeconds(1))
                 .measure(ofSeconds(2))
+                .slices(ofMillis(20))
                 .run();
     }
 
@@ -84,6 +85,7 @@ class FreezingTest extends LeakCheckingFixture {
                 .warmup(Duration.ZERO)
                 .baseline("A", Pgbench.script(script.formatted(100)).transactions(5))
                 .variant("B", Pgbench.script(script.formatted(200)).transactions(5))
+                .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("whole trials", "waiting off the CPU");
         assertThat(results.compare("B").ratio()).isCloseTo(0.5, withinPercentage(10));
@@ -97,6 +99,7 @@ class FreezingTest extends LeakCheckingFixture {
                         .variant("B")
                         .warmup(Duration.ZERO)
                         .measure(ofSeconds(1))
+                        .slices(ofMillis(20))
                         .run()
                         .method())
                 .contains("by freezing");
@@ -110,6 +113,7 @@ class FreezingTest extends LeakCheckingFixture {
                         .baseline("A")
                         .variant("B")
                         .warmup(Duration.ZERO)
+                        .slices(ofMillis(20))
                         .run()
                         .method())
                 .contains("whole trials, because lock_timeout is set");
@@ -119,10 +123,10 @@ class FreezingTest extends LeakCheckingFixture {
     void slowConnectingIsNotTakenForALoadThatWaits() {
         Results results = brief(Experiment.of("connecting", postgres().set("shared_buffers", "256MB")))
                 .workload(Pgbench.selectOnly().scale(10).clients(10).threads(1))
-                .everywhere(SharedMemory.premapped())
                 .baseline("A")
                 .variant("B")
                 .warmup(Duration.ZERO)
+                .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("by freezing");
     }

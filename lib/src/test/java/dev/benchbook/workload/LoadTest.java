@@ -10,7 +10,6 @@ import dev.benchbook.LoadedServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.Resources;
-import dev.benchbook.model.Warning;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -66,7 +65,9 @@ class LoadTest extends ExperimentFixture {
             assertThat(metric(readings, "latency_p99"))
                     .as("four times what one client can do is due")
                     .isGreaterThan(500);
-            assertThat(readings.warnings()).extracting(Warning::kind).contains("rate-not-reached");
+            assertThat(metric(readings, "tps"))
+                    .as("what was done, and not what was due")
+                    .isLessThanOrEqualTo(50);
         }
     }
 
@@ -81,7 +82,6 @@ class LoadTest extends ExperimentFixture {
             assertThat(metric(readings, tries == 1 ? "failed" : "retries"))
                     .isCloseTo(metric(readings, "transactions"), within(2.0));
             assertThat(metric(readings, tries == 1 ? "retries" : "failed")).isZero();
-            assertThat(readings.warnings()).hasSize(tries == 1 ? 1 : 0);
         }
     }
 
@@ -106,7 +106,7 @@ class LoadTest extends ExperimentFixture {
         assertThat(results.table().doubleColumn("tps").isMissing(2)).isTrue();
         assertThat(results.warnings())
                 .anyMatch(text -> text.contains("division by zero"))
-                .anyMatch(text -> text.contains("Raise the scale to 2"));
+                .anyMatch(text -> text.contains("The scale is 1 and there are 2 clients"));
         assertThat(results.method()).contains("whole trials", "keeps a fixed rate");
     }
 

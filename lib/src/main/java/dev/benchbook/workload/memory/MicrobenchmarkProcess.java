@@ -183,8 +183,8 @@ final class MicrobenchmarkProcess implements Instance {
     }
 
     @Override
-    public void pause(Set<Long> exempt) {
-        started().freezer().freeze(exempt);
+    public long pause(Set<Long> exempt) {
+        return started().freezer().freeze(exempt, _ -> true);
     }
 
     @Override

@@ -1,0 +1,116 @@
+package dev.benchbook.worker;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.benchbook.analysis.Results;
+import dev.benchbook.model.Schedule;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Loads whose cost for each slice is known, and the method that the pilot comes to. */
+class PilotTest extends FakeMachineFixture {
+    @BeforeEach
+    void useTheDefaultLengths() {
+        machine.schedule = Schedule.of(ofSeconds(3), ofSeconds(8), 8);
+    }
+
+    private static void refills(FakeSystem system, int millis, double speed) {
+        system.recovery = ofMillis(millis);
+        system.whileCold = speed;
+    }
+
+    /** In slices of 20 ms, the first of these would seem 26% slower where it is 10% faster. */
+    @ParameterizedTest
+    @CsvSource({"8, 0.2", "1, 0.5", "3, 0.9", "40, 0.9", "40, 0.3"})
+    void aVariantThatRefillsItsCachesKeepsItsRatioAndItsFigure(int millis, double speed) throws InterruptedException {
+        b.rate = 1100;
+        refills(b, millis, speed);
+        Results results = machine.run();
+
+        assertThat(results.compare("B").ratio()).isCloseTo(1.1, withinPercentage(1));
+        assertThat(results.figures("B", "tps")[0]).isCloseTo(1100, withinPercentage(1));
+    }
+
+    @Test
+    void variantsThatPayAlikeKeepShorterSlicesThanOnesThatDoNot() throws InterruptedException {
+        refills(b, 1, 0.5);
+        assertThat(methods(machine.run())).containsOnly("slices of 200 ms by freezing");
+        refills(a, 1, 0.5);
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
+    }
+
+    @Test
+    void aCostThatBothPayStillMustNotSpoilTheirFigures() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> refills(system, 8, 0.2));
+        Results results = machine.run();
+
+        assertThat(results.figures("A", "tps")[0]).isCloseTo(1000, withinPercentage(5));
+        assertThat(results.method()).containsPattern("slices of 200 ms.*in slices of 5 ms, [AB] took \\d+% more time");
+    }
+
+    @Test
+    void aLoadThatGetsOnWhileItIsFrozenIsNotFrozen() throws InterruptedException {
+        refills(b, 2, 3);
+        assertThat(machine.run().method()).contains("whole trials, because B gets on while it is frozen");
+    }
+
+    @Test
+    void workThatGoesOnAfterTheSignalIsOnTheVariantsClock() throws InterruptedException {
+        machine.slicing(new Schedule.Slices(false, ofMillis(20)));
+        b.overrun = ofMillis(30);
+        Results results = machine.run();
+
+        assertThat(methods(results)).containsOnly("slices of 20 ms by freezing");
+        assertThat(results.compare("B").ratio()).isCloseTo(1, within(1e-6));
+    }
+
+    @Test
+    void itTakesLessThanATenthOfFiveMinutesAndStoresNothing() throws InterruptedException {
+        machine.rounds(new Schedule.Rounds(9999, null, false, true, null, ofMinutes(5)));
+        Results results = machine.run();
+
+        assertThat(ofNanos(machine.trials.getFirst().lastWorkedAt)).isBetween(ofSeconds(15), ofSeconds(25));
+        assertThat(ofNanos(machine.now)).isLessThanOrEqualTo(ofMinutes(5));
+        assertThat(results.table().rowCount()).isEqualTo(machine.trials.size() - 2);
+    }
+
+    @Test
+    void aHeadlineThatNoTrialHasEndsTheRunAfterOneRound() {
+        machine.headline = "tsp";
+
+        assertThatThrownBy(machine::run).hasMessageContaining("No trial has a metric \"tsp\"");
+        assertThat(machine.measured()).hasSize(2);
+    }
+
+    @Test
+    void aLoadThatSettlesLateIsWarmedUpForLongerUnlessTheWarmUpWasSet() throws InterruptedException {
+        machine.speed = second -> 1 + 0.1 * Math.sin(second);
+        b.warmsUpFor = ofSeconds(5);
+        assertThat(machine.run().compare("B").ratio()).isCloseTo(0.875, within(0.01));
+
+        machine.schedule = machine.schedule.withWarmup(ofSeconds(3), true);
+        Results results = machine.run();
+        assertThat(results.compare("B").ratio()).isCloseTo(1, within(0.01));
+        assertThat(results.method()).containsPattern("it was warmed up for [78] s");
+
+        b.warmsUpFor = ofSeconds(2);
+        assertThat(machine.run().method()).doesNotContain("warmed up");
+    }
+
+    @Test
+    void aCostThatLongerSlicesDoNotLessenRulesThemOut() throws InterruptedException {
+        refills(b, 60, 0.75);
+        assertThat(machine.run().method())
+                .contains("whole trials, because longer slices cost B about as much as shorter ones");
+    }
+}
