@@ -1,5 +1,6 @@
 package dev.benchbook.workload.jmh;
 
+import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.host.Host;
@@ -17,7 +18,11 @@ import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.Defaults;
 
 /** Internal. Runs a JMH benchmark. Each trial is a fresh JVM, which is both the system and the load. */
 public record JmhDriver(JmhSpec spec) implements WorkloadDriver {
@@ -58,8 +63,22 @@ public record JmhDriver(JmhSpec spec) implements WorkloadDriver {
     }
 
     @Override
-    public TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+    public TrialCosts costs(@Nullable ServerSpec server) {
         return new TrialCosts(TrialCosts.SMALL.overhead(), SHORTEST_WARM_UP, TrialCosts.SMALL.measure());
+    }
+
+    /** What {@code @Warmup} leaves out is JMH's default. */
+    @Override
+    public Optional<Duration> ownWarmup() {
+        BenchmarkListEntry entry =
+                BenchmarkCompiler.compile(spec, Runtime.version().feature()).entry(spec);
+        boolean given =
+                entry.getWarmupIterations().hasValue() || entry.getWarmupTime().hasValue();
+        return Optional.of(ofNanos(entry.getWarmupTime()
+                                .orElse(Defaults.WARMUP_TIME)
+                                .convertTo(TimeUnit.NANOSECONDS))
+                        .multipliedBy(entry.getWarmupIterations().orElse(Defaults.WARMUP_ITERATIONS)))
+                .filter(_ -> given && entry.getMode() != Mode.SingleShotTime);
     }
 
     /** Asks JOL, in a JVM with the plan's options and those of the source's first benchmark. */

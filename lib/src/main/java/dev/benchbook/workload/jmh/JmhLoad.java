@@ -1,5 +1,7 @@
 package dev.benchbook.workload.jmh;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.model.LoadTotals;
@@ -59,8 +61,13 @@ final class JmhLoad implements Load {
     }
 
     @Override
+    public Duration length(Phase phase, Duration scheduled) {
+        return system.singleShot() && phase == Phase.WARM_UP ? ofSeconds(system.iterations(phase)) : scheduled;
+    }
+
+    @Override
     public void start(Window window) {
-        left = system.iterations(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
+        left = jvm.pilot ? 1 : system.iterations(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
         length = window.length() / left;
         iterations.clear();
         beginIteration();
@@ -120,14 +127,16 @@ final class JmhLoad implements Load {
         }
         double operations =
                 iterations.stream().mapToDouble(Iteration::operations).sum();
-        readings.gain("operations", "operations", operations)
-                .series(
-                        "tps",
-                        "operations/s",
-                        0,
-                        iterations.stream()
-                                .map(one -> 1e9 * one.operations() / one.nanos())
-                                .toList());
+        readings.gain("operations", "operations", operations);
+        if (!system.singleShot()) { // shots are not meant to be steady
+            readings.series(
+                    "tps",
+                    "operations/s",
+                    0,
+                    iterations.stream()
+                            .map(one -> 1e9 * one.operations() / one.nanos())
+                            .toList());
+        }
         return new Outcome(readings.build(), new LoadTotals(operations, seconds, LoadTotals.Client.NONE));
     }
 

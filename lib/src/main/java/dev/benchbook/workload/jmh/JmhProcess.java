@@ -49,6 +49,7 @@ final class JmhProcess implements Instance, JavaProcess {
     private static final List<String> ERGONOMIC = List.of("UseCompressedOops", JvmOption.HEAP);
 
     final JmhSystem system;
+    final boolean pilot;
     private final Journal journal;
     private final Map<String, String> settings = new TreeMap<>();
     private Journal.@Nullable Scratch scratch;
@@ -56,7 +57,8 @@ final class JmhProcess implements Instance, JavaProcess {
     private @Nullable LineChannel channel;
     private Totals totals = new Totals(0, 0, 0, 0, 0);
 
-    JmhProcess(JmhSystem system, Journal journal) {
+    JmhProcess(JmhSystem system, Journal journal, boolean pilot) {
+        this.pilot = pilot;
         this.system = system;
         this.journal = journal;
     }
@@ -85,7 +87,7 @@ final class JmhProcess implements Instance, JavaProcess {
                             "-cp",
                             CompiledBenchmarks.join(system.compiled.classPath()),
                             BenchmarkCompiler.FORK_PACKAGE + ".ForkMain",
-                            system.jmhArguments())
+                            system.jmhArguments(pilot))
                     .withOwnEnvironment()
                     .withVariables(process.environment())
                     .in(Path.of("").toAbsolutePath())
@@ -238,8 +240,8 @@ final class JmhProcess implements Instance, JavaProcess {
     }
 
     @Override
-    public void pause(Set<Long> exempt) {
-        group().freeze();
+    public long pause(Set<Long> exempt) {
+        return group().freeze();
     }
 
     @Override

@@ -32,6 +32,10 @@ final class JmhSystem implements SystemUnderTest {
     private static final long BESIDE_HEAP = 320 * Units.MB;
 
     private static final int WARM_UP_ITERATIONS = 5;
+
+    /** More than any pilot uses. */
+    private static final int PILOT_ITERATIONS = 10_000;
+
     private static final String NEVER = "3650day";
 
     final Jdk jdk;
@@ -134,7 +138,12 @@ final class JmhSystem implements SystemUnderTest {
 
     @Override
     public Instance restore(Journal journal, long seed) {
-        return new JmhProcess(this, journal);
+        return new JmhProcess(this, journal, false);
+    }
+
+    @Override
+    public Instance restoreForPilot(Journal journal, long seed) {
+        return new JmhProcess(this, journal, true);
     }
 
     @Override
@@ -150,12 +159,20 @@ final class JmhSystem implements SystemUnderTest {
         return scoring.mode() == Mode.SingleShotTime;
     }
 
-    /** The JIT compiles JMH's loop again once it has first been left, so the warm-up has several. Measured ones last about a second. */
+    /**
+     * The JIT compiles JMH's loop again once it has first been left, so the warm-up has several. Measured ones last about a second. Single
+     * shots are counted as JMH counts them, since their number decides what is measured.
+     */
     int iterations(Phase phase) {
+        if (singleShot()) {
+            return phase == Phase.WARM_UP
+                    ? entry.getWarmupIterations().orElse(0)
+                    : Math.max(1, entry.getMeasurementIterations().orElse(1));
+        }
         if (phase == Phase.WARM_UP) {
             return schedule.warmup().isZero() ? 0 : WARM_UP_ITERATIONS;
         }
-        return singleShot() ? 1 : (int) Math.max(1, schedule.measure().toSeconds());
+        return (int) Math.max(1, schedule.measure().toSeconds());
     }
 
     boolean hasProbe(NamedProbe probe) {
@@ -163,7 +180,7 @@ final class JmhSystem implements SystemUnderTest {
     }
 
     /** JMH's command line. To JMH every iteration is a measured one. */
-    List<String> jmhArguments() {
+    List<String> jmhArguments(boolean pilot) {
         List<String> arguments = new ArrayList<>(List.of(
                 "^" + Pattern.quote(entry.getUsername()) + "$",
                 "-f",
@@ -175,7 +192,7 @@ final class JmhSystem implements SystemUnderTest {
                 "-wi",
                 "0",
                 "-i",
-                Integer.toString(iterations(Phase.WARM_UP) + iterations(Phase.MEASUREMENT)),
+                Integer.toString(pilot ? PILOT_ITERATIONS : iterations(Phase.WARM_UP) + iterations(Phase.MEASUREMENT)),
                 "-r",
                 NEVER,
                 "-to",

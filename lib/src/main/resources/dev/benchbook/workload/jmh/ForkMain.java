@@ -88,16 +88,26 @@ public final class ForkMain implements InternalProfiler {
         }
     }
 
-    /** The runner begins its only timed wait once the set-up is done and all threads are in their loops. */
+    /**
+     * The runner begins its only timed wait once the set-up is done. Of several threads, some may then still be in an untimed call
+     * with which JMH lets them wait for each other.
+     */
     private static void begin(Thread runner) {
         GO.release();
         BEGUN.acquireUninterruptibly();
         if (benchmark.getMode() != Mode.SingleShotTime) {
             do {
                 LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(500));
-            } while (runner.getState() != Thread.State.TIMED_WAITING);
+            } while (runner.getState() != Thread.State.TIMED_WAITING
+                    || (benchmark.getThreads() > 1 && threadsInTimedLoop() < benchmark.getThreads()));
             answer(Integer.toString(benchmark.getThreads()));
         }
+    }
+
+    private static long threadsInTimedLoop() {
+        return Thread.getAllStackTraces().values().stream()
+                .filter(stack -> Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().endsWith("_jmhStub")))
+                .count();
     }
 
     private static String lookUp(String kind, String name) throws IOException {

@@ -73,6 +73,7 @@ class JmhTest extends LeakCheckingFixture {
                 .variant("C", SAMPLES.benchmark("spin").param("tokens", 2000))
                 .warmup(ofMillis(500))
                 .measure(ofSeconds(2))
+                .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("by freezing");
         assertThat(results.compare("C").ratio()).as("twice the work").isCloseTo(0.5, withinPercentage(15));
@@ -86,7 +87,10 @@ class JmhTest extends LeakCheckingFixture {
     @ParameterizedTest
     @CsvSource({"sleep, waiting off the CPU", "shot, times each call"})
     void timesByTheWallClockAreMeasuredWhole(String benchmark, String reason) {
-        Results results = once("whole", benchmark).sweep("tokens", 1000, 2000).run();
+        Results results = once("whole", benchmark)
+                .sweep("tokens", 1000, 2000)
+                .slices(ofMillis(20))
+                .run();
         assertThat(results.method()).contains("whole trials", reason);
         assertThat(results.compare("tokens=2000").ratio()).isCloseTo(2, withinPercentage(15));
         assertThat(results.compare("tokens=2000").verdict()).isNotEqualTo(Verdict.FASTER);
@@ -120,8 +124,10 @@ class JmhTest extends LeakCheckingFixture {
 
     @Test
     void theHeapIsFixedAndTouchedUnlessATreatmentVariesThat() {
-        Experiment spin =
-                once("heap", "spin").everywhere(Jvm.options("-Xmx256m")).baseline("A");
+        Experiment spin = once("heap", "spin")
+                .everywhere(Jvm.options("-Xmx256m"))
+                .baseline("A")
+                .slices(ofMillis(20));
         Results fixed = spin.variant("B").run();
         assertThat(fixed.method()).contains("by freezing");
         assertThat(found(fixed, "A", "InitialHeapSize")).containsExactly("256 MB", "256 MB");
