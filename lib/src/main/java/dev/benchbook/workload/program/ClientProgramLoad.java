@@ -1,6 +1,5 @@
 package dev.benchbook.workload.program;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Host;
@@ -96,8 +95,8 @@ final class ClientProgramLoad extends ProgramLoad {
     }
 
     @Override
-    public Duration checkpointInterval() {
-        return ofSeconds(server.number("checkpoint_timeout"));
+    public Duration maintenanceInterval() {
+        return server.maintenanceInterval();
     }
 
     @Override
@@ -112,9 +111,8 @@ final class ClientProgramLoad extends ProgramLoad {
     }
 
     @Override
-    public Set<Long> pause() {
-        runner.group.freeze();
-        return Set.of();
+    public long pause() {
+        return runner.group.freeze();
     }
 
     @Override

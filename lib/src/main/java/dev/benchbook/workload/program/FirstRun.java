@@ -2,9 +2,10 @@ package dev.benchbook.workload.program;
 
 import static java.time.Duration.ofNanos;
 
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Units;
-import java.io.File;
+import java.io.IOException;
 import java.time.Duration;
 
 /**
@@ -14,15 +15,13 @@ import java.time.Duration;
  * @param changesFiles whether it wrote to a disk, or added or removed a file in its directory
  */
 record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, Duration took, boolean changesFiles) {
-    /** A shorter run may end between two looks. */
-    private static final long TOO_SHORT_TO_WATCH = 50_000_000;
 
     private static final int MORE_WATCHED_RUNS = 3;
 
     /** A shorter run is watched again if its peak fell between two looks. */
     private static final long CHEAP_NANOS = 2_000_000_000;
 
-    /** A shorter run is slowed much by cold caches and by being inspected, and is timed again. */
+    /** A shorter run may end between two looks. It is also slowed much by cold caches and by being inspected, and is timed again. */
     private static final long SHORT_NANOS = 200_000_000;
 
     private static final long MOST_REPEATS = 50;
@@ -30,22 +29,28 @@ record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, Duratio
     private static final long FEW_BYTES = 64 * Units.KB;
 
     static FirstRun of(ProgramRunner runner, ProgramSpec spec) {
-        File directory = ProgramFiles.directory(spec).toFile();
-        long modified = directory.lastModified();
+        try (DirectoryWatch directory = new DirectoryWatch(ProgramFiles.directory(spec))) {
+            return of(runner, directory);
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot watch the program's directory (" + e
+                            + "). Raise fs.inotify.max_user_instances, or make the directory readable.",
+                    e);
+        }
+    }
+
+    private static FirstRun of(ProgramRunner runner, DirectoryWatch directory) {
         long began = System.nanoTime();
         MemoryInspector memory = new MemoryInspector(runner.group, 0);
         ProgramRun run = runner.watch(memory::look);
         long once = System.nanoTime() - began;
-        if (run.nanos() < TOO_SHORT_TO_WATCH) {
-            for (int again = 0; again < MORE_WATCHED_RUNS; again++) {
-                runner.watch(memory::look);
-            }
-            if (memory.isSmall()) {
-                runner.run(ProgramRunner.Request.STOPPED, 1, memory::lookAtExit);
-            }
-        }
+
         for (int again = 0; again < MORE_WATCHED_RUNS && run.nanos() < CHEAP_NANOS && memory.missed(run); again++) {
             runner.watch(memory::look);
+        }
+        // On a busy machine, even a longer run can end unseen.
+        if (memory.snapshot().isEmpty() || (memory.isSmall() && run.nanos() < SHORT_NANOS)) {
+            runner.run(ProgramRunner.Request.STOPPED, 1, memory::lookAtExit);
         }
         long usual = run.nanos() > SHORT_NANOS
                 ? run.nanos()
@@ -56,6 +61,6 @@ record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, Duratio
                 memory,
                 usual,
                 ofNanos(System.nanoTime() - began),
-                run.writtenBytes() > FEW_BYTES || directory.lastModified() != modified);
+                run.writtenBytes() > FEW_BYTES || directory.sawChange());
     }
 }

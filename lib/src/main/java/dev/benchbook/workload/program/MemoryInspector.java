@@ -3,6 +3,9 @@ package dev.benchbook.workload.program;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Units;
 import dev.benchbook.process.ProcessGroup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -53,9 +56,18 @@ final class MemoryInspector {
         snapshotBytes = (long) (leastBytes / GROWTH);
     }
 
+    /** A child that has not yet become the program is still the runner, with the runner's memory and variables. */
+    private boolean isProgram(long pid) {
+        try {
+            return !Files.isSameFile(Path.of("/proc/" + pid + "/exe"), Path.of("/proc/" + group.leader() + "/exe"));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     void look() {
         List<Sizes> all = group.processes().stream()
-                .filter(pid -> pid != group.leader())
+                .filter(this::isProgram)
                 .map(Sizes::of)
                 .filter(sizes -> sizes.own() > 0)
                 .toList();

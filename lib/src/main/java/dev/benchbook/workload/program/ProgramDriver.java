@@ -29,12 +29,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. Runs a program, as the system under test or as the client of a server. */
 public final class ProgramDriver implements WorkloadDriver {
-    private static final Pattern DD_BY_COUNT = Pattern.compile("\\bdd\\s(?![^|;&]*fullblock)[^|;&]*\\bcount=");
 
     private final ProgramSpec spec;
     private final ProgramHistory history = new ProgramHistory();
@@ -65,7 +63,7 @@ public final class ProgramDriver implements WorkloadDriver {
     public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
         return plan.hasServer()
                 ? new PostgresSystem(plan, new PostgresSystem.Demand(dataset(), 1, true, false), context)
-                : new ProgramSystem(spec, history, plan, context);
+                : new ProgramSystem(spec, plan, context);
     }
 
     private SqlData data() {
@@ -146,9 +144,7 @@ public final class ProgramDriver implements WorkloadDriver {
         if (!spec.output().metrics().isEmpty()) {
             return Optional.of("the program reports its own figures, and freezing does not stop its clock");
         }
-        if (DD_BY_COUNT.matcher(String.join(" ", spec.argv())).find()) {
-            return Optional.of("a freeze shortens the block that dd is reading, unless it has iflag=fullblock");
-        }
+
         return Optional.of("before(...) prepares something that the variants would share")
                 .filter(_ -> !spec.steps().before().isEmpty() && asked.slice() == null);
     }

@@ -123,13 +123,14 @@ final class ProgramInstance implements Instance {
     }
 
     @Override
-    public void pause(Set<Long> exempt) {
-        runner().group.freeze();
+    public long pause(Set<Long> exempt) {
+        long overrun = runner().group.freeze();
         if (later != null
                 && later.snapshot().isEmpty()
                 && system.spec.steps().before().isEmpty()) {
             later.look();
         }
+        return overrun;
     }
 
     @Override

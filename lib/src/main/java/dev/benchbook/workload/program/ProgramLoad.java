@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program a number of times in each phase: as often as fills the phase, and at least once to measure. Its slices end by freezing. */
@@ -33,10 +32,9 @@ class ProgramLoad implements Load {
     private final WaitSampler waits;
     private final List<ProgramRun> runs = new ArrayList<>();
     private final ProgramReadings readings;
-    private final WallClockCheck wallClock;
+
     private @Nullable FirstRun first;
     private long runsLeft;
-    private boolean cutShort;
 
     /** {@code onMeasuring} is called when the measured runs begin. */
     @SuppressWarnings("this-escape") // the sampler calls back only when it is used
@@ -48,7 +46,7 @@ class ProgramLoad implements Load {
         this.context = context;
         this.onMeasuring = onMeasuring;
         readings = new ProgramReadings(spec);
-        wallClock = new WallClockCheck(runner, history, context.clock());
+
         waits = new WaitSampler(
                 this::threads,
                 List::of,
@@ -77,9 +75,7 @@ class ProgramLoad implements Load {
 
     @Override
     public Optional<String> againstFreezing() {
-        if (cutShort) {
-            return Optional.of("the program ended sooner in slices, as one does that goes by the wall clock");
-        }
+
         return Optional.of("the program changes files, which the variants would share")
                 .filter(_ ->
                         history.changesFiles() && context.schedule().slicing().slice() == null);
@@ -117,9 +113,11 @@ class ProgramLoad implements Load {
 
     @Override
     public void start(Window window) {
-        runsLeft = window.measured() ? measuredRuns() : warmUpRuns();
+        runsLeft = context.pilot()
+                ? Math.max(1, Repeats.in(ofNanos(window.length()), nanosEach()))
+                : window.measured() ? measuredRuns() : warmUpRuns();
         runs.clear();
-        wallClock.runs.clear();
+
         readings.clearPrinted();
         if (window.measured()) {
             onMeasuring.run();
@@ -141,8 +139,6 @@ class ProgramLoad implements Load {
             readings.addPrinted(runner);
             if (runsLeft > 0) {
                 startRuns();
-            } else {
-                cutShort = cutShort || wallClock.endsRuns(runs);
             }
         }
         return runsLeft == 0;
@@ -155,15 +151,13 @@ class ProgramLoad implements Load {
                 .flatMap(pid -> Pid.of(pid).stream())
                 .anyMatch(Pid::alive);
         long startup = ProgramRun.medianNanos(runner.run(ProgramRunner.Request.EMPTY, EMPTY_RUNS, () -> {}));
-        // The probes saw the check's runs too.
-        List<ProgramRun> probed =
-                Stream.concat(runs.stream(), wallClock.runs.stream()).toList();
+
         return new Outcome(
                 readings.of(runs, first, startup, leftRunning),
                 new LoadTotals(
-                        probed.size(),
+                        runs.size(),
                         seconds,
-                        client(probed.stream().mapToLong(ProgramRun::cpuMicros).sum() / 1e6)));
+                        client(runs.stream().mapToLong(ProgramRun::cpuMicros).sum() / 1e6)));
     }
 
     @Override

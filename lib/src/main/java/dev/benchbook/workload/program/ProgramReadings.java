@@ -6,6 +6,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.model.Trial;
 import dev.benchbook.model.Units;
+import dev.benchbook.model.Warning;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a trial's runs, and what they printed, into metrics. */
 final class ProgramReadings {
-    private static final double NOTABLE_STARTUP = 0.1;
 
     private final ProgramSpec spec;
     private final Map<ProgramSpec.Metric, DoubleSummaryStatistics> printed = new LinkedHashMap<>();
@@ -74,17 +74,8 @@ final class ProgramReadings {
                 .cost("max_rss", "MB", (double) peak / Units.MB)
                 .gain("runs", "runs", runs.size())
                 .cost("startup", "seconds", startupNanos / 1e9);
-        if (printed.isEmpty() && startupNanos > NOTABLE_STARTUP * nanos) {
-            readings.warn(
-                    "startup-cost",
-                    Units.format(
-                            "Starting %s that does nothing takes %.2f ms, and a run %.2f ms. That is not subtracted, and dilutes any effect. Give the program more work.",
-                            spec.shell() ? "a shell" : "a program", startupNanos / 1e6, nanos / 1e6));
-        }
         if (leftRunning) {
-            readings.warn(
-                    "background-processes",
-                    "Processes were left running in the background, and their work is not part of the time. End a script with wait.");
+            readings.observe(Warning.BACKGROUND);
         }
         return first == null || spec.output().mayDiffer()
                 ? readings.build()

@@ -13,14 +13,7 @@ import java.util.function.IntToLongFunction;
  * @param writtenBytes to files on a disk
  * @param outputHash of its standard output, if that was asked for
  */
-record ProgramRun(
-        long nanos,
-        long wallNanos,
-        long cpuMicros,
-        long peakBytes,
-        long writtenBytes,
-        long outputBytes,
-        String outputHash) {
+record ProgramRun(long nanos, long cpuMicros, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
     private static final int BLOCK_BYTES = 512;
 
     static ProgramRun parse(String line, VariantClock clock) {
@@ -28,7 +21,6 @@ record ProgramRun(
         IntToLongFunction number = field -> Long.parseLong(fields[field]);
         return new ProgramRun(
                 clock.at(number.applyAsLong(1)) - clock.at(number.applyAsLong(0)),
-                number.applyAsLong(1) - number.applyAsLong(0),
                 number.applyAsLong(2),
                 number.applyAsLong(3) * Units.KB,
                 number.applyAsLong(4) * BLOCK_BYTES,

@@ -1,5 +1,7 @@
 package dev.benchbook.workload.program;
 
+import static java.time.Duration.ofNanos;
+
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
@@ -12,6 +14,7 @@ import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.Preparation;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +31,7 @@ final class ProgramSystem implements SystemUnderTest {
     private static final Pattern HUGETLB = Pattern.compile("glibc\\.malloc\\.hugetlb=(\\d{1,12})");
 
     final ProgramSpec spec;
-    final ProgramHistory history;
+
     private final LaunchPlan plan;
     private final Map<String, String> ownVariables;
     private final SystemContext context;
@@ -40,9 +43,9 @@ final class ProgramSystem implements SystemUnderTest {
         final Map<List<Object>, Optional<FirstRun>> dryRuns = new HashMap<>();
     }
 
-    ProgramSystem(ProgramSpec spec, ProgramHistory history, LaunchPlan treated, SystemContext context) {
+    ProgramSystem(ProgramSpec spec, LaunchPlan treated, SystemContext context) {
         this.spec = spec;
-        this.history = history;
+
         this.context = context;
         LaunchPlan onPath = treated;
         if (treated.source() != null) {
@@ -138,13 +141,15 @@ final class ProgramSystem implements SystemUnderTest {
                     }
                 })
                 .orElse(null);
-        if (dryRun != null) {
-            history.addUnsliced(dryRun.usualNanos());
-        }
     }
 
     @Override
     public Instance restore(Journal journal, long seed) {
         return new ProgramInstance(this, journal);
+    }
+
+    @Override
+    public Duration operationTime() {
+        return ofNanos(dryRun == null ? 0 : dryRun.usualNanos());
     }
 }

@@ -18,7 +18,9 @@ import dev.benchbook.workload.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +39,10 @@ class ProgramTest extends LeakCheckingFixture {
         return Experiment.of(name).warmup(Duration.ZERO).measure(ofMillis(10)).rounds(1);
     }
 
+    private static Experiment sliced(String name) {
+        return once(name).slices(ofMillis(20));
+    }
+
     private static double time(Results results, String variant) {
         return results.figures(variant, "time")[0];
     }
@@ -44,7 +50,7 @@ class ProgramTest extends LeakCheckingFixture {
     @Test
     void frozenTimeIsLeftOutAndChildrenAreCounted() {
         Program count = shell("setsid -w sh -c '" + COUNT + "' | cat");
-        Results results = once("count")
+        Results results = sliced("count")
                 .baseline("A", count.param("n", 300_000))
                 .variant("B", count.param("n", 300_000))
                 .variant("C", count.param("n", 600_000))
@@ -67,7 +73,7 @@ class ProgramTest extends LeakCheckingFixture {
             delimiter = '|',
             value = {"sleep {t} | waiting off the CPU", "timeout {t} sh -c 'while :; do :; done'; true | wall clock"})
     void aProgramThatGoesByTheWallClockGivesItsTrueRatio(String script, String reason) {
-        Results results = once("clock")
+        Results results = sliced("clock")
                 .baseline("A", shell(script).param("t", 0.7))
                 .variant("B", shell(script).param("t", 1.4))
                 .run();
@@ -81,7 +87,7 @@ class ProgramTest extends LeakCheckingFixture {
         Program warming = shell("echo >> runs/{name}; for k in 1 2 3; do " + COUNT
                         + "; [ $(wc -l < runs/{name}) -le 2 ] || break; done")
                 .param("n", 300_000);
-        Results results = once("warming")
+        Results results = sliced("warming")
                 .baseline("A", warming.param("name", "a"))
                 .variant("B", warming.param("name", "b"))
                 .measure(ofSeconds(3))
@@ -89,18 +95,59 @@ class ProgramTest extends LeakCheckingFixture {
         assertThat(results.method()).contains("by freezing");
     }
 
-    /** The third run, which is the sliced one, does 60% of the work of those before and after it. */
+    /** Linux stops a process only when its system call returns, and this one's takes all of its time. */
     @Test
-    void aFastRunInSlicesIsNotTakenForTheWallClock() throws IOException {
-        Files.createDirectory(folder.resolve("runs"));
-        Program uneven = shell("echo >> runs/{name}; for k in 1 2 3 4 5; do " + COUNT
-                        + "; [ $(wc -l < runs/{name}).$k != 3.3 ] || break; done")
-                .param("n", 200_000);
-        Results results = once("uneven")
-                .baseline("A", uneven.param("name", "a"))
-                .variant("B", uneven.param("name", "b"))
+    void aLongSystemCallIsOnItsOwnVariantsClock() throws IOException {
+        Files.writeString(folder.resolve("populate.c"), """
+                #define _GNU_SOURCE
+                #include <sys/mman.h>
+                int main(void) { return mmap(0, 400 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) == MAP_FAILED; }
+                """);
+        Results results = sliced("populate")
+                .workload(Program.of("./populate")
+                        .directory(folder)
+                        .prepare("${BENCHBOOK_CC:-cc} -o populate populate.c"))
+                .baseline("A")
+                .variant("B")
+                .measure(ofSeconds(1))
                 .run();
+
         assertThat(results.method()).contains("by freezing");
+        assertThat(results.table())
+                .allSatisfy(trial -> assertThat(trial.getDouble("cpu") / trial.getDouble("time"))
+                        .as("one thread")
+                        .isLessThan(1.1));
+    }
+
+    @Test
+    void aShellWithJobControlIsFrozenUnharmed() {
+        Results results = sliced("jobs")
+                .workload(Program.of("bash", "-mc", "sh -c '" + COUNT + "'; exit $?")
+                        .param("n", 200_000))
+                .baseline("A")
+                .variant("B")
+                .measure(ofSeconds(1))
+                .run();
+
+        assertThat(results.method()).contains("by freezing");
+        assertThat(statuses(results).values()).as(results.toString()).containsOnly("complete");
+    }
+
+    @Test
+    void aNotebookThatIsSavedBesideTheProgramIsNotItsChange() throws IOException {
+        for (String name : List.of(".~work.ipynb", "lock")) {
+            try (DirectoryWatch watch = new DirectoryWatch(folder)) {
+                Files.delete(Files.createFile(folder.resolve(name)));
+                Files.setLastModifiedTime(folder, FileTime.fromMillis(name.length()));
+                assertThat(watch.sawChange()).as(name).isEqualTo(name.equals("lock"));
+            }
+        }
+    }
+
+    @Test
+    void eachRunDrawsItsOwnSeed() {
+        Experiment experiment = once("seeds").baseline("A", Program.of("true"));
+        assertThat(experiment.run().seed()).isNotEqualTo(experiment.run().seed());
     }
 
     @Test
@@ -176,7 +223,7 @@ class ProgramTest extends LeakCheckingFixture {
                 .workload(shell("mkdir lock && " + COUNT + " && rmdir lock").param("n", 50_000))
                 .baseline("A")
                 .variant("B")
-                .measure(ofMillis(500))
+                .measure(ofSeconds(10))
                 .run();
         assertThat(results.method()).contains("whole trials", "changes files");
         assertThat(statuses(results).values()).containsOnly("complete");
@@ -213,7 +260,7 @@ class ProgramTest extends LeakCheckingFixture {
     void hugePagesReachAnUnmodifiedProgramOrItIsNotRun() {
         assumeRoot();
 
-        Results results = once("pages")
+        Results results = sliced("pages")
                 .workload(shell("dd if=/dev/zero of=/dev/null bs=96M count=8 iflag=fullblock"))
                 .baseline("4 kB", HugePages.off())
                 .variant("transparent", HugePages.transparent())
@@ -266,6 +313,7 @@ class ProgramTest extends LeakCheckingFixture {
                 .baseline("A", count.param("n", 2_000_000))
                 .variant("B", count.param("n", 4_000_000))
                 .measure(ofSeconds(1))
+                .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("by freezing");
         assertThat(results.compare("B").ratio()).as("twice the work").isCloseTo(2, withinPercentage(25));
