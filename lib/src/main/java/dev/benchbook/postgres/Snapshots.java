@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Internal. An LRU cache of prebuilt data directories. */
 public final class Snapshots {
     /** Increment this whenever the way that snapshots are built changes. */
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
 
     private static final Map<String, String> LOAD_SETTINGS = Map.of(
             "fsync",
@@ -123,12 +123,23 @@ public final class Snapshots {
             cluster.start(loading, Affinity.ANYWHERE);
             dataset.loader().load(cluster);
             vacuum(cluster);
+            analyzeAlike(cluster);
             dataset.afterVacuum().load(cluster);
         });
     }
 
     private static void vacuum(Cluster cluster) {
         cluster.runScript(Sql.text("vacuum"), 1, "vacuum the dataset");
+    }
+
+    /** A build that the library cannot be compiled for keeps the sample that it has drawn itself. */
+    private void analyzeAlike(Cluster cluster) {
+        try {
+            cluster.provide(ServerModule.sessionLibrary("seed", cluster.installation(), journal), "seed");
+        } catch (BenchbookException e) {
+            return;
+        }
+        cluster.runScript(Sql.text("analyze-alike"), 1, "analyze the dataset");
     }
 
     private Path obtain(Object key, boolean repeatable, Installation installation, Dataset.Loader make) {

@@ -23,6 +23,7 @@ import dev.benchbook.workload.Jdbc;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Random;
@@ -60,6 +61,10 @@ class ServerModuleTest extends ExperimentFixture {
         try (Journal journal = Journal.open()) {
             assertThat(Path.of(ServerModule.module(installation, journal) + ".log"))
                     .isEmptyFile();
+            for (String library : List.of("premap", "seed")) {
+                assertThat(Path.of(ServerModule.sessionLibrary(library, installation, journal) + ".log"))
+                        .isEmptyFile();
+            }
             assertThat(Path.of(ServerModule.pageSizeHelper(installation, journal) + ".log"))
                     .isEmptyFile();
         }
@@ -202,5 +207,20 @@ class ServerModuleTest extends ExperimentFixture {
         assertThat(List.of(descriptors.getLong("bytes"), (long) descriptors.getInt("past_line")))
                 .containsExactly(2048L * 64, 0L);
         assertThatThrownBy(() -> Alignment.bufferDescriptors(4)).hasMessageContaining("straddle");
+    }
+
+    /** The table has ten times as many rows as ANALYZE samples. The comment makes each copy a dataset of its own. */
+    @Test
+    void everyCopyOfADatasetHasTheSameStatistics() throws Exception {
+        List<String> histograms = new ArrayList<>();
+        for (String bin : Stream.concat(servers(), servers().limit(1)).toList()) {
+            String setup = "CREATE TABLE t AS SELECT generate_series(1, 300000) AS n; -- " + histograms.size();
+            try (LoadedServer server =
+                    new LoadedServer(server(bin), Jdbc.script("SELECT 1").setup(setup))) {
+                histograms.add(server.ask("SELECT histogram_bounds::text FROM pg_stats WHERE tablename = 't'"));
+            }
+        }
+        assertThat(histograms.getFirst()).startsWith("{");
+        assertThat(histograms).containsOnly(histograms.getFirst());
     }
 }
