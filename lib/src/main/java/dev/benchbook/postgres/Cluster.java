@@ -44,6 +44,7 @@ public final class Cluster implements AutoCloseable {
     private final ServerFiles files;
     private final String password = UUID.randomUUID().toString();
     private volatile @Nullable ChildProcess postmaster;
+    private @Nullable Path libraries;
     private int port;
     private @Nullable SessionSettings plainSession;
     private Runnable onKilled = () -> {};
@@ -168,6 +169,18 @@ public final class Cluster implements AutoCloseable {
     /** Puts the server module where the server finds it. */
     public void provideModule() {
         files.provideModule();
+    }
+
+    /**
+     * Puts a library where the server finds it, and returns what to load it as. It is kept in the scratch directory even if the data is not, as
+     * a RAM drive often allows no programs. Throws if that allows none either.
+     */
+    public String provide(Path library, String name) {
+        if (libraries == null) {
+            scratchDirectories.add(journal.scratch(Directories.scratch()));
+            libraries = scratchDirectories.getLast().path();
+        }
+        return files.link(library, libraries.resolve(name + ".so"));
     }
 
     /** The bytes of shared memory that the server would allocate with these settings. Throws if it rejects them. */

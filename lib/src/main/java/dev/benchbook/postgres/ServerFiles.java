@@ -1,7 +1,9 @@
 package dev.benchbook.postgres;
 
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -66,6 +68,16 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
 
     void provideModule() {
         provide(ServerModule.module(installation, journal), "benchbook.so");
+    }
+
+    /** Copies a library, links to the copy from beside the data, and returns the link's path from the data. */
+    String link(Path library, Path copy) {
+        Command.of("install", "-m", "755", library, copy).attempt().orFail("copy a library for the server");
+        Require.that(
+                Files.isExecutable(copy),
+                Directories.scratch() + " is mounted with noexec. Name another folder in BENCHBOOK_SCRATCH.");
+        Command.of("ln", "-sf", copy, folder).attempt().orFail("link a library for the server");
+        return "../" + copy.getFileName();
     }
 
     private void provide(Path library, String name) {

@@ -20,8 +20,8 @@ public final class ServerModule {
     static final String LIBRARY = "../benchbook.so";
 
     private static final String PRELOAD = "shared_preload_libraries";
-    private static final List<String> SOURCES = List.of(
-            "benchbook.c", "descriptors.c", "free_space.c", "old_map.c", "premap.c", "benchbook.h", "xlocale.h");
+    private static final List<String> SOURCES =
+            List.of("benchbook.c", "descriptors.c", "free_space.c", "old_map.c", "benchbook.h", "xlocale.h");
     private static final List<String> OPTIONS = List.of(
             "-shared", "-fPIC", "-O2", "-g", "-fno-strict-aliasing", "-fwrapv", "-Wall", "-Wextra", "-D_GNU_SOURCE");
 
@@ -74,16 +74,21 @@ public final class ServerModule {
     }
 
     static Path module(Installation installation, Journal journal) {
-        return compile(
-                SOURCES,
-                List.of(
-                        "-I.",
-                        "-isystem",
-                        headers(installation).toString(),
-                        "-idirafter",
-                        installation.config("--includedir").orElse(".")),
-                installation,
-                journal);
+        return compile(SOURCES, includes(installation), installation, journal);
+    }
+
+    /** A library of one source file, which does its work when a session loads it. Throws if it cannot be compiled for this build. */
+    public static Path sessionLibrary(String name, Installation installation, Journal journal) {
+        return compile(List.of(name + ".c", "xlocale.h"), includes(installation), installation, journal);
+    }
+
+    private static List<String> includes(Installation installation) {
+        return List.of(
+                "-I.",
+                "-isystem",
+                headers(installation).toString(),
+                "-idirafter",
+                installation.config("--includedir").orElse("."));
     }
 
     static Path pageSizeHelper(Installation installation, Journal journal) {

@@ -68,7 +68,8 @@ public final class SessionSettings {
                 .filter(setting -> withDefaults
                         || setting.source().equals("configuration file")
                         || !setting.value().equals(setting.builtIn())
-                        || List.of("data_checksums", "debug_assertions").contains(setting.name()))
+                        || List.of("data_checksums", "debug_assertions", "jit compiler")
+                                .contains(setting.name()))
                 .forEach(setting -> shown.put(setting.name(), setting.shown()));
         return shown;
     }

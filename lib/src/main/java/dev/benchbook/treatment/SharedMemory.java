@@ -3,7 +3,6 @@ package dev.benchbook.treatment;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Require;
-import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.process.Libc;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
@@ -27,8 +26,8 @@ public final class SharedMemory {
     }
 
     /**
-     * Each backend maps the shared buffers that are in use while its client connects, which pgbench does not time. A short trial is then
-     * free of first-touch page faults, as a long run is. Give it to every variant. It needs the server module.
+     * Each backend maps the shared buffers that are in use before it is measured, as those of a long run have. That is the default, so this
+     * only names it.
      */
     public static Treatment premapped() {
         return new Treatment(new Premapped());
@@ -110,16 +109,7 @@ public final class SharedMemory {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withSettings(settings -> {
-                settings.put(subject(), "on");
-                ServerModule.preload(settings);
-            });
-        }
-
-        /** Late, so that the module is added to any shared_preload_libraries that another treatment sets. */
-        @Override
-        public Stage stage() {
-            return Stage.LATE;
+            return plan;
         }
 
         @Override

@@ -45,9 +45,6 @@ class TransactionsDriver implements WorkloadDriver {
     private static final double MAP_MILLIS_PER_MB = 0.16;
     private static final long WAREHOUSE_BYTES = 110 * Units.MB;
 
-    /** A new backend under load has touched this much within a fraction of a second. */
-    private static final long FEW_BUFFERS = 100 * Units.MB;
-
     private final Transactions spec;
 
     TransactionsDriver(Transactions spec) {
@@ -129,33 +126,27 @@ class TransactionsDriver implements WorkloadDriver {
     }
 
     @Override
-    public String loadGenerator() {
-        return spec.driver().name();
-    }
-
-    @Override
     public Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.of("pgbench keeps a fixed rate by its own clock, which freezing does not stop")
                 .filter(_ -> !byJdbc() && spec.client().paced());
     }
 
     /**
-     * A load that writes begins with full-page images, and each of pgbench's runs with new backends, which take a page fault for every 64
-     * kB of data. Those get the lengths of an experiment without a budget.
+     * A load that writes begins with full-page images, and gets the lengths of an experiment without a budget.
      */
     @Override
-    public TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+    public TrialCosts costs(@Nullable ServerSpec server) {
         long buffered = Math.min(
                 dataset().bytes(), Configuration.estimateSharedMemory(server == null ? Map.of() : server.settings()));
         int clients = spec.client().count();
-        double millisPerMegabyte = PREWARM_MILLIS_PER_MB + (budgeted && byJdbc() ? MAP_MILLIS_PER_MB * clients : 0);
+        double millisPerMegabyte = PREWARM_MILLIS_PER_MB + MAP_MILLIS_PER_MB * clients;
         Duration overhead =
                 START.plus(CONNECT.multipliedBy(clients)).plusMillis((long) (millisPerMegabyte * buffered / Units.MB));
-        boolean slowStart = surelyWrites() || (!byJdbc() && buffered > FEW_BUFFERS);
+
         return new TrialCosts(
                 overhead,
                 surelyWrites() ? Schedule.DEFAULT_WARMUP : TrialCosts.SMALL.warmup(),
-                slowStart ? Schedule.DEFAULT_MEASURE : TrialCosts.SMALL.measure());
+                surelyWrites() ? Schedule.DEFAULT_MEASURE : TrialCosts.SMALL.measure());
     }
 
     @Override

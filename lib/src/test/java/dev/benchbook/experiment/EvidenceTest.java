@@ -17,6 +17,7 @@ import dev.benchbook.treatment.Setting;
 import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
+import dev.benchbook.workload.Queries;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -169,18 +170,32 @@ class EvidenceTest extends LeakCheckingFixture {
         assertThat(results.method().contains("the load writes")).isEqualTo(method.equals("whole"));
     }
 
+    /** The statement fails in a backend that has not mapped the 15 MB of data, none of which it reads. */
     @Test
-    void premappedBackendsHaveTheBuffersInTheirPageTablesFromTheStart() {
-        Results results = brief("premapped")
-                .workload(Pgbench.script("SELECT pg_sleep(0.01) FROM pgbench_branches")
-                        .clients(8))
-                .baseline("A", HugePages.off())
-                .variant("B", HugePages.off(), SharedMemory.premapped())
-                .wholeTrials()
+    void everyClientsBackendsHaveTheBuffersInTheirPageTablesFromTheStart() {
+        String kilobytes = "CAST(substring(pg_read_file('/proc/self/status') FROM 'RssShmem[^0-9]*([0-9]+)') AS int)";
+        String mapped = "SELECT 1 / CAST(" + kilobytes + " > 14000 AS int)";
+        String data = " WHERE EXISTS (SELECT FROM pgbench_branches)";
+        Experiment experiment = brief("premapped")
+                .warmup(Duration.ZERO)
+                .everywhere(Setting.of("session_preload_libraries", "auto_explain"));
+
+        Results loads = experiment
+                .baseline(
+                        "pgbench",
+                        Pgbench.script(mapped + data + ";\nSHOW auto_explain.log_format")
+                                .clients(2))
+                .variant("counted", Pgbench.script(mapped + data).transactions(3))
+                .variant("JDBC", Jdbc.script(mapped + data).clients(2), SharedMemory.premapped())
+                .variant("reconnecting", Pgbench.script(mapped + data).reconnect())
                 .run();
-        // Each backend maps 15 MB of data, with a fault for each 64 kB.
-        assertThat(results.figures("B", "minor_faults")[0] - results.figures("A", "minor_faults")[0])
-                .isGreaterThan(8 * 100);
-        assertThat(found(results, "B", "benchbook.premap")).isNotEmpty().containsOnly("on");
+        Results query = experiment
+                .baseline("A", Queries.of("q", "SELECT 1" + data + " AND " + kilobytes + " > 14000"))
+                .run();
+
+        assertThat(statuses(loads))
+                .isEqualTo(Map.of(
+                        "pgbench", "complete", "counted", "complete", "JDBC", "complete", "reconnecting", "failed"));
+        assertThat(query.figures("A, query=q", "rows")).containsExactly(1);
     }
 }

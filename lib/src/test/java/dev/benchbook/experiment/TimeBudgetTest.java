@@ -47,7 +47,8 @@ class TimeBudgetTest {
     @Test
     void loadsWithASlowStartKeepTheUsualLengths() {
         assertThat(within(ofMinutes(5), Pgbench.selectOnly().scale(50), 2).measure())
-                .isEqualTo(ofSeconds(8));
+                .as("its backends are premapped")
+                .isEqualTo(ofSeconds(3));
         Schedule writes = within(ofMinutes(5), Jdbc.tpcb(), 2);
         assertThat(List.of(writes.warmup(), writes.measure())).containsExactly(ofSeconds(3), ofSeconds(8));
     }

@@ -1,15 +1,21 @@
 package dev.benchbook.system.postgres;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.benchbook.host.Directories;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.Require;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.postgres.Snapshots;
 import dev.benchbook.process.AddressLayout;
 import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +31,8 @@ final class PostgresBuilds {
     private final Map<Installation, List<String>> linkedLibraries = new HashMap<>();
     private final Map<Installation, Boolean> canPrewarm = new HashMap<>();
     private final List<PostgresSystem> unvalidated = new ArrayList<>();
+    private final Map<Installation, Path> premapLibraries = new HashMap<>();
+    private @Nullable String againstPremapping;
     private @Nullable Snapshots snapshots;
     private @Nullable Boolean layoutSupported;
 
@@ -60,6 +68,22 @@ final class PostgresBuilds {
 
     List<String> linkedLibraries(Installation installation) {
         return linkedLibraries.computeIfAbsent(installation, Installation::linkedLibraries);
+    }
+
+    /** The library with which this build's backends map the buffers. Throws unless every build has one, as to premap only some would favour those. */
+    Path premapLibrary(Installation installation, Journal journal) {
+        try {
+            if (againstPremapping == null) {
+                installations
+                        .values()
+                        .forEach(build -> premapLibraries.computeIfAbsent(
+                                build, _ -> ServerModule.sessionLibrary("premap", build, journal)));
+            }
+        } catch (BenchbookException e) {
+            againstPremapping = String.valueOf(e.getMessage());
+        }
+        Require.that(againstPremapping == null, String.valueOf(againstPremapping));
+        return requireNonNull(premapLibraries.get(installation));
     }
 
     /** Why no variant can be prewarmed. To prewarm only some would favour those. */

@@ -13,6 +13,7 @@ import dev.benchbook.model.Moment;
 import dev.benchbook.model.Readings;
 import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.Trial;
+import dev.benchbook.model.Warning;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.Sql;
@@ -28,6 +29,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -41,9 +43,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. One trial's server, and Benchbook's own connection to it. */
 public final class PostgresInstance implements Instance {
-
-    /** More than a server fills before it is prewarmed. */
-    private static final int CATALOG_BUFFERS = 1024;
 
     private static final Duration LONGEST_DISCONNECT = ofSeconds(5);
     private static final List<String> TIMEOUTS = List.of(
@@ -60,6 +59,7 @@ public final class PostgresInstance implements Instance {
     private final Readings.Builder warnings = new Readings.Builder("workload");
     private @Nullable Started started;
     private @Nullable Prewarmer prewarmer;
+    private final Premapping premapping;
     private Writes writesAtStart = Writes.NONE;
 
     /**
@@ -76,6 +76,7 @@ public final class PostgresInstance implements Instance {
         this.layout = layout;
         this.system = system;
         this.cluster = cluster;
+        premapping = new Premapping(system, cluster);
     }
 
     private Started started() {
@@ -121,7 +122,7 @@ public final class PostgresInstance implements Instance {
                 connection, backend, tree, new Freezer(tree, cluster.journal()), Set.copyOf(tree.members()));
         if (settings.isEmpty()) {
             readSettings();
-            system.caveats().forEach(reason -> warnings.warn("not-prewarmed", reason));
+            system.caveats().forEach(reason -> warnings.warn(Warning.NOT_PREWARMED, reason));
         }
     }
 
@@ -139,10 +140,6 @@ public final class PostgresInstance implements Instance {
         Host.LOCAL
                 .field("/proc/" + cluster.postmaster().number() + "/status", "THP_enabled")
                 .ifPresent(flag -> settings.put(Trial.TRANSPARENT_PAGES, flag.equals("0") ? "ruled out" : "allowed"));
-        List<String> idle = SettingEvidence.withoutEffect(askedSettings(), session);
-        if (!idle.isEmpty()) {
-            warnings.warn("no-effect", String.join(" ", idle));
-        }
     }
 
     /** The settings that the experiment and the treatments ask for. */
@@ -151,11 +148,20 @@ public final class PostgresInstance implements Instance {
     }
 
     /** An integer setting of a new session, in its base unit; 0 if this version lacks it. */
-    public long number(String setting) {
+    private long number(String setting) {
         return cluster.plainSession()
                 .get(setting)
                 .map(found -> Long.valueOf(found.value()))
                 .orElse(0L);
+    }
+
+    /** The time until the next timed checkpoint or round of autovacuum. */
+    public Duration maintenanceInterval() {
+        long checkpoint = number("checkpoint_timeout");
+        return ofSeconds(
+                cluster.plainSession().isOff("autovacuum")
+                        ? checkpoint
+                        : Math.min(checkpoint, number("autovacuum_naptime")));
     }
 
     /** Why its sessions must not be frozen in the middle of their work, given the settings that they set themselves. */
@@ -185,13 +191,15 @@ public final class PostgresInstance implements Instance {
         return prewarmer.next();
     }
 
-    /** Under a time budget, has these sessions' backends map the prewarmed buffers, which they would otherwise do bit by bit under load. */
-    public void mapBuffers(List<Connection> sessions) {
-        if (prewarmer != null && system.mapsBuffers()) {
-            long buffers = prewarmer.blocks() + CATALOG_BUFFERS;
-            long address = memory().start();
-            Sql.inParallel(sessions, session -> Sql.rows(session, Sql.text("map-buffers"), address, buffers));
-        }
+    public Premapping premapping() {
+        return premapping;
+    }
+
+    /** How many sessions of this application have finished connecting. */
+    public int sessionsOf(String application) {
+        return Integer.parseInt(Sql.rows(connection(), Sql.text("connected-sessions"), application)
+                .getFirst()
+                .getFirst());
     }
 
     /** The backend reads it, as the worker may not be allowed to look into the server's account. */
@@ -257,10 +265,12 @@ public final class PostgresInstance implements Instance {
     }
 
     @Override
-    public void pause(Set<Long> exempt) {
+    public long pause(Set<Long> exempt) {
         Set<Long> all = new HashSet<>(exempt);
         all.add(started().backend());
-        started().freezer().freeze(all);
+        return started()
+                .freezer()
+                .freeze(all, process -> !started().background().contains(process));
     }
 
     @Override
@@ -300,14 +310,15 @@ public final class PostgresInstance implements Instance {
 
     @Override
     public Report report() {
-        return new Report(
-                Map.of(
-                        "port",
-                        Integer.toString(cluster.port()),
-                        "address layout",
-                        layout == null ? "its own" : "the round's"),
-                settings,
-                warnings.build());
+        Map<String, String> drawn = new HashMap<>(Map.of(
+                "port",
+                Integer.toString(cluster.port()),
+                "address layout",
+                layout == null ? "its own" : "the round's"));
+        if (premapping.wasUsed()) {
+            drawn.put(Trial.PREMAPPED, "the shared buffers");
+        }
+        return new Report(drawn, settings, warnings.build().and(premapping.report()));
     }
 
     @Override

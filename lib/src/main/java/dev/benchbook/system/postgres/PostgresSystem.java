@@ -139,7 +139,7 @@ public final class PostgresSystem implements SystemUnderTest {
                     case WAL -> wal;
                     case ALL -> wal + dataBytes;
                 };
-        long pageTables = mapsBuffers() ? Math.min(sharedBytes, dataBytes) / BYTES_PER_PAGE_TABLE_BYTE : 0;
+        long pageTables = Math.min(sharedBytes, dataBytes) / BYTES_PER_PAGE_TABLE_BYTE;
         return new Footprint(
                 sharedBytes,
                 sharedBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
@@ -187,9 +187,8 @@ public final class PostgresSystem implements SystemUnderTest {
                 && builds.againstPrewarming().isEmpty();
     }
 
-    /** Under a time budget the warm-up is too short for each backend to come across all the buffers. */
-    boolean mapsBuffers() {
-        return definition.schedule().order().budget() != null && prewarms();
+    Path premapLibrary(Journal journal) {
+        return builds.premapLibrary(installation, journal);
     }
 
     int clients() {

@@ -30,16 +30,13 @@ final class Prewarmer implements AutoCloseable {
     private final List<Connection> helpers = new ArrayList<>();
     private final List<Pid> helperBackends = new ArrayList<>();
     private final Iterator<List<String>> calls;
-    private final long blocks;
 
     /** {@code room} is the number of further connections that the server surely accepts. */
     Prewarmer(Cluster cluster, Connection own, int room) {
         this.own = own;
         List<List<String>> plan = Sql.rows(own, Sql.text("prewarm-plan"), BLOCKS_PER_CALL, BLOCKS_PER_CALL);
         calls = plan.iterator();
-        blocks = plan.stream()
-                .mapToLong(call -> Long.parseLong(call.get(2)) - Long.parseLong(call.get(1)) + 1)
-                .sum();
+
         int wanted = Math.min(Math.min(MOST_CONNECTIONS, Host.LOCAL.cpus().size()), plan.size() / CALLS_PER_CONNECTION);
         try {
             while (helpers.size() < Math.min(room, wanted - 1)) {
@@ -51,11 +48,6 @@ final class Prewarmer implements AutoCloseable {
             helpers.forEach(Sql::abort);
             throw new BenchbookException("Could not connect to the server: " + e.getMessage(), e);
         }
-    }
-
-    /** How many blocks it loads in all. */
-    long blocks() {
-        return blocks;
     }
 
     /** Returns whether there is more to load. If not, the further connections are gone. */

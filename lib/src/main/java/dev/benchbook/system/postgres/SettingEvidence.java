@@ -8,15 +8,6 @@ import java.util.Map;
 
 /** Internal. Compares the settings that a variant asked for with those of a session. */
 public final class SettingEvidence {
-    /** Settings that do nothing while another one is off. */
-    private static final Map<String, String> PREREQUISITES = Map.of(
-            "jit_.*", "jit",
-            "autovacuum_.*", "autovacuum",
-            "autovacuum", "track_counts",
-            "wal_sync_method|commit_delay|commit_siblings", "fsync",
-            "huge_page_size", "huge_pages",
-            "archive_(command|library)", "archive_mode",
-            "geqo_.*", "geqo");
 
     private SettingEvidence() {}
 
@@ -52,18 +43,5 @@ public final class SettingEvidence {
             return ", but this build has no JIT. Use one built with LLVM";
         }
         return name.equals("ssl") ? ", but Benchbook's clients do not use SSL" : "";
-    }
-
-    /** A sentence for each setting that was asked for, and that another one switches off. */
-    public static List<String> withoutEffect(Map<String, String> asked, SessionSettings session) {
-        if (!session.hasJit() && asked.keySet().stream().anyMatch(name -> name.matches("jit(_.*)?"))) {
-            return List.of("This build has no JIT, so it runs the same whatever its jit settings are.");
-        }
-        return asked.keySet().stream()
-                .filter(name -> !session.isOff(name))
-                .flatMap(name -> PREREQUISITES.entrySet().stream()
-                        .filter(rule -> name.matches(rule.getKey()) && session.isOff(rule.getValue()))
-                        .map(rule -> name + " has no effect while " + rule.getValue() + " is off."))
-                .toList();
     }
 }

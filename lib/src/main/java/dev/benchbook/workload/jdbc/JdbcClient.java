@@ -113,6 +113,15 @@ final class JdbcClient {
                 Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
     }
 
+    /** Begins its measurement again, at the start of the timeline. */
+    void forget() {
+        latencies.flush();
+        done = 0;
+        nanos = 0;
+        headline = 0;
+        due = nextArrivalGap();
+    }
+
     /** The elapsed time of the current transaction; zero if there is none. Thread-safe. */
     Duration age() {
         long since = busySince.get();

@@ -52,7 +52,7 @@ public final class JdbcLoad extends SqlLoad {
     private final List<Integer> cpus = Host.LOCAL.cpus();
     private @Nullable Running running;
     private Duration shortestSlice = Window.UNLIMITED;
-    private long measuredSlice;
+
     private long nextStallCheck;
 
     /** The window in progress. {@code atWork} counts the clients that have not finished it. */
@@ -76,10 +76,15 @@ public final class JdbcLoad extends SqlLoad {
         }
         threads.release(threads.acquire(clientCpus(), clients.size())); // so that no window waits for a thread to start
         if (clients.size() == clients()) {
-            within(
-                    Watchdog.BULK,
-                    () -> server.mapBuffers(
-                            clients.stream().map(client -> client.connection).toList()));
+            server.premapping()
+                    .statements()
+                    .ifPresent(sql -> within(
+                            Watchdog.BULK,
+                            () -> Sql.inParallel(
+                                    clients.stream()
+                                            .map(each -> each.connection)
+                                            .toList(),
+                                    session -> Sql.rows(session, sql))));
         }
         return clients.size() < clients();
     }
@@ -124,10 +129,11 @@ public final class JdbcLoad extends SqlLoad {
 
     @Override
     public void start(Window window) {
-        if (window.start() == 0) {
-            shortestSlice();
-        } // discards the warm-up's transaction lengths
-        measuredSlice = window.measured() && window.slice() ? window.length() : 0;
+        if (window.start() == 0 && context.pilot()) {
+            clients.forEach(JdbcClient::forget);
+            latencies.reset();
+        }
+
         ClientThreads.Team team = threads.acquire(clientCpus(), clients.size());
         team.statuses.forEach(this::verifyClientCpus);
         LoadWindow shared = new LoadWindow(
@@ -212,7 +218,7 @@ public final class JdbcLoad extends SqlLoad {
     }
 
     @Override
-    public Set<Long> pause() {
+    public Set<Long> idleProcesses() {
         return running == null ? backends : Set.of();
     }
 
@@ -224,13 +230,8 @@ public final class JdbcLoad extends SqlLoad {
     @Override
     public Outcome outcome(double seconds) {
         JdbcReadings sum = new JdbcReadings(spec, clients, latencies);
-        Readings.Builder readings = sum.collect();
-        if (measuredSlice > 0 && shortestSlice().toNanos() > 5 * measuredSlice) {
-            readings.warn(
-                    "long-transactions",
-                    "Much of the time went to transactions that are long for a slice, so slices cancel little of the noise. Ask for longer slices or whole trials.");
-        }
-        return new Outcome(readings.build(), sum.totals(seconds));
+        boolean tooShort = context.pilot() && clients.stream().allMatch(client -> client.done == 0);
+        return new Outcome(tooShort ? Readings.NONE : sum.collect().build(), sum.totals(seconds));
     }
 
     @Override

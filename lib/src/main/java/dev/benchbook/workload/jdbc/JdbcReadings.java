@@ -34,7 +34,7 @@ record JdbcReadings(Transactions spec, List<JdbcClient> clients, Histogram laten
         readings.gain("tps", "transactions/s", tps);
         addTimeline(readings);
         addLatencies(readings);
-        TransactionCounts.add(readings, spec, tps, done, sum(client -> client.failed), sum(client -> client.retries));
+        TransactionCounts.add(readings, done, sum(client -> client.failed), sum(client -> client.retries));
         return readings;
     }
 

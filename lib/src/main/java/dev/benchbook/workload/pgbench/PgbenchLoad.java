@@ -31,6 +31,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -41,12 +42,23 @@ import org.jspecify.annotations.Nullable;
 /** Internal. The real pgbench, run once to warm up and once to measure. Its slices end by freezing. */
 public final class PgbenchLoad extends SqlLoad {
 
+    /** Fewer for each client could be done before pgbench is seen to have connected. */
+    private static final long FEWEST_TO_HOLD = 1000;
+
+    private static final long CONNECT_POLL_NANOS = 500_000;
+
     private final RandomGenerator seeds;
 
     private final List<PgbenchFigures> phases = new ArrayList<>();
     private @Nullable PgbenchProcess process;
     private double cpuSeconds;
     private long nextStallCheck;
+
+    /** Whether pgbench has connected, and is kept frozen until its window starts. */
+    private boolean held;
+
+    /** At a fixed rate pgbench ends by its own clock, which it starts before it connects. */
+    private Duration connecting = Duration.ZERO;
 
     public PgbenchLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
         super(spec, server, context, probes);
@@ -88,10 +100,57 @@ public final class PgbenchLoad extends SqlLoad {
         return Math.min(clients(), spec.pgbench().threads() > 0 ? spec.pgbench().threads() : cpus);
     }
 
+    /**
+     * Connecting and mapping the buffers is no part of pgbench's figures, so it is kept out of the probes' and out of the slices too. At a
+     * fixed rate pgbench cannot be held, as transactions would fall due meanwhile.
+     */
+    @Override
+    public void prepare(Window measurement) throws InterruptedException {
+        if (spec.paced() && !spec.pgbench().reconnect()) {
+            int atOnce = Math.min(threads(), Host.LOCAL.cpus().size());
+            connecting = server.premapping().time().multipliedBy(Math.ceilDiv(clients(), atOnce));
+        }
+        if (spec.pgbench().reconnect()
+                || spec.paced()
+                || (isCounted(measurement) && spec.pgbench().transactions() < FEWEST_TO_HOLD)) {
+            return;
+        }
+        PgbenchProcess started = spawn(measurement);
+        long deadline = context.clock().nanoTime()
+                + context.schedule().transactionLimit().toNanos();
+        while (!started.hasEnded() && !(started.hasAllSockets() && server.sessionsOf("pgbench") >= clients())) {
+            Require.that(
+                    context.clock().nanoTime() < deadline,
+                    "pgbench's clients did not connect within "
+                            + Units.time(context.schedule().transactionLimit()) + "."
+                            + TransactionCounts.TIMEOUT_REMEDY);
+            Thread.sleep(ofNanos(CONNECT_POLL_NANOS));
+        }
+        started.hold();
+        held = true;
+    }
+
+    private boolean isCounted(Window window) {
+        return window.measured() && spec.fixedWork() && !context.pilot();
+    }
+
     @Override
     public void start(Window window) {
+        if (held) {
+            held = false;
+            requireNonNull(process).release();
+        } else {
+            spawn(window);
+        }
+    }
+
+    private PgbenchProcess spawn(Window window) {
         Command command = server.cluster()
                 .client(server.system().clientProgram("pgbench"), spec.client().transport())
+                .environment(
+                        window.measured() && !spec.pgbench().reconnect()
+                                ? server.premapping().variables()
+                                : Map.of())
                 .withAffinity(Affinity.ANYWHERE.withCpus(clientCpus()))
                 .with(
                         "--no-vacuum",
@@ -114,8 +173,15 @@ public final class PgbenchLoad extends SqlLoad {
                                 .mapToObj(this::scriptOption)
                                 .toList());
         process = new PgbenchProcess(
-                command, spec, window, context.clock(), server.cluster().journal());
+                command,
+                spec,
+                window,
+                connecting,
+                isCounted(window),
+                context.clock(),
+                server.cluster().journal());
         Host.LOCAL.read("/proc/" + process.pid().number() + "/status").ifPresent(this::verifyClientCpus);
+        return process;
     }
 
     private String scriptOption(int number) {
@@ -185,16 +251,13 @@ public final class PgbenchLoad extends SqlLoad {
     }
 
     @Override
-    public Set<Long> pause() {
-        if (process != null) {
-            process.freezer().freeze(Set.of());
-        }
-        return Set.of();
+    public long pause() {
+        return process == null ? 0 : process.freezer().freeze(Set.of(), _ -> true);
     }
 
     @Override
     public void resume() {
-        if (process != null) {
+        if (process != null && !held) {
             process.freezer().thaw();
         }
         super.resume();
@@ -226,12 +289,7 @@ public final class PgbenchLoad extends SqlLoad {
                         first,
                         timeline.stream().map(PgbenchFigures.Second::latency).toList());
         TransactionCounts.add(
-                readings,
-                spec,
-                measured.tps(),
-                measured.done(),
-                measured.failed(),
-                spec.client().maxTries() == 1 ? 0 : measured.retries());
+                readings, measured.done(), measured.failed(), spec.client().maxTries() == 1 ? 0 : measured.retries());
         return new Outcome(
                 readings.build(),
                 new LoadTotals(measured.done(), seconds, new LoadTotals.Client(cpuSeconds, threads(), false)));
@@ -242,6 +300,7 @@ public final class PgbenchLoad extends SqlLoad {
         if (process != null) {
             process.close();
             process = null;
+            held = false;
         }
     }
 }

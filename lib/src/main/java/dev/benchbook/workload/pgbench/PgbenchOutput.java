@@ -44,7 +44,7 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
         double latency = figure("latency average =") * own / wall;
         int seconds = window.length() == Window.UNLIMITED.toNanos()
                 ? (int) Math.max(1, Math.round(own / 1e9))
-                : Window.second(window.length());
+                : Math.max(1, Window.second(window.length()));
         return new PgbenchFigures(
                 done,
                 figure("number of failed transactions:"),
@@ -63,10 +63,13 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
         long origin = clock.at(began);
         long from = began;
         double left = done;
+        long connecting = Math.round(1e6 * figure("initial connection time ="));
         for (int i = 0; i <= progress.size(); i++) {
             boolean reported = i < progress.size(); // what follows the last line is known only from the total
             long to = reported ? Math.clamp(progress.get(i).time(), from, ended) : ended;
-            double count = reported ? progress.get(i).tps() * (to - from) / 1e9 : Math.max(0, left);
+            // The first line's rate is over the time since pgbench's threads started, which includes connecting.
+            long since = i == 0 ? from - connecting : from;
+            double count = reported ? progress.get(i).tps() * (to - since) / 1e9 : Math.max(0, left);
             long start = clock.at(from) - origin;
             long end = clock.at(to) - origin;
             nanos.add((double) (end - start), start, end);

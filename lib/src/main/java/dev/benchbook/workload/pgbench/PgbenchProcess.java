@@ -16,11 +16,13 @@ import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
 import java.io.File;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -48,7 +50,8 @@ final class PgbenchProcess implements AutoCloseable {
     private final ProcessTree tree;
     private final Freezer freezer;
     private final FutureTask<PgbenchOutput> output = new FutureTask<>(this::read);
-    private final long spawned;
+    private long spawned;
+    private long ticksBefore;
     private volatile long progressedAt;
     private boolean connected;
     private int sockets;
@@ -59,12 +62,19 @@ final class PgbenchProcess implements AutoCloseable {
     private long cpuSampledAt;
     private double cores;
 
-    /** Starts the command, which says all but how long to run. */
-    PgbenchProcess(Command command, Transactions spec, Window window, VariantClock clock, ProcessOwner owner) {
+    /** Starts the command, which says all but how long to run. A {@code counted} run ends after the workload's number of transactions. */
+    PgbenchProcess(
+            Command command,
+            Transactions spec,
+            Window window,
+            Duration connecting,
+            boolean counted,
+            VariantClock clock,
+            ProcessOwner owner) {
         this.spec = spec;
         this.window = window;
         this.clock = clock;
-        boolean counted = window.measured() && spec.fixedWork();
+
         // At a fixed rate it is never frozen, and must know its end so as not to sleep past it.
         endedByAlarm = !counted && !spec.client().paced();
         child = command.with(
@@ -73,7 +83,7 @@ final class PgbenchProcess implements AutoCloseable {
                                 : "--time="
                                         + (endedByAlarm
                                                 ? Window.UNLIMITED.toSeconds()
-                                                : window.length() / Window.SECOND))
+                                                : Math.round((window.length() + connecting.toNanos()) / 1e9)))
                 .start(owner);
         tree = new ProcessTree(child.pid());
         freezer = new Freezer(tree, owner);
@@ -121,6 +131,33 @@ final class PgbenchProcess implements AutoCloseable {
         return tree.threads(_ -> true);
     }
 
+    boolean hasEnded() {
+        return output.isDone();
+    }
+
+    boolean hasAllSockets() {
+        return openSockets() >= spec.client().count() && (!endedByAlarm || catchesAlarm());
+    }
+
+    /** Freezes it once it has connected. Its window, and the count of its CPU time, begin now. */
+    void hold() {
+        freezer.freeze(Set.of(), _ -> true);
+        connected = true;
+        spawned = clock.nanoTime();
+        ticksBefore = ticks().orElse(0L);
+        alarmAt = endedByAlarm ? spawned + window.length() : Long.MAX_VALUE;
+        cpuSampledAt = spawned;
+        progressedAt = spawned;
+    }
+
+    void release() {
+        freezer.thaw();
+    }
+
+    private Optional<Long> ticks() {
+        return Pid.stat(child.pid().number()).map(stat -> Long.parseLong(stat.get(14)) + Long.parseLong(stat.get(15)));
+    }
+
     /** When a progress line last told of a transaction, on the variant's clock. */
     long progressedAt() {
         return progressedAt;
@@ -158,9 +195,7 @@ final class PgbenchProcess implements AutoCloseable {
         }
         if (now - cpuSampledAt >= SAMPLE_PERIOD) { // the figure is gone once it has ended
             cpuSampledAt = now;
-            Pid.stat(child.pid().number())
-                    .ifPresent(stat -> cores =
-                            (Long.parseLong(stat.get(14)) + Long.parseLong(stat.get(15))) * 1e7 / (now - spawned));
+            ticks().ifPresent(ticks -> cores = (ticks - ticksBefore) * 1e7 / (now - spawned));
         }
     }
 

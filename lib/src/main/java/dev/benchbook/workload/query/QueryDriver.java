@@ -1,5 +1,6 @@
 package dev.benchbook.workload.query;
 
+import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
@@ -25,6 +26,7 @@ import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.PostgresSystem;
 import dev.benchbook.workload.sql.SqlData;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class QueryDriver implements WorkloadDriver {
     private final QuerySpec spec;
     private final Repeats repeats = new Repeats();
     private DryRun dryRun = DryRun.ONCE;
+    private boolean tried;
 
     /** The variants of an experiment that have the same query share one dry run, and so are treated alike. */
     private static final class DryRuns {
@@ -103,6 +106,7 @@ public final class QueryDriver implements WorkloadDriver {
                 return DryRun.of(
                         spec, (PostgresSystem) system, context.definition().schedule(), preparation.journal());
             });
+            tried = true;
         }
     }
 
@@ -117,7 +121,7 @@ public final class QueryDriver implements WorkloadDriver {
     }
 
     @Override
-    public TrialCosts costs(@Nullable ServerSpec server, boolean budgeted) {
+    public TrialCosts costs(@Nullable ServerSpec server) {
         return COSTS;
     }
 
@@ -129,11 +133,18 @@ public final class QueryDriver implements WorkloadDriver {
     @Override
     public Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.of("a cold query waits for the disk, which freezing does not stop")
-                .filter(_ -> spec.cold());
+                .filter(_ -> spec.cold())
+                .or(() -> Optional.of("the query can run only once on its data, so no pilot can test slices")
+                        .filter(_ -> tried && !dryRun.repeatable()));
     }
 
     @Override
     public boolean surelyWrites() {
         return dryRun.writes();
+    }
+
+    @Override
+    public Duration operationTime() {
+        return ofNanos(tried ? dryRun.nanos() : 0);
     }
 }

@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +48,7 @@ final class QueryLoad extends ServerLoad {
     private final QuerySpec spec;
     private final DryRun dryRun;
     private final Repeats repeats;
-    private final LongSummaryStatistics measured = new LongSummaryStatistics();
+    private LongSummaryStatistics measured = new LongSummaryStatistics();
     private QuerySession session;
     private @Nullable ColdCaches cold;
     private @Nullable Answer answer;
@@ -108,6 +107,7 @@ final class QueryLoad extends ServerLoad {
     public boolean connectNext() {
         long began = System.nanoTime();
         if (cold == null) {
+            server.premapping().statements().ifPresent(session::send);
             prepareFirst();
         }
         verifyClientCpus(
@@ -158,7 +158,10 @@ final class QueryLoad extends ServerLoad {
 
     @Override
     public void start(Window window) {
-        long count = executions(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
+        long count = context.pilot()
+                ? Math.max(1, Repeats.in(ofNanos(window.length()), nanosEach))
+                : executions(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
+        measured = new LongSummaryStatistics();
         cpuBefore = session.cpuSeconds();
         Clock clock = context.clock()::nanoTime;
         running = CompletableFuture.runAsync(
@@ -200,9 +203,8 @@ final class QueryLoad extends ServerLoad {
     }
 
     @Override
-    public Set<Long> pause() {
-        session.group.freeze();
-        return Set.of();
+    public long pause() {
+        return session.group.freeze();
     }
 
     @Override

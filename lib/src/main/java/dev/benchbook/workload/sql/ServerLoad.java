@@ -1,6 +1,5 @@
 package dev.benchbook.workload.sql;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -88,8 +87,8 @@ public abstract class ServerLoad implements Load {
     }
 
     @Override
-    public final Duration checkpointInterval() {
-        return ofSeconds(server.number("checkpoint_timeout"));
+    public final Duration maintenanceInterval() {
+        return server.maintenanceInterval();
     }
 
     @Override

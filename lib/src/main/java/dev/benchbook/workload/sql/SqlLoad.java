@@ -30,8 +30,7 @@ public abstract class SqlLoad extends ServerLoad {
                 : super.againstFreezing();
     }
 
-    @Override
-    public final int clients() {
+    protected final int clients() {
         return spec.client().count();
     }
 }

@@ -73,13 +73,7 @@ _PG_init(void)
 							NULL,
 							&benchbook_old_map_blocks, 0, 0, INT_MAX,
 							PGC_POSTMASTER, 0, NULL, NULL, NULL);
-	DefineCustomBoolVariable("benchbook.premap",
-							 "Whether a new backend maps the shared buffers that are in use.",
-							 NULL,
-							 &benchbook_premap, false,
-							 PGC_POSTMASTER, 0, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("benchbook");
-	benchbook_premap_init();
 
 	previous_request_hook = shmem_request_hook;
 	shmem_request_hook = request_shared_memory;

@@ -33,8 +33,4 @@ extern void benchbook_old_map_request(void);
 extern void benchbook_old_map_startup(void);
 extern BlockNumber benchbook_old_map_call(BlockNumber block, Size free, Size needed, uint64 *scanned);
 
-/* premap.c */
-extern bool benchbook_premap;
-extern void benchbook_premap_init(void);
-
 #endif							/* BENCHBOOK_H */

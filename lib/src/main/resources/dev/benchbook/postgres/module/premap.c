@@ -1,7 +1,7 @@
 /*-------------------------------------------------------------------------
  *
  * premap.c
- *	  Has a new backend map the shared buffers that are in use.
+ *	  A library whose loading has a backend map the shared buffers in use.
  *
  * A forked backend has no page table entries for shared memory, and takes a
  * fault when it first touches each part.  Taking them all while the client
@@ -11,36 +11,24 @@
  */
 #include "postgres.h"
 
-#include "benchbook.h"
-#include "libpq/auth.h"
+#include "access/parallel.h"
+#include "fmgr.h"
 #include "miscadmin.h"
 #include "storage/buf_internals.h"
 
-bool		benchbook_premap = false;
+PG_MODULE_MAGIC;
 
-static ClientAuthentication_hook_type previous_hook;
+extern PGDLLEXPORT void _PG_init(void);
 
-static void
-map_buffers(Port *port, int status)
+void
+_PG_init(void)
 {
-	if (previous_hook)
-		previous_hook(port, status);
-
-	if (status != STATUS_OK)
+	/* A worker loads its leader's libraries, but is new in every query, also in a long run. */
+	if (IsParallelWorker())
 		return;
 
 	/* No lock is needed: a stale tag only maps one buffer more or less. */
 	for (int i = 0; i < NBuffers; i++)
 		if (GetBufferDescriptor(i)->tag.blockNum != InvalidBlockNumber)
 			(void) *(volatile char *) (BufferBlocks + (Size) i * BLCKSZ);
-}
-
-void
-benchbook_premap_init(void)
-{
-	if (!benchbook_premap)
-		return;
-
-	previous_hook = ClientAuthentication_hook;
-	ClientAuthentication_hook = map_buffers;
 }

@@ -26,7 +26,7 @@ class PgbenchOutputTest {
         PgbenchFigures figures = new PgbenchOutput(
                         new Command.Finished(
                                 0,
-                                "number of transactions actually processed: 1500\nlatency average = 2.666667 ms\ntps = 375.0 (without initial connection time)\n"),
+                                "number of transactions actually processed: 1500\nlatency average = 2.666667 ms\ninitial connection time = 0.0 ms\ntps = 375.0 (without initial connection time)\n"),
                         List.of(
                                 new PgbenchOutput.Progress(Window.SECOND, 1000, 1),
                                 new PgbenchOutput.Progress(4 * Window.SECOND, 500 / 3.0, 6)),
@@ -38,5 +38,28 @@ class PgbenchOutputTest {
                         .flatMapToDouble(second -> DoubleStream.of(second.tps(), second.latency()))
                         .toArray())
                 .containsExactly(new double[] {1000, 1, 500, 2}, within(1e-6));
+    }
+
+    /** pgbench connected for half of its first second, and then did 1000 transactions a second. */
+    @Test
+    void connectingDoesNotLookLikeASlowStart() {
+        VariantClock clock = new VariantClock(() -> now);
+        clock.start();
+        now = 3500 * 1_000_000L;
+        PgbenchFigures figures = new PgbenchOutput(
+                        new Command.Finished(
+                                0,
+                                "number of transactions actually processed: 3000\nlatency average = 1 ms\ninitial connection time = 500.0 ms\ntps = 1000.0\n"),
+                        List.of(
+                                new PgbenchOutput.Progress(Window.SECOND, 500, 1),
+                                new PgbenchOutput.Progress(2 * Window.SECOND, 1000, 1),
+                                new PgbenchOutput.Progress(3 * Window.SECOND, 1000, 1)),
+                        now)
+                .figures(new Window(0, 3 * Window.SECOND, false), clock);
+
+        assertThat(figures.timeline().stream()
+                        .mapToDouble(PgbenchFigures.Second::tps)
+                        .toArray())
+                .containsExactly(new double[] {1000, 1000, 1000}, within(1e-6));
     }
 }

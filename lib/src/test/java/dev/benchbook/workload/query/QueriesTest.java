@@ -39,6 +39,7 @@ class QueriesTest extends LeakCheckingFixture {
         Results results = of("sleeps")
                 .baseline("A", sleeps.param("t", 1))
                 .variant("B", sleeps.param("t", 2))
+                .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("whole trials", "waiting off the CPU");
         double first = results.compare("B, query=long").ratio();
@@ -59,6 +60,7 @@ class QueriesTest extends LeakCheckingFixture {
                 .workload(suite)
                 .baseline("A")
                 .variant("<B>", Setting.of("enable_indexscan", "off"))
+                .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("by freezing");
         assertThat(results.plan("A, query=any"))
