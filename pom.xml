@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.benchbook</groupId>
   <artifactId>benchbook</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Benchbook</name>
   <description>A Java Jupyter kernel and library for PostgreSQL performance research</description>

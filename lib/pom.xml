@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.benchbook</groupId>
     <artifactId>benchbook</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>benchbook-lib</artifactId>
   <name>Benchbook library</name>
