@@ -27,6 +27,7 @@ final class MemoryInspector {
     private long peakInUse;
     private long peakCounted;
     private long peakMapped;
+    private long largestSeen;
     private int mostProcesses = 1;
 
     /** The sizes in a process's status file. {@code own} is its anonymous memory, with explicit huge pages. */
@@ -79,6 +80,7 @@ final class MemoryInspector {
         peakMapped = Math.max(peakMapped, all.stream().mapToLong(Sizes::mapped).sum());
         long counted = all.stream().mapToLong(Sizes::own).sum();
         Sizes largest = Collections.max(all, Comparator.comparingLong(Sizes::own));
+        largestSeen = Math.max(largestSeen, largest.own());
         if (counted > peakCounted) {
             peakCounted = counted;
             long inUse = counted > GROWTH * largest.own()
@@ -108,9 +110,9 @@ final class MemoryInspector {
         return snapshotBytes < SMALL_BYTES;
     }
 
-    /** Whether it has seen only small processes, though Linux's own peak for the run tells of a much larger one. */
+    /** Whether its snapshot is small, though it glimpsed a larger process or Linux's own peak for the run tells of one. */
     boolean missed(ProgramRun run) {
-        return isSmall() && run.peakBytes() > peakInUse + 2 * SMALL_BYTES;
+        return isSmall() && (largestSeen >= SMALL_BYTES || run.peakBytes() > peakInUse + 2 * SMALL_BYTES);
     }
 
     Optional<ProcessSnapshot> snapshot() {
