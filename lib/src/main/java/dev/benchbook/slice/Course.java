@@ -18,6 +18,9 @@ final class Course {
 
     private static final int FEWEST_SETTLED = 4;
 
+    /** The more figures there are, the shorter each is, and the more easily one hiccup of the machine makes it stand out. */
+    private static final int FIGURES_FOR_AN_OUTLIER = 16;
+
     /** A step is found in the middle of a gradual change. */
     private static final double MARGIN = 1.5;
 
@@ -42,7 +45,7 @@ final class Course {
                 .filter(point -> point.from() >= warmup.toNanos())
                 .toList();
         double[] figures = later.stream().mapToDouble(Point::figure).toArray();
-        return IntStream.rangeClosed(1, figures.length - FEWEST_SETTLED)
+        return IntStream.rangeClosed(1 + figures.length / FIGURES_FOR_AN_OUTLIER, figures.length - FEWEST_SETTLED)
                 .boxed()
                 .min(Comparator.comparingDouble(split -> step(figures, split).error()
                         / Math.abs(step(figures, split).mean())))
