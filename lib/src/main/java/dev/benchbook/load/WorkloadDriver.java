@@ -41,7 +41,7 @@ public interface WorkloadDriver {
         return Optional.empty();
     }
 
-    /** Why it cannot be sliced, whatever it is seen to do, as a clause that can follow "because". */
+    /** Why no pilot can test slices of it, as a clause that can follow "because". */
     default Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.empty();
     }

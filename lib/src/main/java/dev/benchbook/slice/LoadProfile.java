@@ -9,6 +9,7 @@ import java.util.Optional;
  * What one variant's load has been seen to do.
  *
  * @param shortestSlice the shortest that it can end by itself; {@link Window#UNLIMITED} if it cannot
+ * @param runs present if it can alternate with other variants
  * @param againstFreezing why it must not be frozen in the middle of its work
  * @param writing what it leaves for the disk and for its system's timers
  * @param measured how long a trial measures it
@@ -18,6 +19,7 @@ import java.util.Optional;
 record LoadProfile(
         String name,
         Duration shortestSlice,
+        Optional<Runs> runs,
         Optional<String> againstFreezing,
         WaitStatistics waits,
         Writing writing,

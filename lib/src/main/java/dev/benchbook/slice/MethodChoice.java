@@ -58,17 +58,45 @@ public record MethodChoice(
                 Collections.max(loads.stream().map(LoadProfile::settlesAfter).toList());
         Duration longer = ObjectUtils.min(needed, timeForEach.dividedBy(FEWEST_ROUNDS));
         if (!schedule.warmupMayGrow() || longer.compareTo(schedule.warmup()) <= 0) {
-            return slices(loads);
+            return turns(loads);
         }
         return new MethodChoice(
                         schedule.withWarmup(longer, false), timeForEach, storageDifference, onDisk, againstFreezing)
-                .slices(loads)
+                .turns(loads)
                 .withWarmup(longer);
+    }
+
+    /** The same choice for loads that have turned out not to bear freezing, for this reason. */
+    MethodChoice withoutFreezing(String reason) {
+        return new MethodChoice(schedule, timeForEach, storageDifference, onDisk, Optional.of(reason));
+    }
+
+    private TrialMethod turns(List<LoadProfile> loads) {
+        return againstWrites(loads).orElseGet(() -> orAlternating(slices(loads), loads));
+    }
+
+    /** Runs alternate where they can, unless slices are much shorter than a run or were asked for. */
+    private TrialMethod orAlternating(TrialMethod method, List<LoadProfile> loads) {
+        List<Runs> runs = loads.stream().flatMap(load -> load.runs().stream()).toList();
+        Duration slice = method.slice();
+        if (runs.size() < loads.size() || (slice != null && schedule.slicing().slice() != null)) {
+            return method;
+        }
+        Duration harmless =
+                Collections.max(runs.stream().map(Runs::harmlessTurn).toList());
+        if (slice == null) {
+            return TrialMethod.inAlternatingRuns(harmless, method.reason());
+        }
+        return runs.stream().anyMatch(run -> run.each().compareTo(slice.multipliedBy(2)) > 0)
+                ? method
+                : TrialMethod.inAlternatingRuns(
+                        ObjectUtils.min(slice, harmless),
+                        "a run is about as short as any slice that is known to do no harm" + costliest(loads));
     }
 
     /** The shortest slices that leave the ratios and the figures as they are without slices, or else whole trials. */
     private TrialMethod slices(List<LoadProfile> loads) {
-        TrialMethod shortest = againstWrites(loads).orElseGet(() -> shortestPossible(loads));
+        TrialMethod shortest = shortestPossible(loads);
         if (!shortest.sliced()) {
             return shortest;
         }

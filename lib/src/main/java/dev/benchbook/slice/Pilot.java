@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.TrialMethod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,24 +78,39 @@ public final class Pilot {
     public void run() throws InterruptedException {
         long began = wall.nanoTime();
         long budget = block.pilotTime().toNanos();
-        long warmUp = block.choice.schedule().warmup().toNanos();
         do {
             runUnbroken(SEGMENT, true);
-        } while (wall.nanoTime() - began < budget / 4
-                && turns.working().stream().anyMatch(variant -> seen(variant).nanos < warmUp));
+        } while (isCold(wall.nanoTime() - began < budget / 4));
 
-        Optional<TrialMethod> instead = Optional.empty();
-        if (turns.working().size() > 1) {
-            TrialMethod shortest = block.choice.shortestPossible(profiles());
-            instead = shortest.sliced() ? testSlices(shortest, began + budget) : Optional.of(shortest);
+        List<VariantProgress> sound = turns.working();
+        if (sound.size() < 2) {
+            block.use(TrialMethod.whole("the other variants failed in the pilot"));
+            return;
         }
-        if (instead.isEmpty() && turns.working().size() > 1) {
-            List<LoadProfile> profiles = profiles();
-            block.use(block.choice.choose(profiles));
-            block.writesCompared = MethodChoice.anyWrites(profiles);
-        } else {
-            block.use(instead.orElse(TrialMethod.whole("the other variants failed in the pilot")));
-        }
+        TrialMethod shortest = block.choice.shortestPossible(profiles());
+        MethodChoice choice = (shortest.sliced() ? testSlices(shortest, began + budget) : Optional.<TrialMethod>empty())
+                .map(whole -> block.choice.withoutFreezing(requireNonNull(whole.reason())))
+                .orElse(block.choice);
+        List<LoadProfile> profiles = profiles();
+        block.writesCompared = MethodChoice.anyWrites(profiles);
+        block.use(sound.stream()
+                .filter(variant -> !variant.trial.working())
+                .findFirst()
+                .map(failed -> TrialMethod.whole(failed.trial.name()
+                        + " failed once slices were tried, as it would if the variants shared a port or a file"))
+                .orElseGet(() -> choice.choose(profiles)));
+    }
+
+    /** A length that was asked for leaves no time to spare, but whether a load can end such slices itself shows only once it is warm. */
+    private boolean isCold(boolean timeToSpare) {
+        Schedule schedule = block.choice.schedule();
+        Duration asked = schedule.slicing().slice();
+        return turns.working().stream()
+                .filter(variant -> seen(variant).nanos < schedule.warmup().toNanos())
+                .anyMatch(variant -> timeToSpare
+                        || (asked != null
+                                && variant.trial.load().stopsByItself()
+                                && seen(variant).shortestSlice.compareTo(asked) > 0));
     }
 
     /** Returns whole trials if a load is found waiting. */

@@ -30,12 +30,25 @@ public final class SliceScheduler {
     public boolean run() throws InterruptedException {
         TrialMethod method = block.method().orElseThrow();
         Schedule schedule = method.appliedTo(block.choice.schedule());
+        Optional<SliceableLoad> unfit = turns.working().stream()
+                .map(variant -> variant.trial.load())
+                .filter(load -> method.alternating() && load.runs().isEmpty())
+                .findFirst();
+        if (unfit.isPresent()) {
+            block.use(TrialMethod.whole(unfit.get().againstFreezing().orElseThrow()));
+            return false;
+        }
         for (Phase phase : Phase.values()) {
             for (VariantProgress variant : turns.shuffled()) {
-                variant.begin(phase, variant.trial.load().length(phase, phase.lengthIn(schedule)));
+                boolean byTime = method.alternating() && phase == Phase.MEASUREMENT;
+                variant.begin(
+                        phase,
+                        byTime ? schedule.measure() : variant.trial.load().length(phase, phase.lengthIn(schedule)));
             }
             Optional<TrialMethod> instead = Optional.empty();
-            if (method.sliced()) {
+            if (method.alternating()) {
+                turns.alternate(requireNonNull(method.slice()));
+            } else if (method.sliced()) {
                 instead = turns.run(
                         method, requireNonNull(method.slice()), phase == Phase.WARM_UP ? Map.of() : lengths());
             } else {

@@ -10,6 +10,11 @@ public interface SliceableLoad {
         return false;
     }
 
+    /** Present if it can alternate with other variants. It then does as many runs as fill each {@link Window#slice}. */
+    default Optional<Runs> runs() {
+        return Optional.empty();
+    }
+
     /** Why it must not be stopped by SIGSTOP in the middle of its work, as a clause that can follow "because".  */
     default Optional<String> againstFreezing() {
         return Optional.empty();

@@ -66,6 +66,20 @@ final class Turns {
         return Optional.empty();
     }
 
+    /** Runs the phase that they have begun to its end, in turns of whole runs. A turn holds the longest of those. */
+    void alternate(Duration turn) throws InterruptedException {
+        while (!variants.stream().allMatch(VariantProgress::done)) {
+            long length =
+                    working().stream().mapToLong(VariantProgress::runLength).reduce(turn.toNanos(), Math::max);
+            for (VariantProgress variant : shuffled()) {
+                variant.credit += length;
+                if (!variant.done()) {
+                    variant.spendCreditOnRuns();
+                }
+            }
+        }
+    }
+
     /** A load is never frozen during a long wait, which would go on uncounted. */
     private static Optional<TrialMethod> runAndFreeze(VariantProgress variant, Duration slice, Duration judgedAt)
             throws InterruptedException {

@@ -56,6 +56,7 @@ final class VariantProgress {
         return new LoadProfile(
                 trial.name(),
                 shortestSlice,
+                load.runs(),
                 load.againstFreezing(),
                 waits,
                 new LoadProfile.Writing(trial.writes(), now() / 1e9, diskRate, load.maintenanceInterval()),
@@ -79,20 +80,44 @@ final class VariantProgress {
 
     /** Resumes it. Unless a window is open, starts one of at most this length, or for the rest of the phase if the load cannot stop sooner. */
     void resume(long most, boolean slice) {
-        if (!running) {
-            running = true;
-            trial.resume();
-        }
+        thaw();
         if (window == null && !done()) {
             long left = phaseEnd - position;
             boolean stops = trial.load().stopsByItself();
             // Equal parts, so that the last slice is no stub.
-            window = new Window(
-                    position, !stops ? left : slice ? left / Math.ceilDiv(left, most) : Math.min(left, most), slice);
-            windowBegan = now();
-            second = Window.second(position);
-            trial.start(window);
+            open(!stops ? left : slice ? left / Math.ceilDiv(left, most) : Math.min(left, most), slice);
         }
+    }
+
+    /** What one of its load's {@link Runs} takes. */
+    long runLength() {
+        return Math.max(1, trial.load().runs().orElseThrow().each().toNanos());
+    }
+
+    /** Does as many whole runs as its credit and the phase have room for, and at least one. */
+    void spendCreditOnRuns() throws InterruptedException {
+        long each = runLength();
+        long length = each * Math.max(1, Math.round((double) Math.min(credit, phaseEnd - position) / each));
+        credit -= length;
+        thaw();
+        open(length, true);
+        run(Long.MAX_VALUE);
+        pause();
+        position = phaseEnd - position < each / 2 ? phaseEnd : position;
+    }
+
+    private void thaw() {
+        if (!running) {
+            running = true;
+            trial.resume();
+        }
+    }
+
+    private void open(long length, boolean slice) {
+        window = new Window(position, length, slice);
+        windowBegan = now();
+        second = Window.second(position);
+        trial.start(window);
     }
 
     void pause() {

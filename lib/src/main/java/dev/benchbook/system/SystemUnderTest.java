@@ -42,6 +42,11 @@ public interface SystemUnderTest {
         return Optional.empty();
     }
 
+    /** Whether each run of its load is a new process, with no server behind it. */
+    default boolean startsAfresh() {
+        return false;
+    }
+
     /** Lines for the plan on what will not be done as it was asked for. */
     default List<String> caveats() {
         return List.of();

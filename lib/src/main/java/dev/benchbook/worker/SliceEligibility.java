@@ -9,6 +9,7 @@ import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.MethodChoice;
+import dev.benchbook.slice.Runs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class SliceEligibility {
 
     private SliceEligibility() {}
 
-    /** The block's state at the start of a run: whole trials, or no method yet. */
+    /** The block's state at the start of a run: whole trials, alternating runs, or no method yet. */
     static BlockState initialState(Block block, ResolvedExperiment experiment) {
         Optional<String> storage = storageDifference(block);
         boolean onDisk = block.variants().stream()
@@ -46,6 +47,7 @@ final class SliceEligibility {
                 .or(() -> storage.filter(_ -> block.variants().stream()
                                 .anyMatch(variant -> variant.driver().surelyWrites()))
                         .map(MethodChoice::forStorage))
+                .or(() -> withoutPilot(block.variants(), experiment))
                 .ifPresent(state::use);
         return state;
     }
@@ -118,11 +120,21 @@ final class SliceEligibility {
             return Optional.of("the disk does not hold all the variants at once");
         }
         return variants.stream()
-                .flatMap(variant ->
-                        variant.driver().againstSlices(schedule.slicing()).or(variant.system()::againstSlices).stream())
+                .flatMap(variant -> variant.system().againstSlices().stream())
+                .findFirst();
+    }
+
+    /** The method, if no pilot is to test slices. Runs that start afresh can alternate without a test. */
+    private static Optional<TrialMethod> withoutPilot(List<ResolvedVariant> variants, ResolvedExperiment experiment) {
+        Schedule.Slices asked = experiment.schedule().slicing();
+        boolean fresh = variants.stream().allMatch(variant -> variant.system().startsAfresh());
+        return variants.stream()
+                .flatMap(variant -> variant.driver().againstSlices(asked).stream())
                 .findFirst()
                 .or(() -> Optional.of("the run is too short for a pilot to test slices")
-                        .filter(_ -> schedule.slicing().slice() == null && !hasTimeForPilot(variants, experiment)));
+                        .filter(_ -> asked.slice() == null && !hasTimeForPilot(variants, experiment)))
+                .map(reason ->
+                        fresh ? TrialMethod.inAlternatingRuns(Runs.FRESH_TURN, reason) : TrialMethod.whole(reason));
     }
 
     /** A pilot does each operation at least three times, which must not eat up a time budget. */

@@ -17,6 +17,7 @@ import dev.benchbook.treatment.Setting;
 import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
+import dev.benchbook.workload.Program;
 import dev.benchbook.workload.Queries;
 import java.time.Duration;
 import java.util.List;
@@ -197,5 +198,23 @@ class EvidenceTest extends LeakCheckingFixture {
                 .isEqualTo(Map.of(
                         "pgbench", "complete", "counted", "complete", "JDBC", "complete", "reconnecting", "failed"));
         assertThat(query.figures("A, query=q", "rows")).containsExactly(1);
+    }
+
+    /** The metric is the number of kilobytes of shared memory that the session's backend has mapped. */
+    @Test
+    void aToolWithItsOwnClockGetsMappedBuffersIfItsSessionsLast() {
+        Program tool = Program.of(
+                        "psql",
+                        "-Atc",
+                        "SELECT substring(pg_read_file('/proc/self/status') FROM 'RssShmem[^0-9]*[0-9]+'), pg_sleep({t})")
+                .prepare("pgbench -i -q")
+                .metric("mapped", "kB", "RssShmem\\D*(\\d+)");
+        Results results = brief("premapped-tool")
+                .baseline("lasting", tool.param("t", 0.8))
+                .variant("brief", tool.param("t", 0))
+                .run();
+
+        assertThat(results.figures("lasting", "mapped")[0]).isGreaterThan(14000);
+        assertThat(results.figures("brief", "mapped")[0]).isLessThan(10000);
     }
 }

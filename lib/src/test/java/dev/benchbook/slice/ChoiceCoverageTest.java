@@ -42,6 +42,7 @@ class ChoiceCoverageTest {
                 "",
                 Window.UNLIMITED,
                 Optional.empty(),
+                Optional.empty(),
                 new WaitStatistics(),
                 new LoadProfile.Writing(Writes.NONE, 1, 0, Window.UNLIMITED),
                 MEASURE,

@@ -10,6 +10,7 @@ import dev.benchbook.model.Readings;
 import dev.benchbook.model.Require;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.slice.Phase;
+import dev.benchbook.slice.Runs;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
 import java.time.Duration;
@@ -46,6 +47,11 @@ final class FakeLoad implements Load {
     @Override
     public Optional<String> againstFreezing() {
         return Optional.ofNullable(system.againstFreezing);
+    }
+
+    @Override
+    public Optional<Runs> runs() {
+        return Optional.ofNullable(system.runLength).map(each -> new Runs(each, true));
     }
 
     @Override
@@ -99,6 +105,8 @@ final class FakeLoad implements Load {
         if (trial.frozen || trial.othersUp().anyMatch(other -> !other.frozen)) {
             throw new AssertionError(system.name + " ran while it was frozen, or beside another system");
         }
+        Require.that(
+                !system.needsThePort || trial.othersUp().noneMatch(other -> other.inWindow), "The port is in use.");
         for (long allowed = nanos; allowed > 0 && !ended(); allowed -= STEP) {
             Require.that(!isPast(system.failsAt), "The load broke.");
             long step = Math.min(STEP, Math.min(allowed, left));

@@ -52,6 +52,12 @@ final class FakeSystem implements WorkloadDriver {
     Duration checkpointInterval = ofMinutes(5);
     Duration shortestSlice = Window.UNLIMITED;
 
+    /** What one run takes, if its work comes in runs. */
+    Duration runLength;
+
+    /** It fails if it runs while another system is frozen in the middle of its work. */
+    boolean needsThePort;
+
     /** The number of measured transactions; 0 to run by time. */
     int transactions;
 
@@ -106,6 +112,11 @@ final class FakeSystem implements WorkloadDriver {
             @Override
             public List<Object> inputs() {
                 return List.of();
+            }
+
+            @Override
+            public boolean startsAfresh() {
+                return runLength != null;
             }
 
             @Override

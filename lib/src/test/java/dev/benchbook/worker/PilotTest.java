@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.model.Schedule;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -112,5 +113,54 @@ class PilotTest extends FakeMachineFixture {
         refills(b, 60, 0.75);
         assertThat(machine.run().method())
                 .contains("whole trials, because longer slices cost B about as much as shorter ones");
+    }
+
+    @Test
+    void runsAlternateWhereSlicesWouldHaveToBeAsLongAsARun() throws InterruptedException {
+        a.runLength = ofMillis(400);
+        b.runLength = ofMillis(150);
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
+
+        refills(b, 8, 0.2);
+        assertThat(methods(machine.run())).containsOnly("alternating runs");
+    }
+
+    @Test
+    void runsThatWaitAlternateAndShareTheMachinesDrift() throws InterruptedException {
+        machine.speed = second -> 1 + 0.3 * Math.sin(second / 3);
+        a.runLength = ofMillis(400);
+        b.runLength = ofMillis(150);
+        b.sleepsFrom = Duration.ZERO;
+        b.rate = 1100;
+        Results results = machine.run();
+
+        assertThat(results.method()).contains("alternating runs, because the load spends its time waiting");
+        assertThat(results.compare("B").ratio()).isCloseTo(1.1, withinPercentage(1));
+        assertThat(results.compare("B").noise()).isLessThan(0.02);
+        assertThat(results.figures("A", "seconds")).containsOnly(8.0);
+        assertThat(results.figures("B", "seconds")).containsOnly(7.95);
+    }
+
+    @Test
+    void freshRunsAlternateInARunThatIsTooShortForAPilot() throws InterruptedException {
+        machine.schedule = Schedule.of(Duration.ZERO, ofSeconds(1), 3);
+        a.runLength = ofSeconds(3);
+        b.runLength = ofMillis(10);
+        Results results = machine.run();
+
+        assertThat(methods(results)).containsOnly("alternating runs");
+        assertThat(machine.trials).hasSize(6);
+        assertThat(results.figures("A", "seconds")).containsOnly(3.0);
+        assertThat(results.figures("B", "seconds")).containsOnly(1.0);
+    }
+
+    @Test
+    void variantsThatMeetOnAPortRunOneAtATime() throws InterruptedException {
+        machine.variant("C");
+        b.needsThePort = true;
+        Results results = machine.run();
+
+        assertThat(results.method()).contains("whole trials, because B failed once slices were tried");
+        assertThat(results.figures("B", "tps")).hasSize(8);
     }
 }

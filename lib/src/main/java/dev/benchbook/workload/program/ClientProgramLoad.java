@@ -11,6 +11,7 @@ import dev.benchbook.model.ProgramSpec;
 import dev.benchbook.model.Transport;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.SessionSettings;
+import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.probe.ServerProbe;
@@ -25,22 +26,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A program that is the client of a server. The treatments go to the server, but for {@code Cpus.client}. */
 final class ClientProgramLoad extends ProgramLoad {
+    /** Sessions that last so long stand for those of a long run. Shorter ones are new in that too. */
+    private static final double LASTING_SESSION_SECONDS = 0.5;
+
     private final PostgresInstance server;
-    private final ProgramRunner runner;
+    private final Function<Map<String, String>, ProgramRunner> runners;
     private final SourceUse source;
 
+    /** {@code runners} starts a runner with these variables added. */
     ClientProgramLoad(
             ProgramSpec spec,
-            ProgramRunner runner,
+            Function<Map<String, String>, ProgramRunner> runners,
             ProgramHistory history,
             LoadContext context,
             PostgresInstance server) {
-        super(spec, runner, history, context, () -> {});
-        this.runner = runner;
+        super(spec, runners.apply(Map.of()), history, context, () -> {});
+        this.runners = runners;
         this.server = server;
         source = new SourceUse(Optional.ofNullable(server.system().plan().source())
                 .filter(build -> build.server().isEmpty())
@@ -59,9 +65,31 @@ final class ClientProgramLoad extends ProgramLoad {
     @Override
     public boolean connectNext() {
         if (context.schedule().warmup().isPositive()) {
+            Sessions before = sessions();
             after(FirstRun.of(runner, spec));
+            // A tool's own clock leaves out connecting, which is when a backend maps the buffers. Benchbook's would
+            // not.
+            if (!spec.output().metrics().isEmpty() && sessions().lastedSince(before)) {
+                ProgramRunner plain = runner;
+                runner = runners.apply(server.premapping().variables());
+                plain.close();
+            }
         }
         return false;
+    }
+
+    /** How many sessions the server has had, and how long they have lasted in all. */
+    private record Sessions(double count, double seconds) {
+        boolean lastedSince(Sessions before) {
+            return seconds - before.seconds > LASTING_SESSION_SECONDS * (count - before.count);
+        }
+    }
+
+    private Sessions sessions() {
+        server.awaitDisconnects();
+        List<String> sums =
+                Sql.rows(server.connection(), Sql.text("session-times")).getFirst();
+        return new Sessions(Double.parseDouble(sums.getFirst()), Double.parseDouble(sums.getLast()));
     }
 
     @Override
@@ -97,6 +125,11 @@ final class ClientProgramLoad extends ProgramLoad {
     @Override
     public Duration maintenanceInterval() {
         return server.maintenanceInterval();
+    }
+
+    @Override
+    boolean startsAfresh() {
+        return false;
     }
 
     @Override

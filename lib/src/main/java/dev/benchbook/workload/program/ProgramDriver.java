@@ -29,6 +29,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. Runs a program, as the system under test or as the client of a server. */
@@ -125,13 +127,17 @@ public final class ProgramDriver implements WorkloadDriver {
         Map<String, String> environment =
                 ClientProgramLoad.environment(server.cluster(), server.system().clientProgram(""));
         SourceBuild source = server.system().plan().source();
-        ProgramRunner.Launch launch = new ProgramRunner.Launch(
-                Affinity.ANYWHERE.withCpus(server.system().plan().process().clientCpus()),
-                source == null ? Map.of() : source.environment(environment),
-                environment,
-                context.schedule().transactionLimit());
-        return new ClientProgramLoad(
-                spec, new ProgramRunner(spec, launch, server.cluster().journal()), history, context, server);
+        Function<Map<String, String>, ProgramRunner> runners = added -> {
+            Map<String, String> variables = new TreeMap<>(added);
+            variables.putAll(source == null ? Map.of() : source.environment(environment));
+            ProgramRunner.Launch launch = new ProgramRunner.Launch(
+                    Affinity.ANYWHERE.withCpus(server.system().plan().process().clientCpus()),
+                    variables,
+                    environment,
+                    context.schedule().transactionLimit());
+            return new ProgramRunner(spec, launch, server.cluster().journal());
+        };
+        return new ClientProgramLoad(spec, runners, history, context, server);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.WaitSampler;
 import dev.benchbook.slice.Phase;
+import dev.benchbook.slice.Runs;
 import dev.benchbook.slice.Window;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,19 +21,20 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a program a number of times in each phase: as often as fills the phase, and at least once to measure. Its slices end by freezing. */
+/** Runs a program a number of times in each phase: as often as fills the phase, and at least once to measure. Its slices end by freezing, or with a run. */
 class ProgramLoad implements Load {
     private static final int EMPTY_RUNS = 15;
 
     final ProgramSpec spec;
     final LoadContext context;
-    private final ProgramRunner runner;
+
     private final ProgramHistory history;
     private final Runnable onMeasuring;
     private final WaitSampler waits;
     private final List<ProgramRun> runs = new ArrayList<>();
     private final ProgramReadings readings;
 
+    ProgramRunner runner;
     private @Nullable FirstRun first;
     private long runsLeft;
 
@@ -50,7 +52,7 @@ class ProgramLoad implements Load {
         waits = new WaitSampler(
                 this::threads,
                 List::of,
-                () -> runsLeft > 0 && !runner.hasEnded() ? 1 : 0,
+                () -> runsLeft > 0 && !this.runner.hasEnded() ? 1 : 0,
                 Host.LOCAL.cpus().size());
     }
 
@@ -73,12 +75,25 @@ class ProgramLoad implements Load {
         return List.of(new MachineProbe(Host.LOCAL));
     }
 
+    private boolean sharesFiles() {
+        return history.changesFiles() && context.schedule().slicing().slice() == null;
+    }
+
     @Override
     public Optional<String> againstFreezing() {
-
         return Optional.of("the program changes files, which the variants would share")
-                .filter(_ ->
-                        history.changesFiles() && context.schedule().slicing().slice() == null);
+                .filter(_ -> sharesFiles());
+    }
+
+    @Override
+    public Optional<Runs> runs() {
+        return Optional.of(new Runs(ofNanos((long) nanosEach()), startsAfresh()))
+                .filter(_ -> first != null && !sharesFiles());
+    }
+
+    /** Whether a run keeps nothing from the last. */
+    boolean startsAfresh() {
+        return true;
     }
 
     @Override
@@ -113,13 +128,12 @@ class ProgramLoad implements Load {
 
     @Override
     public void start(Window window) {
-        runsLeft = context.pilot()
+        runsLeft = context.pilot() || window.slice()
                 ? Math.max(1, Repeats.in(ofNanos(window.length()), nanosEach()))
                 : window.measured() ? measuredRuns() : warmUpRuns();
-        runs.clear();
-
-        readings.clearPrinted();
-        if (window.measured()) {
+        if (window.start() == 0) {
+            runs.clear();
+            readings.clearPrinted();
             onMeasuring.run();
         }
         startRuns();

@@ -149,6 +149,11 @@ final class ProgramSystem implements SystemUnderTest {
     }
 
     @Override
+    public boolean startsAfresh() {
+        return true;
+    }
+
+    @Override
     public Duration operationTime() {
         return ofNanos(dryRun == null ? 0 : dryRun.usualNanos());
     }

@@ -21,6 +21,7 @@ import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.ServerProbe;
 import dev.benchbook.slice.Clock;
 import dev.benchbook.slice.Phase;
+import dev.benchbook.slice.Runs;
 import dev.benchbook.slice.Window;
 import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Executes a query as often as fills each phase or, if it cannot be repeated, once. A repeated one has an untimed first execution,
- * whose answer is kept. Its slices end by freezing.
+ * whose answer is kept. Its slices end by freezing, or with an execution.
  */
 final class QueryLoad extends ServerLoad {
     /** A first execution that is shorter says little about the next ones, which have warm caches. */
@@ -157,12 +158,19 @@ final class QueryLoad extends ServerLoad {
     }
 
     @Override
+    public Optional<Runs> runs() {
+        return Optional.of(new Runs(ofNanos((long) nanosEach), false)).filter(_ -> dryRun.repeatable());
+    }
+
+    @Override
     public void start(Window window) {
-        long count = context.pilot()
+        long count = context.pilot() || window.slice()
                 ? Math.max(1, Repeats.in(ofNanos(window.length()), nanosEach))
                 : executions(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
-        measured = new LongSummaryStatistics();
-        cpuBefore = session.cpuSeconds();
+        if (window.start() == 0) {
+            measured = new LongSummaryStatistics();
+            cpuBefore = session.cpuSeconds();
+        }
         Clock clock = context.clock()::nanoTime;
         running = CompletableFuture.runAsync(
                 () -> {

@@ -77,7 +77,7 @@ class ProgramTest extends LeakCheckingFixture {
                 .baseline("A", shell(script).param("t", 0.7))
                 .variant("B", shell(script).param("t", 1.4))
                 .run();
-        assertThat(results.method()).contains("whole trials", reason);
+        assertThat(results.method()).contains("alternating runs", reason);
         assertThat(results.compare("B").ratio()).isCloseTo(2, withinPercentage(10));
     }
 
@@ -206,13 +206,13 @@ class ProgramTest extends LeakCheckingFixture {
     }
 
     @Test
-    void beforeRunsUntimedBeforeEveryRunAndRulesSlicesOut() {
+    void beforeRunsUntimedBeforeEveryRunAndItsFilesRuleSlicesOut() {
         Results results = once("before")
                 .workload(shell("rm token").prepare("echo once >> log").before("sleep 0.25; touch token"))
                 .baseline("A")
                 .variant("B")
                 .run();
-        assertThat(results.method()).contains("whole trials", "before(...)");
+        assertThat(results.method()).contains("whole trials", "changes files");
         assertThat(time(results, "B")).as("without the sleep").isLessThan(0.25);
         assertThat(folder.resolve("log")).hasContent("once");
     }

@@ -41,7 +41,7 @@ class QueriesTest extends LeakCheckingFixture {
                 .variant("B", sleeps.param("t", 2))
                 .slices(ofMillis(20))
                 .run();
-        assertThat(results.method()).contains("whole trials", "waiting off the CPU");
+        assertThat(results.method()).contains("alternating runs", "waiting off the CPU");
         double first = results.compare("B, query=long").ratio();
         assertThat(first).isCloseTo(4, withinPercentage(20));
         assertThat(results.compare("B").ratio())
