@@ -2,6 +2,8 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.analysis.Comparisons;
+import dev.benchbook.analysis.Verdict;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.bisect.Search;
 import dev.benchbook.bisect.Steps;
@@ -32,6 +34,7 @@ final class BisectionSteps implements Steps {
     private final Function<List<Factor.Level>, Request> design;
     private final Source source;
     private final ProgressBar bar = new ProgressBar();
+    private final Instant began = Instant.now();
     private final Instant deadline;
     private int step;
 
@@ -41,7 +44,7 @@ final class BisectionSteps implements Steps {
         this.source = source;
         this.design = design;
         this.route = route;
-        deadline = budget == null ? Instant.MAX : Instant.now().plus(budget);
+        deadline = budget == null ? Instant.MAX : began.plus(budget);
     }
 
     /** A step takes many short rounds, and as many as it needs. */
@@ -71,7 +74,11 @@ final class BisectionSteps implements Steps {
     @Override
     public Run measure(List<Repository.Commit> commits) {
         bar.heading("Step " + ++step + " · ");
-        return perform(commits, Request.Mode.RUN_OR_LOAD, 0);
+        Run run = perform(commits, Request.Mode.RUN_OR_LOAD, 0);
+        // What made an earlier search's step invalid, such as one failed trial, may be over.
+        boolean spoilt = run.header().started().isBefore(began)
+                && new Comparisons(run).all().stream().anyMatch(one -> one.verdict() == Verdict.INVALID);
+        return spoilt ? perform(commits, Request.Mode.RUN, 0) : run;
     }
 
     @Override

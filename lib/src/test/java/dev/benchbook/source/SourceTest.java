@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -230,5 +231,17 @@ class SourceTest extends LeakCheckingFixture {
         assertThat(found.warnings()).anyMatch(warning -> warning.contains("does not build"));
         assertThat(found.render().getFirst().data().get("text/html")).contains("Do &lt;more&gt;");
         assertThatThrownBy(() -> spin().bisect(source, "master", commit)).hasMessageContaining("is not an ancestor");
+    }
+
+    @Test
+    void aRepeatedBisectionMeasuresOnlyItsInvalidStepsAgain() throws IOException {
+        String same = repository.write("notes", "a").commit("Add notes");
+        Experiment quick = spin().measure(ofMillis(10)).margin(0.9);
+        String other = repository.replace("spin.c", "first", "second").commit("Print something else");
+        UnaryOperator<String> firstStep =
+                bad -> quick.bisect(source, commit, bad).steps().getFirst().id();
+
+        assertThat(firstStep.apply(same)).isEqualTo(firstStep.apply(same));
+        assertThat(firstStep.apply(other)).isNotEqualTo(firstStep.apply(other));
     }
 }
