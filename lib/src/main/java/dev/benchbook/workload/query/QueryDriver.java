@@ -27,9 +27,7 @@ import dev.benchbook.system.postgres.PostgresSystem;
 import dev.benchbook.workload.sql.SqlData;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +38,8 @@ public final class QueryDriver implements WorkloadDriver {
 
     private final QuerySpec spec;
     private final Repeats repeats = new Repeats();
-    private DryRun dryRun = DryRun.ONCE;
-    private boolean tried;
-
-    /** The variants of an experiment that have the same query share one dry run, and so are treated alike. */
-    private static final class DryRuns {
-        final Map<QuerySpec, DryRun> byQuery = new HashMap<>();
-    }
+    private DryRuns dryRuns = new DryRuns();
+    private List<QuerySpec> peers = List.of();
 
     public QueryDriver(QuerySpec spec) {
         this.spec = spec;
@@ -78,14 +71,10 @@ public final class QueryDriver implements WorkloadDriver {
         return List.of(NamedFiles.in(statements()).files().fingerprint());
     }
 
-    /** Autovacuum would undo what {@code before} has prepared, at a moment of its own choosing. */
     @Override
     public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
         Require.that(server != null, "Queries need a server. Write Experiment.of(name, Postgres.find()).");
-        LaunchPlan plan = LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
-        return new QueryScripts(spec).before().isEmpty()
-                ? plan
-                : plan.withSettings(settings -> settings.putIfAbsent("autovacuum", "off"));
+        return LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
     }
 
     @Override
@@ -93,27 +82,37 @@ public final class QueryDriver implements WorkloadDriver {
         Require.that(
                 !spec.cold() || plan.server().ramDrive() != LaunchPlan.RamDriveUse.ALL,
                 "Data on a RAM drive cannot be cold. Leave out cold() or RamDrive.data().");
-        return new PostgresSystem(plan, new PostgresSystem.Demand(dataset(), 1, true, spec.cold()), context);
+        peers = DryRuns.comparedWith(spec, context.definition());
+        // Autovacuum would undo what before(...) has prepared, at a moment of its own choosing.
+        LaunchPlan quiet =
+                peers.stream().allMatch(peer -> new QueryScripts(peer).before().isEmpty())
+                        ? plan
+                        : plan.withSettings(settings -> settings.putIfAbsent("autovacuum", "off"));
+        return new PostgresSystem(quiet, new PostgresSystem.Demand(dataset(), 1, true, spec.cold()), context);
     }
 
     @Override
     public void prepare(SystemUnderTest system, SystemContext context, Preparation preparation) {
         if (!spec.cold()) {
-            dryRun = context.shared(DryRuns.class, DryRuns::new).byQuery.computeIfAbsent(spec, _ -> {
+            dryRuns = context.shared(DryRuns.class, DryRuns::new);
+            dryRuns.ensure(spec, () -> {
                 preparation
                         .progress()
                         .accept("Running " + spec.names().getFirst() + " once, to see whether it can be repeated");
                 return DryRun.of(
                         spec, (PostgresSystem) system, context.definition().schedule(), preparation.journal());
             });
-            tried = true;
         }
+    }
+
+    private Optional<DryRun> dryRun() {
+        return dryRuns.of(spec, peers);
     }
 
     @Override
     public Load attach(Instance instance, LoadContext context) {
         PostgresInstance server = (PostgresInstance) instance;
-        QueryLoad load = new QueryLoad(spec, dryRun, repeats, server, context);
+        QueryLoad load = new QueryLoad(spec, dryRun().orElse(DryRun.ONCE), repeats, server, context);
         if (spec.cold()) {
             load.emptyCaches();
         }
@@ -134,17 +133,17 @@ public final class QueryDriver implements WorkloadDriver {
     public Optional<String> againstSlices(Schedule.Slices asked) {
         return Optional.of("a cold query waits for the disk, which freezing does not stop")
                 .filter(_ -> spec.cold())
-                .or(() -> Optional.of("the query can run only once on its data, so no pilot can test slices")
-                        .filter(_ -> tried && !dryRun.repeatable()));
+                .or(() -> dryRun().filter(run -> !run.repeatable())
+                        .map(_ -> "a variant's query can run only once on its data, so each gets one execution"));
     }
 
     @Override
     public boolean surelyWrites() {
-        return dryRun.writes();
+        return dryRun().filter(DryRun::writes).isPresent();
     }
 
     @Override
     public Duration operationTime() {
-        return ofNanos(tried ? dryRun.nanos() : 0);
+        return ofNanos(dryRun().map(DryRun::nanos).orElse(0L));
     }
 }

@@ -164,4 +164,23 @@ class QueriesTest extends LeakCheckingFixture {
                         .plan())
                 .hasMessageContaining("only with Queries");
     }
+
+    @Test
+    void aFirstExecutionIsNeverComparedWithRepeatedOnes() {
+        Results results = of("alike")
+                .baseline(
+                        "A",
+                        Queries.of("q", "SELECT 1 FROM t WHERE id = 7")
+                                .setup(TABLE)
+                                .before("SELECT 1"))
+                .variant(
+                        "B",
+                        Queries.of("q", "DELETE FROM t WHERE id = 7 RETURNING 1")
+                                .setup(TABLE))
+                .run();
+
+        assertThat(results.table().doubleColumn("executions").asList()).containsExactly(1.0, 1.0);
+        assertThat(results.method()).contains("each gets one execution");
+        assertThat(results.differences().toString()).doesNotContain("autovacuum");
+    }
 }
