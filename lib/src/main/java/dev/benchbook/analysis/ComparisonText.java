@@ -54,7 +54,11 @@ record ComparisonText(Comparison comparison) {
 
     private String doubt() {
         if (!hasInterval()) {
-            return ", because " + reason(Diagnostic.Severity.UNKNOWN_NOISE).orElse("the rounds differ too much");
+            // With several comparisons, an interval that holds at every look takes more rounds to exist at all.
+            String otherwise = comparison.terms().anyTime() && Double.isInfinite(comparison.high())
+                    ? "there were too few rounds for so many comparisons"
+                    : "the rounds differ too much";
+            return ", because " + reason(Diagnostic.Severity.UNKNOWN_NOISE).orElse(otherwise);
         }
         return reason(Diagnostic.Severity.DILUTING)
                 .map(why -> ": " + change() + ". The true effect may be larger, because " + why)

@@ -8,6 +8,7 @@ import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.model.Schedule;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,5 +90,16 @@ class ExtendingTest extends FakeMachineFixture {
         b.memory = Long.MAX_VALUE / 4;
         assertThatThrownBy(() -> machine.extend(2)).hasMessageContainingAll("\"B\" cannot run now", "memory");
         assertThat(Results.load("fake")).hasToString(before);
+    }
+
+    @Test
+    void roundsThatAreTooFewForSeveralComparisonsAreNotCalledNoisy() throws InterruptedException {
+        machine.speed = second -> 1 + 0.02 * Math.sin(7 * second);
+        List.of("C", "D", "E").forEach(machine::variant);
+        b.rate = 2000;
+        machine.rounds(Schedule.Rounds.of(3));
+        machine.run();
+
+        assertThat(machine.extend(3).compare("B").toString()).contains("too few rounds for so many comparisons");
     }
 }
