@@ -78,14 +78,28 @@ public final class Pilot {
     public void run() throws InterruptedException {
         long began = wall.nanoTime();
         long budget = block.pilotTime().toNanos();
+        List<VariantProgress> order;
         do {
-            runUnbroken(SEGMENT, true);
+            order = turns.shuffled();
+            runUnbroken(order, SEGMENT, true);
         } while (isCold(wall.nanoTime() - began < budget / 4));
 
         List<VariantProgress> sound = turns.working();
         if (sound.size() < 2) {
             block.use(TrialMethod.whole("the other variants failed in the pilot"));
             return;
+        }
+        if (block.choice.schedule().slicing().slice() == null
+                && sound.stream()
+                        .allMatch(variant ->
+                                variant.trial.load().runs().filter(Runs::fresh).isPresent())) {
+            Optional<VariantProgress> disturbed =
+                    Interference.find(order.stream().filter(sound::contains).toList());
+            if (disturbed.isPresent()) {
+                block.use(TrialMethod.whole(disturbed.get().trial.name()
+                        + " is slower after another variant has run, as it would be if they shared a cache"));
+                return;
+            }
         }
         TrialMethod shortest = block.choice.shortestPossible(profiles());
         MethodChoice choice = (shortest.sliced() ? testSlices(shortest, began + budget) : Optional.<TrialMethod>empty())
@@ -126,14 +140,14 @@ public final class Pilot {
                     shortest.frozen() ? SEGMENT : SHORT_SEGMENT, slice.multipliedBy(10), LONGEST_SEGMENT);
             boolean unbrokenFirst = hasReference || random.nextBoolean();
             if (unbrokenFirst && !hasReference) {
-                runUnbroken(segment, false);
+                runUnbroken(turns.shuffled(), segment, false);
             }
             Optional<TrialMethod> instead = runSliced(shortest, slice, segment);
             if (instead.isPresent()) {
                 return instead;
             }
             if (!unbrokenFirst) {
-                runUnbroken(segment, false);
+                runUnbroken(turns.shuffled(), segment, false);
             }
             for (Seen one : seen.values()) {
                 one.slowdowns.computeIfAbsent(slice, _ -> new ArrayList<>()).add(one.sliced - one.unbroken);
@@ -156,8 +170,9 @@ public final class Pilot {
         return costs.stream().anyMatch(own -> own.getLast().minus(baseline).least() > LARGE_DIFFERENCE);
     }
 
-    private void runUnbroken(Duration segment, boolean watchWaits) throws InterruptedException {
-        for (VariantProgress variant : turns.shuffled()) {
+    private void runUnbroken(List<VariantProgress> order, Duration segment, boolean watchWaits)
+            throws InterruptedException {
+        for (VariantProgress variant : order) {
             Seen own = seen(variant);
             long bytes = variant.trial.bytesForDisk();
             variant.begin(Phase.MEASUREMENT, segment);

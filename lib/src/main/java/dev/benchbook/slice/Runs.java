@@ -14,7 +14,7 @@ import java.time.Duration;
  */
 public record Runs(Duration each, boolean fresh) {
     /** The turn that a fresh load gets without a test. Only its first run in a turn has cold caches. */
-    public static final Duration FRESH_TURN = ofMillis(200);
+    private static final Duration FRESH_TURN = ofMillis(200);
 
     /** A server keeps its caches from run to run, and even a large one refills in a few percent of this. */
     private static final Duration SERVER_TURN = ofSeconds(1);

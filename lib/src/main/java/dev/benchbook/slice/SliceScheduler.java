@@ -30,14 +30,7 @@ public final class SliceScheduler {
     public boolean run() throws InterruptedException {
         TrialMethod method = block.method().orElseThrow();
         Schedule schedule = method.appliedTo(block.choice.schedule());
-        Optional<SliceableLoad> unfit = turns.working().stream()
-                .map(variant -> variant.trial.load())
-                .filter(load -> method.alternating() && load.runs().isEmpty())
-                .findFirst();
-        if (unfit.isPresent()) {
-            block.use(TrialMethod.whole(unfit.get().againstFreezing().orElseThrow()));
-            return false;
-        }
+
         for (Phase phase : Phase.values()) {
             for (VariantProgress variant : turns.shuffled()) {
                 boolean byTime = method.alternating() && phase == Phase.MEASUREMENT;

@@ -9,7 +9,6 @@ import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.MethodChoice;
-import dev.benchbook.slice.Runs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +26,12 @@ final class SliceEligibility {
     /** With less time for each variant, the pilot's share would not hold the fewest repetitions. */
     private static final Duration SHORTEST_RUN = ofSeconds(10);
 
+    /** A pilot that tests no slices runs a program about so often. */
+    private static final int RUNS_IN_A_PILOT = 4;
+
     private SliceEligibility() {}
 
-    /** The block's state at the start of a run: whole trials, alternating runs, or no method yet. */
+    /** The block's state at the start of a run: whole trials, or no method yet. */
     static BlockState initialState(Block block, ResolvedExperiment experiment) {
         Optional<String> storage = storageDifference(block);
         boolean onDisk = block.variants().stream()
@@ -39,15 +41,22 @@ final class SliceEligibility {
                 .filter(probe -> !unavailable.contains(probe))
                 .flatMap(probe -> ProbeKind.named(probe).againstFreezing().stream())
                 .findFirst();
+        Optional<String> untested = againstTestingSlices(block.variants(), experiment);
         BlockState state = new BlockState(
-                new MethodChoice(experiment.schedule(), timeForEach(experiment), storage, onDisk, againstFreezing),
+                new MethodChoice(
+                        experiment.schedule(),
+                        timeForEach(experiment),
+                        storage,
+                        onDisk,
+                        againstFreezing.or(() -> untested)),
                 pilotTime(block, experiment));
         against(block.variants(), experiment)
                 .map(TrialMethod::whole)
                 .or(() -> storage.filter(_ -> block.variants().stream()
                                 .anyMatch(variant -> variant.driver().surelyWrites()))
                         .map(MethodChoice::forStorage))
-                .or(() -> withoutPilot(block.variants(), experiment))
+                .or(() -> untested.filter(_ -> !mayAlternate(block.variants(), experiment))
+                        .map(TrialMethod::whole))
                 .ifPresent(state::use);
         return state;
     }
@@ -124,17 +133,26 @@ final class SliceEligibility {
                 .findFirst();
     }
 
-    /** The method, if no pilot is to test slices. Runs that start afresh can alternate without a test. */
-    private static Optional<TrialMethod> withoutPilot(List<ResolvedVariant> variants, ResolvedExperiment experiment) {
+    private static Optional<String> againstTestingSlices(
+            List<ResolvedVariant> variants, ResolvedExperiment experiment) {
         Schedule.Slices asked = experiment.schedule().slicing();
-        boolean fresh = variants.stream().allMatch(variant -> variant.system().startsAfresh());
         return variants.stream()
                 .flatMap(variant -> variant.driver().againstSlices(asked).stream())
                 .findFirst()
                 .or(() -> Optional.of("the run is too short for a pilot to test slices")
-                        .filter(_ -> asked.slice() == null && !hasTimeForPilot(variants, experiment)))
-                .map(reason ->
-                        fresh ? TrialMethod.inAlternatingRuns(Runs.FRESH_TURN, reason) : TrialMethod.whole(reason));
+                        .filter(_ -> asked.slice() == null && !hasTimeForPilot(variants, experiment)));
+    }
+
+    /** Runs that start afresh need only a short pilot to alternate. It may take a third as long as the rounds. */
+    private static boolean mayAlternate(List<ResolvedVariant> variants, ResolvedExperiment experiment) {
+        Duration pilot = variants.stream()
+                .map(variant -> variant.system()
+                        .operationTime()
+                        .multipliedBy(RUNS_IN_A_PILOT)
+                        .plusMillis(500))
+                .reduce(Duration.ZERO, Duration::plus);
+        return variants.stream().allMatch(variant -> variant.system().startsAfresh())
+                && pilot.multipliedBy(3).compareTo(timeForEach(experiment).multipliedBy(variants.size())) <= 0;
     }
 
     /** A pilot does each operation at least three times, which must not eat up a time budget. */

@@ -142,14 +142,14 @@ class PilotTest extends FakeMachineFixture {
     }
 
     @Test
-    void freshRunsAlternateInARunThatIsTooShortForAPilot() throws InterruptedException {
-        machine.schedule = Schedule.of(Duration.ZERO, ofSeconds(1), 3);
+    void freshRunsAlternateInARunThatIsTooShortToTestSlices() throws InterruptedException {
+        machine.schedule = Schedule.of(Duration.ZERO, ofSeconds(1), 4);
         a.runLength = ofSeconds(3);
         b.runLength = ofMillis(10);
         Results results = machine.run();
 
         assertThat(methods(results)).containsOnly("alternating runs");
-        assertThat(machine.trials).hasSize(6);
+        assertThat(machine.measured()).hasSize(8);
         assertThat(results.figures("A", "seconds")).containsOnly(3.0);
         assertThat(results.figures("B", "seconds")).containsOnly(1.0);
     }

@@ -88,7 +88,7 @@ class ProgramLoad implements Load {
     @Override
     public Optional<Runs> runs() {
         return Optional.of(new Runs(ofNanos((long) nanosEach()), startsAfresh()))
-                .filter(_ -> first != null && !sharesFiles());
+                .filter(_ -> first != null && !(context.pilot() && sharesFiles())); // the pilot decides for the rounds
     }
 
     /** Whether a run keeps nothing from the last. */

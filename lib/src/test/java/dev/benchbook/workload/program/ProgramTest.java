@@ -206,13 +206,13 @@ class ProgramTest extends LeakCheckingFixture {
     }
 
     @Test
-    void beforeRunsUntimedBeforeEveryRunAndItsFilesRuleSlicesOut() {
+    void beforeRunsUntimedBeforeEveryRunAndRulesSlicesOut() {
         Results results = once("before")
                 .workload(shell("rm token").prepare("echo once >> log").before("sleep 0.25; touch token"))
                 .baseline("A")
                 .variant("B")
                 .run();
-        assertThat(results.method()).contains("whole trials", "changes files");
+        assertThat(results.method()).contains("whole trials", "before(...)");
         assertThat(time(results, "B")).as("without the sleep").isLessThan(0.25);
         assertThat(folder.resolve("log")).hasContent("once");
     }
