@@ -13,8 +13,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How a variant's figures change from round to round, and within its trials. */
-record Trends(Schedule schedule, List<Trial> trials) {
+/** Internal. How a variant's figures change from round to round, and within its trials. */
+public record Trends(Schedule schedule, List<Trial> trials) {
     /** As a difference of logarithms. */
     static final double SMALLEST = 0.05;
 
@@ -79,13 +79,23 @@ record Trends(Schedule schedule, List<Trial> trials) {
         return trends;
     }
 
+    /** Whether it is still speeding up while it is measured. */
+    public boolean rises() {
+        return steadyChange().filter(rise -> rise > 0).isPresent();
+    }
+
     /** The machine's noise goes in either direction; a load with no steady state trends the same way in every trial. */
-    private Optional<Diagnostic> unsteady() {
+    private Optional<Double> steadyChange() {
         Collection<Trend> trends = withinTrials().values();
         Estimate rise = Estimate.of(trends.stream().mapToDouble(Trend::size).toArray());
         boolean inEach = trends.stream().allMatch(trend -> trend.pValue() < ALPHA && trend.size() * rise.mean() > 0);
-        return Optional.of(Diagnostic.of(Concern.TREND, 100 * Math.expm1(rise.mean()))
-                        .with(rise.mean() > 0 ? "Warm up for longer." : "The figure depends on how long you measure."))
-                .filter(_ -> Math.abs(rise.mean()) > SMALLEST && (rise.pValue() < 2 * ALPHA || inEach));
+        return Optional.of(rise.mean())
+                .filter(mean -> Math.abs(mean) > SMALLEST && (rise.pValue() < 2 * ALPHA || inEach));
+    }
+
+    private Optional<Diagnostic> unsteady() {
+        return steadyChange()
+                .map(rise -> Diagnostic.of(Concern.TREND, 100 * Math.expm1(rise))
+                        .with(rise > 0 ? "Warm up for longer." : "The figure depends on how long you measure."));
     }
 }

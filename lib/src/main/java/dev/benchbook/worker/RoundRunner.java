@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.analysis.Comparisons;
+import dev.benchbook.analysis.Trends;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the rounds of a run, from the first or from where it was cut short, and stores each trial. */
 final class RoundRunner {
+    /** So many rounds can show that a load is still speeding up when measuring begins. */
+    private static final int ROUNDS_FOR_A_TREND = 3;
+
     private final ResolvedExperiment experiment;
     private final Schedule.Rounds rounds;
     private final int firstRound;
@@ -65,16 +69,13 @@ final class RoundRunner {
     /** A run that is resumed or extended goes on by the method that it had come to. */
     private BlockState stateAfter(Run run, Block block) {
         BlockState state = SliceEligibility.initialState(block, experiment);
-        if (!state.whole()) {
-            run.trials().stream()
-                    .filter(trial -> trial.method().reason() != null
-                            && experiment
-                                    .definition
-                                    .variant(trial.variant())
-                                    .block()
-                                    .equals(block.name()))
-                    .forEach(trial -> state.resume(trial.method()));
-        }
+        boolean wholeAnyway = state.whole();
+        run.trials().stream()
+                .filter(trial ->
+                        experiment.definition.variant(trial.variant()).block().equals(block.name()))
+                .map(Trial::method)
+                .filter(method -> method.reason() != null && !(wholeAnyway && method.sliced()))
+                .forEach(state::resume);
         return state;
     }
 
@@ -106,6 +107,9 @@ final class RoundRunner {
             if (share.isEmpty() || share.contains(round)) {
                 runRound(round);
                 new Comparisons(recorder.run()).requireHeadline();
+                if (round == ROUNDS_FOR_A_TREND && firstRound == 1 && share.isEmpty()) {
+                    warmUpLongerWhereNeeded();
+                }
                 Optional<String> ending = blocks().isEmpty()
                         ? Optional.empty()
                         : new StoppingRule(rounds)
@@ -166,6 +170,25 @@ final class RoundRunner {
             recorder.notes.add(
                     "Slices proved invalid in round " + round + ", so the sliced rounds before it do not count.");
             repeat(invalid, block.name());
+        }
+    }
+
+    /** For a load that settles late and had no pilot, or by too little for its pilot to see. */
+    private void warmUpLongerWhereNeeded() throws InterruptedException {
+        if (!experiment.schedule().warmupMayGrow()) {
+            return;
+        }
+        Run soFar = recorder.stored();
+        for (Block block : blocks()) {
+            TrialMethod method = state(block.name()).method().orElseThrow();
+            Schedule used = method.appliedTo(experiment.schedule());
+            if (block.variants().stream().anyMatch(variant -> new Trends(used, soFar.trialsOf(variant.name())).rises())
+                    && !timer.timeIsUp(2 * ROUNDS_FOR_A_TREND * variants().size())) {
+                state(block.name()).use(method.withWarmup(used.warmup().plus(used.measure())));
+                recorder.notes.add(
+                        "The load was still speeding up in the first rounds, so they were run again after a longer warm-up.");
+                repeat(recorder.discard(block), block.name());
+            }
         }
     }
 

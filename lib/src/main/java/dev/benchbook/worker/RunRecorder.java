@@ -95,6 +95,11 @@ final class RunRecorder {
                 header, new Run.Status(notRun, Map.of(), notes, null, List.of(), null, extension), trials, List.of());
     }
 
+    /** The same with all readings, such as the timelines. */
+    Run stored() {
+        return backup.read();
+    }
+
     void saveStatus() {
         store(copy -> copy.put(run().status()));
     }

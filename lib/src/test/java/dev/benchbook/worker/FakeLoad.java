@@ -15,7 +15,9 @@ import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Works while it is awaited, by moving the machine's clock. It fails the test if it ever runs beside another system. */
 final class FakeLoad implements Load {
@@ -25,6 +27,7 @@ final class FakeLoad implements Load {
     private final FakeTrial trial;
     private final FakeSystem system;
     private final VariantClock clock;
+    private final Map<Long, Double> bySecond = new TreeMap<>();
     private Window window;
     private long left;
 
@@ -123,6 +126,7 @@ final class FakeLoad implements Load {
             trial.lastWorkedAt = machine.now;
             if (window.measured()) {
                 trial.done += work;
+                bySecond.merge(trial.measuredNanos / Window.SECOND, work, Double::sum);
                 trial.measuredNanos += step;
             }
         }
@@ -143,8 +147,21 @@ final class FakeLoad implements Load {
                 new Readings.Builder("workload")
                         .gain("tps", "transactions/s", trial.done / seconds)
                         .gain("seconds", "s", seconds)
-                        .build(),
+                        .build()
+                        .and(timeline()),
                 new LoadTotals(trial.done, seconds, LoadTotals.Client.NONE));
+    }
+
+    private Readings timeline() {
+        return system.warmsUpFor.isZero()
+                ? Readings.NONE
+                : new Readings(
+                        List.of(),
+                        List.of(new Readings.Series("tps", "", 0, List.copyOf(bySecond.values()))),
+                        List.of(),
+                        null,
+                        Map.of(),
+                        List.of());
     }
 
     @Override

@@ -163,4 +163,20 @@ class PilotTest extends FakeMachineFixture {
         assertThat(results.method()).contains("whole trials, because B failed once slices were tried");
         assertThat(results.figures("B", "tps")).hasSize(8);
     }
+
+    @Test
+    void withoutAPilotTheFirstRoundsShowThatALoadSettlesLate() throws InterruptedException {
+        machine.slicing(new Schedule.Slices(true, null));
+        machine.schedule = machine.schedule.withWarmup(ofSeconds(3), true);
+        machine.speed = second -> 1 + 0.002 * Math.sin(second);
+        b.warmsUpFor = ofSeconds(7);
+        machine.run();
+        Results results = machine.extend(1);
+
+        assertThat(results.figures("B", "tps")).hasSize(9);
+        assertThat(results.compare("B").ratio()).isCloseTo(1, within(0.002));
+        assertThat(results.method())
+                .isEqualTo(
+                        "Measured in whole trials, because that was asked for. The load settles late, so it was warmed up for 11 s.");
+    }
 }
