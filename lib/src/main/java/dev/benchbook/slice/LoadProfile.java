@@ -26,6 +26,27 @@ record LoadProfile(
         Duration measured,
         List<SliceCost> costs,
         Duration settlesAfter) {
+    /** A lasting cost of this size spoils a figure, and may spoil a ratio. */
+    private static final double NOTABLE_COST = 0.03;
+
+    /**
+     * Whether slices cost it something that is no recovery, since it does not halve in slices ten times as long. The variants may be
+     * competing, such as for free pages. Fresh runs can alternate at no risk, so for them it is enough that the pilot has not seen it halve.
+     */
+    boolean hasLastingCost() {
+        if (costs.isEmpty()
+                || Math.abs(costs.getLast().mean()) <= Math.abs(costs.getFirst().mean()) / 2) {
+            return false;
+        }
+        return isFresh()
+                ? costs.getFirst().least() > NOTABLE_COST
+                : costs.size() > 1 && costs.getLast().least() > NOTABLE_COST;
+    }
+
+    private boolean isFresh() {
+        return runs.filter(Runs::fresh).isPresent();
+    }
+
     /**
      * @param logged in so many {@code seconds} of its own time
      * @param diskRate bytes a second, whether or not they are logged

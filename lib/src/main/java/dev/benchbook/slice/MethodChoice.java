@@ -111,10 +111,10 @@ public record MethodChoice(
             return shortest;
         }
         Optional<LoadProfile> lasting =
-                loads.stream().filter(MethodChoice::hasLastingCost).findFirst();
+                loads.stream().filter(LoadProfile::hasLastingCost).findFirst();
         if (lasting.isPresent()) {
-            return TrialMethod.whole(
-                    "longer slices cost " + lasting.get().name() + " about as much as shorter ones" + costliest(loads));
+            return TrialMethod.whole("the pilot did not find that longer slices cost "
+                    + lasting.get().name() + " less" + costliest(loads));
         }
         boolean tested = loads.stream().allMatch(load -> load.costs().stream().anyMatch(SliceCost::isKnown));
         Duration room =
@@ -137,14 +137,6 @@ public record MethodChoice(
                                 ? "the pilot could not show that any slices leave the figures as they are"
                                         + costliest(loads)
                                 : "the pilot had too little time to test slices"));
-    }
-
-    /** A cost that does not halve in slices ten times as long is no recovery. The variants may be competing, such as for free pages. */
-    private static boolean hasLastingCost(LoadProfile load) {
-        List<SliceCost> costs = load.costs();
-        return costs.size() > 1
-                && costs.getLast().least() > FIGURE_TOLERANCE
-                && Math.abs(costs.getLast().mean()) > Math.abs(costs.getFirst().mean()) / 2;
     }
 
     private boolean isHarmless(Duration length, List<LoadProfile> loads) {

@@ -157,7 +157,9 @@ public final class Pilot {
             boolean unconfirmedGain =
                     shortest.frozen() && costs.stream().map(List::getLast).anyMatch(SliceCost::mayBeChanceGain);
             again = costs.size() > 1 && (unconfirmedGain || 2 * wall.nanoTime() - began <= deadline);
-            if (again && slice.compareTo(SliceCost.LONGEST_RECOVERY) < 0 && differ(costs)) {
+            if (again
+                    && slice.compareTo(SliceCost.LONGEST_RECOVERY) < 0
+                    && (differ(costs) || profiles().stream().anyMatch(LoadProfile::hasLastingCost))) {
                 slice = SliceCost.LONGEST_RECOVERY;
             }
         }

@@ -112,7 +112,18 @@ class PilotTest extends FakeMachineFixture {
     void aCostThatLongerSlicesDoNotLessenRulesThemOut() throws InterruptedException {
         refills(b, 60, 0.75);
         assertThat(machine.run().method())
-                .contains("whole trials, because longer slices cost B about as much as shorter ones");
+                .contains("whole trials, because the pilot did not find that longer slices cost B less");
+    }
+
+    /** Programs that fault in much memory pay so for being up together, whatever the slices' length. */
+    @Test
+    void programsThatPayAlikeInSlicesOfAnyLengthAlternate() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.runLength = ofSeconds(1));
+        Stream.of(a, b).forEach(system -> refills(system, 1, 0.5));
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
+
+        Stream.of(a, b).forEach(system -> refills(system, 60, 0.88));
+        assertThat(methods(machine.run())).containsOnly("alternating runs");
     }
 
     @Test
