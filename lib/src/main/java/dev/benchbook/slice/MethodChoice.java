@@ -105,7 +105,7 @@ public record MethodChoice(
                 .findFirst();
         if (gaining.isPresent()) {
             return TrialMethod.whole(
-                    gaining.get().name() + " gets on while it is frozen, as a load does that goes by the wall clock");
+                    gaining.get().name() + " ran faster in slices, as a load does that goes by the wall clock");
         }
         if (schedule.slicing().slice() != null) {
             return shortest;

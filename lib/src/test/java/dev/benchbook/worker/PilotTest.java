@@ -62,7 +62,7 @@ class PilotTest extends FakeMachineFixture {
     @Test
     void aLoadThatGetsOnWhileItIsFrozenIsNotFrozen() throws InterruptedException {
         refills(b, 2, 3);
-        assertThat(machine.run().method()).contains("whole trials, because B gets on while it is frozen");
+        assertThat(machine.run().method()).contains("whole trials, because B ran faster in slices");
     }
 
     @Test
