@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -141,6 +142,26 @@ class ProgramTest extends LeakCheckingFixture {
                 Files.setLastModifiedTime(folder, FileTime.fromMillis(name.length()));
                 assertThat(watch.sawChange()).as(name).isEqualTo(name.equals("lock"));
             }
+        }
+    }
+
+    @Test
+    void aShortProgramGivesItsEvidenceWhileEveryCpuIsBusy() throws IOException {
+        List<Process> busy = new ArrayList<>();
+        try {
+            while (busy.size() < 3 * Runtime.getRuntime().availableProcessors()) {
+                busy.add(new ProcessBuilder("sh", "-c", "while :; do :; done").start());
+            }
+            Results results = once("busy")
+                    .workload(shell(COUNT).param("n", 20_000))
+                    .baseline("A", Env.of("X", "a"))
+                    .variant("B", Env.of("X", "b"))
+                    .rounds(5)
+                    .run();
+            assertThat(results.figures("A", "time")).hasSize(5);
+            assertThat(results.figures("B", "time")).hasSize(5);
+        } finally {
+            busy.forEach(process -> process.destroyForcibly().onExit().join());
         }
     }
 
