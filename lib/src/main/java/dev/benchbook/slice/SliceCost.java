@@ -25,7 +25,10 @@ record SliceCost(Duration length, List<Double> slowdowns) {
     /** Each bound holds nineteen times in twenty. */
     private static final double ALPHA = 0.1;
 
-    /** No noise and no cache makes a load this much faster for being interrupted. */
+    /** A gain is looked for after every repetition, and in every variant. */
+    private static final double ALPHA_OF_GAIN = 0.002;
+
+    /** No cache makes a load this much faster for being interrupted. */
     private static final double NOTABLE_GAIN = 0.1;
 
     /** This load's cost less another's, which is what a ratio of the two is off by. */
@@ -56,20 +59,20 @@ record SliceCost(Duration length, List<Double> slowdowns) {
         return estimate().deviation();
     }
 
-    private double uncertainty() {
+    private double uncertainty(double alpha) {
         return !isKnown()
                 ? Double.POSITIVE_INFINITY
-                : estimate().hasInterval() ? estimate().radius(ALPHA) : 0;
+                : estimate().hasInterval() ? estimate().radius(alpha) : 0;
     }
 
     /** The size that it surely has. */
     double least() {
-        return isKnown() ? Math.max(0, Math.abs(mean()) - uncertainty()) : 0;
+        return isKnown() ? Math.max(0, Math.abs(mean()) - uncertainty(ALPHA)) : 0;
     }
 
     /** A bound on its size in slices of another length, if the load recovers within slices of this one. */
     double mostAt(Duration slice) {
-        return isKnown() ? (Math.abs(mean()) + uncertainty()) * share(length, slice) : Double.POSITIVE_INFINITY;
+        return isKnown() ? (Math.abs(mean()) + uncertainty(ALPHA)) * share(length, slice) : Double.POSITIVE_INFINITY;
     }
 
     /** The same, but a cost that is surely there may be one from which the load takes as long to recover as any does. */
@@ -88,11 +91,11 @@ record SliceCost(Duration length, List<Double> slowdowns) {
     }
 
     private boolean isProvedGain() {
-        return mean() + uncertainty() < -NOTABLE_GAIN;
+        return mean() + uncertainty(ALPHA_OF_GAIN) < -NOTABLE_GAIN;
     }
 
     /** Whether it is a gain that more repetitions may show to be noise. */
     boolean mayBeChanceGain() {
-        return isGain() && !isProvedGain() && slowdowns.size() < 2 * FEWEST_REPETITIONS;
+        return isGain() && !isProvedGain() && slowdowns.size() < 3 * FEWEST_REPETITIONS;
     }
 }
