@@ -56,6 +56,16 @@ record LoadProfile(
         /** Less keeps no disk busy. */
         private static final double HEAVY_BYTES_PER_SECOND = Units.MB;
 
+        /** Autovacuum's first visit to the catalogs logs some hundred kilobytes in a few transactions, even under a load that only reads. */
+        private static final Writes HOUSEKEEPING = new Writes(30, 2 * Units.MB, 0);
+
+        /** Whether the load itself writes. */
+        boolean any() {
+            return logged.transactions() > HOUSEKEEPING.transactions()
+                    || logged.bytes() > HOUSEKEEPING.bytes()
+                    || (logged.any() && diskRate > HEAVY_BYTES_PER_SECOND);
+        }
+
         /** Whether it keeps the disk busy, and clearly more than the other does, for each transaction or for each second. */
         boolean outweighs(Writing other) {
             boolean logsMore = logged.exceeds(other.logged)
