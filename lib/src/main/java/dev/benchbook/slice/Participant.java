@@ -35,8 +35,18 @@ public interface Participant {
     /** Called while it is paused and has no window. */
     void endPhase();
 
-    /** The logarithm of what the work of the measurement that has just ended cost, by its headline metric; NaN if it has none. For the pilot. */
-    double logCost();
+    /**
+     * What a measurement came to.
+     *
+     * @param logCost the logarithm of the headline figure, with the sign that makes higher worse; NaN if there is none
+     * @param rate operations a second
+     */
+    record Sample(double logCost, double rate) {
+        public static final Sample NONE = new Sample(Double.NaN, Double.NaN);
+    }
+
+    /** Of the measurement that has just ended. For the pilot. */
+    Sample sample();
 
     /** A count of the bytes that are bound for any disk. */
     long bytesForDisk();

@@ -1,13 +1,13 @@
 package dev.benchbook.slice;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.TrialMethod;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +22,9 @@ import org.apache.commons.lang3.ObjectUtils;
  * Internal. Finds out what a block's loads do, and what slices do to them, on trials that are then thrown away. No round's figure has
  * a part in the choice of method, so the intervals need no allowance for it.
  *
- * <p>It measures each load again and again for a moment, now unbroken and now in slices that are shorter than any that a round gets.
+ * <p>It measures each load again and again for a moment, now in long turns and now in slices that are shorter than any that a round gets.
  */
 public final class Pilot {
-    private static final Duration SEGMENT = ofMillis(250);
-
-    /** A load that ends its own slices costs next to nothing to start again, and many short tests are sharper than a few long ones. */
-    private static final Duration SHORT_SEGMENT = ofMillis(100);
-
-    private static final Duration LONGEST_SEGMENT = ofSeconds(1);
     private static final long SAMPLING_PERIOD = ofMillis(5).toNanos();
 
     /** How many times shorter its slices are than the shortest that a round could get. */
@@ -49,19 +43,20 @@ public final class Pilot {
     private final RandomGenerator random;
     private final Map<VariantProgress, Seen> seen = new HashMap<>();
 
-    /** What has been seen of one load. The bytes and the nanoseconds are those of its unbroken segments. */
+    /** What has been seen of one load. The bytes and the nanoseconds are those of its long turns. */
     private static final class Seen {
-        final SortedMap<Duration, List<Double>> slowdowns = new TreeMap<>();
-        final Course unbrokenCourse = new Course();
+        final SortedMap<Repetition, List<Double>> slowdowns = new TreeMap<>(Comparator.comparing(Repetition::slice));
+        final Course ownCourse = new Course();
 
         /** Its cost less the baseline's, in which the machine's noise cancels. */
         final Map<Duration, Course> slicedCourses = new HashMap<>();
 
         Duration shortestSlice = Window.UNLIMITED;
+        long diskBytesBefore;
         long diskBytes;
         long nanos;
         long lastLength;
-        double unbroken = Double.NaN;
+        Participant.Sample reference = Participant.Sample.NONE;
         double sliced = Double.NaN;
     }
 
@@ -81,7 +76,7 @@ public final class Pilot {
         List<VariantProgress> order;
         do {
             order = turns.shuffled();
-            runUnbroken(order, SEGMENT, true);
+            runUnbroken(order, Repetition.SEGMENT, true);
         } while (isCold(wall.nanoTime() - began < budget / 4));
 
         List<VariantProgress> sound = turns.working();
@@ -129,28 +124,28 @@ public final class Pilot {
 
     /** Returns whole trials if a load is found waiting. */
     private Optional<TrialMethod> testSlices(TrialMethod shortest, long deadline) throws InterruptedException {
-        Duration slice = requireNonNull(shortest.slice())
-                .dividedBy(block.choice.schedule().slicing().slice() == null ? AMPLIFICATION : 1);
+        boolean asked = block.choice.schedule().slicing().slice() != null;
+        boolean inTurns = !asked
+                && turns.working().stream()
+                        .allMatch(variant -> variant.trial.load().runs().isEmpty()
+                                && Repetition.suitsTurns(seen(variant).reference.rate()));
+        Duration slice = requireNonNull(shortest.slice()).dividedBy(asked ? 1 : AMPLIFICATION);
         // A load that is slow enough to have used up the time has had a warm, unbroken segment already.
         boolean hasReference = wall.nanoTime() >= deadline
-                && turns.working().stream().allMatch(variant -> seen(variant).nanos > LONGEST_SEGMENT.toNanos());
+                && turns.working().stream()
+                        .allMatch(variant -> seen(variant).nanos > Repetition.LONGEST_SEGMENT.toNanos());
         for (boolean again = shortest.frozen() || wall.nanoTime() < deadline; again; hasReference = false) {
             long began = wall.nanoTime();
-            Duration segment = ObjectUtils.median(
-                    shortest.frozen() ? SEGMENT : SHORT_SEGMENT, slice.multipliedBy(10), LONGEST_SEGMENT);
-            boolean unbrokenFirst = hasReference || random.nextBoolean();
-            if (unbrokenFirst && !hasReference) {
-                runUnbroken(turns.shuffled(), segment, false);
-            }
-            Optional<TrialMethod> instead = runSliced(shortest, slice, segment);
+            Repetition test = inTurns
+                    ? Repetition.againstTurns(
+                            slice, shortest.frozen(), block.pilotTime().dividedBy(variants.size()))
+                    : Repetition.againstUnbroken(slice, shortest.frozen());
+            Optional<TrialMethod> instead = hasReference ? runSliced(shortest, test) : repeat(shortest, test);
             if (instead.isPresent()) {
                 return instead;
             }
-            if (!unbrokenFirst) {
-                runUnbroken(turns.shuffled(), segment, false);
-            }
             for (Seen one : seen.values()) {
-                one.slowdowns.computeIfAbsent(slice, _ -> new ArrayList<>()).add(one.sliced - one.unbroken);
+                one.slowdowns.computeIfAbsent(test, _ -> new ArrayList<>()).add(one.sliced - one.reference.logCost());
             }
             List<List<SliceCost>> costs =
                     turns.working().stream().map(this::costs).toList();
@@ -172,12 +167,33 @@ public final class Pilot {
         return costs.stream().anyMatch(own -> own.getLast().minus(baseline).least() > LARGE_DIFFERENCE);
     }
 
+    /** Both halves of a test, in random order. They return whole trials if a load is found waiting. */
+    private Optional<TrialMethod> repeat(TrialMethod method, Repetition test) throws InterruptedException {
+        boolean referenceFirst = random.nextBoolean();
+        Optional<TrialMethod> instead = referenceFirst ? runReference(method, test) : runSliced(method, test);
+        if (instead.isPresent()) {
+            return instead;
+        }
+        return referenceFirst ? runSliced(method, test) : runReference(method, test);
+    }
+
+    private Optional<TrialMethod> runReference(TrialMethod method, Repetition test) throws InterruptedException {
+        if (test.turns() == 1) {
+            runUnbroken(turns.shuffled(), test.turn(), false);
+            return Optional.empty();
+        }
+        Optional<TrialMethod> instead =
+                runInTurns(method, test.turn(), test.turn().multipliedBy(test.turns()));
+        if (instead.isEmpty()) {
+            variants.forEach(this::endReference);
+        }
+        return instead;
+    }
+
     private void runUnbroken(List<VariantProgress> order, Duration segment, boolean watchWaits)
             throws InterruptedException {
         for (VariantProgress variant : order) {
-            Seen own = seen(variant);
-            long bytes = variant.trial.bytesForDisk();
-            variant.begin(Phase.MEASUREMENT, segment);
+            begin(variant, segment);
             variant.resume(Long.MAX_VALUE, false);
             while (watchWaits
                     && variant.inWindow()
@@ -186,36 +202,37 @@ public final class Pilot {
                 variant.sampleWait();
             }
             variant.runToEnd();
-            own.lastLength = variant.timeInPhase();
-            own.nanos += own.lastLength;
-            variant.endPhase();
-            own.diskBytes += variant.trial.bytesForDisk() - bytes;
-            own.unbroken = variant.trial.logCost();
-            own.unbrokenCourse.add(variant.now() - own.lastLength, variant.now(), own.unbroken);
+            endReference(variant);
             if (watchWaits && variant.trial.working() && variant.trial.load().stopsByItself()) {
-                own.shortestSlice = variant.trial.load().shortestSlice();
+                seen(variant).shortestSlice = variant.trial.load().shortestSlice();
             }
         }
     }
 
-    private Optional<TrialMethod> runSliced(TrialMethod method, Duration slice, Duration segment)
-            throws InterruptedException {
-        for (VariantProgress variant : turns.shuffled()) {
-            variant.begin(Phase.MEASUREMENT, segment);
-        }
-        Optional<TrialMethod> instead = turns.run(
-                method,
-                slice,
-                turns.working().stream()
-                        .collect(Collectors.toMap(
-                                variant -> variant.trial.name(), variant -> seen(variant).lastLength)));
+    private void begin(VariantProgress variant, Duration length) throws InterruptedException {
+        seen(variant).diskBytesBefore = variant.trial.bytesForDisk();
+        variant.begin(Phase.MEASUREMENT, length);
+    }
+
+    private void endReference(VariantProgress variant) {
+        Seen own = seen(variant);
+        own.lastLength = variant.timeInPhase();
+        own.nanos += own.lastLength;
+        variant.endPhase();
+        own.diskBytes += variant.trial.bytesForDisk() - own.diskBytesBefore;
+        own.reference = variant.trial.sample();
+        own.ownCourse.add(variant.now() - own.lastLength, variant.now(), own.reference.logCost());
+    }
+
+    private Optional<TrialMethod> runSliced(TrialMethod method, Repetition test) throws InterruptedException {
+        Optional<TrialMethod> instead = runInTurns(method, test.slice(), test.segment());
         if (instead.isEmpty()) {
             for (VariantProgress variant : variants) {
                 variant.endPhase();
                 Seen own = seen(variant);
-                own.sliced = variant.trial.logCost();
+                own.sliced = variant.trial.sample().logCost();
                 own.slicedCourses
-                        .computeIfAbsent(slice, _ -> new Course())
+                        .computeIfAbsent(test.slice(), _ -> new Course())
                         .add(
                                 variant.now() - variant.timeInPhase(),
                                 variant.now(),
@@ -225,13 +242,29 @@ public final class Pilot {
         return instead;
     }
 
+    private Optional<TrialMethod> runInTurns(TrialMethod method, Duration turn, Duration length)
+            throws InterruptedException {
+        for (VariantProgress variant : turns.shuffled()) {
+            begin(variant, length);
+        }
+        return turns.run(
+                method,
+                turn,
+                turns.working().stream()
+                        .collect(Collectors.toMap(
+                                variant -> variant.trial.name(), variant -> seen(variant).lastLength)));
+    }
+
     private Seen seen(VariantProgress variant) {
         return seen.computeIfAbsent(variant, _ -> new Seen());
     }
 
     private List<SliceCost> costs(VariantProgress variant) {
         return seen(variant).slowdowns.entrySet().stream()
-                .map(tried -> new SliceCost(tried.getKey(), List.copyOf(tried.getValue())))
+                .map(tried -> new SliceCost(
+                        tried.getKey().slice(),
+                        List.copyOf(tried.getValue()),
+                        tried.getKey().turns()))
                 .toList();
     }
 
@@ -240,7 +273,7 @@ public final class Pilot {
         Duration warmup = block.choice.schedule().warmup();
         return own.slicedCourses.values().stream()
                 .map(course -> course.settlesAfter(warmup, step -> Math.abs(step) > SMALLEST_STEP_OF_RATIO))
-                .reduce(own.unbrokenCourse.settlesAfter(warmup, step -> -step > SMALLEST_GAIN), ObjectUtils::max);
+                .reduce(own.ownCourse.settlesAfter(warmup, step -> -step > SMALLEST_GAIN), ObjectUtils::max);
     }
 
     private List<LoadProfile> profiles() {

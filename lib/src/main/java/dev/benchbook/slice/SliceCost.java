@@ -14,9 +14,10 @@ import java.util.stream.IntStream;
  * as much, provided that the load had recovered by the end of the shorter ones. That is what lets a noisy test of short slices
  * give a sharp bound for longer ones.
  *
- * @param slowdowns for each repetition, the logarithm of the load's time in slices over its time without them; NaN if one had no figure
+ * @param slowdowns for each repetition, the logarithm of the load's time in these slices over its time in long turns; NaN if one had no figure
+ * @param turns how many of those long turns a repetition had
  */
-record SliceCost(Duration length, List<Double> slowdowns) {
+record SliceCost(Duration length, List<Double> slowdowns, int turns) {
     /** About the time to refill a last-level cache by dependent loads. No recovery is taken to last longer. */
     static final Duration LONGEST_RECOVERY = ofMillis(50);
 
@@ -37,7 +38,8 @@ record SliceCost(Duration length, List<Double> slowdowns) {
                 length,
                 IntStream.range(0, slowdowns.size())
                         .mapToObj(i -> slowdowns.get(i) - other.slowdowns.get(i))
-                        .toList());
+                        .toList(),
+                turns);
     }
 
     private Estimate estimate() {
@@ -55,8 +57,9 @@ record SliceCost(Duration length, List<Double> slowdowns) {
         return estimate().mean();
     }
 
+    /** The deviation of one turn. */
     double noise() {
-        return estimate().deviation();
+        return estimate().deviation() * Math.sqrt(turns);
     }
 
     private double uncertainty(double alpha) {

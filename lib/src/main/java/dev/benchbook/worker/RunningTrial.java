@@ -176,8 +176,7 @@ final class RunningTrial {
         return new TrialParticipant(this, group.variants().size() > 1);
     }
 
-    private Readings read(double seconds) {
-        Load.Outcome outcome = requireNonNull(load).outcome(seconds);
+    private Readings read(Load.Outcome outcome) {
         Readings all = outcome.readings().and(instance.report().readings());
         for (Probe probe : probes) {
             Readings more = probe.end(all, outcome.totals());
@@ -186,18 +185,20 @@ final class RunningTrial {
         return all;
     }
 
-    /** The logarithm of the headline figure of so many measured seconds, with the sign that makes higher worse; NaN if there is none. */
-    double logCost(double seconds) {
-        return experiment
+    /** Of so many measured seconds. */
+    Participant.Sample sample(double seconds) {
+        Load.Outcome outcome = requireNonNull(load).outcome(seconds);
+        double logCost = experiment
                 .definition
-                .headlineAmong(read(seconds).metrics())
+                .headlineAmong(read(outcome).metrics())
                 .map(metric -> Math.log(metric.value()) * (metric.higherIsBetter() ? -1 : 1))
                 .orElse(Double.NaN);
+        return new Participant.Sample(logCost, outcome.totals().transactions() / seconds);
     }
 
     /** Takes the readings of so many measured seconds, verifies again, and stops the system. */
     void finish(double seconds) {
-        attempt(() -> readings = read(seconds));
+        attempt(() -> readings = read(requireNonNull(load).outcome(seconds)));
         verify(Moment.AFTER);
         stop(working() && experiment.schedule().data().keptAfter(group.round()));
     }

@@ -142,8 +142,8 @@ final class TrialParticipant implements Participant {
     }
 
     @Override
-    public double logCost() {
-        return whileThawed(() -> trial.logCost(measuredSeconds())).orElse(Double.NaN);
+    public Sample sample() {
+        return whileThawed(() -> trial.sample(measuredSeconds())).orElse(Sample.NONE);
     }
 
     @Override

@@ -46,7 +46,7 @@ class ChoiceCoverageTest {
                 new WaitStatistics(),
                 new LoadProfile.Writing(Writes.NONE, 1, 0, Window.UNLIMITED),
                 MEASURE,
-                List.of(new SliceCost(TRIED, slowdowns)),
+                List.of(new SliceCost(TRIED, slowdowns, 1)),
                 Duration.ZERO);
     }
 

@@ -67,6 +67,7 @@ final class FakeSystem implements WorkloadDriver {
 
     /** From this time of its own on, each transaction logs {@link #recordsEach} records of 1 kB. */
     Duration writesFrom = Window.UNLIMITED;
+
     Writes housekeeping = Writes.NONE;
 
     int recordsEach = 5;

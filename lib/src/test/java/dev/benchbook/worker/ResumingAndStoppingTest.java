@@ -1,5 +1,6 @@
 package dev.benchbook.worker;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
@@ -69,6 +70,8 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
 
     @Test
     void aRunStopsAtTheFirstRoundThatIsPreciseEnough() throws InterruptedException {
+        machine.slicing(new Schedule.Slices(
+                false, ofMillis(100))); // so that both runs have the same pilot, and meet the same noise
         untilPrecision(0.05, ofMinutes(10), 50);
         Results results = machine.run();
         assertThat(results.toString()).contains("stopped at a precision of ±5%");
