@@ -191,7 +191,7 @@ class BrowserIT {
             screenshot("untrusted");
             runAll();
             await().atMost(ofMinutes(3))
-                    .until(() -> text().contains("3 rounds of")
+                    .until(() -> text().contains(" 3 rounds of")
                             && text().contains("pages of 2 MB")
                             && text().contains("| Idle"));
             screenshot("run-all");
