@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Internal. An LRU cache of prebuilt data directories. */
 public final class Snapshots {
     /** Increment this whenever the way that snapshots are built changes. */
-    private static final int FORMAT = 3;
+    private static final int FORMAT = 4;
 
     private static final Map<String, String> LOAD_SETTINGS = Map.of(
             "fsync",
@@ -92,7 +92,7 @@ public final class Snapshots {
             if (installation.canPrewarm()) {
                 cluster.runScript(Sql.text("begin-dataset"), 1, "add pg_prewarm");
             }
-            vacuum(cluster);
+            cluster.runScript(Sql.text("vacuum-catalogs"), 1, "vacuum the catalogs");
         });
     }
 
@@ -122,14 +122,10 @@ public final class Snapshots {
             cluster.restore(base);
             cluster.start(loading, Affinity.ANYWHERE);
             dataset.loader().load(cluster);
-            vacuum(cluster);
+            cluster.runScript(Sql.text("vacuum"), 1, "vacuum the dataset");
             analyzeAlike(cluster);
             dataset.afterVacuum().load(cluster);
         });
-    }
-
-    private static void vacuum(Cluster cluster) {
-        cluster.runScript(Sql.text("vacuum"), 1, "vacuum the dataset");
     }
 
     /** A build that the library cannot be compiled for keeps the sample that it has drawn itself. */

@@ -211,7 +211,7 @@ public record MethodChoice(
     }
 
     static boolean anyWrites(List<LoadProfile> loads) {
-        return loads.stream().anyMatch(load -> load.writing().any());
+        return loads.stream().anyMatch(load -> load.writing().logged().any());
     }
 
     /**

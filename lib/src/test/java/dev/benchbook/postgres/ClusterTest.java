@@ -65,6 +65,29 @@ class ClusterTest extends ExperimentFixture {
         }
     }
 
+    /** The limits are autovacuum's defaults. Its work would make a load that only reads count as one that writes. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNewServerHasNoTableThatIsDueForAutovacuum(boolean withData) throws Exception {
+        try (LoadedServer server = new LoadedServer(
+                postgres().set("autovacuum", "off"),
+                withData ? Jdbc.selectOnly().scale(1) : Jdbc.script("SELECT 1"))) {
+            for (String database : List.of(server.ask("SELECT current_database()"), "template1")) {
+                String due = server.cluster()
+                        .psql(Transport.UNIX, Map.of())
+                        .with("-qAt", "-c", "\\connect " + database, "-c", """
+                                SELECT count(*) || ' due: ' || coalesce(string_agg(s.relname, ', '), '')
+                                FROM pg_stat_all_tables s JOIN pg_class c ON c.oid = relid
+                                WHERE n_dead_tup > 50 + 0.2 * reltuples OR n_ins_since_vacuum > 1000
+                                  OR (n_mod_since_analyze > 50 + 0.1 * reltuples AND relkind = 'r' AND s.relname <> 'pg_statistic')
+                                """)
+                        .attempt()
+                        .output();
+                assertThat(due.strip()).as(database).isEqualTo("0 due:");
+            }
+        }
+    }
+
     @Test
     void aServerAnswersInTypedTablesAndLeavesNothing() {
         List<String> before = traces();

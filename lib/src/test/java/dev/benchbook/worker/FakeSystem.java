@@ -11,7 +11,6 @@ import dev.benchbook.model.Moment;
 import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Units;
 import dev.benchbook.slice.Window;
-import dev.benchbook.slice.Writes;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemContext;
@@ -67,8 +66,6 @@ final class FakeSystem implements WorkloadDriver {
 
     /** From this time of its own on, each transaction logs {@link #recordsEach} records of 1 kB. */
     Duration writesFrom = Window.UNLIMITED;
-
-    Writes housekeeping = Writes.NONE;
 
     int recordsEach = 5;
     Map<String, String> storage = Map.of();

@@ -77,7 +77,7 @@ final class FakeTrial implements Instance {
     public Writes writes() {
         assertThat(frozen).as("a frozen system cannot answer").isFalse();
         long records = (long) (written * system.recordsEach);
-        return written == 0 ? system.housekeeping : new Writes((long) written, records * Units.KB, records);
+        return new Writes((long) written, records * Units.KB, records);
     }
 
     @Override

@@ -11,10 +11,8 @@ import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
 import dev.benchbook.slice.Window;
-import dev.benchbook.slice.Writes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -109,13 +107,6 @@ class FallbackTest extends FakeMachineFixture {
         assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
         Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
         assertThat(machine.run().method()).contains("Measured in whole trials", "timed checkpoint");
-    }
-
-    @Test
-    void theServersOwnHousekeepingDoesNotMakeALoadAWriter() throws InterruptedException {
-        Stream.of(a, b).forEach(system -> system.checkpointInterval = ofSeconds(5));
-        b.housekeeping = new Writes(4, 320 * Units.KB, 300);
-        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
     }
 
     @Test
