@@ -43,7 +43,7 @@ record LoadProfile(
                 : costs.size() > 1 && costs.getLast().least() > NOTABLE_COST;
     }
 
-    private boolean isFresh() {
+    boolean isFresh() {
         return runs.filter(Runs::fresh).isPresent();
     }
 
@@ -55,16 +55,6 @@ record LoadProfile(
     record Writing(Writes logged, double seconds, double diskRate, Duration timer) {
         /** Less keeps no disk busy. */
         private static final double HEAVY_BYTES_PER_SECOND = Units.MB;
-
-        /** Autovacuum's first visit to the catalogs logs some hundred kilobytes in a few transactions, even under a load that only reads. */
-        private static final Writes HOUSEKEEPING = new Writes(30, 2 * Units.MB, 0);
-
-        /** Whether the load itself writes. */
-        boolean any() {
-            return logged.transactions() > HOUSEKEEPING.transactions()
-                    || logged.bytes() > HOUSEKEEPING.bytes()
-                    || (logged.any() && diskRate > HEAVY_BYTES_PER_SECOND);
-        }
 
         /** Whether it keeps the disk busy, and clearly more than the other does, for each transaction or for each second. */
         boolean outweighs(Writing other) {

@@ -6,17 +6,12 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.TrialMethod;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * Internal. Finds out what a block's loads do, and what slices do to them, on trials that are then thrown away. No round's figure has
@@ -33,32 +28,12 @@ public final class Pilot {
     /** From this difference in cost on, even the longest slices could not be shown harmless by a test of short ones. */
     private static final double LARGE_DIFFERENCE = 0.1;
 
-    private static final double SMALLEST_STEP_OF_RATIO = 0.05;
-    private static final double SMALLEST_GAIN = 0.4;
-
     private final List<VariantProgress> variants;
     private final Turns turns;
     private final BlockState block;
     private final Clock wall;
     private final RandomGenerator random;
-    private final Map<VariantProgress, Seen> seen = new HashMap<>();
-
-    /** What has been seen of one load. The bytes and the nanoseconds are those of its long turns. */
-    private static final class Seen {
-        final SortedMap<Repetition, List<Double>> slowdowns = new TreeMap<>(Comparator.comparing(Repetition::slice));
-        final Course ownCourse = new Course();
-
-        /** Its cost less the baseline's, in which the machine's noise cancels. */
-        final Map<Duration, Course> slicedCourses = new HashMap<>();
-
-        Duration shortestSlice = Window.UNLIMITED;
-        long diskBytesBefore;
-        long diskBytes;
-        long nanos;
-        long lastLength;
-        Participant.Sample reference = Participant.Sample.NONE;
-        double sliced = Double.NaN;
-    }
+    private final Map<VariantProgress, LoadHistory> histories = new HashMap<>();
 
     /** The first trial is the baseline's. */
     public Pilot(List<? extends Participant> trials, BlockState block, Clock wall, RandomGenerator random) {
@@ -85,9 +60,7 @@ public final class Pilot {
             return;
         }
         if (block.choice.schedule().slicing().slice() == null
-                && sound.stream()
-                        .allMatch(variant ->
-                                variant.trial.load().runs().filter(Runs::fresh).isPresent())) {
+                && profiles().stream().allMatch(LoadProfile::isFresh)) {
             Optional<VariantProgress> disturbed =
                     Interference.find(order.stream().filter(sound::contains).toList());
             if (disturbed.isPresent()) {
@@ -115,11 +88,11 @@ public final class Pilot {
         Schedule schedule = block.choice.schedule();
         Duration asked = schedule.slicing().slice();
         return turns.working().stream()
-                .filter(variant -> seen(variant).nanos < schedule.warmup().toNanos())
+                .filter(variant -> !history(variant).hasRunFor(schedule.warmup()))
                 .anyMatch(variant -> timeToSpare
                         || (asked != null
                                 && variant.trial.load().stopsByItself()
-                                && seen(variant).shortestSlice.compareTo(asked) > 0));
+                                && history(variant).shortestSlice().compareTo(asked) > 0));
     }
 
     /** Returns whole trials if a load is found waiting. */
@@ -128,27 +101,23 @@ public final class Pilot {
         boolean inTurns = !asked
                 && turns.working().stream()
                         .allMatch(variant -> variant.trial.load().runs().isEmpty()
-                                && Repetition.suitsTurns(seen(variant).reference.rate()));
+                                && Repetition.suitsTurns(history(variant).rate()));
         Duration slice = requireNonNull(shortest.slice()).dividedBy(asked ? 1 : AMPLIFICATION);
         // A load that is slow enough to have used up the time has had a warm, unbroken segment already.
         boolean hasReference = wall.nanoTime() >= deadline
-                && turns.working().stream()
-                        .allMatch(variant -> seen(variant).nanos > Repetition.LONGEST_SEGMENT.toNanos());
+                && turns.working().stream().allMatch(variant -> history(variant).hasRunFor(Repetition.LONGEST_SEGMENT));
         for (boolean again = shortest.frozen() || wall.nanoTime() < deadline; again; hasReference = false) {
             long began = wall.nanoTime();
-            Repetition test = inTurns
-                    ? Repetition.againstTurns(
-                            slice, shortest.frozen(), block.pilotTime().dividedBy(variants.size()))
-                    : Repetition.againstUnbroken(slice, shortest.frozen());
+            Repetition test = Repetition.of(
+                    slice, shortest.frozen(), inTurns ? block.pilotTime().dividedBy(variants.size()) : Duration.ZERO);
             Optional<TrialMethod> instead = hasReference ? runSliced(shortest, test) : repeat(shortest, test);
             if (instead.isPresent()) {
                 return instead;
             }
-            for (Seen one : seen.values()) {
-                one.slowdowns.computeIfAbsent(test, _ -> new ArrayList<>()).add(one.sliced - one.reference.logCost());
-            }
-            List<List<SliceCost>> costs =
-                    turns.working().stream().map(this::costs).toList();
+            histories.values().forEach(history -> history.endRepetition(test.slice()));
+            List<List<SliceCost>> costs = turns.working().stream()
+                    .map(variant -> history(variant).costs())
+                    .toList();
             boolean unconfirmedGain =
                     shortest.frozen() && costs.stream().map(List::getLast).anyMatch(SliceCost::mayBeChanceGain);
             again = costs.size() > 1 && (unconfirmedGain || 2 * wall.nanoTime() - began <= deadline);
@@ -182,108 +151,62 @@ public final class Pilot {
             runUnbroken(turns.shuffled(), test.turn(), false);
             return Optional.empty();
         }
-        Optional<TrialMethod> instead =
-                runInTurns(method, test.turn(), test.turn().multipliedBy(test.turns()));
+        for (VariantProgress variant : turns.shuffled()) {
+            history(variant).beginReference(test.turn().multipliedBy(test.turns()));
+        }
+        Optional<TrialMethod> instead = takeTurns(method, test.turn());
         if (instead.isEmpty()) {
-            variants.forEach(this::endReference);
+            variants.forEach(variant -> history(variant).endReference());
         }
         return instead;
     }
 
-    private void runUnbroken(List<VariantProgress> order, Duration segment, boolean watchWaits)
-            throws InterruptedException {
+    private void runUnbroken(List<VariantProgress> order, Duration segment, boolean watch) throws InterruptedException {
         for (VariantProgress variant : order) {
-            begin(variant, segment);
+            history(variant).beginReference(segment);
             variant.resume(Long.MAX_VALUE, false);
-            while (watchWaits
+            while (watch
                     && variant.inWindow()
                     && variant.trial.load().againstFreezing().isEmpty()) {
                 variant.run(SAMPLING_PERIOD);
                 variant.sampleWait();
             }
             variant.runToEnd();
-            endReference(variant);
-            if (watchWaits && variant.trial.working() && variant.trial.load().stopsByItself()) {
-                seen(variant).shortestSlice = variant.trial.load().shortestSlice();
+            history(variant).endReference();
+            if (watch) {
+                history(variant).askForShortestSlice();
             }
         }
     }
 
-    private void begin(VariantProgress variant, Duration length) throws InterruptedException {
-        seen(variant).diskBytesBefore = variant.trial.bytesForDisk();
-        variant.begin(Phase.MEASUREMENT, length);
-    }
-
-    private void endReference(VariantProgress variant) {
-        Seen own = seen(variant);
-        own.lastLength = variant.timeInPhase();
-        own.nanos += own.lastLength;
-        variant.endPhase();
-        own.diskBytes += variant.trial.bytesForDisk() - own.diskBytesBefore;
-        own.reference = variant.trial.sample();
-        own.ownCourse.add(variant.now() - own.lastLength, variant.now(), own.reference.logCost());
-    }
-
     private Optional<TrialMethod> runSliced(TrialMethod method, Repetition test) throws InterruptedException {
-        Optional<TrialMethod> instead = runInTurns(method, test.slice(), test.segment());
+        for (VariantProgress variant : turns.shuffled()) {
+            variant.begin(Phase.MEASUREMENT, test.segment());
+        }
+        Optional<TrialMethod> instead = takeTurns(method, test.slice());
         if (instead.isEmpty()) {
-            for (VariantProgress variant : variants) {
-                variant.endPhase();
-                Seen own = seen(variant);
-                own.sliced = variant.trial.sample().logCost();
-                own.slicedCourses
-                        .computeIfAbsent(test.slice(), _ -> new Course())
-                        .add(
-                                variant.now() - variant.timeInPhase(),
-                                variant.now(),
-                                own.sliced - seen(variants.getFirst()).sliced);
-            }
+            variants.forEach(variant -> history(variant).endSliced(test.slice(), history(variants.getFirst())));
         }
         return instead;
     }
 
-    private Optional<TrialMethod> runInTurns(TrialMethod method, Duration turn, Duration length)
-            throws InterruptedException {
-        for (VariantProgress variant : turns.shuffled()) {
-            begin(variant, length);
-        }
+    private Optional<TrialMethod> takeTurns(TrialMethod method, Duration turn) throws InterruptedException {
         return turns.run(
                 method,
                 turn,
                 turns.working().stream()
                         .collect(Collectors.toMap(
-                                variant -> variant.trial.name(), variant -> seen(variant).lastLength)));
+                                variant -> variant.trial.name(),
+                                variant -> history(variant).lastReferenceNanos())));
     }
 
-    private Seen seen(VariantProgress variant) {
-        return seen.computeIfAbsent(variant, _ -> new Seen());
-    }
-
-    private List<SliceCost> costs(VariantProgress variant) {
-        return seen(variant).slowdowns.entrySet().stream()
-                .map(tried -> new SliceCost(
-                        tried.getKey().slice(),
-                        List.copyOf(tried.getValue()),
-                        tried.getKey().turns()))
-                .toList();
-    }
-
-    /** A load's own figure has the machine's noise in it, so only a large gain counts there. */
-    private Duration settlesAfter(Seen own) {
-        Duration warmup = block.choice.schedule().warmup();
-        return own.slicedCourses.values().stream()
-                .map(course -> course.settlesAfter(warmup, step -> Math.abs(step) > SMALLEST_STEP_OF_RATIO))
-                .reduce(own.ownCourse.settlesAfter(warmup, step -> -step > SMALLEST_GAIN), ObjectUtils::max);
+    private LoadHistory history(VariantProgress variant) {
+        return histories.computeIfAbsent(variant, LoadHistory::new);
     }
 
     private List<LoadProfile> profiles() {
         return turns.working().stream()
-                .map(variant -> variant.profile(
-                        block.choice.schedule(),
-                        seen(variant).shortestSlice,
-                        1e9 * seen(variant).diskBytes / Math.max(1, seen(variant).nanos),
-                        costs(variant),
-                        settlesAfter(seen(variant))))
+                .map(variant -> history(variant).profile(block.choice.schedule()))
                 .toList();
     }
 }

@@ -29,18 +29,19 @@ record Repetition(Duration slice, Duration segment, Duration turn, int turns) {
     /** The turns get at most this part of a variant's time, so that there is room for several repetitions. */
     private static final int SHARE = 12;
 
-    /** For a load whose operations are so long that a turn would break them up, as the slices do. */
-    static Repetition againstUnbroken(Duration slice, boolean frozen) {
-        Duration segment = ObjectUtils.median(frozen ? SEGMENT : TURN, slice.multipliedBy(10), LONGEST_SEGMENT);
-        return new Repetition(slice, segment, segment, 1);
-    }
-
-    /** {@code timeForEach} is each variant's share of the pilot. */
-    static Repetition againstTurns(Duration slice, boolean frozen, Duration timeForEach) {
-        Duration turn = ObjectUtils.median(TURN, slice.multipliedBy(10), LONGEST_SEGMENT);
+    /** {@code timeForEach} is each variant's share of the pilot, or zero if a turn would break up the loads' operations as slices do. */
+    static Repetition of(Duration slice, boolean frozen, Duration timeForEach) {
+        Duration segment = frozen ? SEGMENT : TURN;
+        Duration turn = holdingTen(slice, TURN);
         int turns = (int) ObjectUtils.min(frozen ? FROZEN_TURNS : OWN_TURNS, timeForEach.dividedBy(SHARE))
                 .dividedBy(turn);
-        return turns < 2 ? againstUnbroken(slice, frozen) : new Repetition(slice, frozen ? SEGMENT : TURN, turn, turns);
+        return turns > 1
+                ? new Repetition(slice, segment, turn, turns)
+                : new Repetition(slice, holdingTen(slice, segment), holdingTen(slice, segment), 1);
+    }
+
+    private static Duration holdingTen(Duration slice, Duration least) {
+        return ObjectUtils.median(least, slice.multipliedBy(10), LONGEST_SEGMENT);
     }
 
     /** Whether a turn holds so many operations that breaking one up does not matter. */

@@ -15,9 +15,8 @@ import java.util.stream.IntStream;
  * give a sharp bound for longer ones.
  *
  * @param slowdowns for each repetition, the logarithm of the load's time in these slices over its time in long turns; NaN if one had no figure
- * @param turns how many of those long turns a repetition had
  */
-record SliceCost(Duration length, List<Double> slowdowns, int turns) {
+record SliceCost(Duration length, List<Double> slowdowns) {
     /** About the time to refill a last-level cache by dependent loads. No recovery is taken to last longer. */
     static final Duration LONGEST_RECOVERY = ofMillis(50);
 
@@ -38,8 +37,7 @@ record SliceCost(Duration length, List<Double> slowdowns, int turns) {
                 length,
                 IntStream.range(0, slowdowns.size())
                         .mapToObj(i -> slowdowns.get(i) - other.slowdowns.get(i))
-                        .toList(),
-                turns);
+                        .toList());
     }
 
     private Estimate estimate() {
@@ -57,9 +55,9 @@ record SliceCost(Duration length, List<Double> slowdowns, int turns) {
         return estimate().mean();
     }
 
-    /** The deviation of one turn. */
+    /** The deviation of a repetition. One turn's may be larger, but noise that lasts through all of them does not tell by how much. */
     double noise() {
-        return estimate().deviation() * Math.sqrt(turns);
+        return estimate().deviation();
     }
 
     private double uncertainty(double alpha) {

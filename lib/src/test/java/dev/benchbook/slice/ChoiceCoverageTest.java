@@ -25,7 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChoiceCoverageTest {
     private static final int RUNS = 2000;
     private static final int ROUNDS = 8;
-    private static final int REPETITIONS = 20;
     private static final double STRETCH_NOISE = 0.06 / Math.sqrt(2);
     private static final double LASTING_NOISE = 0.005;
     private static final Duration TRIED = ofMillis(5);
@@ -33,10 +32,17 @@ class ChoiceCoverageTest {
     private static final MethodChoice CHOICE = new MethodChoice(
             Schedule.of(ofSeconds(3), MEASURE, ROUNDS), ofSeconds(88), Optional.empty(), false, Optional.empty());
 
-    private static LoadProfile profile(Random random, double costMillis) {
-        List<Double> slowdowns = Stream.generate(() -> Math.log1p(costMillis / TRIED.toMillis())
-                        + Math.sqrt(2) * STRETCH_NOISE * random.nextGaussian())
-                .limit(REPETITIONS)
+    /** How a pilot spends its time, and how much of a reference's noise lasts through all its turns. */
+    private record Tests(int repetitions, int turns, double lasting) {
+        double noise() {
+            return Math.sqrt(2) * STRETCH_NOISE * Math.sqrt(lasting + (1 - lasting) / turns);
+        }
+    }
+
+    private static LoadProfile profile(Random random, Tests tests, double costMillis) {
+        List<Double> slowdowns = Stream.generate(
+                        () -> Math.log1p(costMillis / TRIED.toMillis()) + tests.noise() * random.nextGaussian())
+                .limit(tests.repetitions())
                 .toList();
         return new LoadProfile(
                 "",
@@ -46,7 +52,7 @@ class ChoiceCoverageTest {
                 new WaitStatistics(),
                 new LoadProfile.Writing(Writes.NONE, 1, 0, Window.UNLIMITED),
                 MEASURE,
-                List.of(new SliceCost(TRIED, slowdowns, 1)),
+                List.of(new SliceCost(TRIED, slowdowns)),
                 Duration.ZERO);
     }
 
@@ -73,11 +79,18 @@ class ChoiceCoverageTest {
     @ParameterizedTest
     @ValueSource(doubles = {0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1, 4})
     void theIntervalHoldsWhateverASliceCostsOneVariant(double costMillis) {
-        double coverage = coverage(
-                costMillis,
-                random -> CHOICE.choose(List.of(profile(random, 0), profile(random, costMillis)))
-                        .slice());
-        assertThat(coverage).isGreaterThan(93);
+        for (Tests tests : List.of(
+                new Tests(20, 1, 0),
+                new Tests(20, 3, 0),
+                new Tests(6, 8, 0),
+                new Tests(6, 8, 1),
+                new Tests(20, 3, 1))) {
+            double coverage = coverage(
+                    costMillis,
+                    random -> CHOICE.choose(List.of(profile(random, tests, 0), profile(random, tests, costMillis)))
+                            .slice());
+            assertThat(coverage).as(tests.toString()).isGreaterThan(93);
+        }
     }
 
     @Test

@@ -19,7 +19,7 @@ class SliceCostTest {
         return IntStream.range(0, PILOTS)
                 .mapToDouble(_ -> {
                     List<Double> slowdowns = new ArrayList<>();
-                    SliceCost cost = new SliceCost(ofMillis(20), slowdowns, 1);
+                    SliceCost cost = new SliceCost(ofMillis(20), slowdowns);
                     do {
                         slowdowns.add(random.nextGaussian(mean, noise));
                     } while (cost.mayBeChanceGain());

@@ -50,6 +50,13 @@ class PilotTest extends FakeMachineFixture {
         assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
     }
 
+    /** With one long turn to compare with, this machine's noise would leave the cost of all short slices open. */
+    @Test
+    void severalLongTurnsKeepTheMachinesNoiseOutOfTheTest() throws InterruptedException {
+        machine.speed = second -> 1 + 0.1 * Math.sin(second * 3.1) + 0.05 * Math.sin(second * 7.3);
+        assertThat(methods(machine.run())).containsOnly("slices of 50 ms by freezing");
+    }
+
     @Test
     void aCostThatBothPayStillMustNotSpoilTheirFigures() throws InterruptedException {
         Stream.of(a, b).forEach(system -> refills(system, 8, 0.2));
