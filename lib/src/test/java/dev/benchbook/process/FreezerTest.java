@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.benchbook.host.Journal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,5 +32,21 @@ class FreezerTest {
             freezer.freeze(Set.of(), _ -> true);
         }
         await().untilAsserted(() -> assertThat(members).noneMatch(Pid::alive));
+    }
+
+    @Test
+    void aChildThatIsBeingForkedDoesNotEscape() throws InterruptedException {
+        try (Journal journal = Journal.open()) {
+            ChildProcess parent = Command.of("sh", "-c", "while :; do (sleep 0.001; :) & (:); wait; done")
+                    .start(journal);
+            Freezer freezer = new Freezer(new ProcessTree(parent.pid()), journal);
+            for (int i = 0; i < 300; i++) {
+                Thread.sleep(Duration.ofNanos(i * 10_000));
+                freezer.freeze(Set.of(), _ -> true);
+                // Z has exited, and D waits in vfork for a child that is stopped.
+                assertThat(states(new ProcessTree(parent.pid()).members())).isSubsetOf("T", "Z", "D");
+                freezer.thaw();
+            }
+        }
     }
 }
