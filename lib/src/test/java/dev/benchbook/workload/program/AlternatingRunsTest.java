@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Real commands that cannot be frozen, in runs that are too short to test slices. */
 @Tag("server")
 class AlternatingRunsTest extends LeakCheckingFixture {
-    private Results run(String script) throws IOException {
+    private Results run(String script, Duration measure) throws IOException {
         Program program = Program.shell(script)
                 .directory(Files.createDirectory(folder.resolve("work")))
                 .param("cache", folder.resolve("cache").toString());
@@ -25,14 +25,14 @@ class AlternatingRunsTest extends LeakCheckingFixture {
                 .baseline("A", program.param("t", 0.02))
                 .variant("B", program.param("t", 0.06))
                 .warmup(Duration.ZERO)
-                .measure(ofMillis(1500))
+                .measure(measure)
                 .rounds(3)
                 .run();
     }
 
     @Test
     void programsThatSleepAlternate() throws IOException {
-        Results results = run("sleep {t}");
+        Results results = run("sleep {t}", ofMillis(1500));
 
         assertThat(results.method()).contains("alternating runs");
         assertThat(results.compare("B").verdict()).isEqualTo(Verdict.SLOWER);
@@ -40,7 +40,8 @@ class AlternatingRunsTest extends LeakCheckingFixture {
 
     @Test
     void programsThatUndoEachOthersCacheDoNot() throws IOException {
-        Results results = run("grep -qs {t} {cache} || { sleep 0.2; echo {t} > {cache}; }; sleep {t}");
+        // The run must be long enough to afford a pilot of such slow programs.
+        Results results = run("grep -qs {t} {cache} || { sleep 0.2; echo {t} > {cache}; }; sleep {t}", ofMillis(3000));
 
         assertThat(results.method()).contains("whole trials", "shared a cache");
     }
