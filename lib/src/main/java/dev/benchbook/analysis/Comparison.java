@@ -253,7 +253,7 @@ public final class Comparison implements Displayable {
 
     @Override
     public List<Bundle> render() {
-        return Headline.render(List.of(Headline.of(this)), "", DiagnosticText.sentences(diagnostics()))
+        return Headline.render(List.of(Headline.of(this)), "", Caveat.of(diagnostics()))
                 .render();
     }
 }

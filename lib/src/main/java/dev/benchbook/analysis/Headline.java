@@ -32,12 +32,12 @@ record Headline(String text, String colour, boolean bold) {
         };
     }
 
-    static Bundle render(List<Headline> headlines, String context, List<String> warnings) {
-        return render(headlines, List.of(), context, warnings);
+    static Bundle render(List<Headline> headlines, String context, List<Caveat> caveats) {
+        return render(headlines, List.of(), context, caveats);
     }
 
     /** The tables come straight after the headlines. */
-    static Bundle render(List<Headline> headlines, List<TextTable> tables, String context, List<String> warnings) {
+    static Bundle render(List<Headline> headlines, List<TextTable> tables, String context, List<Caveat> caveats) {
         return Bundle.html(
                 Template.fill(
                         "verdicts",
@@ -51,13 +51,15 @@ record Headline(String text, String colour, boolean bold) {
                                 tables.stream().map(TextTable::html).toList(),
                                 "context",
                                 context,
-                                "warnings",
-                                warnings)),
+                                "caveats",
+                                caveats.stream()
+                                        .map(caveat -> Map.of("heading", caveat.heading(), "text", caveat.text()))
+                                        .toList())),
                 Stream.of(
                                 headlines.stream().map(Headline::text),
                                 tables.stream().map(table -> "\n" + table.text() + "\n"),
                                 Stream.of(context),
-                                warnings.stream().map(warning -> "Warning: " + warning))
+                                caveats.stream().map(Caveat::line))
                         .flatMap(part -> part)
                         .filter(line -> !line.isEmpty())
                         .collect(joining("\n")));

@@ -284,7 +284,7 @@ public final class Results implements Displayable {
 
     /** What makes a comparison invalid, and then all else that a reader should know. */
     public List<String> warnings() {
-        return RunSummary.warnings(run);
+        return RunSummary.caveats(run).stream().map(Caveat::text).toList();
     }
 
     /** Every trial, and each comparison with its interval. */

@@ -48,7 +48,7 @@ final class RunExports {
     }
 
     private static Stream<String> warnings(Run run) {
-        return RunSummary.warnings(run).stream().map(warning -> "Warning: " + warning);
+        return RunSummary.caveats(run).stream().map(Caveat::line);
     }
 
     private static Stream<String> headlines(Run run) {

@@ -123,7 +123,7 @@ final class RunSummary {
     }
 
     static Bundle top(Run run) {
-        return Headline.render(headlines(run), effects(run, false), context(run), warnings(run));
+        return Headline.render(headlines(run), effects(run, false), context(run), caveats(run));
     }
 
     static List<Headline> headlines(Run run) {
@@ -155,12 +155,10 @@ final class RunSummary {
         return String.join(" ", notes);
     }
 
-    static List<String> warnings(Run run) {
+    static List<Caveat> caveats(Run run) {
         return Stream.concat(
-                        DiagnosticText.sentences(
-                                new Comparisons(run).diagnostics().ofRun())
-                                .stream(),
-                        RunTables.unavailable(run).stream())
+                        Caveat.of(new Comparisons(run).diagnostics().ofRun()).stream(),
+                        RunTables.unavailable(run).stream().map(Caveat::warning))
                 .toList();
     }
 

@@ -151,6 +151,7 @@ class VerdictTest extends ExperimentFixture {
         assertThat(Headline.colour(comparison)).isEqualTo(Headline.AMBER);
         assertThat(results.toString())
                 .startsWith("B cannot be judged, because ")
+                .contains("\nInvalid: ")
                 .contains(problem);
         assertThat(results.between("A", "B").verdict()).isEqualTo(Verdict.INVALID);
         assertThat(List.of(results.comparisons(), results.effects()))
