@@ -72,8 +72,8 @@ final class FiveMinutes {
         List<Results> brief = new ArrayList<>();
         List<Results> lengthy = new ArrayList<>();
         for (int batch = 0; batch < 2; batch++) {
-            brief.add(pages.measure(ofSeconds(3)).rounds(12).run());
-            lengthy.add(pages.measure(ofSeconds(30)).rounds(2).run());
+            brief.add(pages.measure(ofSeconds(3)).rounds(20).run());
+            lengthy.add(pages.measure(ofSeconds(30)).rounds(3).run());
         }
         Benchmarks.say("trials of 3 s", UnequalPairs.pooled(brief));
         Benchmarks.say("trials of 30 s", UnequalPairs.pooled(lengthy));

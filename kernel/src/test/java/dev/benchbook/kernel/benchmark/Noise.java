@@ -1,6 +1,5 @@
 package dev.benchbook.kernel.benchmark;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Comparison;
@@ -44,17 +43,20 @@ final class Noise {
                 Jdbc.selectOnly().scale(10).clients(4)));
     }
 
+    private static void byDefault(Experiment experiment, Workload load) {
+        Benchmarks.report(
+                "by default",
+                experiment.workload(load).baseline("A").variant("B").rounds(16));
+    }
+
     static void pgbench() {
-        bothMethods(twins(
+        byDefault(
                 Experiment.of("noise-pgbench", Benchmarks.SERVER),
-                Pgbench.selectOnly().scale(10).clients(4)));
+                Pgbench.selectOnly().scale(10).clients(4));
     }
 
     static void chase() {
-        bothMethods(twins(Experiment.of("noise-chase"), Memory.pointerChase("6MB"))
-                .warmup(ofMillis(200))
-                .measure(ofSeconds(1))
-                .rounds(30));
+        byDefault(Experiment.of("noise-chase"), Memory.pointerChase("6MB"));
     }
 
     static void writes() {
