@@ -51,6 +51,11 @@ public interface WorkloadDriver {
         return false;
     }
 
+    /** Whether its client is Java in the worker, and so busy that compiling it matters. */
+    default boolean hasCompiledClient() {
+        return false;
+    }
+
     /** The data that it starts from, if it has a server. */
     default Dataset dataset() {
         return Dataset.EMPTY;

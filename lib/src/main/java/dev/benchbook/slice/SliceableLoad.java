@@ -25,6 +25,11 @@ public interface SliceableLoad {
         return Window.UNLIMITED;
     }
 
+    /** The time that the worker's JVM has spent compiling, if the load's client runs there. */
+    default Duration compileTime() {
+        return Duration.ZERO;
+    }
+
     /** The length of a phase, given the one that the schedule asks for; {@link Window#UNLIMITED} for a fixed amount of work. */
     default Duration length(Phase phase, Duration scheduled) {
         return scheduled;

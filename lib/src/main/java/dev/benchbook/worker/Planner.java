@@ -98,14 +98,24 @@ final class Planner {
     private Duration pilots(Duration trial) {
         Duration start = trial.minus(experiment.schedule().warmup())
                 .minus(experiment.schedule().measure());
+        Duration clientWarmUp = blocks.stream()
+                .filter(block ->
+                        SliceEligibility.forClientWarmUp(block, state(block)).isPresent())
+                .map(block -> state(block).pilotTime().plus(start))
+                .findFirst()
+                .orElse(Duration.ZERO);
         return blocks.stream()
                 .filter(block -> together(block)
                         && cutShort.stream()
                                 .allMatch(run -> run.trialsOf(block.name()).isEmpty()))
-                .map(block -> requireNonNull(states.get(block.name()))
+                .map(block -> state(block)
                         .pilotTime()
                         .plus(start.multipliedBy(block.variants().size())))
-                .reduce(Duration.ZERO, Duration::plus);
+                .reduce(clientWarmUp, Duration::plus);
+    }
+
+    private BlockState state(Block block) {
+        return requireNonNull(states.get(block.name()));
     }
 
     private boolean isDone(ResolvedVariant variant, int round) {
@@ -119,7 +129,7 @@ final class Planner {
     }
 
     private boolean together(Block block) {
-        return !requireNonNull(states.get(block.name())).whole();
+        return !state(block).whole();
     }
 
     private List<String> order(boolean batched, List<Integer> rounds, long seed) {

@@ -80,6 +80,7 @@ final class RoundRunner {
     }
 
     Event.Done run() throws InterruptedException {
+        warmUpClient();
         recorder.end(rounds.batched() ? runBatched() : runInterleaved());
         String id = recorder.header.id();
         return new Event.Done(
@@ -88,6 +89,20 @@ final class RoundRunner {
                                 ? "Resumed and finished the run " + id + ", which had been cut short, in "
                                 : (firstRound > 1 ? "Extended the run " : "Stored as run ") + id + ". It took ")
                         + Units.time(timer.elapsed()) + ".");
+    }
+
+    private void warmUpClient() throws InterruptedException {
+        Optional<ResolvedVariant> variant = blocks().stream()
+                .flatMap(block -> SliceEligibility.forClientWarmUp(block, state(block.name())).stream())
+                .findFirst();
+        if (variant.isPresent()) {
+            runGroup(
+                    TrialLifecycle.Group.PILOT,
+                    List.of(variant.get()),
+                    1,
+                    ~recorder.header.seed(),
+                    "Warming up the client");
+        }
     }
 
     /** Returns why the run ended. */
@@ -139,7 +154,12 @@ final class RoundRunner {
         BlockState state = state(block.name());
         TrialLifecycle.@Nullable Outcome outcome = null;
         if (state.method().isEmpty()) {
-            outcome = runGroup(TrialLifecycle.Group.PILOT, block.variants(), 1, ~seed, block.describe(true));
+            outcome = runGroup(
+                    TrialLifecycle.Group.PILOT,
+                    block.variants(),
+                    1,
+                    ~seed,
+                    "Pilot: finding out what slices do to the load");
         }
         if (state.method().filter(TrialMethod::sliced).isPresent()) {
             outcome = runGroup(round, block.variants(), 1, seed, block.describe(true));
@@ -246,7 +266,7 @@ final class RoundRunner {
     /** Only intervals that allow for being looked at are shown on the way. */
     private String progress(int round, String description) {
         if (round == TrialLifecycle.Group.PILOT) {
-            return "Pilot: finding out what slices do to the load";
+            return description;
         }
         return "Round " + round
                 + (rounds.precision() == null && rounds.budget() == null ? " of " + rounds.rounds() : "") + ": "

@@ -8,6 +8,7 @@ import dev.benchbook.model.TrialMethod;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.slice.BlockState;
+import dev.benchbook.slice.ClientWarmUp;
 import dev.benchbook.slice.MethodChoice;
 import java.time.Duration;
 import java.util.List;
@@ -59,6 +60,14 @@ final class SliceEligibility {
                         .map(TrialMethod::whole))
                 .ifPresent(state::use);
         return state;
+    }
+
+    /** The variant to warm the worker's client up on, in a block that has no pilot to do that. */
+    static Optional<ResolvedVariant> forClientWarmUp(Block block, BlockState state) {
+        return block.variants().stream()
+                .filter(variant -> variant.driver().hasCompiledClient())
+                .filter(_ -> state.method().isPresent() && ClientWarmUp.fitsIn(state.pilotTime()))
+                .findFirst();
     }
 
     /** A length that was asked for is not tested, so the pilot then does no more than it must. */

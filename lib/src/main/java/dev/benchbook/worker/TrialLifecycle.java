@@ -6,6 +6,7 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Trial;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.slice.BlockState;
+import dev.benchbook.slice.ClientWarmUp;
 import dev.benchbook.slice.Participant;
 import dev.benchbook.slice.Pilot;
 import dev.benchbook.slice.SliceScheduler;
@@ -48,7 +49,7 @@ final class TrialLifecycle {
      * @param first whether these variants have had no trial yet, so that a refusal is not just one failed trial
      */
     record Group(int round, List<ResolvedVariant> variants, int position, long seed, boolean first) {
-        /** The round of the pilot, whose trials are not stored. */
+        /** The round of the pilot or of a {@link ClientWarmUp}, whose trials are not stored. */
         static final int PILOT = 0;
 
         boolean isPilot() {
@@ -85,7 +86,9 @@ final class TrialLifecycle {
             interleave(trials, RunningTrial::prewarmNext, random);
             interleave(trials, RunningTrial::connectNext, random);
             trials.forEach(trial -> trial.verify(Moment.BEFORE));
-            if (group.isPilot()) {
+            if (group.isPilot() && state.method().isPresent()) {
+                ClientWarmUp.run(trials.getFirst().participant(), state.pilotTime());
+            } else if (group.isPilot()) {
                 List<Participant> baselineFirst = trials.stream()
                         .sorted(Comparator.comparing(
                                 trial -> trial.variant.variant().reference() != null))

@@ -150,6 +150,11 @@ class TransactionsDriver implements WorkloadDriver {
     }
 
     @Override
+    public boolean hasCompiledClient() {
+        return byJdbc();
+    }
+
+    @Override
     public boolean surelyWrites() {
         return spec.isTpcc()
                 || spec.scripts().stream()

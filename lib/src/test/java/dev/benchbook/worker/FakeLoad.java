@@ -63,6 +63,11 @@ final class FakeLoad implements Load {
     }
 
     @Override
+    public Duration compileTime() {
+        return ofNanos(Math.min(system.machine.worked, system.compilesFor.toNanos()));
+    }
+
+    @Override
     public Duration shortestSlice() {
         return system.shortestSlice;
     }
@@ -118,7 +123,9 @@ final class FakeLoad implements Load {
                     * step
                     / 1e9
                     * (trial.sinceThaw < system.recovery.toNanos() ? system.whileCold : 1)
-                    * (isPast(system.warmsUpFor) ? 1 : 0.5);
+                    * (isPast(system.warmsUpFor) ? 1 : 0.5)
+                    * (machine.worked < system.compilesFor.toNanos() ? 0.5 : 1);
+            machine.worked += step;
             trial.sinceThaw += step;
             machine.now += step;
             left -= step;

@@ -35,6 +35,9 @@ final class FakeMachine implements Clock {
     String headline;
     long now;
 
+    /** The time for which any load has run. */
+    long worked;
+
     private final Path results;
     private final List<Variant> variants = new ArrayList<>();
     private final Map<WorkloadSpec, FakeSystem> systems = new HashMap<>();

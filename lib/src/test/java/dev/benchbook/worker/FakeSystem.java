@@ -40,6 +40,9 @@ final class FakeSystem implements WorkloadDriver {
     /** Until this time of its own it works at half its rate. */
     Duration warmsUpFor = Duration.ZERO;
 
+    /** Its client works at half its rate until the loads of all trials together have run for so long. */
+    Duration compilesFor = Duration.ZERO;
+
     /** It works on for so long after it is told to stop. */
     Duration overrun = Duration.ZERO;
 
@@ -129,6 +132,11 @@ final class FakeSystem implements WorkloadDriver {
                 return new FakeTrial(FakeSystem.this);
             }
         };
+    }
+
+    @Override
+    public boolean hasCompiledClient() {
+        return compilesFor.isPositive();
     }
 
     @Override

@@ -183,6 +183,17 @@ class PilotTest extends FakeMachineFixture {
     }
 
     @Test
+    void withoutAPilotTheClientIsCompiledBeforeTheFirstTrial() throws InterruptedException {
+        machine.slicing(new Schedule.Slices(true, null));
+        Stream.of(a, b).forEach(system -> system.compilesFor = ofSeconds(12));
+        Results results = machine.run();
+
+        assertThat(results.figures("A", "tps")).hasSize(8).containsOnly(new double[] {1000}, within(0.01));
+        assertThat(results.figures("B", "tps")).hasSize(8).containsOnly(new double[] {1000}, within(0.01));
+        assertThat(ofNanos(machine.trials.getFirst().lastWorkedAt)).isBetween(ofSeconds(12), ofSeconds(16));
+    }
+
+    @Test
     void withoutAPilotTheFirstRoundsShowThatALoadSettlesLate() throws InterruptedException {
         machine.slicing(new Schedule.Slices(true, null));
         machine.schedule = machine.schedule.withWarmup(ofSeconds(3), true);

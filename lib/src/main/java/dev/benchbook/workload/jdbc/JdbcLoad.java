@@ -19,6 +19,7 @@ import dev.benchbook.slice.Window;
 import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
 import dev.benchbook.workload.sql.SqlLoad;
+import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -125,6 +126,11 @@ public final class JdbcLoad extends SqlLoad {
     @Override
     public boolean stopsByItself() {
         return true;
+    }
+
+    @Override
+    public Duration compileTime() {
+        return Duration.ofMillis(ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
     }
 
     @Override
