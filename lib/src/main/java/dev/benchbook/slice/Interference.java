@@ -1,7 +1,5 @@
 package dev.benchbook.slice;
 
-import static java.time.Duration.ofNanos;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +13,18 @@ final class Interference {
 
     private Interference() {}
 
+    interface Timer {
+        /** Runs it once, and returns the nanoseconds that it took. */
+        long oneRun(VariantProgress variant) throws InterruptedException;
+    }
+
     /** The variant whose run takes clearly longer after another variant's than after its own. {@code variants} ran last in this order. */
-    static Optional<VariantProgress> find(List<VariantProgress> variants) throws InterruptedException {
+    static Optional<VariantProgress> find(List<VariantProgress> variants, Timer timer) throws InterruptedException {
         List<VariantProgress> suspects = new ArrayList<>(variants);
         for (int repetition = 0; repetition < REPETITIONS && !suspects.isEmpty(); repetition++) {
             for (VariantProgress variant : variants) {
-                long first = timeOneRun(variant);
-                if (suspects.contains(variant) && !isSlower(first, timeOneRun(variant))) {
+                long first = timer.oneRun(variant);
+                if (suspects.contains(variant) && !isSlower(first, timer.oneRun(variant))) {
                     suspects.remove(variant);
                 }
             }
@@ -32,12 +35,5 @@ final class Interference {
     /** By more than it takes to refill the CPU's caches. */
     private static boolean isSlower(long first, long second) {
         return first > NOTABLE * second && first - second > SliceCost.LONGEST_RECOVERY.toNanos();
-    }
-
-    private static long timeOneRun(VariantProgress variant) throws InterruptedException {
-        variant.begin(Phase.MEASUREMENT, ofNanos(variant.runLength()));
-        variant.runToEnd();
-        variant.endPhase();
-        return variant.timeInPhase();
     }
 }

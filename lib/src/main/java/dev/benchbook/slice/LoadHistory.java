@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 
 /** What the pilot has seen of one load. A reference is a measurement in long turns, with which one in short slices is compared. */
@@ -24,6 +26,10 @@ final class LoadHistory {
     /** Its cost less the baseline's, in which the machine's noise cancels. */
     private final Map<Duration, Course> slicedCourses = new HashMap<>();
 
+    /** The logarithms of its cost in unbroken references, the latest first. */
+    private final List<Double> unbroken = new ArrayList<>();
+
+    private Optional<SliceCost> turnsCost = Optional.empty();
     private Duration shortestSlice = Window.UNLIMITED;
     private long bytesForDiskBefore;
     private long diskBytes;
@@ -41,7 +47,26 @@ final class LoadHistory {
         variant.begin(Phase.MEASUREMENT, length);
     }
 
-    void endReference() {
+    void endUnbroken() {
+        endReference();
+        if (turnsCost.isEmpty()) {
+            unbroken.addFirst(reference.logCost());
+        }
+    }
+
+    /** Turns break up a run as slices do, so they are themselves compared with the last unbroken runs before them. */
+    void endTurns(Duration turn) {
+        endReference();
+        List<Double> earlier = turnsCost.map(SliceCost::slowdowns).orElse(List.of());
+        if (variant.trial.load().runs().isPresent()
+                && earlier.size() < Math.min(SliceCost.FEWEST_REPETITIONS, unbroken.size())) {
+            double slowdown = reference.logCost() - unbroken.get(earlier.size());
+            turnsCost = Optional.of(new SliceCost(
+                    turn, Stream.concat(earlier.stream(), Stream.of(slowdown)).toList()));
+        }
+    }
+
+    private void endReference() {
         lastReferenceNanos = variant.timeInPhase();
         referenceNanos += lastReferenceNanos;
         variant.endPhase();
@@ -100,6 +125,7 @@ final class LoadHistory {
                 shortestSlice,
                 1e9 * diskBytes / Math.max(1, referenceNanos),
                 costs(),
+                turnsCost,
                 settlesAfter(schedule.warmup()));
     }
 

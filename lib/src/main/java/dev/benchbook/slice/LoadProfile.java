@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param writing what it leaves for the disk and for its system's timers
  * @param measured how long a trial measures it
  * @param costs what slices do to it, for each length that was tried, the shortest first
+ * @param turnsCost what long turns do to its runs, if slices were compared with such turns
  * @param settlesAfter the warm-up that it needs, and at least the schedule's
  */
 record LoadProfile(
@@ -25,6 +26,7 @@ record LoadProfile(
         Writing writing,
         Duration measured,
         List<SliceCost> costs,
+        Optional<SliceCost> turnsCost,
         Duration settlesAfter) {
     /** A lasting cost of this size spoils a figure, and may spoil a ratio. */
     private static final double NOTABLE_COST = 0.03;
@@ -32,8 +34,12 @@ record LoadProfile(
     /**
      * Whether slices cost it something that is no recovery, since it does not halve in slices ten times as long. The variants may be
      * competing, such as for free pages. Fresh runs can alternate at no risk, so for them it is enough that the pilot has not seen it halve.
+     * Where {@link #turnsCost} was measured, that tells instead.
      */
     boolean hasLastingCost() {
+        if (turnsCost.isPresent()) {
+            return false;
+        }
         if (costs.isEmpty()
                 || Math.abs(costs.getLast().mean()) <= Math.abs(costs.getFirst().mean()) / 2) {
             return false;
@@ -43,7 +49,7 @@ record LoadProfile(
                 : costs.size() > 1 && costs.getLast().least() > NOTABLE_COST;
     }
 
-    boolean isFresh() {
+    private boolean isFresh() {
         return runs.filter(Runs::fresh).isPresent();
     }
 

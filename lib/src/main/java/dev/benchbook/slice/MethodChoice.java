@@ -101,7 +101,9 @@ public record MethodChoice(
             return shortest;
         }
         Optional<LoadProfile> gaining = loads.stream()
-                .filter(load -> shortest.frozen() && load.costs().stream().anyMatch(SliceCost::isGain))
+                .filter(load -> shortest.frozen()
+                        && Stream.concat(load.costs().stream(), load.turnsCost().stream())
+                                .anyMatch(SliceCost::isGain))
                 .findFirst();
         if (gaining.isPresent()) {
             return TrialMethod.whole(
@@ -110,8 +112,9 @@ public record MethodChoice(
         if (schedule.slicing().slice() != null) {
             return shortest;
         }
-        Optional<LoadProfile> lasting =
-                loads.stream().filter(LoadProfile::hasLastingCost).findFirst();
+        Optional<LoadProfile> lasting = loads.stream()
+                .filter(load -> load.hasLastingCost() || paysForTurns(load, loads.getFirst()))
+                .findFirst();
         if (lasting.isPresent()) {
             return TrialMethod.whole("the pilot did not find that longer slices cost "
                     + lasting.get().name() + " less" + costliest(loads));
@@ -137,6 +140,14 @@ public record MethodChoice(
                                 ? "the pilot could not show that any slices leave the figures as they are"
                                         + costliest(loads)
                                 : "the pilot had too little time to test slices"));
+    }
+
+    /** Whether even long turns surely change its figure or its ratio. */
+    private static boolean paysForTurns(LoadProfile load, LoadProfile baseline) {
+        return load.turnsCost()
+                .filter(cost -> cost.least() > FIGURE_TOLERANCE
+                        || cost.minus(baseline.turnsCost().orElseThrow()).least() > LOOSEST_TOLERANCE)
+                .isPresent();
     }
 
     private boolean isHarmless(Duration length, List<LoadProfile> loads) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * Internal. Finds out what a block's loads do, and what slices do to them, on trials that are then thrown away. No round's figure has
@@ -27,6 +28,9 @@ public final class Pilot {
 
     /** From this difference in cost on, even the longest slices could not be shown harmless by a test of short ones. */
     private static final double LARGE_DIFFERENCE = 0.1;
+
+    /** Under a tenth of five minutes. */
+    private static final Duration LONGEST = Duration.ofSeconds(28);
 
     private final List<VariantProgress> variants;
     private final Turns turns;
@@ -48,29 +52,29 @@ public final class Pilot {
     public void run() throws InterruptedException {
         long began = wall.nanoTime();
         long budget = block.pilotTime().toNanos();
-        List<VariantProgress> order;
-        do {
-            order = turns.shuffled();
-            runUnbroken(order, Repetition.SEGMENT, true);
-        } while (isCold(wall.nanoTime() - began < budget / 4));
-
+        List<VariantProgress> order = turns.shuffled();
+        runUnbroken(order, Repetition.SEGMENT, true);
+        Optional<VariantProgress> disturbed = block.choice.schedule().slicing().slice() == null
+                        && turns.working().size() > 1
+                        && areFresh()
+                ? Interference.find(
+                        order.stream().filter(turns.working()::contains).toList(), this::timeOneRun)
+                : Optional.empty();
+        if (disturbed.isPresent()) {
+            block.use(TrialMethod.whole(disturbed.get().trial.name()
+                    + " is slower after another variant has run, as it would be if they shared a cache"));
+            return;
+        }
+        while (isCold(wall.nanoTime() - began < budget / 4)) {
+            runUnbroken(turns.shuffled(), Repetition.SEGMENT, true);
+        }
         List<VariantProgress> sound = turns.working();
         if (sound.size() < 2) {
             block.use(TrialMethod.whole("the other variants failed in the pilot"));
             return;
         }
-        if (block.choice.schedule().slicing().slice() == null
-                && profiles().stream().allMatch(LoadProfile::isFresh)) {
-            Optional<VariantProgress> disturbed =
-                    Interference.find(order.stream().filter(sound::contains).toList());
-            if (disturbed.isPresent()) {
-                block.use(TrialMethod.whole(disturbed.get().trial.name()
-                        + " is slower after another variant has run, as it would be if they shared a cache"));
-                return;
-            }
-        }
         TrialMethod shortest = block.choice.shortestPossible(profiles());
-        MethodChoice choice = (shortest.sliced() ? testSlices(shortest, began + budget) : Optional.<TrialMethod>empty())
+        MethodChoice choice = (shortest.sliced() ? testSlices(shortest, began) : Optional.<TrialMethod>empty())
                 .map(whole -> block.choice.withoutFreezing(requireNonNull(whole.reason())))
                 .orElse(block.choice);
         List<LoadProfile> profiles = profiles();
@@ -81,6 +85,17 @@ public final class Pilot {
                 .map(failed -> TrialMethod.whole(failed.trial.name()
                         + " failed once slices were tried, as it would if the variants shared a port or a file"))
                 .orElseGet(() -> choice.choose(profiles)));
+    }
+
+    private boolean areFresh() {
+        return turns.working().stream()
+                .allMatch(variant ->
+                        variant.trial.load().runs().filter(Runs::fresh).isPresent());
+    }
+
+    private long timeOneRun(VariantProgress variant) throws InterruptedException {
+        runUnbroken(List.of(variant), Duration.ofNanos(variant.runLength()), false);
+        return history(variant).lastReferenceNanos();
     }
 
     /** A length that was asked for leaves no time to spare, but whether a load can end such slices itself shows only once it is warm. */
@@ -96,12 +111,10 @@ public final class Pilot {
     }
 
     /** Returns whole trials if a load is found waiting. */
-    private Optional<TrialMethod> testSlices(TrialMethod shortest, long deadline) throws InterruptedException {
+    private Optional<TrialMethod> testSlices(TrialMethod shortest, long pilotBegan) throws InterruptedException {
+        long deadline = pilotBegan + block.pilotTime().toNanos();
         boolean asked = block.choice.schedule().slicing().slice() != null;
-        boolean inTurns = !asked
-                && turns.working().stream()
-                        .allMatch(variant -> variant.trial.load().runs().isEmpty()
-                                && Repetition.suitsTurns(history(variant).rate()));
+        boolean inTurns = !asked && suitTurns();
         Duration slice = requireNonNull(shortest.slice()).dividedBy(asked ? 1 : AMPLIFICATION);
         // A load that is slow enough to have used up the time has had a warm, unbroken segment already.
         boolean hasReference = wall.nanoTime() >= deadline
@@ -120,7 +133,8 @@ public final class Pilot {
                     .toList();
             boolean unconfirmedGain =
                     shortest.frozen() && costs.stream().map(List::getLast).anyMatch(SliceCost::mayBeChanceGain);
-            again = costs.size() > 1 && (unconfirmedGain || 2 * wall.nanoTime() - began <= deadline);
+            again = costs.size() > 1
+                    && (unconfirmedGain || hasTime(costs.getFirst().getFirst(), wall.nanoTime() - began, pilotBegan));
             if (again
                     && slice.compareTo(SliceCost.LONGEST_RECOVERY) < 0
                     && (differ(costs) || profiles().stream().anyMatch(LoadProfile::hasLastingCost))) {
@@ -128,6 +142,26 @@ public final class Pilot {
             }
         }
         return Optional.empty();
+    }
+
+    /**
+     * Whether long turns can be the reference. Short operations are hardly broken up by them. Long runs of a program are, so there
+     * the turns are compared with the unbroken runs that {@link Interference} has timed.
+     */
+    private boolean suitTurns() {
+        List<VariantProgress> working = turns.working();
+        return areFresh()
+                ? working.stream().anyMatch(variant -> Repetition.spansTurns(variant.runLength()))
+                : working.stream()
+                        .allMatch(variant -> variant.trial.load().runs().isEmpty()
+                                && Repetition.suitsTurns(history(variant).rate()));
+    }
+
+    /** Too few repetitions tell nothing, so the pilot takes longer to complete the fewest, or else gives them up at once. */
+    private boolean hasTime(SliceCost soFar, long repetition, long pilotBegan) {
+        int missing = soFar.missingRepetitions();
+        Duration limit = missing > 0 ? ObjectUtils.min(block.pilotTime().multipliedBy(5).dividedBy(2), LONGEST) : block.pilotTime();
+        return wall.nanoTime() - pilotBegan + Math.max(1, missing) * repetition <= limit.toNanos();
     }
 
     /** Whether the loads' costs surely differ by much. Only a test of slices in which both recover can then bound the difference well. */
@@ -156,7 +190,7 @@ public final class Pilot {
         }
         Optional<TrialMethod> instead = takeTurns(method, test.turn());
         if (instead.isEmpty()) {
-            variants.forEach(variant -> history(variant).endReference());
+            variants.forEach(variant -> history(variant).endTurns(test.turn()));
         }
         return instead;
     }
@@ -172,7 +206,7 @@ public final class Pilot {
                 variant.sampleWait();
             }
             variant.runToEnd();
-            history(variant).endReference();
+            history(variant).endUnbroken();
             if (watch) {
                 history(variant).askForShortestSlice();
             }

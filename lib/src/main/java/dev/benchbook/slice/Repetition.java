@@ -44,6 +44,11 @@ record Repetition(Duration slice, Duration segment, Duration turn, int turns) {
         return ObjectUtils.median(least, slice.multipliedBy(10), LONGEST_SEGMENT);
     }
 
+    /** Whether a run of so many nanoseconds is too long for whole runs to alternate about as often as turns do. */
+    static boolean spansTurns(long run) {
+        return run > 2 * TURN.toNanos();
+    }
+
     /** Whether a turn holds so many operations that breaking one up does not matter. */
     static boolean suitsTurns(double operationsPerSecond) {
         return operationsPerSecond * TURN.toMillis() / 1000 >= 20;

@@ -20,7 +20,7 @@ record SliceCost(Duration length, List<Double> slowdowns) {
     /** About the time to refill a last-level cache by dependent loads. No recovery is taken to last longer. */
     static final Duration LONGEST_RECOVERY = ofMillis(50);
 
-    private static final int FEWEST_REPETITIONS = 3;
+    static final int FEWEST_REPETITIONS = 3;
 
     /** Each bound holds nineteen times in twenty. */
     private static final double ALPHA = 0.1;
@@ -49,6 +49,11 @@ record SliceCost(Duration length, List<Double> slowdowns) {
 
     boolean isKnown() {
         return estimate().count() >= FEWEST_REPETITIONS;
+    }
+
+    /** How many more it takes until it can be known. */
+    int missingRepetitions() {
+        return Math.max(0, FEWEST_REPETITIONS - slowdowns.size());
     }
 
     double mean() {

@@ -64,7 +64,8 @@ public final class SliceScheduler {
 
     private Optional<TrialMethod> againstWrites() {
         return block.choice.againstWrites(turns.working().stream()
-                .map(variant -> variant.profile(block.choice.schedule(), Window.UNLIMITED, 0, List.of(), Duration.ZERO))
+                .map(variant -> variant.profile(
+                        block.choice.schedule(), Window.UNLIMITED, 0, List.of(), Optional.empty(), Duration.ZERO))
                 .toList());
     }
 

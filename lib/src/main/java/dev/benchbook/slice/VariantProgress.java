@@ -35,7 +35,6 @@ final class VariantProgress {
     }
 
     void begin(Phase next, Duration length) throws InterruptedException {
-
         position = next == Phase.WARM_UP ? -length.toNanos() : 0;
         phaseEnd = position + length.toNanos();
         credit = 0;
@@ -51,7 +50,12 @@ final class VariantProgress {
 
     /** What it does, with what only the pilot can have seen. */
     LoadProfile profile(
-            Schedule schedule, Duration shortestSlice, double diskRate, List<SliceCost> costs, Duration settlesAfter) {
+            Schedule schedule,
+            Duration shortestSlice,
+            double diskRate,
+            List<SliceCost> costs,
+            Optional<SliceCost> turnsCost,
+            Duration settlesAfter) {
         SliceableLoad load = trial.load();
         return new LoadProfile(
                 trial.name(),
@@ -62,6 +66,7 @@ final class VariantProgress {
                 new LoadProfile.Writing(trial.writes(), now() / 1e9, diskRate, load.maintenanceInterval()),
                 load.expectedLength().orElse(schedule.measure()),
                 costs,
+                turnsCost,
                 settlesAfter);
     }
 

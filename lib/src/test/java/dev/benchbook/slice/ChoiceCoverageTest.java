@@ -53,6 +53,7 @@ class ChoiceCoverageTest {
                 new LoadProfile.Writing(Writes.NONE, 1, 0, Window.UNLIMITED),
                 MEASURE,
                 List.of(new SliceCost(TRIED, slowdowns)),
+                Optional.empty(),
                 Duration.ZERO);
     }
 

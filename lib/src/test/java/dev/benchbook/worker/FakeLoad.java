@@ -88,7 +88,9 @@ final class FakeLoad implements Load {
     public void start(Window next) {
         assertThat(ended()).as("the last window has ended").isTrue();
         window = next;
-        left = next.length();
+        left = trial.pilot && system.runLength != null
+                ? Math.max(next.length(), system.runLength.toNanos()) // no less than a whole run
+                : next.length();
         if (next.start() == 0) {
             trial.done = 0;
             trial.measuredNanos = 0;

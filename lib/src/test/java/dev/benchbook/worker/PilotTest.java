@@ -133,6 +133,37 @@ class PilotTest extends FakeMachineFixture {
         assertThat(methods(machine.run())).containsOnly("alternating runs");
     }
 
+    /** Whole runs differ too much on this machine to be the reference, and a minute's sixth does not hold three tests. */
+    @Test
+    void aProgramOfASecondGetsShortSlicesInARunOfAMinute() throws InterruptedException {
+        machine.schedule = Schedule.of(ofSeconds(1), ofSeconds(2), 10);
+        machine.speed = second -> 1 + 0.1 * Math.sin(second * 3.1) + 0.05 * Math.sin(second * 1.3);
+        Stream.of(a, b).forEach(system -> system.runLength = ofSeconds(1));
+        Results results = machine.run();
+
+        assertThat(results.method()).containsPattern("slices of (20|50|100) ms");
+        assertThat(results.compare("B").noise()).isLessThan(0.015);
+        assertThat(ofNanos(machine.trials.getFirst().lastWorkedAt)).isLessThan(ofSeconds(20));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.975, the pilot did not find that longer slices cost B less", "2, B ran faster in slices"})
+    void aProgramThatLongTurnsChangeAsSlicesDoAlternates(double speed, String reason) throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.runLength = ofSeconds(1));
+        refills(b, 100, speed);
+        Results results = machine.run();
+
+        assertThat(results.method()).contains("alternating runs, because " + reason);
+    }
+
+    @Test
+    void aPilotThatCannotCompleteItsTestsGivesThemUp() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.runLength = ofSeconds(2));
+        machine.run();
+
+        assertThat(ofNanos(machine.trials.getFirst().lastWorkedAt)).isLessThan(ofSeconds(21));
+    }
+
     @Test
     void runsAlternateWhereSlicesWouldHaveToBeAsLongAsARun() throws InterruptedException {
         a.runLength = ofMillis(400);
