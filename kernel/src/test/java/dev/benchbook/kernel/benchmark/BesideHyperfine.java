@@ -64,6 +64,11 @@ final class BesideHyperfine {
                 .toArray();
     }
 
+    static void noise() throws IOException {
+        writeInput();
+        Noise.byDefault(Experiment.of("noise-command"), gzip("a.txt"));
+    }
+
     /** The tools take turns. For each round of Benchbook's, hyperfine gets the same wall time, and spends all of it on timed runs. */
     static void twins() throws IOException {
         writeInput();

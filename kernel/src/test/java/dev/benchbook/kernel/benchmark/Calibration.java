@@ -26,6 +26,11 @@ final class Calibration {
     private static final Duration TRUTH_TIME =
             ofSeconds(Long.parseLong(System.getenv().getOrDefault("TRUTH_SECONDS", "180")));
 
+    /** About two trials of the default length. */
+    private static final Duration ROUND = ofSeconds(22);
+
+    private static final int FEWEST_ROUNDS = 3;
+
     private Calibration() {}
 
     /** A's and B's figures, round by round. */
@@ -94,11 +99,12 @@ final class Calibration {
                 String.join(", ", missed));
     }
 
-    /** Half of the truth's rounds. Programs are started and timed without Benchbook, and other loads run as whole trials. */
+    /** Half of the truth's rounds. Programs are started and timed without Benchbook, and other loads run as whole trials of the default length. */
     private static void runPlainly(Pair pair, Figures truth) throws IOException, InterruptedException {
         Duration time = TRUTH_TIME.dividedBy(2);
         if (pair.commands().isEmpty()) {
-            truth.add(pair.plain().wholeTrials().within(time).run(), pair.metric());
+            int rounds = Math.max(FEWEST_ROUNDS, (int) time.dividedBy(ROUND));
+            truth.add(pair.plain().wholeTrials().rounds(rounds).run(), pair.metric());
             return;
         }
         for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() < end; ) {

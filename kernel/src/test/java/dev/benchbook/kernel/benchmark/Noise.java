@@ -43,7 +43,7 @@ final class Noise {
                 Jdbc.selectOnly().scale(10).clients(4)));
     }
 
-    private static void byDefault(Experiment experiment, Workload load) {
+    static void byDefault(Experiment experiment, Workload load) {
         Benchmarks.report(
                 "by default",
                 experiment.workload(load).baseline("A").variant("B").rounds(16));
