@@ -1,6 +1,7 @@
 package dev.benchbook.analysis;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A sentence that qualifies a result, under a word that says how gravely. */
 record Caveat(String heading, String text) {
@@ -10,11 +11,15 @@ record Caveat(String heading, String text) {
 
     /** The gravest come first. */
     static List<Caveat> of(List<Diagnostic> diagnostics) {
-        List<String> problems = DiagnosticText.sentences(diagnostics.stream()
+        List<Diagnostic> problems = diagnostics.stream()
                 .filter(one -> one.severity() == Diagnostic.Severity.INVALID)
-                .toList());
-        return DiagnosticText.sentences(diagnostics).stream()
-                .map(text -> problems.contains(text) ? new Caveat("Invalid", text) : warning(text))
+                .toList();
+        List<Diagnostic> others = diagnostics.stream()
+                .filter(one -> !problems.contains(one.as(Diagnostic.Severity.INVALID)))
+                .toList();
+        return Stream.concat(
+                        DiagnosticText.sentences(problems).stream().map(text -> new Caveat("Invalid", text)),
+                        DiagnosticText.sentences(others).stream().map(Caveat::warning))
                 .toList();
     }
 
