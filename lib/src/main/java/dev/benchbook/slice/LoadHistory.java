@@ -119,6 +119,16 @@ final class LoadHistory {
                 .toList();
     }
 
+    /** Whether it has run faster when interrupted, and another repetition may show that to be noise. */
+    boolean mayHaveChanceGain() {
+        return costs().getLast().mayBeChanceGain()
+                || turnsCost
+                        .filter(cost -> cost.isGain()
+                                && cost.missingRepetitions() > 0
+                                && cost.slowdowns().size() < unbroken.size())
+                        .isPresent();
+    }
+
     LoadProfile profile(Schedule schedule) {
         return variant.profile(
                 schedule,

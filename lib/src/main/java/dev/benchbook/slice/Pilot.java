@@ -131,8 +131,9 @@ public final class Pilot {
             List<List<SliceCost>> costs = turns.working().stream()
                     .map(variant -> history(variant).costs())
                     .toList();
-            boolean unconfirmedGain =
-                    shortest.frozen() && costs.stream().map(List::getLast).anyMatch(SliceCost::mayBeChanceGain);
+            boolean unconfirmedGain = shortest.frozen()
+                    && turns.working().stream()
+                            .anyMatch(variant -> history(variant).mayHaveChanceGain());
             again = costs.size() > 1
                     && (unconfirmedGain || hasTime(costs.getFirst().getFirst(), wall.nanoTime() - began, pilotBegan));
             if (again
@@ -160,7 +161,9 @@ public final class Pilot {
     /** Too few repetitions tell nothing, so the pilot takes longer to complete the fewest, or else gives them up at once. */
     private boolean hasTime(SliceCost soFar, long repetition, long pilotBegan) {
         int missing = soFar.missingRepetitions();
-        Duration limit = missing > 0 ? ObjectUtils.min(block.pilotTime().multipliedBy(5).dividedBy(2), LONGEST) : block.pilotTime();
+        Duration limit = missing > 0
+                ? ObjectUtils.min(block.pilotTime().multipliedBy(5).dividedBy(2), LONGEST)
+                : block.pilotTime();
         return wall.nanoTime() - pilotBegan + Math.max(1, missing) * repetition <= limit.toNanos();
     }
 

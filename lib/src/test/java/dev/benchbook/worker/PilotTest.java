@@ -165,6 +165,14 @@ class PilotTest extends FakeMachineFixture {
     }
 
     @Test
+    void oneSlowUnbrokenRunIsNotTakenForAGain() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.runLength = ofSeconds(3));
+        machine.speed = second -> second > 9 && second < 18 && (int) (second / 3) % 2 == 1 ? 0.7 : 1;
+
+        assertThat(machine.run().method()).contains("slices of 1 s");
+    }
+
+    @Test
     void runsAlternateWhereSlicesWouldHaveToBeAsLongAsARun() throws InterruptedException {
         a.runLength = ofMillis(400);
         b.runLength = ofMillis(150);
