@@ -100,11 +100,8 @@ public record MethodChoice(
         if (!shortest.sliced()) {
             return shortest;
         }
-        Optional<LoadProfile> gaining = loads.stream()
-                .filter(load -> shortest.frozen()
-                        && Stream.concat(load.costs().stream(), load.turnsCost().stream())
-                                .anyMatch(SliceCost::isGain))
-                .findFirst();
+        Optional<LoadProfile> gaining =
+                loads.stream().filter(load -> shortest.frozen() && gains(load)).findFirst();
         if (gaining.isPresent()) {
             return TrialMethod.whole(
                     gaining.get().name() + " ran faster in slices, as a load does that goes by the wall clock");
@@ -140,6 +137,14 @@ public record MethodChoice(
                                 ? "the pilot could not show that any slices leave the figures as they are"
                                         + costliest(loads)
                                 : "the pilot had too little time to test slices"));
+    }
+
+    /** A short wait for a deadline overlaps long turns only now and then, but short slices always. So it shows best between those and unbroken runs. */
+    private static boolean gains(LoadProfile load) {
+        return Stream.concat(load.costs().stream(), load.turnsCost().stream()).anyMatch(SliceCost::isGain)
+                || load.turnsCost().stream()
+                        .flatMap(turns -> load.costs().stream().limit(1).map(turns::plus))
+                        .anyMatch(cost -> cost.mean() < 0 && cost.least() > LOOSEST_TOLERANCE);
     }
 
     /** Whether even long turns surely change its figure or its ratio. */

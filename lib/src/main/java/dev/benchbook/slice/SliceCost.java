@@ -40,6 +40,15 @@ record SliceCost(Duration length, List<Double> slowdowns) {
                         .toList());
     }
 
+    /** What the {@code shorter} slices cost against this one's reference, if they were compared with slices of this length. */
+    SliceCost plus(SliceCost shorter) {
+        return new SliceCost(
+                shorter.length,
+                IntStream.range(0, Math.min(slowdowns.size(), shorter.slowdowns.size()))
+                        .mapToObj(i -> slowdowns.get(i) + shorter.slowdowns.get(i))
+                        .toList());
+    }
+
     private Estimate estimate() {
         return Estimate.of(slowdowns.stream()
                 .mapToDouble(Double::doubleValue)
