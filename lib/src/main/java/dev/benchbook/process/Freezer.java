@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.benchbook.model.Require;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +32,9 @@ public final class Freezer implements AutoCloseable {
 
     /** Children before their parents. */
     private final SequencedSet<Pid> frozen = new LinkedHashSet<>();
+
+    /** The members that were waiting for a child, as after vfork, and so have yet to stop. */
+    private final Set<Pid> waitingParents = new HashSet<>();
 
     private Set<Pid> registered = Set.of();
     private ProcessOwner.@Nullable Register register;
@@ -84,6 +88,10 @@ public final class Freezer implements AutoCloseable {
             }
             tree.markAtRest();
         }
+        // A child may have released its parent just before it stopped.
+        List<Pid> parents = List.copyOf(waitingParents);
+        awaitStop(parents, System.nanoTime());
+        waitingParents.clear();
         return overrun;
     }
 
@@ -100,7 +108,7 @@ public final class Freezer implements AutoCloseable {
             for (String thread : ProcessTree.threadsOf(member)) {
                 // The signal is repeated as another process may have continued it. One that it is refused for cannot be
                 // waited for.
-                while (isAtWork(thread) && Libc.kill(member.number(), Libc.SIGSTOP)) {
+                while (isAtWork(member, thread) && Libc.kill(member.number(), Libc.SIGSTOP)) {
                     running = System.nanoTime() - began;
                     Require.that(
                             running < LONGEST_STOP.toNanos(),
@@ -117,10 +125,16 @@ public final class Freezer implements AutoCloseable {
     }
 
     /** After vfork a parent waits, uninterruptibly, for a child that may be stopped. */
-    private static boolean isAtWork(String thread) {
+    private boolean isAtWork(Pid member, String thread) {
         return switch (ProcFiles.state(thread)) {
             case 'R', 'S' -> true;
-            case 'D' -> ProcFiles.read(thread + "/children").isEmpty();
+            case 'D' -> {
+                boolean waits = !ProcFiles.read(thread + "/children").isEmpty();
+                if (waits) {
+                    waitingParents.add(member);
+                }
+                yield !waits;
+            }
             default -> false;
         };
     }
