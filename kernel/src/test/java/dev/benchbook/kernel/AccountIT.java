@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Reservation;
 import java.io.IOException;

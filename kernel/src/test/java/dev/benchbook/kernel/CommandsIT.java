@@ -3,8 +3,8 @@ package dev.benchbook.kernel;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

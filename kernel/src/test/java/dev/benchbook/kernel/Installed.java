@@ -3,8 +3,8 @@ package dev.benchbook.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.host.Directories;
-import dev.benchbook.model.Resources;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.benchbook.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchbook.model.Json;
+import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

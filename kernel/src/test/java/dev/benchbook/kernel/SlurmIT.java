@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.stats.Estimate;
 import java.util.Arrays;
 import java.util.Optional;

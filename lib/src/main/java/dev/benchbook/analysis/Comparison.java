@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.stats.Estimate;
 import java.util.Comparator;
 import java.util.List;

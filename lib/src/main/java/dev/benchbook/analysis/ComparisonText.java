@@ -1,7 +1,7 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.chart.ForestPlot;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 

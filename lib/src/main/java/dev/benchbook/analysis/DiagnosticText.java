@@ -2,7 +2,7 @@ package dev.benchbook.analysis;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

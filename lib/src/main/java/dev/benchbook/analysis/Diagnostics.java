@@ -1,11 +1,11 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerBuild;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.ServerBuild;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.Warning;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

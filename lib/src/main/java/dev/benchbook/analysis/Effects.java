@@ -1,9 +1,9 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.display.TableBuilder;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Run;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

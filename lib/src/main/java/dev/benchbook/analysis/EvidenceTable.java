@@ -3,10 +3,10 @@ package dev.benchbook.analysis;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

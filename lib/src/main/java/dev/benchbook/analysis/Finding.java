@@ -1,7 +1,7 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

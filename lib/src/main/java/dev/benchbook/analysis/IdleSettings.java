@@ -1,8 +1,8 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Evidence;
 import dev.benchbook.model.TreatmentSpec;
-import dev.benchbook.model.Trial;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Trial;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.ServerBuild;
 import dev.benchbook.model.SourceSpec;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.ServerBuild;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.workload.ProgramSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

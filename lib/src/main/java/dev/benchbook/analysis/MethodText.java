@@ -2,10 +2,10 @@ package dev.benchbook.analysis;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.Readings;
 import java.util.Map;
 
 /** What a reader calls each metric. One that a user has named keeps its name. */

@@ -1,10 +1,10 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.display.TableBuilder;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Require;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Trend;
+import dev.benchbook.text.Units;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntToDoubleFunction;

@@ -1,9 +1,9 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.QuerySpec;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.workload.QuerySpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

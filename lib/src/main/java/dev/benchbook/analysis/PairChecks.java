@@ -2,11 +2,11 @@ package dev.benchbook.analysis;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.Warning;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Trend;
 import java.util.List;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.QuerySpec;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

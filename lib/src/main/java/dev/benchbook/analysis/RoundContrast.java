@@ -1,7 +1,7 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Regression;
 import java.util.List;

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.TableExport;
 import dev.benchbook.display.TextTable;
+import dev.benchbook.failure.Require;
 import dev.benchbook.formats.CsvWriter;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Run;
+import dev.benchbook.model.run.Run;
 import dev.benchbook.store.EmbeddedRun;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
 import dev.benchbook.store.Store;
 import java.util.List;
 import tech.tablesaw.api.Table;

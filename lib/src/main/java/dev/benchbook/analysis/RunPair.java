@@ -1,11 +1,11 @@
 package dev.benchbook.analysis;
 
 import dev.benchbook.chart.ForestPlot;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

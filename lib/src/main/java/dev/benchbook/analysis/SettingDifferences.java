@@ -3,11 +3,11 @@ package dev.benchbook.analysis;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.display.TableBuilder;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.TreatmentSpec;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

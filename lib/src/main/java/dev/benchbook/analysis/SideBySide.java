@@ -6,7 +6,7 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Run;
+import dev.benchbook.model.run.Run;
 import java.util.List;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

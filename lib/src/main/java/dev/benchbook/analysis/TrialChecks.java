@@ -1,11 +1,11 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.Warning;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.Warning;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

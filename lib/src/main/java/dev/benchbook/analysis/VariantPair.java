@@ -1,9 +1,9 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Run;
 import dev.benchbook.model.TreatmentSpec;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package dev.benchbook.analysis;
 
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Run;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Run;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

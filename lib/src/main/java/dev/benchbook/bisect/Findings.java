@@ -2,7 +2,7 @@ package dev.benchbook.bisect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Run;
+import dev.benchbook.model.run.Run;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

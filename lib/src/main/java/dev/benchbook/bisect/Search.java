@@ -1,9 +1,9 @@
 package dev.benchbook.bisect;
 
 import dev.benchbook.analysis.Comparisons;
-import dev.benchbook.model.BuildFailure;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
+import dev.benchbook.failure.BuildFailure;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
 import dev.benchbook.source.Repository;
 import java.util.Comparator;
 import java.util.List;

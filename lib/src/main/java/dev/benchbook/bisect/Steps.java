@@ -1,7 +1,7 @@
 package dev.benchbook.bisect;
 
-import dev.benchbook.model.BuildFailure;
-import dev.benchbook.model.Run;
+import dev.benchbook.failure.BuildFailure;
+import dev.benchbook.model.run.Run;
 import dev.benchbook.source.Repository;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.benchbook.bisect;
 
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Verdict;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 
 /**
  * The change from one commit to a later one, which are given by their positions in the history.

@@ -1,7 +1,7 @@
 package dev.benchbook.chart;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Require;
+import dev.benchbook.text.Units;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;

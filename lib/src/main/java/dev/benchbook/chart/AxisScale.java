@@ -2,7 +2,7 @@ package dev.benchbook.chart;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.DecimalFormat;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.benchbook.chart;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Spelling;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Spelling;
+import dev.benchbook.text.Units;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

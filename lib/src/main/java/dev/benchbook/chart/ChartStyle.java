@@ -1,7 +1,7 @@
 package dev.benchbook.chart;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Spelling;
+import dev.benchbook.failure.Require;
+import dev.benchbook.text.Spelling;
 import java.awt.Font;
 import java.awt.GraphicsEnvironment;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.benchbook.chart;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.stats.Estimate;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.benchbook.chart;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Require;
 import dev.benchbook.stats.Estimate;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

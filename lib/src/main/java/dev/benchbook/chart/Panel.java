@@ -1,6 +1,6 @@
 package dev.benchbook.chart;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import java.util.List;
 
 /** Internal. One part of a chart. */

@@ -1,6 +1,6 @@
 package dev.benchbook.display;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -3,8 +3,8 @@ package dev.benchbook.display;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import java.awt.image.RenderedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -2,9 +2,9 @@ package dev.benchbook.display;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.benchbook.display;
 
 import com.samskivert.mustache.Mustache;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.io.StringReader;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

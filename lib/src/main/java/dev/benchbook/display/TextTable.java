@@ -3,8 +3,8 @@ package dev.benchbook.display;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Fact;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Fact;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

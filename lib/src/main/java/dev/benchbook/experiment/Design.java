@@ -3,12 +3,12 @@ package dev.benchbook.experiment;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Privacy;
-import dev.benchbook.model.QuerySpec;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.text.Privacy;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

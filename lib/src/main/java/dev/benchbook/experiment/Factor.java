@@ -1,8 +1,8 @@
 package dev.benchbook.experiment;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.treatment.Treatment;
 import java.util.Arrays;
 import java.util.List;

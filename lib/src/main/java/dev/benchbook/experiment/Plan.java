@@ -3,7 +3,7 @@ package dev.benchbook.experiment;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import dev.benchbook.worker.Event;
 import java.time.Duration;
 import java.util.ArrayList;

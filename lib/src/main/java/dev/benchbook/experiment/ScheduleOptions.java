@@ -2,12 +2,12 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

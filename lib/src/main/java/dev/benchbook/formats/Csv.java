@@ -3,8 +3,8 @@ package dev.benchbook.formats;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.display.TableBuilder;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

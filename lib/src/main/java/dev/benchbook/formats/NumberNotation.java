@@ -1,7 +1,7 @@
 package dev.benchbook.formats;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;

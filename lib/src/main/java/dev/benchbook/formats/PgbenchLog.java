@@ -2,9 +2,9 @@ package dev.benchbook.formats;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Require;
+import dev.benchbook.text.TextFiles;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;

@@ -2,7 +2,7 @@ package dev.benchbook.formats;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.benchbook.host;
 
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.process.ProcessOwner;
+import dev.benchbook.text.Units;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package dev.benchbook.host;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.benchbook.host;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.benchbook.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import dev.benchbook.process.Libc;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.benchbook.host;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Units;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;

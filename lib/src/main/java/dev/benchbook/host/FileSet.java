@@ -1,7 +1,7 @@
 package dev.benchbook.host;
 
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

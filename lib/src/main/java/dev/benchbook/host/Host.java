@@ -3,7 +3,7 @@ package dev.benchbook.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;

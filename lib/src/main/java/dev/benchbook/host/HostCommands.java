@@ -1,7 +1,7 @@
 package dev.benchbook.host;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.ProcessOwner;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.benchbook.host;
 
-import dev.benchbook.model.Privacy;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.ProcessOwner;
+import dev.benchbook.text.Privacy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,10 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.ProcessOwner;
+import dev.benchbook.text.Units;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;

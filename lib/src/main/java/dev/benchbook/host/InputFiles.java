@@ -2,8 +2,8 @@ package dev.benchbook.host;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Json;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

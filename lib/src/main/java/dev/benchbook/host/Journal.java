@@ -1,7 +1,7 @@
 package dev.benchbook.host;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import dev.benchbook.process.Account;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Pid;

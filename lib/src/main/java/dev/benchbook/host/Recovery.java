@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
 import dev.benchbook.process.Libc;
 import dev.benchbook.store.StoredFile;
+import dev.benchbook.text.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

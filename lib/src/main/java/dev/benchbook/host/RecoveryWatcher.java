@@ -2,8 +2,8 @@ package dev.benchbook.host;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.model.Resources;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

@@ -4,7 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;

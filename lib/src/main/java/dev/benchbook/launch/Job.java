@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.display.TableBuilder;
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import dev.benchbook.store.Store;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.worker.Event;

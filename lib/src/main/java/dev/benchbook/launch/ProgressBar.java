@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Shown;
 import dev.benchbook.display.Template;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import dev.benchbook.worker.Event;
 import java.time.Duration;
 import java.time.ZoneId;

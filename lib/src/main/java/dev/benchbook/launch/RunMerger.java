@@ -1,8 +1,8 @@
 package dev.benchbook.launch;
 
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.Warning;
 import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
 import java.time.Instant;

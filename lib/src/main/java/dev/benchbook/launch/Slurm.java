@@ -1,6 +1,6 @@
 package dev.benchbook.launch;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;

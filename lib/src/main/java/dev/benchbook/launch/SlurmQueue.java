@@ -2,8 +2,8 @@ package dev.benchbook.launch;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.benchbook.launch;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import java.nio.file.Path;
 
 /** Another machine, reached with the system's ssh and your own configuration, agent and known hosts. Immutable. */

@@ -1,10 +1,10 @@
 package dev.benchbook.load;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.slice.SliceableLoad;
 import dev.benchbook.slice.Window;

@@ -1,9 +1,9 @@
 package dev.benchbook.load;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;

@@ -1,5 +1,7 @@
 package dev.benchbook.model;
 
+import dev.benchbook.text.Privacy;
+
 /** An expected failure. Its message gives the cause and the remedy, so a notebook shows it without a stack trace. */
 public class BenchbookException extends RuntimeException {
     private static final long serialVersionUID = 1;

@@ -3,6 +3,10 @@ package dev.benchbook.model;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.text.Privacy;
+import dev.benchbook.text.Spelling;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.benchbook.failure.Require;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,7 @@ package dev.benchbook.model;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.benchbook.text.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +12,6 @@ import java.util.stream.Stream;
 /** Internal. What a variant changes, as it is stored. Each kind is a record in the package {@code treatment}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 public interface TreatmentSpec {
-    /** A {@link java.util.ServiceLoader} service that lists the kinds, so that this package need not depend on them. */
-    interface Registry {
-        List<Class<?>> kinds();
-    }
 
     /** What the treatment controls. A variant cannot have two treatments that control the same thing. */
     String subject();

@@ -1,5 +1,7 @@
 package dev.benchbook.model;
 
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/** The records that definitions and results are made of. They are also the stored format: see docs/formats.md. */
+/** An experiment as a stored value: its system, variants and schedule. */
 @NullMarked
 package dev.benchbook.model;
 

@@ -3,7 +3,7 @@ package dev.benchbook.postgres;
 import static java.time.Duration.ofMillis;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Transport;
+import dev.benchbook.model.workload.Transport;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.benchbook.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Spelling;
-import dev.benchbook.model.Units;
+import dev.benchbook.failure.Require;
+import dev.benchbook.text.Spelling;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

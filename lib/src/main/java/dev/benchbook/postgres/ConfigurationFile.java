@@ -2,10 +2,10 @@ package dev.benchbook.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.TextFiles;
+import dev.benchbook.text.Units;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.benchbook.postgres;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;

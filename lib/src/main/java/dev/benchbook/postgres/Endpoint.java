@@ -2,7 +2,7 @@ package dev.benchbook.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Transport;
+import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Watchdog;
 import java.nio.file.Path;

@@ -3,15 +3,15 @@ package dev.benchbook.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.ServerBuild;
+import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
+import dev.benchbook.text.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.InputFiles;
-import dev.benchbook.model.TextFiles;
+import dev.benchbook.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

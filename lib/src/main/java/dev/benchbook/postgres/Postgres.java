@@ -1,6 +1,6 @@
 package dev.benchbook.postgres;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.ServerSpec;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.benchbook.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Transport;
+import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Affinity;
 import java.sql.Connection;
 import java.sql.SQLException;

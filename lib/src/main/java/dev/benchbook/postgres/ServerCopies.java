@@ -1,7 +1,7 @@
 package dev.benchbook.postgres;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.InputFiles;
-import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.benchbook.postgres;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import dev.benchbook.process.Command;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,11 +1,11 @@
 package dev.benchbook.postgres;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Resources;
+import dev.benchbook.text.Units;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

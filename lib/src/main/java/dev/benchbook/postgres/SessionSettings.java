@@ -2,8 +2,8 @@ package dev.benchbook.postgres;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Transport;
+import dev.benchbook.model.workload.Transport;
+import dev.benchbook.text.Json;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;

@@ -3,14 +3,14 @@ package dev.benchbook.postgres;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Units;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Resources;
+import dev.benchbook.text.TextFiles;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

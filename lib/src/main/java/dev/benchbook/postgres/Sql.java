@@ -3,7 +3,7 @@ package dev.benchbook.postgres;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;

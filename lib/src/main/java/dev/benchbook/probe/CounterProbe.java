@@ -1,16 +1,16 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
 import dev.benchbook.slice.Timeline;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

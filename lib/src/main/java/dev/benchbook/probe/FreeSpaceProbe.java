@@ -2,8 +2,8 @@ package dev.benchbook.probe;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.postgres.Sql;
 import java.sql.Connection;
 import java.util.Map;

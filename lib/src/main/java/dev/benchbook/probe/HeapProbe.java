@@ -1,14 +1,14 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.JavaProcess;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.text.Units;
 import java.util.function.ToDoubleFunction;
 
 /** Allocation or garbage collection in a JVM, from JMH's GC profiler. */

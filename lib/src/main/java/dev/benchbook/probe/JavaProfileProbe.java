@@ -1,7 +1,7 @@
 package dev.benchbook.probe;
 
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.system.JavaProcess;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,8 +1,8 @@
 package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Warning;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 

@@ -1,10 +1,9 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
@@ -12,6 +11,7 @@ import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

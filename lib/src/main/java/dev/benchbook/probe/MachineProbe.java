@@ -1,10 +1,10 @@
 package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Pid;
+import dev.benchbook.text.Units;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.benchbook.probe;
 
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 
 /** Internal. Observes one trial. With slices, it is told when its variant runs, and counts only that time. */
 public interface Probe {

@@ -1,7 +1,7 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;

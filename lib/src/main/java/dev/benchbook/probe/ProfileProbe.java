@@ -1,8 +1,8 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;

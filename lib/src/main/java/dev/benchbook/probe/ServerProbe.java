@@ -1,13 +1,13 @@
 package dev.benchbook.probe;
 
 import dev.benchbook.host.Host;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Units;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Warning;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
 import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.text.Units;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,14 +5,14 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;

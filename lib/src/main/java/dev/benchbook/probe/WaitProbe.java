@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;

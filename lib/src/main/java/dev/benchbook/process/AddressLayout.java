@@ -1,6 +1,6 @@
 package dev.benchbook.process;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;

@@ -2,7 +2,7 @@ package dev.benchbook.process;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.failure.Unavailable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;

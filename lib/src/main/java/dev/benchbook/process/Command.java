@@ -3,9 +3,9 @@ package dev.benchbook.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

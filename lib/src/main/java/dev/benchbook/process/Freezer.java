@@ -3,7 +3,7 @@ package dev.benchbook.process;
 import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;

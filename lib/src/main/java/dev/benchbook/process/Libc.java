@@ -3,7 +3,7 @@ package dev.benchbook.process;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.failure.Unavailable;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -1,6 +1,6 @@
 package dev.benchbook.slice;
 
-import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.run.TrialMethod;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

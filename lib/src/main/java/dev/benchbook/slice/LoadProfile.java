@@ -1,6 +1,6 @@
 package dev.benchbook.slice;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.TrialMethod;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

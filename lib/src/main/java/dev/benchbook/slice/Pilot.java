@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.run.TrialMethod;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.benchbook.slice;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.run.TrialMethod;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.benchbook.slice;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.run.TrialMethod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

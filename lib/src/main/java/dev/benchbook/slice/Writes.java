@@ -1,6 +1,6 @@
 package dev.benchbook.slice;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 
 /**
  * Internal. What a system has logged for storage since its load began.

@@ -1,9 +1,9 @@
 package dev.benchbook.source;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
 import dev.benchbook.process.Command;
 import dev.benchbook.store.StoredFile;
+import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

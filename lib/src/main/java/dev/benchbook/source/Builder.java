@@ -2,14 +2,14 @@ package dev.benchbook.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.BuildFailure;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.BuildFailure;
-import dev.benchbook.model.Resources;
 import dev.benchbook.model.SourceSpec;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,12 +5,12 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,12 +3,12 @@ package dev.benchbook.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.TextFiles;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

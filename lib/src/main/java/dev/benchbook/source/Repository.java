@@ -1,15 +1,15 @@
 package dev.benchbook.source;
 
 import dev.benchbook.display.Shown;
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Resources;
 import dev.benchbook.model.SourceSpec;
-import dev.benchbook.model.Spelling;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Resources;
+import dev.benchbook.text.Spelling;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

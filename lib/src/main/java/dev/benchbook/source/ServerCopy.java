@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Resources;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.benchbook.source;
 
-import dev.benchbook.model.Privacy;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.SourceSpec;
+import dev.benchbook.text.Privacy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

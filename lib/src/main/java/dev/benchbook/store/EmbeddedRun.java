@@ -3,12 +3,12 @@ package dev.benchbook.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.TextFiles;
+import dev.benchbook.text.Units;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

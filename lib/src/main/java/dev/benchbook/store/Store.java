@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Run;
+import dev.benchbook.model.run.Run;
 import java.io.File;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

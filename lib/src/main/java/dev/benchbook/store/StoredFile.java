@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
+import dev.benchbook.text.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,9 +1,9 @@
 package dev.benchbook.system;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.HostSettings;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.process.ProcessOwner;
 import java.util.ArrayList;
 import java.util.List;

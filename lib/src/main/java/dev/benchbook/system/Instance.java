@@ -1,13 +1,13 @@
 package dev.benchbook.system;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.slice.Writes;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

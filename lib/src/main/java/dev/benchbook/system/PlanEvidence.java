@@ -2,7 +2,7 @@ package dev.benchbook.system;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HostCommands;
-import dev.benchbook.model.Evidence;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.process.Command;
 import java.util.ArrayList;
 import java.util.List;

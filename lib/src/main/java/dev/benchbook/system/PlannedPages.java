@@ -2,9 +2,9 @@ package dev.benchbook.system;
 
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Mapping;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

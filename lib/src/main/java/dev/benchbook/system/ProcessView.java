@@ -1,7 +1,7 @@
 package dev.benchbook.system;
 
 import dev.benchbook.host.Mapping;
-import dev.benchbook.model.Moment;
+import dev.benchbook.model.run.Moment;
 import java.util.List;
 
 /** Internal. A running system as /proc shows it. Treatments are verified from this. */

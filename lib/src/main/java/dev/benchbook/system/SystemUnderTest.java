@@ -1,8 +1,8 @@
 package dev.benchbook.system;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.ServerBuild;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.run.ServerBuild;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.benchbook.treatment;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.chart.Panel;
-import dev.benchbook.model.Evidence;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.postgres.Sql;
 import java.sql.Connection;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.benchbook.treatment;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.source.Repository;
 import dev.benchbook.source.Source;
 import dev.benchbook.source.SourceBuild;

@@ -3,7 +3,7 @@ package dev.benchbook.treatment;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.system.LaunchPlan;
 import java.util.Arrays;
 import java.util.List;

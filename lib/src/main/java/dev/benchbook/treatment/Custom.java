@@ -1,8 +1,8 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.HostCommands;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
 

@@ -3,10 +3,10 @@ package dev.benchbook.treatment;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.FileSet;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import java.io.IOException;

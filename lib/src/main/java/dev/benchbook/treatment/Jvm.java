@@ -1,7 +1,7 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.workload.jmh.JmhDriver;

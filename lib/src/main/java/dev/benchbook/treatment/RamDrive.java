@@ -1,7 +1,7 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.model.Evidence;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;

@@ -1,11 +1,11 @@
 package dev.benchbook.treatment;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.AddedPages;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

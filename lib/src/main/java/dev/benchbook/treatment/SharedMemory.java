@@ -1,8 +1,8 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Require;
 import dev.benchbook.process.Libc;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;

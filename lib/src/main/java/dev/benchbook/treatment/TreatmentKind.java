@@ -1,8 +1,8 @@
 package dev.benchbook.treatment;
 
 import dev.benchbook.host.FileSet;
-import dev.benchbook.model.Evidence;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import dev.benchbook.system.postgres.PostgresInstance;

@@ -1,12 +1,12 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.text.Json;
 import java.util.List;
 
 /** Internal. Every kind of treatment. */
-public final class TreatmentRegistry implements TreatmentSpec.Registry {
+public final class TreatmentRegistry implements Json.Kinds {
     @Override
-    public List<Class<?>> kinds() {
+    public List<Class<?>> records() {
         return List.of(
                 Alignment.Descriptors.class,
                 Build.Binaries.class,

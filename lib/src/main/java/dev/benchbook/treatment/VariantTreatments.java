@@ -1,9 +1,9 @@
 package dev.benchbook.treatment;
 
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlanEvidence;
 import dev.benchbook.system.ProcessView;

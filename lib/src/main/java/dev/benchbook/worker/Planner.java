@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.load.TrialCosts;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Run;
 import dev.benchbook.slice.BlockState;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.system.Preparation;
 import java.time.Instant;
 import java.util.Map;

@@ -2,22 +2,22 @@ package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Resources;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerBuild;
-import dev.benchbook.model.Unavailable;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.Libc;
 import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.SystemContext;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Resources;
 import dev.benchbook.treatment.VariantTreatments;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,15 +1,15 @@
 package dev.benchbook.worker;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
 import dev.benchbook.model.Variant;
 import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import dev.benchbook.treatment.VariantTreatments;
 import java.util.HashMap;
 import java.util.List;

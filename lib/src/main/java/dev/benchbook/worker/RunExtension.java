@@ -2,8 +2,8 @@ package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Run;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.run.Run;
 import java.util.List;
 import java.util.Map;
 

@@ -2,9 +2,9 @@ package dev.benchbook.worker;
 
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
 import dev.benchbook.store.RunDirectory;
 import java.util.ArrayList;
 import java.util.List;

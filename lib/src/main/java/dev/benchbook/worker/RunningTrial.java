@@ -2,17 +2,17 @@ package dev.benchbook.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.Readings;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.TrialMethod;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessOwner;

@@ -4,7 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.slice.BlockState;

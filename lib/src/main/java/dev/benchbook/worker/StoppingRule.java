@@ -3,10 +3,10 @@ package dev.benchbook.worker;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Comparisons;
 import dev.benchbook.analysis.Verdict;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,9 +1,9 @@
 package dev.benchbook.worker;
 
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Moment;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
+import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.Trial;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.ClientWarmUp;

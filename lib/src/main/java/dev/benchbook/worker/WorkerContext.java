@@ -2,7 +2,7 @@ package dev.benchbook.worker;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.slice.Clock;
 import java.util.function.Consumer;
 import java.util.function.Function;

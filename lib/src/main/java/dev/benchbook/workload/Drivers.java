@@ -1,11 +1,11 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.JmhSpec;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.QuerySpec;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.JmhSpec;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.workload.jmh.JmhDriver;
 import dev.benchbook.workload.memory.MicrobenchmarkDriver;
 import dev.benchbook.workload.program.ProgramDriver;

@@ -1,9 +1,7 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.ServerModule;
@@ -13,6 +11,8 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.text.Resources;
+import dev.benchbook.text.Units;
 import java.util.List;
 
 /** Runs transactions that each make a batch of calls to a free space map, through the server module. */

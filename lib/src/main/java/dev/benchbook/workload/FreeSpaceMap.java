@@ -1,8 +1,8 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Transport;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.Transport;
+import dev.benchbook.model.workload.WorkloadSpec;
 
 /**
  * Calls {@code RecordAndGetPageWithFreeSpace} in a tight loop inside the server, with random values. The headline is

@@ -1,9 +1,9 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Transactions.Driver;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.Transactions.Driver;
+import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.text.TextFiles;
 import dev.benchbook.workload.script.Script;
 import java.nio.file.Path;
 import java.util.List;

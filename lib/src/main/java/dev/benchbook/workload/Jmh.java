@@ -1,6 +1,6 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.JmhSpec;
+import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.workload.jmh.JmhDriver;
 import java.net.URI;
 import java.net.URLClassLoader;

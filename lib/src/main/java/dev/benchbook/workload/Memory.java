@@ -1,6 +1,6 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.List;
 
 /** Microbenchmarks of memory, for an experiment with no server. Each trial is a fresh process, and {@code HugePages} chooses its pages. */

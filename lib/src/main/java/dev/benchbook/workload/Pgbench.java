@@ -1,10 +1,10 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.Require;
-import dev.benchbook.model.TextFiles;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Transactions.Driver;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.Transactions.Driver;
+import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.text.TextFiles;
 import java.nio.file.Path;
 
 /** The real pgbench as a workload. Under slices it is frozen together with its server, and its figures are corrected for that time. */

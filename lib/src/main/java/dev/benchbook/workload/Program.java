@@ -1,8 +1,8 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.DataSpec;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.workload.DataSpec;
+import dev.benchbook.model.workload.ProgramSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.DataSpec;
-import dev.benchbook.model.QuerySpec;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Spelling;
-import dev.benchbook.model.TextFiles;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.workload.DataSpec;
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.text.Spelling;
+import dev.benchbook.text.TextFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.benchbook.workload;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.DataSpec;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Transport;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.workload.DataSpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.Transport;
+import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.text.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -2,16 +2,15 @@ package dev.benchbook.workload;
 
 import static java.time.Duration.ofMillis;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Transactions;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
@@ -24,6 +23,7 @@ import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.text.Units;
 import dev.benchbook.workload.jdbc.JdbcLoad;
 import dev.benchbook.workload.pgbench.PgbenchLoad;
 import dev.benchbook.workload.script.Script;

@@ -1,6 +1,6 @@
 package dev.benchbook.workload;
 
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.DatasetOwner;
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.ExperimentFixture;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Run;
+import dev.benchbook.model.run.Run;
 import dev.benchbook.store.Store;
+import dev.benchbook.text.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.ExperimentFixture;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.ExperimentFixture;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Run;
-import dev.benchbook.model.Trial;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

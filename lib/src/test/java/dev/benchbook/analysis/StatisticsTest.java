@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.Benchbook;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerBuild;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.ServerBuild;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.stats.Estimate;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.display.TextTable;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -3,13 +3,13 @@ package dev.benchbook.analysis;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.model.Definition;
-import dev.benchbook.model.Fact;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.TrialMethod;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Fact;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
 import dev.benchbook.workload.Jdbc;

@@ -4,12 +4,12 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.analysis.SyntheticRuns;
-import dev.benchbook.model.Run;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.TrialMethod;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.source.Repository;
+import dev.benchbook.text.Units;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;

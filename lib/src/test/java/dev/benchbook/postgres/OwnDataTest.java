@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Transport;
+import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;

@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.TrialMethod;
+import dev.benchbook.model.run.TrialMethod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

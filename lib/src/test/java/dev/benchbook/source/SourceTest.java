@@ -13,7 +13,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.FileSet;
-import dev.benchbook.model.Trial;
+import dev.benchbook.model.run.Trial;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
 import dev.benchbook.store.Store;

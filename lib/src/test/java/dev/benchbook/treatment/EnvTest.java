@@ -8,7 +8,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
-import dev.benchbook.model.Evidence;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import dev.benchbook.workload.Jdbc;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Trial;
+import dev.benchbook.model.run.Trial;
 import dev.benchbook.store.Store;
 import java.util.HashSet;
 import java.util.List;

@@ -4,10 +4,10 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.load.Load;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.slice.Phase;
 import dev.benchbook.slice.Runs;

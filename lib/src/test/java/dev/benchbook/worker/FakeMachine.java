@@ -9,7 +9,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.slice.Clock;
 import dev.benchbook.store.Store;
 import dev.benchbook.workload.Memory;

@@ -2,13 +2,13 @@ package dev.benchbook.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Mapping;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
 import dev.benchbook.slice.Writes;
 import dev.benchbook.system.Instance;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

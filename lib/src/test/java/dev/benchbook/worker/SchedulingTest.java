@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchbook.analysis.Results;
-import dev.benchbook.model.Moment;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.run.Moment;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

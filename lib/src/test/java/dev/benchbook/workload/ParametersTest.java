@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.experiment.Experiment;
-import dev.benchbook.model.Json;
+import dev.benchbook.text.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;

@@ -6,7 +6,7 @@ import dev.benchbook.kernel.message.Codec;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.session.Session;
 import dev.benchbook.kernel.transport.Channel;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.Size;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Resources;
+import dev.benchbook.failure.Require;
 import dev.benchbook.store.NotebookFile;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,7 +8,7 @@ import dev.benchbook.kernel.shell.CellExecution;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.CodeAnalysis;
 import dev.benchbook.kernel.shell.Shell;
-import dev.benchbook.model.Spelling;
+import dev.benchbook.text.Spelling;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,10 +3,10 @@ package dev.benchbook.kernel.magic;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
+import dev.benchbook.failure.Require;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.TextFiles;
+import dev.benchbook.text.TextFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.benchbook.kernel.magic;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
-import dev.benchbook.model.Require;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;

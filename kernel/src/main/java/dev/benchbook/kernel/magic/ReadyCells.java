@@ -2,8 +2,8 @@ package dev.benchbook.kernel.magic;
 
 import dev.benchbook.display.TextTable;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.Spelling;
+import dev.benchbook.text.Resources;
+import dev.benchbook.text.Spelling;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

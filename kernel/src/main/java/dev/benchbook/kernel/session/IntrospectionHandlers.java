@@ -4,7 +4,7 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.magic.Interpreter;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.shell.CodeAnalysis;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

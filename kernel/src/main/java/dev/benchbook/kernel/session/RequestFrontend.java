@@ -6,7 +6,7 @@ import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.shell.Frontend;
 import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Json;
+import dev.benchbook.text.Json;
 import java.util.HashMap;
 import java.util.Map;
 

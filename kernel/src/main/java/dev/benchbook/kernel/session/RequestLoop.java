@@ -6,7 +6,7 @@ import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.transport.Channel;
 import dev.benchbook.kernel.transport.Transport;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;

@@ -2,7 +2,7 @@ package dev.benchbook.kernel.shell;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Screen;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;

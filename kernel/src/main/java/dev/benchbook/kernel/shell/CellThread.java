@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;

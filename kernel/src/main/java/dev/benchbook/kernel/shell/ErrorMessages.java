@@ -3,7 +3,7 @@ package dev.benchbook.kernel.shell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.benchbook.kernel.shell;
 
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.List;

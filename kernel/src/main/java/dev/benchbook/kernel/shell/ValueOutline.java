@@ -3,7 +3,7 @@ package dev.benchbook.kernel.shell;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.analysis.Results;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

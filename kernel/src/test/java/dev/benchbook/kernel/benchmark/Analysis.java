@@ -4,7 +4,7 @@ import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.formats.PgbenchLog;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;

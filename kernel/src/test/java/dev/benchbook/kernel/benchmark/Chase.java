@@ -3,10 +3,10 @@ package dev.benchbook.kernel.benchmark;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.benchbook.analysis.Compare;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.PageKind;
+import dev.benchbook.text.Units;
 import dev.benchbook.workload.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;

@@ -5,9 +5,9 @@ import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.Units;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import java.io.IOException;

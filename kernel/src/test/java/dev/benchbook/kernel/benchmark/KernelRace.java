@@ -2,12 +2,12 @@ package dev.benchbook.kernel.benchmark;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.transport.Channel;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -3,10 +3,10 @@ package dev.benchbook.system.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.ServerModule;

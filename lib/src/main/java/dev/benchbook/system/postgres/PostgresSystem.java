@@ -2,16 +2,15 @@ package dev.benchbook.system.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.ServerBuild;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.ServerBuild;
+import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
@@ -26,6 +25,7 @@ import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.Preparation;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

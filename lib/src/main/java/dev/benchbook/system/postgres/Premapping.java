@@ -3,8 +3,8 @@ package dev.benchbook.system.postgres;
 import static java.time.Duration.ofNanos;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Warning;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.SettingValue;
 import dev.benchbook.postgres.Sql;

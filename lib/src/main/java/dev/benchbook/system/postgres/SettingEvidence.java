@@ -1,6 +1,6 @@
 package dev.benchbook.system.postgres;
 
-import dev.benchbook.model.Evidence;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.SettingValue;
 import java.util.List;

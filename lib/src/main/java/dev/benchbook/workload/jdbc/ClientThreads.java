@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Units;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.text.Units;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -3,7 +3,7 @@ package dev.benchbook.workload.jdbc;
 import static java.time.Duration.ofNanos;
 
 import dev.benchbook.load.LoadContext;
-import dev.benchbook.model.Transactions;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Libc;

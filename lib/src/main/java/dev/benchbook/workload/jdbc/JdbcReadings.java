@@ -1,9 +1,9 @@
 package dev.benchbook.workload.jdbc;
 
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Transactions;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.workload.sql.TransactionCounts;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.load.LoadContext;
-import dev.benchbook.model.Units;
 import dev.benchbook.postgres.Backend;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.slice.VariantClock;
+import dev.benchbook.text.Units;
 import dev.benchbook.workload.sql.TransactionCounts;
 import java.time.Duration;
 import java.util.Collections;

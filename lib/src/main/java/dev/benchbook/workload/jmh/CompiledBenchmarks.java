@@ -2,10 +2,10 @@ package dev.benchbook.workload.jmh;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.JmhSpec;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Spelling;
+import dev.benchbook.model.workload.JmhSpec;
+import dev.benchbook.text.Spelling;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;

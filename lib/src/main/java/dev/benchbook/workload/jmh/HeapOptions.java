@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.model.Definition;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -3,14 +3,14 @@ package dev.benchbook.workload.jmh;
 import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.JmhSpec;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;

@@ -4,8 +4,8 @@ import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.WaitSampler;

@@ -1,11 +1,10 @@
 package dev.benchbook.workload.jmh;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.JmhSpec;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.slice.Phase;
@@ -14,6 +13,7 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

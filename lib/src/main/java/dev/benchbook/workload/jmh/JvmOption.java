@@ -1,7 +1,7 @@
 package dev.benchbook.workload.jmh;
 
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.text.Units;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

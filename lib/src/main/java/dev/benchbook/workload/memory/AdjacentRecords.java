@@ -2,11 +2,11 @@ package dev.benchbook.workload.memory;
 
 import static java.time.Duration.ofMillis;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.PageKind;
 import java.lang.foreign.ValueLayout;

@@ -6,11 +6,11 @@ import static java.time.Duration.ofNanos;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.PageKind;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.benchbook.workload.memory;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.Units;
 import dev.benchbook.process.Libc;
 import dev.benchbook.system.PageKind;
+import dev.benchbook.text.Units;
 import java.lang.foreign.MemorySegment;
 
 /** Native memory from mmap or shmget, backed by the requested kind of page. */

@@ -1,7 +1,7 @@
 package dev.benchbook.workload.memory;
 
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Readings;
 import java.time.Duration;
 import java.util.List;
 

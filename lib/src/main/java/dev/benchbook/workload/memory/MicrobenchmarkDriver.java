@@ -1,21 +1,21 @@
 package dev.benchbook.workload.memory;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import static java.time.Duration.ofNanos;
 import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
-import dev.benchbook.model.LoadTotals;
+import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.slice.Window;

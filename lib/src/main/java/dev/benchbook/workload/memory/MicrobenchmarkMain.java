@@ -2,14 +2,14 @@ package dev.benchbook.workload.memory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Json;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Unavailable;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.PageKind;
+import dev.benchbook.text.Json;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.List;

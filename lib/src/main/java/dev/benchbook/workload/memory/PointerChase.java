@@ -3,11 +3,11 @@ package dev.benchbook.workload.memory;
 import static java.time.Duration.ofNanos;
 
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Units;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.slice.Window;
 import dev.benchbook.system.PageKind;
+import dev.benchbook.text.Units;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.Collections;

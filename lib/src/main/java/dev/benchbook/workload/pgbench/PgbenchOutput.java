@@ -1,6 +1,6 @@
 package dev.benchbook.workload.pgbench;
 
-import dev.benchbook.model.Require;
+import dev.benchbook.failure.Require;
 import dev.benchbook.process.Command;
 import dev.benchbook.slice.Timeline;
 import dev.benchbook.slice.VariantClock;

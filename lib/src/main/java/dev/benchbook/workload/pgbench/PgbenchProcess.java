@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Transactions;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Freezer;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.load.LoadContext;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.LoadTotals;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Transport;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.model.workload.Transport;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.Sql;

@@ -3,8 +3,8 @@ package dev.benchbook.workload.program;
 import static java.time.Duration.ofNanos;
 
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.time.Duration;
 

@@ -2,7 +2,7 @@ package dev.benchbook.workload.program;
 
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Journal;
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.benchbook.workload.program;
 
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Units;
 import dev.benchbook.process.ProcessGroup;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

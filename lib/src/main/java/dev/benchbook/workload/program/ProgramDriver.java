@@ -1,5 +1,7 @@
 package dev.benchbook.workload.program;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
@@ -7,12 +9,10 @@ import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.PgbenchTables;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Require;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.ServerSpec;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.workload.PgbenchTables;
+import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.ProcessTree;

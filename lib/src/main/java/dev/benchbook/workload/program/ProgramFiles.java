@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.FileSet;
-import dev.benchbook.model.ProgramSpec;
+import dev.benchbook.model.workload.ProgramSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.benchbook.workload.program;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Mapping;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Moment;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.system.PlannedPages;

@@ -1,12 +1,12 @@
 package dev.benchbook.workload.program;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Readings;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Trial;
-import dev.benchbook.model.Units;
-import dev.benchbook.model.Warning;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.Warning;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.text.Units;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;

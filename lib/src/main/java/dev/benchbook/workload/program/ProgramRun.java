@@ -1,7 +1,7 @@
 package dev.benchbook.workload.program;
 
-import dev.benchbook.model.Units;
 import dev.benchbook.slice.VariantClock;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 

@@ -1,14 +1,12 @@
 package dev.benchbook.workload.program;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Resources;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
@@ -19,6 +17,8 @@ import dev.benchbook.process.ProcessGroup;
 import dev.benchbook.slice.Clock;
 import dev.benchbook.slice.VariantClock;
 import dev.benchbook.slice.Window;
+import dev.benchbook.text.Resources;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

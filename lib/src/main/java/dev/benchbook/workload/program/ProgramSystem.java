@@ -2,11 +2,11 @@ package dev.benchbook.workload.program;
 
 import static java.time.Duration.ofNanos;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.ProgramSpec;
-import dev.benchbook.model.Require;
+import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PageKind;

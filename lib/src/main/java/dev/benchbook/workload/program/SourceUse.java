@@ -2,9 +2,9 @@ package dev.benchbook.workload.program;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Require;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.process.Libc;
 import dev.benchbook.source.SourceBuild;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.benchbook.workload.query;
 
-import dev.benchbook.model.Json;
+import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -2,10 +2,10 @@ package dev.benchbook.workload.query;
 
 import dev.benchbook.host.PageCache;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

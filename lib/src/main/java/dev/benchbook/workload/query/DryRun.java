@@ -1,10 +1,10 @@
 package dev.benchbook.workload.query;
 
+import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.Unavailable;
+import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.ServerCopies;
 import dev.benchbook.postgres.Sql;

@@ -1,8 +1,8 @@
 package dev.benchbook.workload.query;
 
 import dev.benchbook.model.Definition;
-import dev.benchbook.model.QuerySpec;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.workload.QuerySpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.benchbook.workload.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.QuerySpec;
+import dev.benchbook.model.workload.QuerySpec;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -3,9 +3,9 @@ package dev.benchbook.workload.script;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Units;
+import dev.benchbook.text.Units;
 import dev.benchbook.workload.sql.Distributions;
 import java.math.BigDecimal;
 import java.math.BigInteger;

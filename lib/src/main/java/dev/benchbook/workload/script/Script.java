@@ -2,10 +2,10 @@ package dev.benchbook.workload.script;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Spelling;
-import dev.benchbook.model.Transactions;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.text.Spelling;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

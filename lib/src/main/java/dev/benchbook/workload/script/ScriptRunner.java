@@ -2,7 +2,7 @@ package dev.benchbook.workload.script;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Transactions;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.workload.sql.TransactionRunner;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

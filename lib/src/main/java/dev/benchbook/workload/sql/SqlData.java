@@ -1,12 +1,11 @@
 package dev.benchbook.workload.sql;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.InputFiles;
-import dev.benchbook.model.DataSpec;
-import dev.benchbook.model.PgbenchTables;
-import dev.benchbook.model.Require;
-import dev.benchbook.model.Transport;
-import dev.benchbook.model.Units;
+import dev.benchbook.model.workload.DataSpec;
+import dev.benchbook.model.workload.PgbenchTables;
+import dev.benchbook.model.workload.Transport;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
@@ -15,6 +14,7 @@ import dev.benchbook.postgres.SetupFile;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package dev.benchbook.workload.sql;
 
 import dev.benchbook.load.LoadContext;
-import dev.benchbook.model.Evidence;
-import dev.benchbook.model.Transactions;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.system.postgres.PostgresInstance;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.benchbook.workload.sql;
 
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.Readings;
 
 /** Internal. The counts that both drivers report. */
 public final class TransactionCounts {

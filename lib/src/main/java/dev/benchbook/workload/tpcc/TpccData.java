@@ -3,8 +3,8 @@ package dev.benchbook.workload.tpcc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.Resources;
 import dev.benchbook.postgres.Cluster;
+import dev.benchbook.text.Resources;
 import dev.benchbook.workload.sql.Distributions;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.benchbook.workload.tpcc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.model.Resources;
+import dev.benchbook.text.Resources;
 import dev.benchbook.workload.sql.Distributions;
 import dev.benchbook.workload.sql.TransactionRunner;
 import java.sql.Connection;

@@ -9,7 +9,7 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.LoadedServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.Readings;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import java.time.Duration;

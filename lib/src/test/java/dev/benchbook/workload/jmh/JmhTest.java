@@ -13,7 +13,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.JmhSpec;
+import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.treatment.Alignment;
 import dev.benchbook.treatment.Cpus;

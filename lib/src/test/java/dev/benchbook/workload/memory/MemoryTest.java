@@ -7,7 +7,7 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
-import dev.benchbook.model.WorkloadSpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;

@@ -1,10 +1,15 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Spelling;
+import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Map;
 

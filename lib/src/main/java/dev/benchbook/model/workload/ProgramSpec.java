@@ -1,8 +1,11 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.Spelling;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,10 @@
-package dev.benchbook.model;
+package dev.benchbook.model.run;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.benchbook.model.Definition;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.model.run;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

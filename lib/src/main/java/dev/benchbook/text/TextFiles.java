@@ -1,8 +1,9 @@
-package dev.benchbook.model;
+package dev.benchbook.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.glaforge.i18n.io.SmartEncodingInputStream;
+import dev.benchbook.model.BenchbookException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;

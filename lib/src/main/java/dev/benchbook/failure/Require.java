@@ -1,4 +1,6 @@
-package dev.benchbook.model;
+package dev.benchbook.failure;
+
+import dev.benchbook.model.BenchbookException;
 
 /** Internal. Argument checks that throw {@link BenchbookException}. */
 public final class Require {

@@ -1,5 +1,6 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
+import dev.benchbook.failure.Require;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,5 +1,7 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
+import dev.benchbook.failure.Require;
+import dev.benchbook.text.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

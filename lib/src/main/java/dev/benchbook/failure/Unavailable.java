@@ -1,4 +1,6 @@
-package dev.benchbook.model;
+package dev.benchbook.failure;
+
+import dev.benchbook.model.BenchbookException;
 
 /** Internal. This machine or account cannot do what a variant needs. The message holds the remedy. */
 public final class Unavailable extends BenchbookException {

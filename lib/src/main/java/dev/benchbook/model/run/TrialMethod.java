@@ -1,6 +1,8 @@
-package dev.benchbook.model;
+package dev.benchbook.model.run;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.text.Units;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

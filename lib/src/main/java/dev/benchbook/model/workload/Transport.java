@@ -1,9 +1,10 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.benchbook.model.BenchbookException;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

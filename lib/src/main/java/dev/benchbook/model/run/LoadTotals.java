@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.model.run;
 
 /**
  * Internal. All the work that a load did while the probes ran, including work that its throughput does not count.

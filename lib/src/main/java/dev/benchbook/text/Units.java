@@ -1,5 +1,6 @@
-package dev.benchbook.model;
+package dev.benchbook.text;
 
+import dev.benchbook.model.BenchbookException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.model.run;
 
 /** Internal. One fact that was read back from the running system, before or after measuring. */
 public record Evidence(String subject, String when, String expected, String found, boolean holds) {

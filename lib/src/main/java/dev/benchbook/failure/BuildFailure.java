@@ -1,4 +1,6 @@
-package dev.benchbook.model;
+package dev.benchbook.failure;
+
+import dev.benchbook.model.BenchbookException;
 
 /** Internal. A commit does not build, or a patch does not apply to it. */
 public final class BuildFailure extends BenchbookException {

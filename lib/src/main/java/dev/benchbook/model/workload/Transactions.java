@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -9,6 +9,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.benchbook.failure.Require;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;

@@ -1,5 +1,6 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
+import dev.benchbook.failure.Require;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;

@@ -1,7 +1,8 @@
-package dev.benchbook.model;
+package dev.benchbook.model.workload;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.text.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,21 +12,24 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.ServiceLoader;
 
 /** Internal. The JSON mapper for definitions, events, journals and results. */
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
-            .registerSubtypes(ServiceLoader.load(TreatmentSpec.Registry.class, Json.class.getClassLoader())
-                    .findFirst()
-                    .orElseThrow()
-                    .kinds())
+            .registerSubtypes(ServiceLoader.load(Kinds.class, Json.class.getClassLoader()).stream().flatMap(provider -> provider.get().records().stream()).toList())
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
             .build();
+
+    /** A service that lists stored records with a {@code @JsonTypeName}, so that this package need not depend on them. */
+    public interface Kinds {
+        List<Class<?>> records();
+    }
 
     private Json() {}
 

@@ -1,4 +1,4 @@
-package dev.benchbook.model;
+package dev.benchbook.text;
 
 import java.util.Collection;
 import java.util.Comparator;
