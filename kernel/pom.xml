@@ -80,7 +80,7 @@
               <addClasspath>true</addClasspath>
             </manifest>
             <manifestEntries>
-              <Launcher-Agent-Class>dev.benchbook.kernel.shell.InstrumentationAgent</Launcher-Agent-Class>
+              <Launcher-Agent-Class>dev.benchbook.kernel.shell.jdk.InstrumentationAgent</Launcher-Agent-Class>
               <Can-Redefine-Classes>true</Can-Redefine-Classes>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>

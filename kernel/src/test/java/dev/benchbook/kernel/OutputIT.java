@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.CellExecution;
+import dev.benchbook.kernel.shell.output.CellExecution;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 

@@ -2,7 +2,7 @@ package dev.benchbook.kernel.cli;
 
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.session.Session;
-import dev.benchbook.kernel.shell.ExitGuard;
+import dev.benchbook.kernel.shell.jdk.ExitGuard;
 import dev.benchbook.model.BenchbookException;
 import java.io.IOException;
 import java.io.PrintStream;

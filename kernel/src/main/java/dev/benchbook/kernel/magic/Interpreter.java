@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.display.Bundle;
-import dev.benchbook.kernel.shell.CellExecution;
-import dev.benchbook.kernel.shell.CellFailure;
-import dev.benchbook.kernel.shell.CodeAnalysis;
 import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.shell.assistance.CodeAnalysis;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
+import dev.benchbook.kernel.shell.output.CellExecution;
 import dev.benchbook.text.Spelling;
 import java.io.File;
 import java.util.ArrayList;

@@ -6,8 +6,9 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Rendering;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.failure.Require;
-import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
+import dev.benchbook.kernel.shell.evaluation.Variable;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.TextFiles;
 import dev.benchbook.text.Units;
@@ -149,7 +150,7 @@ final class JavaMagics {
     }
 
     private List<Bundle> variables(Magic.Call call) throws CellFailure {
-        List<Shell.Variable> variables = shell.variables();
+        List<Variable> variables = shell.variables();
         return shell.call(
                 call.cell(),
                 () -> TextTable.of(

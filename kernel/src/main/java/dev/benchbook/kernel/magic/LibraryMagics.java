@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.failure.Require;
-import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
 import dev.benchbook.text.TextFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;

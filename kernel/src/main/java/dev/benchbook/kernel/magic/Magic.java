@@ -1,8 +1,8 @@
 package dev.benchbook.kernel.magic;
 
 import dev.benchbook.display.Bundle;
-import dev.benchbook.kernel.shell.CellExecution;
-import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
+import dev.benchbook.kernel.shell.output.CellExecution;
 import java.util.List;
 import java.util.regex.Pattern;
 

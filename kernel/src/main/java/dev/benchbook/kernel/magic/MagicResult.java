@@ -3,8 +3,8 @@ package dev.benchbook.kernel.magic;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.benchbook.kernel.magic;
 
-import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
 import dev.benchbook.model.BenchbookException;
 import java.util.Optional;
 import java.util.concurrent.Callable;

@@ -1,9 +1,9 @@
 package dev.benchbook.kernel.magic;
 
 import dev.benchbook.display.Bundle;
-import dev.benchbook.kernel.shell.CellExecution;
-import dev.benchbook.kernel.shell.CellFailure;
 import dev.benchbook.kernel.shell.Shell;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
+import dev.benchbook.kernel.shell.output.CellExecution;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Server;

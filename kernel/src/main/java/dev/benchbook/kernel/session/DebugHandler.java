@@ -9,7 +9,8 @@ import dev.benchbook.display.Rendering;
 import dev.benchbook.failure.Require;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.shell.Shell;
-import dev.benchbook.kernel.shell.ValueOutline;
+import dev.benchbook.kernel.shell.assistance.ValueOutline;
+import dev.benchbook.kernel.shell.evaluation.Variable;
 import dev.benchbook.model.BenchbookException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -114,7 +115,7 @@ final class DebugHandler {
     }
 
     private Map<String, ?> list(List<String> path) {
-        List<Shell.Variable> variables = shell.get().variables();
+        List<Variable> variables = shell.get().variables();
         for (String name : path) {
             variables = variables.stream()
                     .filter(variable -> variable.name().equals(name))
@@ -128,7 +129,7 @@ final class DebugHandler {
     }
 
     /** JupyterLab's tree shows the type in place of the value if it gets one, so a plain value goes without. */
-    private Map<String, ?> describe(List<String> parent, Shell.Variable variable) {
+    private Map<String, ?> describe(List<String> parent, Variable variable) {
         Map<String, Object> fields = new HashMap<>();
         fields.put("name", variable.name());
         fields.put("evaluateName", variable.name());
@@ -151,7 +152,7 @@ final class DebugHandler {
 
     /** Rendering calls the user's code, which may not return, so it has a thread of its own. */
     private Map<String, ?> render(String name) {
-        Shell.Variable variable = shell.get().variables().stream()
+        Variable variable = shell.get().variables().stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new BenchbookException("The notebook has no variable " + name + "."));

@@ -1,6 +1,6 @@
 package dev.benchbook.kernel.session;
 
-import dev.benchbook.kernel.shell.CellExecution;
+import dev.benchbook.kernel.shell.output.CellExecution;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,7 @@ package dev.benchbook.kernel.session;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.magic.Interpreter;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.CodeAnalysis;
+import dev.benchbook.kernel.shell.assistance.CodeAnalysis;
 import dev.benchbook.text.Resources;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.benchbook.kernel.session;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.Frontend;
+import dev.benchbook.kernel.shell.output.Frontend;
 import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Json;

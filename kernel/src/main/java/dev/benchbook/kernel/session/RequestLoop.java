@@ -3,7 +3,7 @@ package dev.benchbook.kernel.session;
 import static java.time.Duration.ofMillis;
 
 import dev.benchbook.kernel.message.Message;
-import dev.benchbook.kernel.shell.CellFailure;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
 import dev.benchbook.kernel.transport.Channel;
 import dev.benchbook.kernel.transport.Transport;
 import dev.benchbook.text.Units;

@@ -4,6 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Rendering;
+import dev.benchbook.kernel.shell.assistance.CodeAnalysis;
+import dev.benchbook.kernel.shell.classpath.CellLoader;
+import dev.benchbook.kernel.shell.classpath.ClassIndex;
+import dev.benchbook.kernel.shell.classpath.IndexedFileManager;
+import dev.benchbook.kernel.shell.classpath.ReplacedClasses;
+import dev.benchbook.kernel.shell.classpath.SystemClassPath;
+import dev.benchbook.kernel.shell.evaluation.CellFailure;
+import dev.benchbook.kernel.shell.evaluation.ErrorMessages;
+import dev.benchbook.kernel.shell.evaluation.Evaluator;
+import dev.benchbook.kernel.shell.evaluation.InProcessExecutor;
+import dev.benchbook.kernel.shell.evaluation.Variable;
+import dev.benchbook.kernel.shell.evaluation.VariableValues;
+import dev.benchbook.kernel.shell.interrupt.CellThread;
+import dev.benchbook.kernel.shell.interrupt.ForcedStop;
+import dev.benchbook.kernel.shell.jdk.ExitGuard;
+import dev.benchbook.kernel.shell.jdk.JShellPatches;
+import dev.benchbook.kernel.shell.output.CellExecution;
+import dev.benchbook.kernel.shell.output.StreamRouter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -18,7 +36,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import jdk.jshell.JShell;
-import org.jspecify.annotations.Nullable;
 
 /** A notebook's Java session. One thread uses it, except where a method says otherwise. */
 public final class Shell {
@@ -132,9 +149,6 @@ public final class Shell {
         return List.copyOf(libraries.keySet());
     }
 
-    /** A variable of the notebook. */
-    public record Variable(
-            String name, String type, @Nullable Object value) {}
 
     /** The variables, with their values as they are now. Any thread may call this. */
     public List<Variable> variables() {
