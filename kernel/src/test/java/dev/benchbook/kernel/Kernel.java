@@ -44,7 +44,7 @@ final class Kernel implements AutoCloseable {
     private final ConnectionFile connection;
 
     /** What one request brought. */
-    record Outcome(JsonNode reply, List<Message> published) {
+    public record Outcome(JsonNode reply, List<Message> published) {
         String status() {
             return reply.path("status").asText();
         }

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Template;
+import dev.benchbook.publication.Finding;
+import dev.benchbook.report.ComparisonText;
+import dev.benchbook.report.DiagnosticText;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +26,7 @@ public final class Conclusion {
                 all.stream().flatMap(part -> labels(part).stream()).distinct().toList();
         Set<String> paragraphs = new LinkedHashSet<>(); // a variant that was not run says the same for every metric
         for (Object part : all) {
-            String text = part instanceof Comparison comparison ? comparison.sentence() : String.valueOf(part);
+            String text = part instanceof Comparison comparison ? new ComparisonText(comparison.judgement).sentence() : String.valueOf(part);
             if (!text.isEmpty()) {
                 paragraphs.add(text
                         + (text.matches("(?s).*[.?!:]") ? "" : ".")
@@ -46,7 +49,7 @@ public final class Conclusion {
 
     private static List<String> labels(Object part) {
         return switch (part) {
-            case Comparison comparison -> DiagnosticText.labels(comparison.diagnostics());
+            case Comparison comparison -> DiagnosticText.labels(comparison.judgement.diagnostics());
             case Finding finding -> finding.labels();
             default -> List.of();
         };

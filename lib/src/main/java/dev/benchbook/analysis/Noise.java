@@ -2,7 +2,7 @@ package dev.benchbook.analysis;
 
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.failure.Require;
-import dev.benchbook.stats.Estimate;
+import dev.benchbook.publication.Finding;
 import dev.benchbook.stats.Trend;
 import dev.benchbook.text.Units;
 import java.util.Random;
@@ -10,7 +10,6 @@ import java.util.function.DoubleSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
 import tech.tablesaw.api.Table;
 
 /** What noise does to a series of figures. */
@@ -21,7 +20,7 @@ public final class Noise {
 
     /** A sentence on how figures vary: their standard deviation over their mean, with its 95% interval for normal noise. */
     public static String variation(double[] figures) {
-        Finding.Interval variation = variationOf(figures);
+        Finding.Interval variation = Finding.variationOf(figures);
         return figures.length < 2
                 ? "too few runs to tell how they vary"
                 : Units.format(
@@ -29,18 +28,6 @@ public final class Noise {
                         figures.length, 100 * variation.figure(), 100 * variation.low(), 100 * variation.high());
     }
 
-    static Finding.Interval variationOf(double[] figures) {
-        if (figures.length < 2) {
-            return Finding.Interval.NONE;
-        }
-        Estimate estimate = Estimate.of(figures);
-        double variation = estimate.deviation() / estimate.mean();
-        ChiSquaredDistribution squares = ChiSquaredDistribution.of(estimate.freedom());
-        return new Finding.Interval(
-                variation,
-                variation * Math.sqrt(estimate.freedom() / squares.inverseSurvivalProbability(0.025)),
-                variation * Math.sqrt(estimate.freedom() / squares.inverseCumulativeProbability(0.025)));
-    }
 
     /** The share of the figures' variance, from 0 to 1, that their position in a cycle of this length explains. */
     public static double cycleShare(double[] figures, int period) {

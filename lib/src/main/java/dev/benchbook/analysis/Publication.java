@@ -6,6 +6,8 @@ import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.publication.Claim;
+import dev.benchbook.publication.Finding;
 import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.Store;
 import dev.benchbook.text.Json;
@@ -35,7 +37,7 @@ public final class Publication implements Displayable {
     private final Data data;
 
     /**
-     * The content of a file in {@code publications/}.
+     * The content of a publication's file.
      *
      * @param figures rows under a header
      * @param conditions rows of a subject, how it was published, and how it is here unless the run tells that
@@ -51,7 +53,7 @@ public final class Publication implements Displayable {
         this.notebook = notebook;
         try {
             data = Json.MAPPER.readValue(
-                    Resources.text(Publication.class, "publications/" + shortName(notebook) + ".json"), Data.class);
+                    Resources.text(Claim.class, shortName(notebook) + ".json"), Data.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,12 +9,24 @@ import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.failure.Require;
+import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.VariantPairs;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.model.run.Warning;
+import dev.benchbook.report.Caveat;
+import dev.benchbook.report.MethodText;
+import dev.benchbook.report.QueryPlans;
+import dev.benchbook.report.QueryTables;
+import dev.benchbook.report.RunCharts;
+import dev.benchbook.report.RunExports;
+import dev.benchbook.report.RunList;
+import dev.benchbook.report.RunSummary;
+import dev.benchbook.report.RunTables;
 import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
@@ -30,7 +42,7 @@ import tech.tablesaw.api.Table;
 public final class Results implements Displayable {
     private final Run run;
 
-    private Results(Run run) {
+    Results(Run run) {
         this.run = run;
     }
 
@@ -162,17 +174,17 @@ public final class Results implements Displayable {
 
     /** This variant against its baseline, on the workload's headline metric. A name without its query gives the geometric mean over the queries. */
     public Comparison compare(String variant) {
-        return new Comparisons(run).of(variant, null);
+        return new Comparison(new Comparisons(run).of(variant, null));
     }
 
     /** This variant against its baseline on any metric of {@link #metrics}, such as "latency_p99" or "page_tables". */
     public Comparison compare(String variant, String metric) {
-        return new Comparisons(run).of(variant, metric);
+        return new Comparison(new Comparisons(run).of(variant, metric));
     }
 
     /** Any variant against any other, baselines too, on the headline metric. See {@link Comparison#against}. */
     public Comparison between(String variant, String other) {
-        return new VariantPairs(run).compare(variant, other, null);
+        return new Comparison(new VariantPairs(run).compare(variant, other, null));
     }
 
     /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels, its warnings and its method. */
@@ -180,7 +192,7 @@ public final class Results implements Displayable {
         List<Variant> compared = new Comparisons(run).compared();
         Table table = RunTables.withComparison(
                 TableBuilder.of(name(), compared).text("variant", Variant::name).text("baseline", Variant::block),
-                variant -> compare(variant.name()),
+                variant -> compare(variant.name()).judgement,
                 rows -> RunTables.withLevels(rows, run, Variant::name));
         return table.addColumns(StringColumn.create(
                 TableBuilder.freeName(table, TrialMethod.COLUMN),
@@ -210,12 +222,12 @@ public final class Results implements Displayable {
 
     /** The main effects and two-way interactions of a sweep or a factorial design, as ratios with intervals. */
     public Table effects() {
-        return Effects.of(run, null);
+        return RunTables.effects(run, null);
     }
 
     /** The main effects and two-way interactions on another metric. */
     public Table effects(String metric) {
-        return Effects.of(run, metric);
+        return RunTables.effects(run, metric);
     }
 
     /** A fresh table with a row for each trial: variant, round, tps and the workload's other metrics. A failed trial has none. */
@@ -269,7 +281,7 @@ public final class Results implements Displayable {
 
     /** The settings that unintentionally differed between a variant's server and its baseline's. */
     public Table differences() {
-        return SettingDifferences.table(run);
+        return RunTables.differences(run);
     }
 
     /** What a probe read, such as "machine" or "server". If it could not run, the table says why. */

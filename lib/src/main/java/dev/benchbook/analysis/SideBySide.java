@@ -7,6 +7,8 @@ import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.report.ComparisonText;
+import dev.benchbook.report.RunPair;
 import java.util.List;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
@@ -63,7 +65,7 @@ public final class SideBySide implements Displayable {
                 comparison.low(),
                 comparison.high(),
                 List.of(),
-                comparison.caveat()));
+                new ComparisonText(comparison.judgement).caveat()));
     }
 
     private SideBySide with(ForestPlot.Line line) {

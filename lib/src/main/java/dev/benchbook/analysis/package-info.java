@@ -1,4 +1,4 @@
-/** Results, comparisons and their tables. Nothing here accesses a host or a server. */
+/** The types that a notebook gets from a run. They hand on to inference, report and publication. */
 @NullMarked
 package dev.benchbook.analysis;
 

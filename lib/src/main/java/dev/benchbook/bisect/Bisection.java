@@ -2,7 +2,6 @@ package dev.benchbook.bisect;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.analysis.Comparisons;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Panel;
@@ -10,8 +9,10 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.Template;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.report.ComparisonText;
 import dev.benchbook.source.Repository;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ public final class Bisection implements Displayable {
                         found.unusable.values().stream()
                                 .map(reason -> "A commit was passed over. "
                                         + StringUtils.abbreviate(StringUtils.substringBefore(reason, "\n"), "…", 300)),
-                        found.culprits.stream().flatMap(stretch -> stretch.comparison().warnings().stream()))
+                        found.culprits.stream().flatMap(stretch -> new ComparisonText(stretch.comparison()).warnings().stream()))
                 .distinct()
                 .toList();
     }

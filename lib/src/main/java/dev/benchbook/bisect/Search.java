@@ -1,9 +1,10 @@
 package dev.benchbook.bisect;
 
-import dev.benchbook.analysis.Comparisons;
 import dev.benchbook.failure.BuildFailure;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
+import dev.benchbook.report.ComparisonText;
 import dev.benchbook.source.Repository;
 import java.util.Comparator;
 import java.util.List;
@@ -66,10 +67,10 @@ public final class Search {
     private static String whyUndecided(Stretch part, Step step) {
         if (!part.isValid()) {
             return "That cannot be judged. "
-                    + String.join(" ", part.comparison().problems());
+                    + String.join(" ", new ComparisonText(part.comparison()).problems());
         }
         return part.bound() <= step.tolerance()
-                ? "A change is not ruled out. " + part.comparison().warnings().getFirst()
+                ? "A change is not ruled out. " + new ComparisonText(part.comparison()).warnings().getFirst()
                 : "After " + step.rounds() + " rounds that may still be noise.";
     }
 

@@ -1,7 +1,7 @@
 package dev.benchbook.bisect;
 
-import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Verdict;
+import dev.benchbook.inference.Judgement;
 import dev.benchbook.text.Units;
 
 /**
@@ -11,9 +11,9 @@ import dev.benchbook.text.Units;
  * @param low the lower end of an interval that holds together with all the search's others; {@code high} is the upper
  * @param halfWidth that of its plain 95% interval, for the chart
  */
-record Stretch(int from, int to, double change, double low, double high, double halfWidth, Comparison comparison) {
+record Stretch(int from, int to, double change, double low, double high, double halfWidth, Judgement comparison) {
     /** The comparison is of {@code to} against {@code from} or, if {@code reversed}, the other way. */
-    static Stretch of(int from, int to, Comparison comparison, boolean reversed, double alpha) {
+    static Stretch of(int from, int to, Judgement comparison, boolean reversed, double alpha) {
         double low = Math.log(comparison.low(1 - alpha));
         double high = Math.log(comparison.high(1 - alpha));
         double change = Math.log(comparison.ratio());

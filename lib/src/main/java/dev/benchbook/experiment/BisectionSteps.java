@@ -2,12 +2,12 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.analysis.Comparisons;
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.bisect.Search;
 import dev.benchbook.bisect.Steps;
 import dev.benchbook.failure.Require;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.ProgressBar;
 import dev.benchbook.launch.Route;

@@ -2,7 +2,6 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.analysis.RunRecipe;
 import dev.benchbook.host.StoredInputs;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
@@ -11,6 +10,7 @@ import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.report.RunRecipe;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.worker.Event;

@@ -63,5 +63,5 @@ public interface Load extends SliceableLoad, AutoCloseable {
     @Override
     void close();
 
-    record Outcome(Readings readings, LoadTotals totals) {}
+    public record Outcome(Readings readings, LoadTotals totals) {}
 }

@@ -3,13 +3,14 @@ package dev.benchbook.worker;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.analysis.Comparisons;
-import dev.benchbook.analysis.Trends;
+import dev.benchbook.diagnostic.Trends;
 import dev.benchbook.host.Journal;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.report.ComparisonText;
 import dev.benchbook.slice.BlockState;
 import dev.benchbook.slice.Clock;
 import dev.benchbook.text.Units;
@@ -273,8 +274,7 @@ final class RoundRunner {
                 + description
                 + (rounds.precision() == null
                         ? ""
-                        : new Comparisons(recorder.run())
-                                .soFar().stream()
+                        : ComparisonText.soFar(recorder.run()).stream()
                                         .map(comparison -> " · so far " + comparison)
                                         .collect(joining()))
                 + experiment.unavailableProbes().entrySet().stream()

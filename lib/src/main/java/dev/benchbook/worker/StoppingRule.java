@@ -1,8 +1,8 @@
 package dev.benchbook.worker;
 
-import dev.benchbook.analysis.Comparison;
-import dev.benchbook.analysis.Comparisons;
 import dev.benchbook.analysis.Verdict;
+import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.Judgement;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
@@ -26,8 +26,8 @@ record StoppingRule(Schedule.Rounds rounds) {
         if (precision == null && rounds.budget() == null) {
             return Optional.empty();
         }
-        List<Comparison> all = new Comparisons(run).all();
-        List<Comparison> measured = all.stream()
+        List<Judgement> all = new Comparisons(run).all();
+        List<Judgement> measured = all.stream()
                 .filter(comparison -> comparison.verdict() != Verdict.NOT_RUN)
                 .toList();
         if (!all.isEmpty()

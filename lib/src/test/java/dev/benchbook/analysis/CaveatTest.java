@@ -2,6 +2,9 @@ package dev.benchbook.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchbook.diagnostic.Concern;
+import dev.benchbook.diagnostic.Diagnostic;
+import dev.benchbook.report.Caveat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -9,6 +9,8 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
+import dev.benchbook.report.RunSummary;
+import dev.benchbook.report.RunTables;
 import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,7 +148,7 @@ class SharingTest extends ExperimentFixture {
                 cells,
                 6,
                 (variant, round) -> SyntheticRuns.tps(round * (variant.name().equals("B1") ? 120 : 100)));
-        Table effects = Effects.of(
+        Table effects = RunTables.effects(
                 new Run(
                         run.header(),
                         new Run.Status(Map.of("B2", "No pages."), Map.of(), List.of(), "ended", List.of(), 18, null),
@@ -174,7 +176,7 @@ class SharingTest extends ExperimentFixture {
                 cells,
                 3,
                 (variant, round) -> SyntheticRuns.tps(Math.exp(variant.name().equals("B1") ? 0.1 * round : 0)));
-        Table effects = Effects.of(
+        Table effects = RunTables.effects(
                 new Run(
                         run.header(),
                         new Run.Status(

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.Benchbook;
+import dev.benchbook.diagnostic.Concern;
+import dev.benchbook.diagnostic.Diagnostic;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Readings;
@@ -11,6 +14,7 @@ import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.report.RunTables;
 import dev.benchbook.stats.Estimate;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -180,7 +184,7 @@ class StatisticsTest {
             }
         }
         Map<String, Double> truth = Map.of("00", 100.0, "10", 110.0, "01", 200.0, "11", 220 * 1.21);
-        Table effects = Effects.of(
+        Table effects = RunTables.effects(
                 SyntheticRuns.run(
                         SyntheticRuns.schedule(1),
                         cells,

@@ -8,9 +8,13 @@ import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.report.Headline;
+import dev.benchbook.report.RunExports;
+import dev.benchbook.report.RunSummary;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +52,7 @@ class SummaryTest extends ExperimentFixture {
 
     @Test
     void anInconclusiveResultSaysWhatItRulesOut() {
-        Comparison comparison = new Comparisons(pair(SyntheticRuns.schedule(1), 1.0002, 0, 0)).of("B", null);
+        Comparison comparison = new Results(pair(SyntheticRuns.schedule(1), 1.0002, 0, 0)).compare("B");
         assertThat(comparison)
                 .hasToString("B is inconclusive, with no effect larger than 1.2%: +0.0%, 95% interval −1.1 to +1.2%");
         assertThat(DoubleStream.of(0.98, 0.99, 1.01, 1.02).mapToObj(comparison::rulesOut))
@@ -103,7 +107,7 @@ class SummaryTest extends ExperimentFixture {
                     assertThat(page(run).html())
                             .contains("B cannot be judged, because " + reason, "+95.0%")
                             .doesNotContain(Headline.GREEN, "faster");
-                    assertThat(new Comparisons(run).of("B", null).rulesOut(1)).isFalse();
+                    assertThat(new Results(run).compare("B").rulesOut(1)).isFalse();
                 });
     }
 

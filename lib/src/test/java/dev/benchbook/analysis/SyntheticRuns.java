@@ -2,6 +2,8 @@ package dev.benchbook.analysis;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.benchbook.diagnostic.Diagnostic;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;

@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.ExperimentFixture;
+import dev.benchbook.diagnostic.Concern;
+import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
@@ -11,6 +13,8 @@ import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.model.run.Warning;
 import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.report.Headline;
+import dev.benchbook.report.RunTables;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Jdbc;
@@ -148,7 +152,7 @@ class VerdictTest extends ExperimentFixture {
         assertThat(comparison.verdict()).isEqualTo(Verdict.INVALID);
         assertThat(comparison.problems()).singleElement().asString().contains(problem);
         assertThat(comparison.rulesOut(100)).isFalse();
-        assertThat(Headline.colour(comparison)).isEqualTo(Headline.AMBER);
+        assertThat(Headline.colour(comparison.judgement)).isEqualTo(Headline.AMBER);
         assertThat(results.toString())
                 .startsWith("B cannot be judged, because ")
                 .contains("\nInvalid: ")
@@ -182,7 +186,7 @@ class VerdictTest extends ExperimentFixture {
     void whatDilutesForbidsEquivalenceButNotAnEffect() {
         UnaryOperator<Trial> clientBound = adding(_ -> readings().observe(Warning.CLIENT_BOUND, 1.2, 0.7));
         WorkloadSpec jdbc = Jdbc.selectOnly().spec();
-        Comparison same = new Comparisons(pair(jdbc, 1 - 0.5e-4, clientBound)).of("B", null);
+        Comparison same = new Results(pair(jdbc, 1 - 0.5e-4, clientBound)).compare("B");
 
         assertThat(new Comparisons(pair(jdbc, 1 - 0.5e-4, trial -> trial))
                         .of("B", null)
@@ -194,7 +198,7 @@ class VerdictTest extends ExperimentFixture {
                 .contains("may be larger, because the client is the bottleneck")
                 .doesNotContain("no effect larger");
         assertThat(same.warnings()).singleElement().asString().contains("it used 1.20 cores and the server 0.70");
-        assertThat(new Comparisons(pair(jdbc, 1.1, clientBound)).of("B", null).verdict())
+        assertThat(new Results(pair(jdbc, 1.1, clientBound)).compare("B").verdict())
                 .isEqualTo(Verdict.FASTER);
     }
 
@@ -227,7 +231,7 @@ class VerdictTest extends ExperimentFixture {
     void aSuitesMeanMayLeaveOutOnlyAQueryThatNeitherSideCanDo(String failing, Verdict verdict) {
         Run run = suite(trial -> changed(
                 trial, trial.variant().endsWith(failing) ? "Timed out." : null, trial.conditions(), readings()));
-        assertThat(new Comparisons(run).of("B", null).verdict()).isEqualTo(verdict);
+        assertThat(new Results(run).compare("B").verdict()).isEqualTo(verdict);
     }
 
     @Test
@@ -235,7 +239,7 @@ class VerdictTest extends ExperimentFixture {
         Run run = suite(adding(
                 trial -> output(trial.variant() + trial.round(), trial.variant().equals("B, query=q1") ? 10 : 100)));
 
-        assertThat(new Comparisons(run).of("B", null).problems())
+        assertThat(new Results(run).compare("B").problems())
                 .singleElement()
                 .asString()
                 .contains("10 against 100");
@@ -258,7 +262,7 @@ class VerdictTest extends ExperimentFixture {
         assertThat(reached.of("B", null).verdict()).isEqualTo(Verdict.SLOWER);
         assertThat(reached.of("B", null).toString()).contains("32 times higher mean latency");
         assertThat(reached.of("B", "tps").verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(new Comparisons(paced(0.5)).of("B", null).verdict()).isEqualTo(Verdict.INVALID);
+        assertThat(new Results(paced(0.5)).compare("B").verdict()).isEqualTo(Verdict.INVALID);
         assertThat(new Comparisons(paced(0.5)).of("B", "tps").verdict()).isEqualTo(Verdict.SLOWER);
     }
 
@@ -279,7 +283,7 @@ class VerdictTest extends ExperimentFixture {
                 2,
                 trial -> changed(trial, null, noJit, readings()));
 
-        assertThat(new Comparisons(run).of("B", null).verdict()).isEqualTo(Verdict.FASTER);
+        assertThat(new Results(run).compare("B").verdict()).isEqualTo(Verdict.FASTER);
     }
 
     @Test
@@ -292,7 +296,7 @@ class VerdictTest extends ExperimentFixture {
                 null,
                 trial.conditions(),
                 trial.readings()));
-        Table effects = Effects.of(run, null);
+        Table effects = RunTables.effects(run, null);
 
         assertThat(effects.stream()
                         .filter(row -> row.getString("verdict").equals("INVALID"))
@@ -306,7 +310,7 @@ class VerdictTest extends ExperimentFixture {
                 Jdbc.selectOnly().spec(),
                 2,
                 adding(trial -> readings().gain("transactions", "", 90).cost("failed", "", isB(trial) ? 10 : 0)));
-        Comparison comparison = new Comparisons(run).of("B", null);
+        Comparison comparison = new Results(run).compare("B");
 
         assertThat(comparison.verdict()).isEqualTo(Verdict.FASTER);
         assertThat(comparison.warnings()).singleElement().asString().startsWith("B: 10 of 100 transactions failed");

@@ -6,6 +6,8 @@ import dev.benchbook.Benchbook;
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
+import dev.benchbook.diagnostic.Concern;
+import dev.benchbook.diagnostic.Diagnostic;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;

@@ -3,14 +3,15 @@ package dev.benchbook.worker;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchbook.analysis.Comparison;
-import dev.benchbook.analysis.Comparisons;
 import dev.benchbook.analysis.SyntheticRuns;
 import dev.benchbook.analysis.Verdict;
+import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.Judgement;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.report.ComparisonText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +70,7 @@ class CoverageTest {
     }
 
     private static boolean allHold(Run run) {
-        List<Comparison> all = new Comparisons(run).all();
+        List<Judgement> all = new Comparisons(run).all();
         return IntStream.range(0, all.size())
                 .allMatch(i -> all.get(i).low() <= truth(i + 1)
                         && truth(i + 1) <= all.get(i).high());
@@ -153,10 +154,10 @@ class CoverageTest {
         List<Trial> survivors = run.trials().stream()
                 .filter(trial -> trial.variant().equals("V0") || trial.startPosition() == 2)
                 .toList();
-        Comparison comparison = new Comparisons(new Run(run.header(), run.status(), survivors, List.of()))
+        Judgement comparison = new Comparisons(new Run(run.header(), run.status(), survivors, List.of()))
                 .all()
                 .getFirst();
         assertThat(comparison.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(comparison.warnings()).singleElement().asString().contains("one start order");
+        assertThat(new ComparisonText(comparison).warnings()).singleElement().asString().contains("one start order");
     }
 }

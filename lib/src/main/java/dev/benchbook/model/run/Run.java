@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.benchbook.model.Definition;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -107,4 +108,23 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
     public List<Trial> trialsOf(String variant) {
         return trials.stream().filter(trial -> trial.variant().equals(variant)).toList();
     }
+
+    /** A sentence for each probe that could not run. */
+    public List<String> unavailableProbes() {
+        return trials.stream()
+                .flatMap(trial -> trial.readings().unavailable().entrySet().stream())
+                .map(probe -> "The " + probe.getKey() + " probe was unavailable. " + probe.getValue())
+                .distinct()
+                .toList();
+    }
+
+    /** How these variants' trials that count were measured, such as "slices of 20 ms". */
+    public List<String> methodsOf(Collection<String> variants) {
+        return trials.stream()
+                .filter(trial -> trial.failure() == null && variants.contains(trial.variant()))
+                .map(trial -> trial.method().label())
+                .distinct()
+                .toList();
+    }
+
 }

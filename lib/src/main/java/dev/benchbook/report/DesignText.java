@@ -1,0 +1,115 @@
+package dev.benchbook.report;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.analysis.Verdict;
+import dev.benchbook.diagnostic.LayoutWarning;
+import dev.benchbook.inference.Comparisons;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.ServerBuild;
+import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.text.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** Internal. The paragraph under a result's headlines: what was compared with what, and how. */
+public final class DesignText {
+    private DesignText() {}
+
+    static String of(Run run) {
+        Definition definition = run.definition();
+        Variant first = definition.variants().getFirst();
+        long compared = new Comparisons(run)
+                .all().stream()
+                        .filter(comparison -> comparison.verdict() != Verdict.NOT_RUN)
+                        .count();
+        boolean oneBaseline =
+                definition.variants().stream().map(Variant::block).distinct().count()
+                        == Math.max(1, definition.suite(first.suite()).size());
+        return "Baseline: "
+                + (oneBaseline ? first.suite() : first.levels().getFirst().label() + ", at the same levels")
+                + ". Workload: " + workload(run)
+                + run.header().builds().values().stream()
+                        .map(ServerBuild::version)
+                        .distinct()
+                        .sorted()
+                        .map(version -> ", " + version)
+                        .collect(joining())
+                + ". " + rounds(run) + ". "
+                + (methodsAreFolded(run)
+                        ? "Measured in "
+                                + new MethodText(run)
+                                        .label(definition.variants().stream()
+                                                .map(Variant::name)
+                                                .toList()) + ", depending on the levels."
+                        : new MethodText(run).sentences())
+                + (definition.variants().stream().allMatch(variant -> LayoutWarning.wasDrawn(run, variant))
+                        ? " Each round had a new code layout."
+                        : "")
+                + (compared > 1
+                        ? " The intervals hold for " + (compared == 2 ? "both" : "all " + compared)
+                                + " comparisons at once."
+                        : "")
+                + stopping(run);
+    }
+
+    /** In a sweep, which level had which method, and why, can fill a paragraph. */
+    static boolean methodsAreFolded(Run run) {
+        return SweepSummary.appliesTo(run)
+                && run.methodsOf(run.definition().variants().stream()
+                                        .map(Variant::name)
+                                        .toList())
+                                .size()
+                        > 1;
+    }
+
+    public static String workload(Run run) {
+        List<Variant> variants = run.definition().variants();
+        List<Variant> suite = run.definition().suite(variants.getFirst().suite());
+        WorkloadSpec workload = variants.getFirst().workload() instanceof QuerySpec one
+                ? one.withQueries(suite.stream()
+                        .flatMap(variant -> ((QuerySpec) variant.workload()).queries().stream())
+                        .toList())
+                : variants.getFirst().workload();
+        boolean oneWorkload =
+                variants.stream().map(Variant::workload).distinct().count() == Math.max(1, suite.size());
+        return workload.describe() + (oneWorkload ? "" : " (in the first variant)");
+    }
+
+    /** Such as "8 rounds of 4 s a variant". */
+    public static String rounds(Run run) {
+        return Units.count(run.rounds(), "round")
+                + switch (run.definition().variants().getFirst().workload()) {
+                    case QuerySpec _ -> "";
+                    case Transactions load
+                    when load.fixedWork() ->
+                        " of " + Units.count(load.pgbench().transactions(), "transaction") + " a client";
+                    default -> " of " + Units.time(run.definition().schedule().measure()) + " a variant";
+                };
+    }
+
+    /** How the number of rounds came about, unless it was given. */
+    private static String stopping(Run run) {
+        Run.Extension extension = run.status().extension();
+        if (extension != null) {
+            return " It was extended after round " + extension.from()
+                    + ", and the intervals hold however often that is done.";
+        }
+        Duration budget = run.definition().schedule().order().budget();
+        if (budget != null) {
+            String ending = requireNonNullElse(run.status().ending(), Run.Status.ALL_ROUNDS);
+            return " The time budget was " + Units.time(budget) + "."
+                    + (Set.of(Run.Status.ALL_ROUNDS, Run.Status.TIME_USED).contains(ending) ? "" : " " + ending);
+        }
+        return run.sequential()
+                ? " The intervals allow for stopping early. "
+                        + requireNonNullElse(run.status().ending(), "")
+                : "";
+    }
+}

@@ -1,0 +1,247 @@
+package dev.benchbook.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.chart.Chart;
+import dev.benchbook.chart.Charts;
+import dev.benchbook.chart.CurveCharts;
+import dev.benchbook.chart.FlameGraphs;
+import dev.benchbook.chart.ForestPlot;
+import dev.benchbook.display.TableBuilder;
+import dev.benchbook.failure.Require;
+import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.Judgement;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.MetricNames;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.text.Units;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** Internal. A run's charts. */
+public record RunCharts(Run run) {
+    private static final int MOST_COMPARISONS = 16;
+    private static final int MOST_VARIANTS_BY_ROUND = 7;
+
+    /** Every trial, by round or along a sweep, and under that each comparison's rounds and interval. */
+    public Chart overview(@Nullable String metricName, boolean withWarnings) {
+        Readings.Metric metric = new Comparisons(run).metric(metricName);
+        List<ForestPlot.Line> lines = lines(metric, withWarnings);
+        if (lines.isEmpty() || lines.size() > (isSuite() ? ForestPlot.MAX_LINES : MOST_COMPARISONS)) {
+            return trials(metric);
+        }
+        // The queries of a suite have times that no one axis suits.
+        return isSuite() ? forest(metric, lines) : trials(metric).above(forest(metric, lines));
+    }
+
+    /** The one chart that goes with a sweep's table: its curves, or if it has no axis to draw them along, its intervals. */
+    Chart ofSweep() {
+        Readings.Metric metric = new Comparisons(run).metric(null);
+        List<ForestPlot.Line> lines = swept().isPresent() ? List.of() : lines(metric, false);
+        return lines.isEmpty() || lines.size() > ForestPlot.MAX_LINES ? trials(metric) : forest(metric, lines);
+    }
+
+    private boolean isSuite() {
+        Comparisons comparisons = new Comparisons(run);
+        return QueryTables.applyTo(run)
+                && swept().isEmpty()
+                && comparisons.suites().size() < comparisons.compared().size();
+    }
+
+    private List<ForestPlot.Line> lines(Readings.Metric metric, boolean withWarnings) {
+        Comparisons comparisons = new Comparisons(run);
+        List<ForestPlot.Line> lines = new ArrayList<>();
+        for (Variant variant : comparisons.compared()) {
+            Judgement comparison = comparisons.of(variant.name(), metric.name());
+            SortedMap<Integer, Double> baseline = comparisons.byRound(variant.block(), metric.name());
+            if (Double.isFinite(comparison.ratio())) {
+                lines.add(new ForestPlot.Line(
+                        variant.name(),
+                        swept().isPresent() ? curve(variant) : variant.suite(),
+                        comparison.ratio(),
+                        comparison.low(),
+                        comparison.high(),
+                        run.definition().schedule().order().batched()
+                                ? List.of()
+                                : comparisons.byRound(variant.name(), metric.name()).entrySet().stream()
+                                        .filter(round -> baseline.containsKey(round.getKey()))
+                                        .map(round -> round.getValue() / requireNonNull(baseline.get(round.getKey())))
+                                        .toList(),
+                        withWarnings ? new ComparisonText(comparison).caveat() : ""));
+            }
+        }
+        if (isSuite()) {
+            for (String name : comparisons.suites()) {
+                Judgement mean = comparisons.of(name, metric.name());
+                if (Double.isFinite(mean.ratio())) {
+                    lines.add(new ForestPlot.Line(
+                            name + ", " + QueryTables.MEAN,
+                            name,
+                            mean.ratio(),
+                            mean.low(),
+                            mean.high(),
+                            List.of(),
+                            withWarnings ? new ComparisonText(mean).caveat() : ""));
+                }
+            }
+        }
+        return lines;
+    }
+
+    private Chart forest(Readings.Metric metric, List<ForestPlot.Line> lines) {
+        return ForestPlot.of(
+                "Against "
+                        + run.definition()
+                                .variants()
+                                .getFirst()
+                                .levels()
+                                .getFirst()
+                                .label()
+                        + (lines.stream().noneMatch(line -> Double.isFinite(line.high()))
+                                ? ": too few rounds for an interval"
+                                : run.definition().schedule().order().batched()
+                                        ? ": the estimate with its 95% interval"
+                                        : ": each round (faint), and the estimate with its 95% interval"),
+                "difference in " + MetricNames.of(metric) + " (%); " + (metric.higherIsBetter() ? "higher" : "lower")
+                        + " is better",
+                lines);
+    }
+
+    private Chart trials(Readings.Metric metric) {
+        String label = MetricNames.withUnit(metric);
+        List<Trial> trials = run.definition().variants().stream()
+                .flatMap(variant -> run.trialsOf(variant.name()).stream())
+                .filter(trial -> trial.failure() == null)
+                .toList();
+        Function<Trial, Variant> variantOf = trial -> run.definition().variant(trial.variant());
+        TableBuilder<Trial> rows = TableBuilder.of("", trials)
+                .number("y", trial -> trial.value(metric.name()))
+                .text(TrialMethod.COLUMN, trial -> trial.method().label());
+        if (swept().isPresent()) {
+            int factor = swept().orElseThrow();
+            Function<Trial, String> level =
+                    trial -> variantOf.apply(trial).levels().get(factor).level();
+            String name =
+                    run.definition().variants().getFirst().levels().get(factor).factor();
+            Table table = (trials.stream().map(level).allMatch(Units::isSize)
+                            ? rows.text("x", level)
+                            : rows.number("x", trial -> Double.parseDouble(level.apply(trial))))
+                    .text("by", trial -> curve(variantOf.apply(trial)))
+                    .table();
+            return CurveCharts.sweep(table, name, MetricNames.of(metric)).axes(name, label);
+        }
+        Table table = rows.text("by", Trial::variant).whole("x", Trial::round).table();
+        return run.definition().variants().size() > MOST_VARIANTS_BY_ROUND
+                        || trials.stream().allMatch(trial -> trial.round() == 1)
+                ? Charts.trials(table, "y", "by").axes(label, "")
+                : CurveCharts.dots(table, "x", "y", "by").axes("round", label).title("Every trial");
+    }
+
+    /** The position of the factor that makes the best x axis: numbers or sizes, and the most of them. */
+    private Optional<Integer> swept() {
+        IntFunction<List<String>> levels = factor -> run.definition().variants().stream()
+                .map(variant -> variant.levels().get(factor).level())
+                .distinct()
+                .toList();
+        return IntStream.range(
+                        0, run.definition().variants().getFirst().levels().size() - (QueryTables.applyTo(run) ? 1 : 0))
+                .filter(factor -> !run.definition()
+                                .variants()
+                                .getFirst()
+                                .levels()
+                                .get(factor)
+                                .factor()
+                                .equals("variant")
+                        && levels.apply(factor).size() > 2)
+                .filter(factor -> levels.apply(factor).stream().allMatch(Units::isSize)
+                        || levels.apply(factor).stream().allMatch(RunTables::isNumber))
+                .boxed()
+                .max(Comparator.comparingInt(factor -> levels.apply(factor).size()));
+    }
+
+    /** The name of the curve that a variant is on: its levels other than the swept one. */
+    private String curve(Variant variant) {
+        Variant.Level along = variant.levels().get(swept().orElseThrow());
+        return variant.levels().stream()
+                .filter(level -> !level.equals(along))
+                .map(Variant.Level::label)
+                .collect(joining(", "));
+    }
+
+    public Chart timeline(List<String> asked) {
+        Map<String, String> titles = new LinkedHashMap<>();
+        run.trials().stream()
+                .flatMap(trial -> trial.readings().timeline().stream())
+                .forEach(series -> titles.put(series.name(), MetricNames.withUnit(series.name(), series.unit())));
+        String cores =
+                titles.keySet().stream().filter(name -> name.matches("cpu\\d+")).collect(joining(","));
+        Require.that(
+                titles.containsKey("tps"),
+                "This run has no timeline: only a load on a server or a JMH benchmark has one, and only from a trial that counts.");
+        return CurveCharts.timeline(
+                RunTables.timeline(run),
+                "second",
+                "variant",
+                (asked.isEmpty()
+                                ? Stream.of("tps", "latency_mean", "cores")
+                                        .filter(name -> name.equals("cores") || titles.containsKey(name))
+                                        .toList()
+                                : asked)
+                        .stream()
+                                .map(name -> name.equals("cores") ? cores : name)
+                                .filter(name -> !name.isEmpty())
+                                .toList(),
+                name -> name.equals(cores) ? "CPU of each core (%)" : titles.getOrDefault(name, name));
+    }
+
+    public Chart flames(String variant, boolean againstBaseline) {
+        Variant found = run.definition().variant(variant);
+        Require.that(
+                !againstBaseline || found.reference() != null,
+                "\"" + variant + "\" is a baseline. Name a variant that is compared with it.");
+        return FlameGraphs.of(
+                "Where " + variant + " spends CPU time" + (againstBaseline ? ", against " + found.block() : ""),
+                stacks(variant),
+                againstBaseline ? stacks(found.block()) : Map.of());
+    }
+
+    /** Each stack's microseconds a transaction, over all the variant's trials. */
+    private Map<String, Double> stacks(String variant) {
+        List<Trial> profiled = run.trialsOf(variant).stream()
+                .filter(trial -> trial.value("sampled_cpu") > 0)
+                .toList();
+        Require.that(
+                !profiled.isEmpty(),
+                "\"" + variant + "\" has no profile. "
+                        + run.unavailableProbes().stream()
+                                .filter(reason -> reason.contains("profile probe"))
+                                .findFirst()
+                                .orElse(run.status()
+                                        .notRun()
+                                        .getOrDefault(variant, "Add .probes(Probes.PROFILE) to the experiment.")));
+        Map<String, Double> stacks = new HashMap<>();
+        profiled.forEach(trial -> trial.readings().tallies().stream()
+                .filter(tally -> tally.probe().equals("profile"))
+                .forEach(tally -> stacks.merge(
+                        tally.label(),
+                        tally.value() / 100 * trial.value("sampled_cpu") / profiled.size(),
+                        Double::sum)));
+        return stacks;
+    }
+}

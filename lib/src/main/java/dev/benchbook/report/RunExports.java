@@ -1,0 +1,110 @@
+package dev.benchbook.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.display.TableExport;
+import dev.benchbook.display.TextTable;
+import dev.benchbook.failure.Require;
+import dev.benchbook.formats.CsvWriter;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.store.EmbeddedRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
+
+/** Internal. Exports a run as CSV, JSON, Markdown or plain text. */
+public final class RunExports {
+    private static final int MAIL_WIDTH = 72;
+
+    private RunExports() {}
+
+    public static void save(Run run, Path file) {
+        String extension =
+                String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT).replaceFirst(".*\\.", "");
+        Require.that(
+                Set.of("csv", "json", "md", "txt").contains(extension),
+                "Results are saved as .csv, .json, .md or .txt, and " + file + " is none of those.");
+        try {
+            Files.write(
+                    file,
+                    extension.equals("json")
+                            ? EmbeddedRun.json(run)
+                            : (extension.equals("csv")
+                                            ? CsvWriter.write(RunTables.trials(run, "workload"))
+                                            : extension.equals("md") ? markdown(run) : text(run))
+                                    .getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    "Cannot save the results as " + file + " (" + e.getClass().getSimpleName()
+                            + "). Choose a folder that you can write.",
+                    e);
+        }
+    }
+
+    private static Stream<String> warnings(Run run) {
+        return RunSummary.caveats(run).stream().map(Caveat::line);
+    }
+
+    private static Stream<String> headlines(Run run) {
+        return RunSummary.headlines(run).stream().map(Headline::text);
+    }
+
+    /** Plain text wrapped for email, with ASCII in place of the symbols that mail programs mangle. */
+    public static String text(Run run) {
+        String findings = Stream.of(
+                        Stream.concat(Stream.of(run.definition().name()), headlines(run))
+                                .map(RunExports::wrapped),
+                        RunSummary.effects(run, true).stream().map(TextTable::text),
+                        Stream.concat(Stream.of(RunSummary.context(run)), warnings(run))
+                                .map(RunExports::wrapped),
+                        RunSummary.detailTables(run).stream()
+                                .map(table -> table.text().lines().allMatch(line -> line.length() <= MAIL_WIDTH)
+                                        ? table.text()
+                                        : asParagraphs(table)),
+                        Stream.of(new QueryPlans(run).text(true)).filter(plans -> !plans.isEmpty()))
+                .flatMap(part -> part)
+                .collect(joining("\n\n"))
+                .replace('−', '-')
+                .replaceAll("✓ | ✓", "")
+                .replace("✗", "only")
+                .replace("±", "+/-")
+                .replace("µ", "u")
+                .replace('×', 'x');
+        return findings + "\n\nTo repeat it\n" + new RunRecipe(run).text() + "\n";
+    }
+
+    private static String wrapped(String paragraph) {
+        return WordUtils.wrap(paragraph, MAIL_WIDTH, "\n", false);
+    }
+
+    private static String asParagraphs(TextTable table) {
+        return Stream.concat(Stream.of(table.header()), table.rows().stream())
+                .map(row -> WordUtils.wrap(
+                                row.getFirst() + ": " + String.join("; ", row.subList(1, row.size())),
+                                MAIL_WIDTH - 4,
+                                "\n    ",
+                                false)
+                        .stripTrailing())
+                .collect(joining("\n"));
+    }
+
+    public static String markdown(Run run) {
+        return Stream.of(
+                        Stream.of("## "
+                                + TableExport.markdownText(run.definition().name()) + "\n"),
+                        headlines(run).map(line -> TableExport.markdownText(line) + "\n"),
+                        RunSummary.effects(run, false).stream().map(TableExport::markdown),
+                        Stream.concat(Stream.of(RunSummary.context(run)), warnings(run))
+                                .map(line -> TableExport.markdownText(line) + "\n"),
+                        RunSummary.detailTables(run).stream().map(TableExport::markdown),
+                        Stream.of("To repeat it:\n", new RunRecipe(run).markdown()))
+                .flatMap(part -> part)
+                .collect(joining("\n"));
+    }
+}
