@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
+import dev.benchbook.engine.Event;
+import dev.benchbook.engine.Request;
 import dev.benchbook.failure.Require;
 import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
@@ -24,8 +26,6 @@ import dev.benchbook.source.Source;
 import dev.benchbook.store.Store;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.treatment.Treatment;
-import dev.benchbook.worker.Event;
-import dev.benchbook.worker.Request;
 import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Workload;
 import java.time.Duration;

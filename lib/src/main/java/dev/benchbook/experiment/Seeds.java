@@ -1,6 +1,6 @@
 package dev.benchbook.experiment;
 
-import dev.benchbook.worker.Request;
+import dev.benchbook.engine.Request;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -2,6 +2,7 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.engine.Event;
 import dev.benchbook.host.StoredInputs;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
@@ -13,7 +14,6 @@ import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.report.RunRecipe;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Privacy;
-import dev.benchbook.worker.Event;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.display.TableBuilder;
+import dev.benchbook.engine.Event;
+import dev.benchbook.engine.Request;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.store.Store;
 import dev.benchbook.store.StoredFile;
-import dev.benchbook.worker.Event;
-import dev.benchbook.worker.Request;
 import java.io.File;
 import java.io.IOException;
 import java.time.Instant;

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.engine.Event;
+import dev.benchbook.engine.Request;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Libc;
 import dev.benchbook.store.Store;
 import dev.benchbook.text.Json;
-import dev.benchbook.worker.Event;
-import dev.benchbook.worker.Request;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

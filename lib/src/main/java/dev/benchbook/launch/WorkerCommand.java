@@ -1,7 +1,7 @@
 package dev.benchbook.launch;
 
+import dev.benchbook.engine.Request;
 import dev.benchbook.host.InputFiles;
-import dev.benchbook.worker.Request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

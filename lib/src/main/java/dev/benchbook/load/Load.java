@@ -1,13 +1,13 @@
 package dev.benchbook.load;
 
+import dev.benchbook.engine.slice.SliceableLoad;
+import dev.benchbook.engine.slice.Window;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Moment;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.probe.Probe;
-import dev.benchbook.slice.SliceableLoad;
-import dev.benchbook.slice.Window;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.benchbook.load;
 
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.SystemContext;
 
 /**

@@ -1,13 +1,13 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.engine.slice.Timeline;
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
-import dev.benchbook.slice.Timeline;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.text.Units;

@@ -1,13 +1,13 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
-import dev.benchbook.system.JavaProcess;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.jvm.JavaProcess;
 import dev.benchbook.text.Units;
 import java.util.function.ToDoubleFunction;
 

@@ -2,7 +2,7 @@ package dev.benchbook.probe;
 
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.system.JavaProcess;
+import dev.benchbook.system.jvm.JavaProcess;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;

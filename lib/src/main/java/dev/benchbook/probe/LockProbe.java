@@ -1,5 +1,6 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Require;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
@@ -7,7 +8,6 @@ import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;

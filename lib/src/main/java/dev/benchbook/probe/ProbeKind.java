@@ -1,8 +1,8 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresSystem;

@@ -1,13 +1,13 @@
 package dev.benchbook.probe;
 
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
-import dev.benchbook.system.JavaProcess;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.jvm.JavaProcess;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.benchbook.probe;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.postgres.Sql;
-import dev.benchbook.slice.VariantClock;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresInstance;

@@ -1,12 +1,12 @@
 package dev.benchbook.system;
 
+import dev.benchbook.engine.slice.Writes;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.slice.Writes;
 import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Map;

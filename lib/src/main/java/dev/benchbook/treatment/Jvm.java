@@ -2,9 +2,9 @@ package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
+import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.workload.jmh.JmhDriver;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.benchbook.treatment;
 
 import dev.benchbook.chart.Panel;
-import dev.benchbook.workload.jmh.ObjectLayout;
+import dev.benchbook.system.jvm.ObjectLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,15 +1,17 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.load.jmh.JmhDriver;
+import dev.benchbook.load.memory.MicrobenchmarkDriver;
+import dev.benchbook.load.program.ProgramDriver;
+import dev.benchbook.load.query.QueryDriver;
+import dev.benchbook.load.transactions.FreeSpaceDriver;
+import dev.benchbook.load.transactions.TransactionsDriver;
 import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.WorkloadSpec;
-import dev.benchbook.workload.jmh.JmhDriver;
-import dev.benchbook.workload.memory.MicrobenchmarkDriver;
-import dev.benchbook.workload.program.ProgramDriver;
-import dev.benchbook.workload.query.QueryDriver;
 
 /** Internal. The driver for each kind of workload. */
 public final class Drivers {

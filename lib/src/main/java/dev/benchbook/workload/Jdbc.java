@@ -1,13 +1,15 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.load.script.Script;
+import dev.benchbook.load.transactions.Scripts;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.Transactions.Driver;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.TextFiles;
-import dev.benchbook.workload.script.Script;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Workloads that Benchbook drives itself, over JDBC. They record every latency. */
 public final class Jdbc extends Workload {
@@ -63,7 +65,7 @@ public final class Jdbc extends Workload {
 
     /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */
     public static Jdbc mix(Jdbc first, Jdbc... others) {
-        return new Jdbc(Scripts.mix(first, others));
+        return new Jdbc(Scripts.mix(Stream.concat(Stream.of(first), Stream.of(others)).map(Workload::spec).toList()));
     }
 
     /** This script's weight in a mix; 1 unless set. */

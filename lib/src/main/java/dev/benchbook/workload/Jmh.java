@@ -1,7 +1,7 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.workload.JmhSpec;
-import dev.benchbook.workload.jmh.JmhDriver;
 import java.net.URI;
 import java.net.URLClassLoader;
 import java.nio.file.Path;

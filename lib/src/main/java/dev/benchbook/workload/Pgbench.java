@@ -1,11 +1,13 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.load.transactions.Scripts;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.Transactions.Driver;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.TextFiles;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** The real pgbench as a workload. Under slices it is frozen together with its server, and its figures are corrected for that time. */
 public final class Pgbench extends Workload {
@@ -40,7 +42,7 @@ public final class Pgbench extends Workload {
 
     /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */
     public static Pgbench mix(Pgbench first, Pgbench... others) {
-        return new Pgbench(Scripts.mix(first, others));
+        return new Pgbench(Scripts.mix(Stream.concat(Stream.of(first), Stream.of(others)).map(Workload::spec).toList()));
     }
 
     /** This script's weight in a mix; 1 unless set. */

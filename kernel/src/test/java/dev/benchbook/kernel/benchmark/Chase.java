@@ -41,7 +41,7 @@ final class Chase {
 
     private Chase(MethodHandle follow, String size) throws ReflectiveOperationException {
         this.follow = follow;
-        Class<?> type = Class.forName("dev.benchbook.workload.memory.PointerChase");
+        Class<?> type = Class.forName("dev.benchbook.system.memory.PointerChase");
         Constructor<?> constructor = type.getDeclaredConstructors()[0];
         position = type.getDeclaredField("position");
         run = type.getMethod("run", long.class, boolean.class);

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.engine.slice.Writes;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.BenchbookException;
@@ -21,7 +22,6 @@ import dev.benchbook.process.AddressLayout;
 import dev.benchbook.process.Freezer;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessTree;
-import dev.benchbook.slice.Writes;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import java.sql.Connection;

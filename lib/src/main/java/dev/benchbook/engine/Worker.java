@@ -1,0 +1,96 @@
+package dev.benchbook.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.benchbook.engine.slice.Clock;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Definition;
+import dev.benchbook.store.Store;
+import dev.benchbook.text.Json;
+import dev.benchbook.workload.Drivers;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Does what a request asks, in this process, and reports on standard output. */
+public final class Worker {
+    private static final WorkerContext LOCAL =
+            new WorkerContext(Host.LOCAL, Clock.SYSTEM, Drivers::of, Worker::send, Worker::abort);
+
+    private static volatile @Nullable ResultMirror mirror;
+
+    private Worker() {}
+
+    /** From now on, what is stored is also sent. */
+    public static void mirrorResults() {
+        mirror = new ResultMirror();
+    }
+
+    /** Finds the mistakes in a definition that are cheap to find, and gives a hash of all but the machine that its results depend on. */
+    public static String check(Definition definition) {
+        return new ResolvedExperiment(definition, LOCAL).inputs;
+    }
+
+    /** Returns the final event, which the caller sends. */
+    public static Event perform(Request request) throws InterruptedException {
+        Definition definition = request.definition();
+        if (request.mode() == Request.Mode.PLAN) {
+            return plan(request, new ResolvedExperiment(definition, LOCAL));
+        }
+        Optional<Event> loaded =
+                request.mayLoad() ? load(request, new ResolvedExperiment(definition, LOCAL)) : Optional.empty();
+        if (loaded.isPresent()) {
+            return loaded.get();
+        }
+        AtomicBoolean checked = new AtomicBoolean(request.mayLoad());
+        try (Journal journal = Journal.openAlone(definition.name(), holder -> {
+            if (!checked.getAndSet(true)) { // a mistake should not have to wait
+                check(definition);
+            }
+            send(new Event.Progress("Waiting for " + holder + " to finish: a machine runs one at a time", null));
+        })) {
+            Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
+            // Only now is the machine free of another run's changes. That run may also have been this very experiment.
+            ResolvedExperiment experiment = new ResolvedExperiment(definition, LOCAL);
+            loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
+            return loaded.isPresent()
+                    ? loaded.get()
+                    : new RoundRunner(StoredRuns.of(request, experiment.withSourcesBuilt(journal)), journal, request)
+                            .run();
+        }
+    }
+
+    static Event.Planned plan(Request request, ResolvedExperiment experiment) {
+        return new Planner(
+                        experiment,
+                        request.rebuild() ? Optional.empty() : new StoredRuns(request.store(), experiment).cutShort())
+                .plan(request.seed());
+    }
+
+    private static Optional<Event> load(Request request, ResolvedExperiment experiment) {
+        return new StoredRuns(request.store(), experiment).finished().map(Event.Done::loaded);
+    }
+
+    /** Names the run whose files go with the events, if they are mirrored. */
+    public static void follow(Store store, String name, String id) {
+        ResultMirror own = mirror;
+        if (own != null) {
+            own.follow(store.run(name, id), id);
+        }
+    }
+
+    public static synchronized void send(Event event) {
+        ResultMirror own = mirror;
+        Stream.concat(own == null ? Stream.empty() : own.news().stream(), Stream.of(event))
+                .forEach(line -> System.out.writeBytes((Json.write(line) + "\n").getBytes(UTF_8)));
+        System.out.flush();
+    }
+
+    /** Ends the run from any thread. What is stored stays, and the shutdown hook cleans up. */
+    private static void abort(String message) {
+        send(new Event.Failed(message, null));
+        System.exit(1);
+    }
+}

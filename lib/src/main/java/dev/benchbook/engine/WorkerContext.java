@@ -1,0 +1,24 @@
+package dev.benchbook.engine;
+
+import dev.benchbook.engine.slice.Clock;
+import dev.benchbook.host.Host;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.model.workload.WorkloadSpec;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * What the worker gets from outside. Tests pass a made-up machine, clock and kind of workload.
+ *
+ * @param abort ends the run with a message, from any thread
+ */
+record WorkerContext(
+        Host host,
+        Clock clock,
+        Function<WorkloadSpec, WorkloadDriver> drivers,
+        Consumer<Event> events,
+        Consumer<String> abort) {
+    void progress(String text) {
+        events.accept(new Event.Progress(text, null));
+    }
+}

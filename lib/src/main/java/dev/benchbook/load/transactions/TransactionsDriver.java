@@ -1,0 +1,164 @@
+package dev.benchbook.load.transactions;
+
+import static java.time.Duration.ofMillis;
+
+import dev.benchbook.failure.Require;
+import dev.benchbook.host.Host;
+import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.TrialCosts;
+import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.load.jdbc.JdbcLoad;
+import dev.benchbook.load.pgbench.PgbenchLoad;
+import dev.benchbook.load.script.Script;
+import dev.benchbook.load.sql.SqlData;
+import dev.benchbook.load.tpcc.TpccData;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.postgres.Configuration;
+import dev.benchbook.postgres.Dataset;
+import dev.benchbook.postgres.NamedFiles;
+import dev.benchbook.probe.MachineProbe;
+import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ServerProbe;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.text.Units;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Runs transactions on PostgreSQL, by JDBC or by pgbench. */
+public class TransactionsDriver implements WorkloadDriver {
+    private static final Duration START = ofMillis(600);
+    private static final Duration CONNECT = ofMillis(30);
+    private static final double PREWARM_MILLIS_PER_MB = 1.6;
+    private static final double MAP_MILLIS_PER_MB = 0.16;
+    private static final long WAREHOUSE_BYTES = 110 * Units.MB;
+
+    private final Transactions spec;
+
+    public TransactionsDriver(Transactions spec) {
+        this.spec = spec;
+        if (byJdbc()) {
+            spec.scripts()
+                    .forEach(script -> Script.parse(
+                                    script.text(), spec.parameters().keySet())
+                            .checkFor(spec.client().protocol()));
+        }
+    }
+
+    private boolean byJdbc() {
+        return spec.driver() == Transactions.Driver.JDBC;
+    }
+
+    private SqlData data() {
+        return new SqlData(spec.data(), spec.scripts().toString(), spec.parameters(), spec.tableOptions());
+    }
+
+    @Override
+    public Dataset dataset() {
+        int warehouses = spec.data().scale();
+        return !spec.isTpcc()
+                ? data().dataset()
+                : new Dataset(
+                                List.of("tpcc", Integer.toString(warehouses)),
+                                Dataset.EMPTY.bytes() + WAREHOUSE_BYTES * warehouses,
+                                true,
+                                cluster -> TpccData.load(cluster, warehouses),
+                                _ -> {})
+                        .then(data().dataset());
+    }
+
+    @Override
+    public List<Path> files() {
+        return data().files();
+    }
+
+    /** Probes besides those that every load on a server has. */
+    List<Probe> extraProbes(PostgresInstance server) {
+        return List.of();
+    }
+
+    @Override
+    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
+        Require.that(server != null, "The workload needs a server. Write Experiment.of(name, Postgres.find()).");
+        return LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
+    }
+
+    @Override
+    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+        boolean unreadableDates = byJdbc()
+                && plan.server().settings().getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*");
+        boolean mayWrite = surelyWrites() || spec.scripts().stream().anyMatch(Transactions.Script::isCustom);
+        return new PostgresSystem(
+                unreadableDates
+                        ? plan.withObstacle(
+                                "The JDBC driver works only with a datestyle of ISO. Use a Pgbench workload.")
+                        : plan,
+                new PostgresSystem.Demand(dataset(), spec.client().count(), mayWrite, false),
+                context);
+    }
+
+    @Override
+    public Load attach(Instance instance, LoadContext context) {
+        PostgresInstance server = (PostgresInstance) instance;
+        List<Probe> probes = new ArrayList<>(
+                List.of(new MachineProbe(Host.LOCAL), new ServerProbe(server, context.clock()::nanoTime, byJdbc())));
+        probes.addAll(extraProbes(server));
+        return byJdbc() ? new JdbcLoad(spec, server, context, probes) : new PgbenchLoad(spec, server, context, probes);
+    }
+
+    @Override
+    public List<String> inputs() {
+        return spec.scripts().stream()
+                .map(script -> NamedFiles.in(script.text()).files().fingerprint())
+                .toList();
+    }
+
+    @Override
+    public Optional<String> againstSlices(Schedule.Slices asked) {
+        return Optional.of("pgbench keeps a fixed rate by its own clock, which freezing does not stop")
+                .filter(_ -> !byJdbc() && spec.client().paced());
+    }
+
+    /**
+     * A load that writes begins with full-page images, and gets the lengths of an experiment without a budget.
+     */
+    @Override
+    public TrialCosts costs(@Nullable ServerSpec server) {
+        long buffered = Math.min(
+                dataset().bytes(), Configuration.estimateSharedMemory(server == null ? Map.of() : server.settings()));
+        int clients = spec.client().count();
+        double millisPerMegabyte = PREWARM_MILLIS_PER_MB + MAP_MILLIS_PER_MB * clients;
+        Duration overhead =
+                START.plus(CONNECT.multipliedBy(clients)).plusMillis((long) (millisPerMegabyte * buffered / Units.MB));
+
+        return new TrialCosts(
+                overhead,
+                surelyWrites() ? Schedule.DEFAULT_WARMUP : TrialCosts.SMALL.warmup(),
+                surelyWrites() ? Schedule.DEFAULT_MEASURE : TrialCosts.SMALL.measure());
+    }
+
+    @Override
+    public boolean hasCompiledClient() {
+        return byJdbc();
+    }
+
+    @Override
+    public boolean surelyWrites() {
+        return spec.isTpcc()
+                || spec.scripts().stream()
+                        .anyMatch(script ->
+                                List.of(Scripts.SIMPLE_UPDATE, Scripts.TPCB).contains(script.name()));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.benchbook.system.program;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.benchbook.host.FileSet;
+import dev.benchbook.model.workload.ProgramSpec;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Internal. The files that a program's results depend on, as far as its commands tell. */
+public final class ProgramFiles {
+    /** A file that is written or removed would make every run look like another experiment. */
+    private static final Pattern OUTPUT =
+            Pattern.compile("(?:>>?|\\s-o\\s|--output[= ]|\\bof=|\\btee\\s)\\s*[^\\s;&|]+|\\brm\\s[^;&|\\n]*");
+
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|([^\\s;&|<>()=\"']+)");
+
+    private ProgramFiles() {}
+
+    public static Path directory(ProgramSpec spec) {
+        return Path.of(spec.fill(spec.input().directory())).toAbsolutePath();
+    }
+
+    /** Each word of the commands that names a file, or a program on the path. */
+    public static FileSet named(ProgramSpec spec) {
+        String command = spec.shell()
+                ? spec.command().getFirst()
+                : spec.command().stream()
+                        .map(word -> word.contains(" ") ? '"' + word + '"' : word)
+                        .collect(joining(" "));
+        String scripts = OUTPUT.matcher(spec.fill(String.join(
+                        "\n", command, spec.steps().prepare(), spec.steps().before())))
+                .replaceAll(" ");
+        List<Path> directories = Stream.concat(
+                        Stream.of(directory(spec)),
+                        Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(":"))
+                                .map(Path::of))
+                .toList();
+        return new FileSet(Stream.concat(
+                        Stream.of(spec.fill(spec.input().file())),
+                        WORD.matcher(scripts).results().map(word -> StringUtils.strip(word.group(), "\"'")))
+                .map(word -> word.matches("\\$\\w+") ? spec.parameters().getOrDefault(word.substring(1), word) : word)
+                .distinct()
+                .flatMap(word -> directories.stream()
+                        .map(directory -> directory.resolve(word))
+                        .filter(Files::isRegularFile)
+                        .limit(1))
+                .filter(file -> !file.startsWith("/proc")
+                        && !file.startsWith("/sys")
+                        && !file.startsWith("/dev/fd")
+                        && !file.toString().startsWith("/dev/std"))
+                .toList());
+    }
+}

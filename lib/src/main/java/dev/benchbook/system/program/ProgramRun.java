@@ -1,0 +1,43 @@
+package dev.benchbook.system.program;
+
+import dev.benchbook.engine.slice.VariantClock;
+import dev.benchbook.text.Units;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+
+/**
+ * Internal. One run of a program, from a line of the runner's log.
+ *
+ * @param nanos on the variant's clock
+ * @param peakBytes the resident memory of its largest process, without explicit huge pages
+ * @param writtenBytes to files on a disk
+ * @param outputHash of its standard output, if that was asked for
+ */
+public record ProgramRun(long nanos, long cpuMicros, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
+    private static final int BLOCK_BYTES = 512;
+
+    static ProgramRun parse(String line, VariantClock clock) {
+        String[] fields = line.split(" ");
+        IntToLongFunction number = field -> Long.parseLong(fields[field]);
+        return new ProgramRun(
+                clock.at(number.applyAsLong(1)) - clock.at(number.applyAsLong(0)),
+                number.applyAsLong(2),
+                number.applyAsLong(3) * Units.KB,
+                number.applyAsLong(4) * BLOCK_BYTES,
+                number.applyAsLong(5),
+                fields[6]);
+    }
+
+    public static long medianNanos(List<ProgramRun> runs) {
+        return runs.stream()
+                .mapToLong(ProgramRun::nanos)
+                .sorted()
+                .skip(runs.size() / 2)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public static double meanNanos(List<ProgramRun> runs) {
+        return runs.stream().mapToLong(ProgramRun::nanos).average().orElseThrow();
+    }
+}

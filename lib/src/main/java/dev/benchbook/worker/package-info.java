@@ -1,5 +1,0 @@
-/** The process that runs an experiment: it reads a request as JSON, reports events as JSON, and stores results as files. */
-@NullMarked
-package dev.benchbook.worker;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Java benchmarks, which JMH runs in a JVM of their own. */
-@NullMarked
-package dev.benchbook.workload.jmh;
-
-import org.jspecify.annotations.NullMarked;

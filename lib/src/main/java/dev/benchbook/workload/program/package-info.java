@@ -1,5 +1,0 @@
-/** Any command as a workload, by itself or as the client of a server. */
-@NullMarked
-package dev.benchbook.workload.program;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Statements that are timed one by one, through psql. */
-@NullMarked
-package dev.benchbook.workload.query;
-
-import org.jspecify.annotations.NullMarked;

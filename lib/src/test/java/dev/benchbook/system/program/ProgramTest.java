@@ -1,0 +1,377 @@
+package dev.benchbook.system.program;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.benchbook.LeakCheckingFixture;
+import dev.benchbook.analysis.Results;
+import dev.benchbook.experiment.Experiment;
+import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.Env;
+import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.Numa;
+import dev.benchbook.treatment.Setting;
+import dev.benchbook.workload.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Real commands, without a server. */
+@Tag("server")
+class ProgramTest extends LeakCheckingFixture {
+    private static final String COUNT = "i=0; while [ $i -lt {n} ]; do i=$((i+1)); done";
+
+    private Program shell(String script) {
+        return Program.shell(script).directory(folder);
+    }
+
+    private static Experiment once(String name) {
+        return Experiment.of(name).warmup(Duration.ZERO).measure(ofMillis(10)).rounds(1);
+    }
+
+    private static Experiment sliced(String name) {
+        return once(name).slices(ofMillis(20));
+    }
+
+    private static double time(Results results, String variant) {
+        return results.figures(variant, "time")[0];
+    }
+
+    @Test
+    void frozenTimeIsLeftOutAndChildrenAreCounted() {
+        Program count = shell("setsid -w sh -c '" + COUNT + "' | cat");
+        Results results = sliced("count")
+                .baseline("A", count.param("n", 300_000))
+                .variant("B", count.param("n", 300_000))
+                .variant("C", count.param("n", 600_000))
+                .measure(ofSeconds(1))
+                .rounds(2)
+                .run();
+        assertThat(results.method()).contains("by freezing");
+        assertThat(results.compare("C").ratio()).as("twice the work").isCloseTo(2, withinPercentage(20));
+        assertThat(results.table())
+                .allSatisfy(trial -> assertThat(trial.getDouble("cpu") / trial.getDouble("time"))
+                        .isBetween(0.55, 1.15));
+        assertThat(results.table().columnNames())
+                .startsWith("variant", "round", "time", "cpu", "max_rss")
+                .doesNotContain("tps");
+    }
+
+    /** Frozen, the shorter would end in the other's slices, and the ratio would be 3. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"sleep {t} | waiting off the CPU", "timeout {t} sh -c 'while :; do :; done'; true | wall clock"})
+    void aProgramThatGoesByTheWallClockGivesItsTrueRatio(String script, String reason) {
+        Results results = sliced("clock")
+                .baseline("A", shell(script).param("t", 0.7))
+                .variant("B", shell(script).param("t", 1.4))
+                .run();
+        assertThat(results.method()).contains("alternating runs", reason);
+        assertThat(results.compare("B").ratio()).isCloseTo(2, withinPercentage(10));
+    }
+
+    @Test
+    void slowFirstRunsAreNotTakenForTheWallClock() throws IOException {
+        Files.createDirectory(folder.resolve("runs"));
+        Program warming = shell("echo >> runs/{name}; for k in 1 2 3; do " + COUNT
+                        + "; [ $(wc -l < runs/{name}) -le 2 ] || break; done")
+                .param("n", 300_000);
+        Results results = sliced("warming")
+                .baseline("A", warming.param("name", "a"))
+                .variant("B", warming.param("name", "b"))
+                .measure(ofSeconds(3))
+                .run();
+        assertThat(results.method()).contains("by freezing");
+    }
+
+    /** Linux stops a process only when its system call returns, and this one's takes all of its time. */
+    @Test
+    void aLongSystemCallIsOnItsOwnVariantsClock() throws IOException {
+        Files.writeString(folder.resolve("populate.c"), """
+                #define _GNU_SOURCE
+                #include <sys/mman.h>
+                int main(void) { return mmap(0, 400 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) == MAP_FAILED; }
+                """);
+        Results results = sliced("populate")
+                .workload(Program.of("./populate")
+                        .directory(folder)
+                        .prepare("${BENCHBOOK_CC:-cc} -o populate populate.c"))
+                .baseline("A")
+                .variant("B")
+                .measure(ofSeconds(1))
+                .run();
+
+        assertThat(results.method()).contains("by freezing");
+        assertThat(results.table())
+                .allSatisfy(trial -> assertThat(trial.getDouble("cpu") / trial.getDouble("time"))
+                        .as("one thread")
+                        .isLessThan(1.1));
+    }
+
+    @Test
+    void aShellWithJobControlIsFrozenUnharmed() {
+        Results results = sliced("jobs")
+                .workload(Program.of("bash", "-mc", "sh -c '" + COUNT + "'; exit $?")
+                        .param("n", 200_000))
+                .baseline("A")
+                .variant("B")
+                .measure(ofSeconds(1))
+                .run();
+
+        assertThat(results.method()).contains("by freezing");
+        assertThat(statuses(results).values()).as(results.toString()).containsOnly("complete");
+    }
+
+    @Test
+    void aNotebookThatIsSavedBesideTheProgramIsNotItsChange() throws IOException {
+        for (String name : List.of(".~work.ipynb", "lock")) {
+            try (DirectoryWatch watch = new DirectoryWatch(folder)) {
+                Files.delete(Files.createFile(folder.resolve(name)));
+                Files.setLastModifiedTime(folder, FileTime.fromMillis(name.length()));
+                assertThat(watch.sawChange()).as(name).isEqualTo(name.equals("lock"));
+            }
+        }
+    }
+
+    @Test
+    void aShortProgramGivesItsEvidenceWhileEveryCpuIsBusy() throws IOException {
+        List<Process> busy = new ArrayList<>();
+        try {
+            while (busy.size() < 3 * Runtime.getRuntime().availableProcessors()) {
+                busy.add(new ProcessBuilder("sh", "-c", "while :; do :; done").start());
+            }
+            Results results = once("busy")
+                    .workload(shell(COUNT).param("n", 20_000))
+                    .baseline("A", Env.of("X", "a"))
+                    .variant("B", Env.of("X", "b"))
+                    .rounds(5)
+                    .run();
+            assertThat(results.figures("A", "time")).hasSize(5);
+            assertThat(results.figures("B", "time")).hasSize(5);
+        } finally {
+            busy.forEach(process -> process.destroyForcibly().onExit().join());
+        }
+    }
+
+    @Test
+    void eachRunDrawsItsOwnSeed() {
+        Experiment experiment = once("seeds").baseline("A", Program.of("true"));
+        assertThat(experiment.run().seed()).isNotEqualTo(experiment.run().seed());
+    }
+
+    @Test
+    void aShortCommandIsRepeatedAndTheCostOfStartingItIsStated() {
+        Results results = once("short")
+                .workload(Program.of("true"))
+                .baseline("A")
+                .variant("B", Env.of("X", "a b"), Cpus.server(0))
+                .measure(ofMillis(300))
+                .run();
+        assertThat(results.table().doubleColumn("runs").min()).isGreaterThan(5);
+        assertThat(results.warnings())
+                .anyMatch(warning -> warning.contains("Starting a program that does nothing takes"));
+        assertThat(found(results, "B", "$X")).containsOnly("a b");
+        assertThat(found(results, "B", "CPUs")).containsOnly("[0]");
+    }
+
+    @Test
+    void aFailureSaysWhyAndEndlessOutputDoesNoHarm() {
+        Results results = once("failures")
+                .baseline("A", shell("true"))
+                .variant("status", shell("seq 100000 >&2; echo the reason >&2; exit 3"))
+                .variant("missing", Program.of("no such program"))
+                .variant("endless", shell("echo still going >&2; (setsid sleep 987 &); yes"))
+                .variant("before", shell("true").before("exit 4"))
+                .variant("no input", shell("cat").input(Path.of("absent.txt")))
+                .timeout(ofSeconds(1))
+                .run();
+        assertThat(results.compare("status").toString())
+                .contains("exit status 3", "100000\nthe reason")
+                .hasSizeLessThan(400);
+        assertThat(results.compare("missing").toString()).contains("Cannot start \"no such program\"", "Program.shell");
+        assertThat(results.compare("endless").toString()).contains("did not end within 1 s", "still going");
+        assertThat(results.compare("before").toString()).contains("before(...) ended with exit status 4");
+        assertThat(results.compare("no input").toString()).contains("absent.txt: No such file");
+        assertThat(ProcessHandle.allProcesses())
+                .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 987"));
+    }
+
+    @Test
+    void outputThatDiffersIsFlaggedUnlessItMay() throws IOException {
+        Files.writeString(folder.resolve("words"), "b\na\n");
+        Results results = once("output")
+                .baseline("A", shell("sort words"))
+                .variant("same", Program.of("sort").directory(folder).input(Path.of("words")))
+                .variant("text", Program.of("cat").input("a\nb\n"))
+                .variant("other", shell("sort -r words"))
+                .variant("allowed", shell("sort -r words").outputMayDiffer())
+                .variant("varying", shell("date +%N"))
+                .rounds(2)
+                .run();
+        assertThat(results.comparisons().stream()
+                        .filter(row -> row.getString("warnings").contains("output"))
+                        .map(row -> row.getString("variant")))
+                .containsExactly("other", "varying");
+    }
+
+    @Test
+    void beforeRunsUntimedBeforeEveryRunAndRulesSlicesOut() {
+        Results results = once("before")
+                .workload(shell("rm token").prepare("echo once >> log").before("sleep 0.25; touch token"))
+                .baseline("A")
+                .variant("B")
+                .run();
+        assertThat(results.method()).contains("whole trials", "before(...)");
+        assertThat(time(results, "B")).as("without the sleep").isLessThan(0.25);
+        assertThat(folder.resolve("log")).hasContent("once");
+    }
+
+    @Test
+    void variantsThatWouldShareFilesRunOneAtATime() {
+        Results results = once("files")
+                .workload(shell("mkdir lock && " + COUNT + " && rmdir lock").param("n", 50_000))
+                .baseline("A")
+                .variant("B")
+                .measure(ofSeconds(10))
+                .run();
+        assertThat(results.method()).contains("whole trials", "changes files");
+        assertThat(statuses(results).values()).containsOnly("complete");
+    }
+
+    @Test
+    void sweptValuesStayTextAndMistakesAreFoundAtOnce() {
+        Experiment printed = once("sweep")
+                .workload(shell("printf 'got %s\\n' ${#word}")
+                        .param("word", "")
+                        .metric("length", "letters", "got (\\d+)")
+                        .lowerIsBetter())
+                .baseline("A");
+        Results results = printed.sweep("word", "a; exit 1", "$(false)").run();
+        assertThat(results.table().doubleColumn("length").asList()).containsExactlyInAnyOrder(9.0, 8.0);
+        assertThatThrownBy(() -> printed.sweep("wort", 1).plan()).hasMessageContaining("no parameter \"wort\"");
+        assertThatThrownBy(() -> shell("echo {word}").param("word", "a; b")).hasMessageContaining("Write \"$word\"");
+        assertThatThrownBy(() -> shell("true").metric("m", "", "\\d+")).hasMessageContaining("exactly one group");
+    }
+
+    @Test
+    void aChangedInputIsMeasuredAgainAndAChangedOutputIsNot() throws IOException {
+        Files.writeString(folder.resolve("in"), "1");
+        Experiment experiment =
+                once("stale").workload(shell("cat in > out; date +%N >> out")).baseline("A");
+        String first = experiment.runOrLoad().id();
+        assertThat(experiment.runOrLoad().id()).isEqualTo(first);
+        Files.writeString(folder.resolve("in"), "2");
+        assertThat(experiment.runOrLoad().id()).isNotEqualTo(first);
+    }
+
+    @Test
+    @Tag("host")
+    void hugePagesReachAnUnmodifiedProgramOrItIsNotRun() {
+        assumeRoot();
+
+        Results results = sliced("pages")
+                .workload(shell("dd if=/dev/zero of=/dev/null bs=96M count=8 iflag=fullblock"))
+                .baseline("4 kB", HugePages.off())
+                .variant("transparent", HugePages.transparent())
+                .variant("2 MB", HugePages.of("2MB"))
+                .variant(
+                        "2 MB too",
+                        HugePages.of("2MB"),
+                        Env.of("GLIBC_TUNABLES", "glibc.malloc.arena_max=1"),
+                        Numa.local())
+                .variant("small", shell("true"), HugePages.transparent())
+                .measure(ofMillis(500))
+                .run();
+        assertThat(results.method()).as(results.toString()).contains("by freezing");
+        assertThat(statuses(results)).hasSize(4).doesNotContainValue("failed");
+        assertThat(found(results, "4 kB", "pages")).isNotEmpty().allMatch(text -> text.endsWith("none on huge pages"));
+        assertThat(found(results, "transparent", "pages"))
+                .isNotEmpty()
+                .allMatch(text -> text.endsWith("% on transparent huge pages"));
+        assertThat(found(results, "2 MB too", "pages"))
+                .isNotEmpty()
+                .allMatch(text -> text.endsWith("% on pages of 2 MB"));
+        assertThat(results.table().doubleColumn("max_rss").asList())
+                .as("explicit pages count too")
+                .allMatch(megabytes -> megabytes > 96 && megabytes < 115);
+        assertThat(results.compare("small").toString()).contains("was not run", "too little");
+    }
+
+    @Test
+    void aClientGetsTheConnectionAndItsPreparedData() {
+        Program client = Program.shell(
+                        "PGPASSWORD=own psql -U own -Atc \"SELECT 'sum ' || sum(n) * current_setting('extra_float_digits')::int FROM t\"")
+                .prepare(
+                        "psql -c 'CREATE TABLE t AS SELECT generate_series(1, 4) AS n' -c \"CREATE USER own PASSWORD 'own'; GRANT SELECT ON t TO own\"");
+        Results results = brief(Experiment.of("client", postgres()))
+                .workload(client.metric("sum", "", "sum (\\d+)"))
+                .baseline("A")
+                .variant("B", Setting.of("extra_float_digits", 3), Cpus.client(0))
+                .run();
+        assertThat(results.table().sortOn("variant").doubleColumn("sum").asList())
+                .containsExactly(10.0, 30.0);
+        assertThat(results.method()).contains("whole trials", "its own figures");
+        assertThat(found(results, "B", "client's CPUs")).containsOnly("[0]");
+    }
+
+    @Test
+    void aClientIsFrozenWithItsServer() {
+        Program count =
+                Program.of("psql", "-c", "SELECT count(*) > 0 FROM (SELECT generate_series(1, {n})) AS numbers");
+        Results results = brief(Experiment.of("frozen-client", postgres()))
+                .baseline("A", count.param("n", 2_000_000))
+                .variant("B", count.param("n", 4_000_000))
+                .measure(ofSeconds(1))
+                .slices(ofMillis(20))
+                .run();
+        assertThat(results.method()).contains("by freezing");
+        assertThat(results.compare("B").ratio()).as("twice the work").isCloseTo(2, withinPercentage(25));
+    }
+
+    @Test
+    void aScriptWithoutItsFirstLineGetsThatRemedy() throws IOException {
+        Path script = Files.writeString(folder.resolve("script"), "exit 0\n");
+        assertThat(script.toFile().setExecutable(true)).isTrue();
+        assertThat(brief(Experiment.of("script"))
+                        .baseline("A", Program.of(script.toString()))
+                        .run()
+                        .toString())
+                .contains("#!/bin/sh");
+    }
+
+    @Test
+    void aProgramWhosePeakFellBetweenTwoLooksIsWatchedAgain() {
+        Results results = once("brief peak")
+                .workload(shell("if [ -e seen ]; then dd if=/dev/zero bs=16M count=1 | sleep 0.3;"
+                                + " else touch seen; sleep 0.2; dd if=/dev/zero of=/dev/null bs=16M count=1; fi")
+                        .directory(folder))
+                .baseline("A", HugePages.transparent())
+                .run();
+        assertThat(statuses(results)).as(results.toString()).containsEntry("A", "complete");
+    }
+
+    /** Without Benchbook's library, glibc 2.36 leaves about one start in four on small pages. */
+    @Test
+    void everyStartOfAProgramGetsTransparentPages() {
+        Results results = once("every start")
+                .workload(shell(
+                                "for i in $(seq 30); do { dd if=/dev/zero bs=16M count=1 2>/dev/null & echo $! >pid; wait; } | { head -c1 >/dev/null; until [ -s pid ]; do :; done;"
+                                        + " grep -q 'AnonHugePages: *[1-9]' /proc/$(cat pid)/smaps_rollup; } || exit 9; rm pid; done")
+                        .directory(folder))
+                .baseline("A", HugePages.transparent(), Env.of("LD_PRELOAD", "libm.so.6"))
+                .run();
+        assertThat(statuses(results)).as(results.toString()).containsEntry("A", "complete");
+    }
+}
