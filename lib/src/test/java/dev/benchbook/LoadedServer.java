@@ -3,6 +3,7 @@ package dev.benchbook;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.engine.Matching;
 import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.engine.slice.Window;
@@ -13,17 +14,17 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.system.Instance;
 import dev.benchbook.system.Preparation;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SqlServer;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.treatment.Treatment;
-import dev.benchbook.treatment.VariantTreatments;
 import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Workload;
 import java.sql.Connection;
@@ -37,20 +38,18 @@ import java.util.stream.Stream;
 public final class LoadedServer implements AutoCloseable {
     private final Journal journal = Journal.open();
     private final WorkloadDriver driver;
-    private final SystemContext context;
-    private final PostgresInstance server;
+    private final Definition definition;
+    private final Instance server;
 
     public LoadedServer(Postgres postgres, Workload workload, Treatment... treatments) {
         try {
-            driver = Drivers.of(workload.spec());
-            context = contextFor(postgres.spec(), ofSeconds(1));
-            SystemUnderTest system = driver.system(
-                    new VariantTreatments(
-                                    Stream.of(treatments).map(Treatment::spec).toList())
-                            .addTo(driver.plan(Host.LOCAL, postgres.spec())),
-                    context);
+            driver = new Drivers().of(workload.spec());
+            Variant variant = new Variant("A", null, List.of(), Stream.of(treatments).map(Treatment::spec).toList(), workload.spec());
+            definition = new Definition("loaded", postgres.spec(), List.of(variant), Schedule.of(Duration.ZERO, ofSeconds(1), 1), 0, List.of());
+            Matching matching = Matching.of(postgres.spec(), variant, new Systems(), driver);
+            SystemUnderTest system = matching.resolve(matching.plan(Host.LOCAL), definition);
             system.prepare(new Preparation(journal, Instant.now(), false, _ -> {}, _ -> {}));
-            server = (PostgresInstance) system.restore(journal, 1);
+            server =  system.restore(journal, 1);
             server.start();
         } catch (RuntimeException e) {
             journal.close();
@@ -58,10 +57,6 @@ public final class LoadedServer implements AutoCloseable {
         }
     }
 
-    private static SystemContext contextFor(ServerSpec server, Duration measure) {
-        return new SystemContext(
-                new Definition("loaded", server, List.of(), Schedule.of(Duration.ZERO, measure, 1), 0, List.of()));
-    }
 
     public Readings drive(Duration time) throws InterruptedException {
         return drive(time, null);
@@ -71,7 +66,7 @@ public final class LoadedServer implements AutoCloseable {
     public Readings drive(Duration time, Duration slice) throws InterruptedException {
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         try (Load load = driver.attach(
-                server, new LoadContext(context, Schedule.of(Duration.ZERO, time, 1), clock, 1, false, false))) {
+                server.capabilities(), new LoadContext(definition, Host.LOCAL, journal, Schedule.of(Duration.ZERO, time, 1), clock, 1, false, false))) {
             for (boolean more = true; more; ) {
                 more = load.connectNext();
             }
@@ -97,7 +92,7 @@ public final class LoadedServer implements AutoCloseable {
     }
 
     public Cluster cluster() {
-        return server.cluster();
+        return server.capabilities().get(SqlServer.class).cluster();
     }
 
     @Override

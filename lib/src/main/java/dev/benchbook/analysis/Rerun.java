@@ -100,7 +100,7 @@ public final class Rerun implements Displayable {
                 "Machine", machines(),
                 "Settings",
                         ofRuns(
-                                run -> Stream.ofNullable(run.definition().server())
+                                run -> Stream.ofNullable(run.definition().system())
                                         .flatMap(server -> new TreeMap<>(server.settings()).entrySet().stream())
                                         .map(Object::toString),
                                 ", "),

@@ -166,7 +166,7 @@ this.effect = effect;
             found.add(Diagnostic.of(Concern.ASSERTIONS));
         }
         if (found.stream().noneMatch(one -> one.concern() == Concern.IDLE_SETTING)) {
-            found.addAll(IdleSettings.of(trials));
+            found.addAll(IdleSettings.of(run.definition().settingRules(), trials));
         }
         found.addAll(new Trends(run.definition().schedule(), trials).all(headline));
         OutputDifferences.varying(variant, trials).ifPresent(found::add);

@@ -1,5 +1,6 @@
 package dev.benchbook.diagnostic;
 
+import dev.benchbook.model.SettingRules;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Evidence;
@@ -14,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The settings in which a variant's server differs from its baseline's, although the experiment did not request it. */
@@ -22,9 +22,6 @@ public final class SettingDifferences {
 
     private static final int MAX_NAMED = 6;
 
-    /** Settings that are ignored because they are derived from the build, the page size or other settings. */
-    private static final Pattern DERIVED = Pattern.compile(
-            "server_version(_num)?|shared_memory_size.*|num_os_semaphores|huge_page(s_status|_size)|benchbook\\..*");
 
     private SettingDifferences() {}
 
@@ -48,12 +45,13 @@ public final class SettingDifferences {
                         run.header().builds().get(other.name()))
                 ? "its default"
                 : null;
-        SortedSet<String> names = new TreeSet<>(own.keySet());
+        SettingRules rules = run.definition().settingRules();
+SortedSet<String> names = new TreeSet<>(own.keySet());
         names.addAll(baseline.keySet());
-        names.removeAll(asked(variant, variantTrial.get()));
-        names.removeAll(asked(other, baselineTrial.get()));
+        names.removeAll(asked(rules, variant, variantTrial.get()));
+        names.removeAll(asked(rules, other, baselineTrial.get()));
         return names.stream()
-                .filter(name -> !DERIVED.matcher(name).matches() && !Objects.equals(own.get(name), baseline.get(name)))
+                .filter(name -> !rules.isDerived(name) && !Objects.equals(own.get(name), baseline.get(name)))
                 .map(name -> new Difference(
                         variant,
                         name,
@@ -69,16 +67,13 @@ public final class SettingDifferences {
                 .findFirst();
     }
 
-    /**
-     * The requested settings, found through their evidence. The server module's evidence is skipped, as Benchbook loads
-     * it implicitly.
-     */
-    private static Set<String> asked(Variant variant, Trial trial) {
+    /** The requested settings, found through their evidence. */
+    private static Set<String> asked(SettingRules rules, Variant variant, Trial trial) {
         Set<String> asked = new HashSet<>();
         trial.conditions().evidence().stream()
-                .filter(evidence -> !evidence.expected().endsWith("benchbook.so"))
+                .filter(evidence -> !rules.isImplied(evidence.subject(), evidence.expected()))
                 .map(Evidence::subject)
-                .forEach(name -> asked.addAll(List.of(name, name.replaceFirst("^default_(?=transaction_)", ""))));
+                .forEach(name -> asked.addAll(rules.decidedBy(name)));
         for (TreatmentSpec treatment : variant.treatments()) {
             asked.add(treatment.subject());
             asked.addAll(treatment.settings());
@@ -91,8 +86,7 @@ public final class SettingDifferences {
         List<String> named = all.stream()
                 .filter(one -> one.own() != null && one.baseline() != null)
                 .sorted(Comparator.comparing(
-                        one -> !List.of("data_checksums", "debug_assertions", "jit compiler", "block_size")
-                                .contains(one.setting())))
+                        one -> !pair.run().definition().settingRules().isWeighty(one.setting())))
                 .limit(MAX_NAMED)
                 .map(one -> one.setting() + " (" + one.own() + " against " + one.baseline() + ")")
                 .toList();

@@ -46,7 +46,7 @@ final class Planner {
     /** The time of one trial, until the first has been timed. */
     static Duration trialTime(ResolvedExperiment experiment) {
         TrialCosts costs = TrialCosts.of(
-                experiment.variants.stream().map(ResolvedVariant::driver).toList(), experiment.definition.server());
+                experiment.variants.stream().map(ResolvedVariant::driver).toList(), experiment.untreatedOptions());
         return experiment
                 .schedule()
                 .warmup()
@@ -200,8 +200,8 @@ final class Planner {
                                         + Units.time(experiment.schedule().measure())
                                         + " of measuring for each variant"),
                         experiment.variants.stream().flatMap(variant -> variant.system().caveats().stream()),
-                        Stream.ofNullable(experiment.definition.server())
-                                .flatMap(server -> server.describeLeftOut().stream()),
+                        Stream.ofNullable(experiment.definition.system())
+                                .flatMap(server -> server.note().stream()),
                         experiment.unavailableProbes().entrySet().stream()
                                 .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
                 .flatMap(lines -> lines)

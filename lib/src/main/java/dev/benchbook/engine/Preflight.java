@@ -44,7 +44,7 @@ final class Preflight {
     private static Optional<String> prepareLoad(
             ResolvedVariant variant, ResolvedExperiment experiment, Preparation preparation) {
         try {
-            variant.driver().prepare(variant.system(), experiment.shared, preparation);
+            variant.driver().prepare(variant.system(), experiment.definition, preparation);
             return Optional.empty();
         } catch (Unavailable e) {
             return Optional.of(String.valueOf(e.getMessage()));

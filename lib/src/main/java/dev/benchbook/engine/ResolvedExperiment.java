@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
-import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
@@ -13,12 +12,12 @@ import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.Libc;
 import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
-import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Resources;
-import dev.benchbook.treatment.VariantTreatments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,12 +29,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A definition resolved against this machine. Making one finds the mistakes that are cheap to find, and changes nothing. */
+/** A definition resolved against this machine. Resolving finds the mistakes that are cheap to find, and changes nothing. */
 final class ResolvedExperiment {
     final Definition definition;
     final WorkerContext context;
-    final SystemContext shared;
-    final List<ResolvedVariant> variants = new ArrayList<>();
+    
+    final List<ResolvedVariant> variants;
     final Machine machine;
 
     /** Equal for the same definition on the same builds, files and version of Benchbook. */
@@ -43,35 +42,37 @@ final class ResolvedExperiment {
 
     private final Map<List<Object>, Optional<String>> probeChecks = new HashMap<>();
 
-    ResolvedExperiment(Definition definition, WorkerContext context) {
-        Libc.requireLinux();
+
+    private ResolvedExperiment(Definition definition, WorkerContext context, List<ResolvedVariant> variants, Machine machine, String inputs) {
         this.definition = definition;
         this.context = context;
-        shared = new SystemContext(definition);
-        machine = Machine.of(context.host());
-        Map<String, WorkloadDriver> drivers = new HashMap<>();
-        Map<String, LaunchPlan> plans = new HashMap<>();
+        this.variants = variants;
+        this.machine = machine;
+        this.inputs = inputs;
+    }
+
+    static ResolvedExperiment of(Definition definition, WorkerContext context) {
+        Libc.requireLinux();
+        Systems systems = context.systems().get();
+        Map<Variant, Matching> matched = new HashMap<>();
+        Map<Variant, LaunchPlan> plans = new HashMap<>();
         Map<String, List<LaunchPlan>> plansByBlock = new HashMap<>();
         for (Variant variant : definition.variants()) {
-            WorkloadDriver driver = context.drivers().apply(variant.workload());
-            LaunchPlan plan =
-                    new VariantTreatments(variant.treatments()).addTo(driver.plan(context.host(), definition.server()));
-            drivers.put(variant.name(), driver);
-            plans.put(variant.name(), plan);
-            plansByBlock
-                    .computeIfAbsent(variant.block(), _ -> new ArrayList<>())
-                    .add(plan);
+            Matching matching = Matching.of(definition.system(), variant, systems, context.drivers().apply(variant.workload()));
+            LaunchPlan plan = matching.plan(context.host());
+            matched.put(variant, matching);
+            plans.put(variant, plan);
+            plansByBlock.computeIfAbsent(variant.block(), _ -> new ArrayList<>()).add(plan);
         }
+        List<ResolvedVariant> variants = new ArrayList<>();
         for (Variant variant : definition.variants()) {
-            WorkloadDriver driver = requireNonNull(drivers.get(variant.name()));
+            Matching matching = requireNonNull(matched.get(variant));
             List<LaunchPlan> block = requireNonNull(plansByBlock.get(variant.block()));
-            LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant.name())))
-                    .alignedWith(block)
-                    .comparedWith(block);
-            variants.add(new ResolvedVariant(variant, driver, driver.system(plan, shared)));
+            LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant))).alignedWith(block).comparedWith(block);
+            variants.add(new ResolvedVariant(variant, matching.driver(), matching.resolve(plan, definition)));
         }
-        inputs = Json.fingerprint(List.of(
-                definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
+        String inputs = Json.fingerprint(List.of(definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
+        return new ResolvedExperiment(definition, context, variants, Machine.of(context.host()), inputs);
     }
 
     List<SourceBuild> unbuiltSources() {
@@ -88,7 +89,12 @@ final class ResolvedExperiment {
         for (SourceBuild source : unbuilt) {
             source.build(journal, context::progress);
         }
-        return unbuilt.isEmpty() ? this : new ResolvedExperiment(definition, context);
+        return unbuilt.isEmpty() ? this : ResolvedExperiment.of(definition, context);
+    }
+
+    /** Those of the system as the experiment names it, which the lengths in its schedule were chosen for. */
+    Capabilities untreatedOptions() {
+        return context.systems().get().options(definition.system(), definition.variants().getFirst().workload());
     }
 
     Schedule schedule() {

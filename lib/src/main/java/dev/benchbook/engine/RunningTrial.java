@@ -53,16 +53,18 @@ final class RunningTrial {
     private @Nullable String failure;
     private boolean stopped;
 
-    /** Restores the variant's system. */
-    RunningTrial(ResolvedExperiment experiment, ResolvedVariant variant, TrialLifecycle.Group group, Journal journal) {
+    private RunningTrial(ResolvedExperiment experiment, ResolvedVariant variant, TrialLifecycle.Group group, Journal journal, Instance instance) {
         this.experiment = experiment;
         this.variant = variant;
         this.group = group;
         this.journal = journal;
+        this.instance = instance;
         clock = new VariantClock(experiment.context.clock());
-        instance = group.isPilot()
-                ? variant.system().restoreForPilot(journal, group.seed())
-                : variant.system().restore(journal, group.seed());
+    }
+
+    static RunningTrial restore(ResolvedExperiment experiment, ResolvedVariant variant, TrialLifecycle.Group group, Journal journal) {
+        Instance instance = group.isPilot() ? variant.system().restoreForPilot(journal, group.seed()) : variant.system().restore(journal, group.seed());
+        return new RunningTrial(experiment, variant, group, journal, instance);
     }
 
     boolean working() {
@@ -77,7 +79,7 @@ final class RunningTrial {
     void fail(BenchbookException cause) {
         if (failure == null) {
             failure = String.valueOf(cause.getMessage());
-            instance.diagnose();
+            failure = instance.diagnose().orElse(failure);
         }
     }
 
@@ -113,10 +115,7 @@ final class RunningTrial {
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());
             load = variant.driver()
-                    .attach(
-                            instance,
-                            new LoadContext(
-                                    experiment.shared, schedule, clock, group.seed(), anyPinned, group.isPilot()));
+                    .attach(instance.capabilities(), new LoadContext(experiment.definition, experiment.context.host(), journal, schedule, clock, group.seed(), anyPinned, group.isPilot()));
             if (group.isPilot()) {
                 load.probes().stream().filter(Probe::leads).forEach(probes::add);
             } else {
@@ -144,7 +143,7 @@ final class RunningTrial {
     private Probe requested(String name) {
         Optional<String> obstacle = experiment.probeObstacle(name, variant);
         return obstacle.isEmpty()
-                ? ProbeKind.named(name).attach(instance, journal, clock)
+                ? ProbeKind.named(name).attach(instance, experiment.context.host(), journal, clock)
                 : (_, _) ->
                         new Readings.Builder(name).unavailable(obstacle.get()).build();
     }

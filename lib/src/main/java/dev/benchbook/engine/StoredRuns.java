@@ -31,7 +31,7 @@ record StoredRuns(Store store, ResolvedExperiment experiment) {
                 .map(run -> run.definition().schedule())
                 .distinct()
                 .map(schedule ->
-                        new StoredRuns(store, new ResolvedExperiment(definition.with(schedule), experiment.context)))
+                        new StoredRuns(store, ResolvedExperiment.of(definition.with(schedule), experiment.context)))
                 .filter(runs -> runs.extensible().isPresent())
                 .findFirst()
                 .orElseThrow(

@@ -73,7 +73,7 @@ final class TrialLifecycle {
         boolean valid = true;
         try {
             for (ResolvedVariant variant : group.variants()) {
-                trials.add(new RunningTrial(experiment, variant, group, journal));
+                trials.add(RunningTrial.restore(experiment, variant, group, journal));
             }
             trials.forEach(RunningTrial::settle);
             for (RunningTrial trial : trials) {

@@ -148,7 +148,7 @@ final class TrialParticipant implements Participant {
 
     @Override
     public long bytesForDisk() {
-        return trial.instance.bytesForDisk();
+        return trial.instance.bytesForDisk(trial.variant.system().plan().host());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
 import dev.benchbook.store.Store;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Json;
 import dev.benchbook.workload.Drivers;
 import java.util.Optional;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Internal. Does what a request asks, in this process, and reports on standard output. */
 public final class Worker {
     private static final WorkerContext LOCAL =
-            new WorkerContext(Host.LOCAL, Clock.SYSTEM, Drivers::of, Worker::send, Worker::abort);
+            new WorkerContext(Host.LOCAL, Clock.SYSTEM, Systems::new, new Drivers()::of, Worker::send, Worker::abort);
 
     private static volatile @Nullable ResultMirror mirror;
 
@@ -30,17 +31,17 @@ public final class Worker {
 
     /** Finds the mistakes in a definition that are cheap to find, and gives a hash of all but the machine that its results depend on. */
     public static String check(Definition definition) {
-        return new ResolvedExperiment(definition, LOCAL).inputs;
+        return ResolvedExperiment.of(definition, LOCAL).inputs;
     }
 
     /** Returns the final event, which the caller sends. */
     public static Event perform(Request request) throws InterruptedException {
         Definition definition = request.definition();
         if (request.mode() == Request.Mode.PLAN) {
-            return plan(request, new ResolvedExperiment(definition, LOCAL));
+            return plan(request, ResolvedExperiment.of(definition, LOCAL));
         }
         Optional<Event> loaded =
-                request.mayLoad() ? load(request, new ResolvedExperiment(definition, LOCAL)) : Optional.empty();
+                request.mayLoad() ? load(request, ResolvedExperiment.of(definition, LOCAL)) : Optional.empty();
         if (loaded.isPresent()) {
             return loaded.get();
         }
@@ -53,7 +54,7 @@ public final class Worker {
         })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             // Only now is the machine free of another run's changes. That run may also have been this very experiment.
-            ResolvedExperiment experiment = new ResolvedExperiment(definition, LOCAL);
+            ResolvedExperiment experiment = ResolvedExperiment.of(definition, LOCAL);
             loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()

@@ -4,17 +4,19 @@ import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.host.Host;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.system.registry.Systems;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * What the worker gets from outside. Tests pass a made-up machine, clock and kind of workload.
+ * What the worker gets from outside. Tests pass a made-up machine, clock, system and load.
  *
  * @param abort ends the run with a message, from any thread
  */
 record WorkerContext(
         Host host,
-        Clock clock,
+        Clock clock, Supplier<Systems> systems,
         Function<WorkloadSpec, WorkloadDriver> drivers,
         Consumer<Event> events,
         Consumer<String> abort) {

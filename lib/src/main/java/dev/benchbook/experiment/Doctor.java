@@ -1,13 +1,14 @@
 package dev.benchbook.experiment;
 
 import dev.benchbook.display.TextTable;
+import dev.benchbook.engine.Matching;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
-import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.SystemSpec;
+import dev.benchbook.model.Variant;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.ServerModule;
@@ -16,7 +17,10 @@ import dev.benchbook.probe.Probes;
 import dev.benchbook.process.Libc;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.system.SystemContext;
+import dev.benchbook.system.NamedSystem;
+import dev.benchbook.system.postgres.PostgresKind;
+import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Units;
 import dev.benchbook.treatment.Alignment;
 import dev.benchbook.treatment.HugePages;
@@ -53,7 +57,7 @@ public final class Doctor {
             checks.put("The quiet preset", () -> check(Quiet.machine()));
             checks.put("Alignment, free space map", () -> {
                 LaunchPlan plan = plan(Alignment.bufferDescriptors(0));
-                ServerModule.check(Installation.at(null), plan.server().settings());
+                ServerModule.check(Installation.at(null), PostgresOptions.in(plan).settings());
             });
             checks.put("Flame graphs", () -> checkProbe(Probes.PROFILE, Memory.pointerChase("1MB"), null));
             checks.put("Hardware counters", () -> checkProbe(Probes.COUNTERS, Memory.pointerChase("1MB"), null));
@@ -72,22 +76,18 @@ public final class Doctor {
 
     private static LaunchPlan plan(Treatment treatment) {
         return new VariantTreatments(List.of(treatment.spec()))
-                .addTo(LaunchPlan.of(
-                        Host.LOCAL,
-                        LaunchPlan.MemoryKind.SERVER,
-                        Postgres.find().spec()));
+                .addTo(new NamedSystem<>(new PostgresKind(), Postgres.find().spec()).plan(Host.LOCAL));
     }
 
     private static void check(Treatment treatment) {
         new HostChanges(plan(treatment), BYTES).check();
     }
 
-    private static void checkProbe(Probes probe, Workload workload, @Nullable ServerSpec server) {
-        WorkloadDriver driver = Drivers.of(workload.spec());
-        Definition definition =
-                new Definition("doctor", server, List.of(), Schedule.of(Duration.ZERO, Duration.ZERO, 1), 0, List.of());
-        ProbeKind.named(probe.toString())
-                .check(driver.system(driver.plan(Host.LOCAL, server), new SystemContext(definition)));
+    private static void checkProbe(Probes probe, Workload workload, @Nullable SystemSpec system) {
+        Variant variant = new Variant("", null, List.of(), List.of(), workload.spec());
+        Definition definition = new Definition("doctor", system, List.of(variant), Schedule.of(Duration.ZERO, Duration.ZERO, 1), 0, List.of());
+        Matching matching = Matching.of(system, variant, new Systems(), new Drivers().of(workload.spec()));
+        ProbeKind.named(probe.toString()).check(matching.resolve(matching.plan(Host.LOCAL), definition));
     }
 
     private static String outcome(Runnable check) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.engine.Event;
+import dev.benchbook.engine.Matching;
 import dev.benchbook.engine.Request;
 import dev.benchbook.failure.Require;
 import dev.benchbook.launch.Job;
@@ -15,7 +16,7 @@ import dev.benchbook.launch.Route;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.DatasetOwner;
@@ -24,6 +25,7 @@ import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.source.Source;
 import dev.benchbook.store.Store;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Drivers;
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class Experiment implements Cloneable, DatasetOwner {
 
     private String name;
-    private @Nullable ServerSpec server;
+    private @Nullable SystemSpec system;
     private final Seeds seeds = new Seeds();
     private DesignOptions design = new DesignOptions();
     private @Nullable StoredExperiment stored;
@@ -54,16 +56,16 @@ public final class Experiment implements Cloneable, DatasetOwner {
     private boolean rebuild;
     private Route route = Route.HERE;
 
-    private Experiment(String name, @Nullable ServerSpec server) {
+    private Experiment(String name, @Nullable SystemSpec system) {
         Require.that(
                 !name.isBlank() && name.getBytes(UTF_8).length <= 80,
                 "An experiment needs a name of up to 80 bytes, under which its results are stored.");
         this.name = Privacy.label(name);
-        this.server = server;
+        this.system = system;
     }
 
-    /** An experiment on this server. Each trial gets a fresh, throw-away cluster. Results are stored under the name. */
-    public static Experiment of(String name, Postgres server) {
+    /** An experiment on this server, a {@code Postgres} or a {@code Service}, which each trial starts afresh. Results are stored under the name. */
+    public static Experiment of(String name, SystemSpec.Owner server) {
         return new Experiment(name, server.spec());
     }
 
@@ -78,7 +80,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
      */
     public static Experiment from(Results results) {
         StoredExperiment stored = new StoredExperiment(results.run());
-        return new Experiment(results.name(), stored.definition.server()).with(copy -> {
+        return new Experiment(results.name(), stored.definition.system()).with(copy -> {
             copy.stored = stored;
             copy.options = stored.options();
             copy.margin = stored.definition.margin();
@@ -89,7 +91,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** The same on this server's programs, and with its settings added to the stored ones. */
     public static Experiment from(Results results, Postgres server) {
-        return from(results).with(copy -> copy.server = server.spec().addedTo(copy.server));
+        return from(results).with(copy -> copy.system = server.spec().addedTo(copy.system));
     }
 
     private Experiment with(Consumer<Experiment> change) {
@@ -341,7 +343,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
     public Bisection bisect(Source source, String good, String bad) {
 
         ScheduleOptions schedule = BisectionSteps.schedule(
-                options, Drivers.of(design.onlyWorkload()).costs(server));
+                options, new Drivers().of(design.onlyWorkload()).costs(new Systems().options(system, design.onlyWorkload())));
         Function<List<Factor.Level>, Request> step =
                 commits -> withDesign(copy -> copy.add(new Factor("variant", commits)))
                         .with(copy -> {
@@ -373,15 +375,17 @@ public final class Experiment implements Cloneable, DatasetOwner {
         Require.that(
                 options.precision == null || crossed.stream().anyMatch(variant -> variant.reference() != null),
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
-        List<WorkloadDriver> drivers = // each rejects a workload with incompatible options
-                crossed.stream().map(variant -> Drivers.of(variant.workload())).toList();
-        return new Definition(name, server, crossed, options.schedule(drivers, server), margin, probes, headline);
+        Systems systems = new Systems();
+        Drivers all = new Drivers();
+        List<WorkloadDriver> drivers = crossed.stream().map(variant -> Matching.of(system, variant, systems, all.of(variant.workload())).driver()).toList();
+        Schedule schedule = options.schedule(drivers, systems.options(system, crossed.getFirst().workload()));
+        return new Definition(name, system, crossed, schedule, margin, probes, headline);
     }
 
     /** Internal. */
     @Override
     public Dataset dataset() {
-        return Drivers.of(
+        return new Drivers().of(
                         design.workload != null && design.baseline == null
                                 ? design.workload
                                 : definition().variants().getFirst().workload())

@@ -6,7 +6,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.Comparator;
@@ -77,7 +77,7 @@ final class ScheduleOptions implements Cloneable {
     }
 
     /** The schedule for variants with these drivers, with all that was left open filled in. */
-    Schedule schedule(List<WorkloadDriver> drivers, @Nullable ServerSpec server) {
+    Schedule schedule(List<WorkloadDriver> drivers, Capabilities system) {
         Require.that(
                 !(batched && precision != null),
                 "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
@@ -89,14 +89,14 @@ final class ScheduleOptions implements Cloneable {
                         .orElse(null);
         if (budget == null) {
             TrialCosts usual = drivers.stream().allMatch(WorkloadDriver::prefersShortTrials)
-                    ? TrialCosts.of(drivers, server)
+                    ? TrialCosts.of(drivers, system)
                     : new TrialCosts(Duration.ZERO, Schedule.DEFAULT_WARMUP, Schedule.DEFAULT_MEASURE);
             return schedule(requireNonNullElse(given, usual.warmup()), requireNonNullElse(measure, usual.measure()));
         }
         Require.that(
                 !batched, "A batched order needs its number of rounds beforehand. Leave out batched() or within().");
         Require.that(precision == null, "untilPrecision has a time budget of its own. Leave out that or within().");
-        TrialCosts costs = TrialCosts.of(drivers, server);
+        TrialCosts costs = TrialCosts.of(drivers, system);
         // Without prewarming, the warm-up has the caches to fill.
         Duration chosenWarmup = requireNonNullElse(given, prewarm ? costs.warmup() : Schedule.DEFAULT_WARMUP);
         TimeBudget time =

@@ -6,7 +6,7 @@ import dev.benchbook.engine.Event;
 import dev.benchbook.host.StoredInputs;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.workload.JmhSpec;
@@ -71,8 +71,8 @@ final class StoredExperiment {
 
     /** Planning checks programs, libraries and commands by running them. */
     private static boolean namesCode(Definition definition) {
-        ServerSpec server = definition.server();
-        return (server != null && server.settings().keySet().stream().anyMatch(ServerSpec::namesCode))
+        SystemSpec system = definition.system();
+return (system != null && system.namesCode())
                 || definition.variants().stream()
                         .anyMatch(variant -> variant.workload() instanceof ProgramSpec
                                 || variant.workload() instanceof JmhSpec
@@ -81,8 +81,8 @@ final class StoredExperiment {
 
     /** {@code asked} is the definition with the user's changes, and {@code check} plans it on the machine. */
     Plan plan(Definition asked, Supplier<Event.Planned> check) {
-        ServerSpec stored = definition.server();
-        boolean storedPrograms = stored != null && stored.binaries() != null && stored.equals(asked.server());
+        SystemSpec stored = definition.system();
+        boolean storedPrograms = stored != null && stored.namesPrograms() && stored.equals(asked.system());
         List<List<String>> rows = new ArrayList<>();
         notes.forEach(note -> rows.add(List.of("Note", note)));
         rows.addAll(new RunRecipe(run)

@@ -122,4 +122,15 @@ public record Host(Path root) {
                 new Cgroup(this).memoryHeadroom().orElse(Long.MAX_VALUE));
         return Math.max(0, available - Math.clamp(total / 20, 256 * Units.MB, 4 * Units.GB));
     }
+
+    /** A count that grows by the bytes that are written, or left to be written, to any disk. A file that is deleted in time adds nothing. */
+    public long bytesForDisk() {
+        return read("/proc/vmstat")
+                .orElse("")
+                .lines()
+                .filter(line -> line.matches("nr_(dirty|writeback|written) .*"))
+                .mapToLong(line -> 4 * Units.KB * Long.parseLong(line.substring(line.indexOf(' ') + 1)))
+                .sum();
+    }
+
 }

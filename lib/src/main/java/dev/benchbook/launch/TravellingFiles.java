@@ -40,7 +40,7 @@ final class TravellingFiles {
         definition.variants().stream()
                 .map(Variant::workload)
                 .distinct()
-                .flatMap(workload -> Drivers.of(workload).files().stream())
+                .flatMap(workload -> new Drivers().of(workload).files().stream())
                 .forEach(file -> files.put(file.toString(), file));
         definition.variants().stream()
                 .flatMap(variant -> variant.treatments().stream())

@@ -7,13 +7,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.engine.Event;
 import dev.benchbook.engine.Worker;
 import dev.benchbook.host.InputFiles;
-import dev.benchbook.load.memory.MicrobenchmarkDriver;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.process.Command;
+import dev.benchbook.system.memory.MicrobenchmarkKind;
 import dev.benchbook.text.Json;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Memory;
@@ -52,7 +52,7 @@ public final class WorkerMain {
             Json.MAPPER.readerFor(type);
             Json.MAPPER.writerFor(type);
         }
-        MicrobenchmarkDriver.train();
+        MicrobenchmarkKind.train();
         Variant variant = new Variant(
                 "",
                 null,

@@ -1,8 +1,10 @@
 package dev.benchbook.load;
 
 import dev.benchbook.engine.slice.VariantClock;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.system.SystemContext;
 
 /**
  * Internal. What a trial gives its load.
@@ -13,4 +15,4 @@ import dev.benchbook.system.SystemContext;
  * @param pilot whether it is measured again and again, each time from 0 and for about as long as its windows, whatever the workload says
  */
 public record LoadContext(
-        SystemContext experiment, Schedule schedule, VariantClock clock, long seed, boolean anyPinned, boolean pilot) {}
+        Definition definition, Host host, Journal journal, Schedule schedule, VariantClock clock, long seed, boolean anyPinned, boolean pilot) {}

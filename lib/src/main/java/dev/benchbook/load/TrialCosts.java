@@ -2,11 +2,10 @@ package dev.benchbook.load;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.system.Capabilities;
 import java.time.Duration;
 import java.util.List;
 import org.apache.commons.lang3.ObjectUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Internal. Estimates of what a workload's trials need, from its definition alone.
@@ -18,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 public record TrialCosts(Duration overhead, Duration warmup, Duration measure) {
     public static final TrialCosts SMALL = new TrialCosts(ofSeconds(1), ofSeconds(1), ofSeconds(1));
 
-    /** Enough for each of these workloads. */
-    public static TrialCosts of(List<WorkloadDriver> drivers, @Nullable ServerSpec server) {
+    /** Enough for each of these workloads, on a system with these options. */
+    public static TrialCosts of(List<WorkloadDriver> drivers, Capabilities options) {
         return drivers.stream()
-                .map(driver -> driver.costs(server))
+                .map(driver -> driver.costs(options))
                 .reduce(TrialCosts::max)
                 .orElseThrow();
     }

@@ -1,38 +1,37 @@
 package dev.benchbook.load;
 
 import dev.benchbook.failure.Unavailable;
-import dev.benchbook.host.Host;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.postgres.Dataset;
-import dev.benchbook.system.Instance;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Internal. Runs one workload: it knows which system that needs, and puts the load on it. */
+/** Internal. Puts one workload on any system that has the capabilities which it needs. */
 public interface WorkloadDriver {
-    /** The plan before any treatment. Throws if the experiment has a server that the workload cannot use, or lacks one that it needs. */
-    LaunchPlan plan(Host host, @Nullable ServerSpec server);
+    /** Throws unless it can load a system with these options, which are none if the experiment has no system for it. It runs nothing. */
+    void check(Capabilities options);
 
-    /** The system for a plan that has the treatments in it. */
-    SystemUnderTest system(LaunchPlan plan, SystemContext context);
+    /** The plan, which has the treatments in it, with what the load demands of the system. */
+    default LaunchPlan addTo(LaunchPlan plan, Definition definition) {
+        return plan;
+    }
 
-    /** The load for a started instance of that system. */
-    Load attach(Instance instance, LoadContext context);
+    /** The load for a started instance, which offers this. */
+    Load attach(Capabilities instance, LoadContext context);
 
     /** Values that are equal as long as the files that it names are. */
     default List<String> inputs() {
         return List.of();
     }
 
-    default TrialCosts costs(@Nullable ServerSpec server) {
+    default TrialCosts costs(Capabilities options) {
         return TrialCosts.SMALL;
     }
 
@@ -67,7 +66,7 @@ public interface WorkloadDriver {
     }
 
     /** Under the machine's lock, once its system is prepared. Throws {@link Unavailable} if the workload cannot run on that. */
-    default void prepare(SystemUnderTest system, SystemContext context, Preparation preparation) {}
+    default void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {}
 
     /** Whether its trials are as short as {@link #costs} allows unless the user says otherwise. */
     default boolean prefersShortTrials() {

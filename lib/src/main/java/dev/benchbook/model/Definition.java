@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. An experiment as a value.
  *
- * @param server absent for a microbenchmark, which needs no server
+ * @param system absent if the workload's own process is the system: a program, a JVM or a microbenchmark
  * @param margin the relative difference within which variants count as equivalent
  * @param probes the requested probes, in addition to those that are always on
  * @param headline the metric that the verdicts are about; absent unless it was chosen
  */
 public record Definition(
         String name,
-        @Nullable ServerSpec server,
+        @Nullable SystemSpec system,
         List<Variant> variants,
         Schedule schedule,
         double margin,
@@ -31,12 +31,12 @@ public record Definition(
     /** With the workload's own headline metric. */
     public Definition(
             String name,
-            @Nullable ServerSpec server,
+            @Nullable SystemSpec system,
             List<Variant> variants,
             Schedule schedule,
             double margin,
             List<String> probes) {
-        this(name, server, variants, schedule, margin, probes, null);
+        this(name, system, variants, schedule, margin, probes, null);
     }
 
     /** Its levels may be named in any order, and its query may be left out if there is only one. */
@@ -80,7 +80,7 @@ public record Definition(
     }
 
     public Definition with(Schedule other) {
-        return new Definition(name, server, variants, other, margin, probes, headline);
+        return new Definition(name, system, variants, other, margin, probes, headline);
     }
 
     /** The metric that the verdicts are about: the one that was chosen, the mean latency at a fixed rate, or else the workload's first. */
@@ -92,5 +92,9 @@ public record Definition(
                 .filter(metric -> metric.name().equals(wanted))
                 .findFirst()
                 .or(() -> metrics.stream().findFirst());
+    }
+
+    public SettingRules settingRules() {
+        return system == null ? SettingRules.NONE : system.rules();
     }
 }

@@ -1,7 +1,7 @@
 package dev.benchbook.postgres;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.SystemSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -9,10 +9,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server to experiment on: which build, and its settings. Immutable, and starts nothing by itself. */
-public final class Postgres {
-    private final ServerSpec spec;
+public final class Postgres implements SystemSpec.Owner {
+    private final PostgresSpec spec;
 
-    private Postgres(ServerSpec spec) {
+    private Postgres(PostgresSpec spec) {
         this.spec = spec;
     }
 
@@ -21,12 +21,12 @@ public final class Postgres {
      * installed, or the one on the path, or else the system's newest.
      */
     public static Postgres find() {
-        return new Postgres(new ServerSpec(null, Map.of(), List.of(), Map.of()));
+        return new Postgres(new PostgresSpec(null, Map.of(), List.of(), Map.of()));
     }
 
     /** The build whose programs, such as postgres and initdb, are in this directory. */
     public static Postgres at(Path binDirectory) {
-        return new Postgres(new ServerSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of(), Map.of()));
+        return new Postgres(new PostgresSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of(), Map.of()));
     }
 
     /** The build whose programs, such as postgres and initdb, are in this directory. */
@@ -40,7 +40,7 @@ public final class Postgres {
         settings.put(Configuration.checkedName(name), value.toString());
         Map<String, String> leftOut = new TreeMap<>(spec.leftOut());
         leftOut.remove(Configuration.checkedName(name));
-        return new Postgres(new ServerSpec(spec.binaries(), settings, spec.initdb(), leftOut));
+        return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), leftOut));
     }
 
     /**
@@ -53,7 +53,7 @@ public final class Postgres {
         settings.putAll(read.settings());
         Map<String, String> leftOut = new TreeMap<>(spec.leftOut());
         leftOut.putAll(read.leftOut());
-        return new Postgres(new ServerSpec(spec.binaries(), settings, spec.initdb(), leftOut));
+        return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), leftOut));
     }
 
     /** The same server with options for initdb, such as {@code --wal-segsize=64}. */
@@ -65,7 +65,7 @@ public final class Postgres {
                     "Benchbook does not pass " + option
                             + " to initdb. It takes --data-checksums, --no-data-checksums, --wal-segsize=, --encoding= and the locale options.");
         }
-        return new Postgres(new ServerSpec(
+        return new Postgres(new PostgresSpec(
                 spec.binaries(),
                 spec.settings(),
                 Stream.concat(spec.initdb().stream(), Stream.of(options)).toList(),
@@ -83,13 +83,14 @@ public final class Postgres {
     }
 
     /** Internal. */
-    public ServerSpec spec() {
+    @Override
+public PostgresSpec spec() {
         return spec;
     }
 
     @Override
     public String toString() {
         return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + spec.settings())
-                + spec.describeLeftOut().map("\n"::concat).orElse("");
+                + spec.note().map("\n"::concat).orElse("");
     }
 }

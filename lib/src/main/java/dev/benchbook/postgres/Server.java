@@ -6,7 +6,6 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Affinity;
 import java.sql.Connection;
@@ -26,7 +25,7 @@ public final class Server implements AutoCloseable {
         this.cluster = cluster;
     }
 
-    static Server start(ServerSpec spec, Dataset dataset) {
+    static Server start(PostgresSpec spec, Dataset dataset) {
         Installation installation = Installation.at(spec.binaries());
         Configuration.checkNames(installation, spec.settings());
         Journal journal = Journal.open();

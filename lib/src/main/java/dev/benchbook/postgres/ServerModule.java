@@ -1,5 +1,7 @@
 package dev.benchbook.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Journal;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,6 +35,19 @@ public final class ServerModule {
         if (!isPreloaded(settings)) {
             settings.merge(PRELOAD, LIBRARY, (others, own) -> others.isBlank() ? own : others + "," + own);
         }
+    }
+
+    /** The same server with the module preloaded. */
+    public static Postgres loadedIn(Postgres postgres) {
+        Map<String, String> settings = new TreeMap<>(postgres.spec().settings());
+        preload(settings);
+        return postgres.set(PRELOAD, requireNonNull(settings.get(PRELOAD)));
+    }
+
+    /** Has the module start the buffer descriptors so many bytes past a cache line. */
+    public static void moveDescriptors(Map<String, String> settings, int offset) {
+        settings.put("benchbook.descriptor_offset", Integer.toString(offset));
+        preload(settings);
     }
 
     /** The setting that preloads the same libraries as these, less the module. Empty if there are none. */

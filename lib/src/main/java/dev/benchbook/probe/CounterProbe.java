@@ -29,6 +29,7 @@ final class CounterProbe extends ToolProbe {
 
     private final List<String> events;
     private final String architecture;
+    private final int cacheLine;
     private final VariantClock clock;
 
     /** The wall time from which perf counts its intervals. */
@@ -39,19 +40,20 @@ final class CounterProbe extends ToolProbe {
             Supplier<List<Long>> processes,
             VariantClock clock,
             List<String> events,
-            String architecture) {
+            String architecture, int cacheLine) {
         super("counters", journal, processes);
         this.clock = clock;
         this.events = events;
         this.architecture = architecture;
+this.cacheLine = cacheLine;
     }
 
-    static void check() {
-        if (!Machine.hasCounters(Host.LOCAL)) {
+    static void check(Host host) {
+        if (!Machine.hasCounters(host)) {
             throw new Unavailable(
                     "This machine has no hardware counters. Run on bare metal, or have the hypervisor pass them through.");
         }
-        requirePerf();
+        requirePerf(host);
     }
 
     @Override
@@ -91,7 +93,7 @@ final class CounterProbe extends ToolProbe {
                 .toList();
         // On Arm the event counts refills of the level 1 cache, most of which never reach memory.
         double megabytesPerMiss =
-                architecture.equals("aarch64") ? Double.NaN : (double) Host.LOCAL.cacheLine() / Units.MB;
+                architecture.equals("aarch64") ? Double.NaN : (double) cacheLine / Units.MB;
         Map<String, Double> counts = new HashMap<>();
         SortedMap<Double, Double> megabytesUntil = new TreeMap<>();
         lines.stream()
@@ -154,12 +156,12 @@ final class CounterProbe extends ToolProbe {
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
-            CounterProbe.check();
+            CounterProbe.check(system.plan().host());
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
-            return new CounterProbe(journal, instance::processes, clock, HARDWARE, System.getProperty("os.arch"));
+        public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
+            return new CounterProbe(journal, instance::processes, clock, HARDWARE, System.getProperty("os.arch"), host.cacheLine());
         }
     }
 }

@@ -2,12 +2,15 @@ package dev.benchbook.probe;
 
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Unavailable;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.jvm.JavaProcess;
+import dev.benchbook.system.jvm.JvmOptions;
 import dev.benchbook.text.Units;
 import java.util.function.ToDoubleFunction;
 
@@ -62,14 +65,19 @@ final class HeapProbe implements Probe {
     record Kind(NamedProbe kind) implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
-            if (!system.plan().hasJvm()) {
+            if (!system.plan().options().has(JvmOptions.class)) {
                 throw new Unavailable("It needs a Jmh workload. Leave the probe out.");
             }
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
-            return new HeapProbe(kind, (JavaProcess) instance);
+public LaunchPlan addTo(LaunchPlan plan) {
+return JvmOptions.with(plan, JvmOptions.Instrument.GC_PROFILER);
+}
+
+@Override
+public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
+            return new HeapProbe(kind, instance.capabilities().get(JavaProcess.class));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.benchbook.probe;
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Require;
 import dev.benchbook.failure.Unavailable;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
@@ -10,7 +11,7 @@ import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,7 +126,7 @@ final class LockProbe extends ToolProbe {
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
-            LockProbe.check(ProbeKind.server(system).installation().program("postgres"));
+            LockProbe.check(ProbeKind.postgres(system).installation().program("postgres"));
         }
 
         @Override
@@ -134,10 +135,10 @@ final class LockProbe extends ToolProbe {
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
+        public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
             return new LockProbe(
                     journal,
-                    ((PostgresInstance) instance).cluster().installation().program("postgres"),
+                    instance.capabilities().get(SqlServer.class).cluster().installation().program("postgres"),
                     instance::processes);
         }
     }

@@ -2,10 +2,12 @@ package dev.benchbook.probe;
 
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Unavailable;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.system.postgres.PostgresBuild;
 import java.util.Optional;
 
 /** Internal. A probe that runs on request. */
@@ -16,8 +18,13 @@ public interface ProbeKind {
      */
     void check(SystemUnderTest system);
 
+    /** The plan with what the probe needs of the system from its start. */
+    default LaunchPlan addTo(LaunchPlan plan) {
+        return plan;
+    }
+
     /** Creates the probe for a started instance. Its system must have passed {@link #check}. */
-    Probe attach(Instance instance, Journal journal, VariantClock clock);
+    Probe attach(Instance instance, Host host, Journal journal, VariantClock clock);
 
     /** Why its readings would be wrong if the load were frozen in the middle of its work. */
     default Optional<String> againstFreezing() {
@@ -37,11 +44,9 @@ public interface ProbeKind {
         };
     }
 
-    /** The system as a server, for a kind that needs one. */
-    static PostgresSystem server(SystemUnderTest system) {
-        if (system instanceof PostgresSystem server) {
-            return server;
-        }
-        throw new Unavailable("It needs a server. Give the experiment one, or leave the probe out.");
+
+    /** For a kind that needs PostgreSQL. */
+    static PostgresBuild postgres(SystemUnderTest system) {
+        return system.capabilities().find(PostgresBuild.class).orElseThrow(() -> new Unavailable("It needs a PostgreSQL server. Give the experiment one, or leave the probe out."));
     }
 }

@@ -2,12 +2,15 @@ package dev.benchbook.probe;
 
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.failure.Require;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.jvm.JavaProcess;
+import dev.benchbook.system.jvm.JvmOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -111,16 +114,19 @@ final class ProfileProbe extends ToolProbe {
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
-            if (!system.plan().hasJvm()) {
-                requirePerf();
+            if (!system.plan().options().has(JvmOptions.class)) {
+                requirePerf(system.plan().host());
             }
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
-            return instance instanceof JavaProcess jvm
-                    ? new JavaProfileProbe(jvm)
-                    : new ProfileProbe(journal, instance::processes);
+public LaunchPlan addTo(LaunchPlan plan) {
+return JvmOptions.with(plan, JvmOptions.Instrument.DEBUG_INFORMATION);
+}
+
+@Override
+public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
+            return instance.capabilities().find(JavaProcess.class).<Probe>map(JavaProfileProbe::new).orElseGet(() -> new ProfileProbe(journal, instance::processes));
         }
     }
 }

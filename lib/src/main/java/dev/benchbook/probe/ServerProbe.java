@@ -1,12 +1,10 @@
 package dev.benchbook.probe;
 
-import dev.benchbook.host.Host;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Warning;
-import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.Pid;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.RunningServer;
 import dev.benchbook.text.Units;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +13,7 @@ import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Internal. Reads a server's process counters and statistics views. The server is idle in the other variants' slices,
+ * Internal. Reads a server's process counters, and those that it keeps itself. The server is idle in the other variants' slices,
  * so they are read only at the start and end of the measurement.
  */
 public final class ServerProbe implements Probe {
@@ -28,7 +26,7 @@ public final class ServerProbe implements Probe {
     /** Below this, a client's CPU time is mostly start-up and connecting. */
     private static final double MIN_CLIENT_SECONDS = 0.1;
 
-    private final PostgresInstance server;
+    private final RunningServer server;
     private final boolean steadyBackends;
     private final LongSupplier clock;
     private Map<String, Double> before = Map.of();
@@ -40,7 +38,7 @@ public final class ServerProbe implements Probe {
      * {@code clock} gives the variant's own time. {@code steadyBackends} is false if the load reconnects to measure: no
      * warm-up can then prevent first-touch page faults in its backends.
      */
-    public ServerProbe(PostgresInstance server, LongSupplier clock, boolean steadyBackends) {
+    public ServerProbe(RunningServer server, LongSupplier clock, boolean steadyBackends) {
         this.server = server;
         this.clock = clock;
         this.steadyBackends = steadyBackends;
@@ -67,7 +65,7 @@ public final class ServerProbe implements Probe {
         pageTables = Math.max(
                 pageTables,
                 server.processes().stream()
-                        .mapToLong(pid -> Host.LOCAL
+                        .mapToLong(pid -> server.plan().host()
                                 .amount("/proc/" + pid + "/status", "VmPTE")
                                 .orElse(0L))
                         .sum());
@@ -100,19 +98,12 @@ public final class ServerProbe implements Probe {
     }
 
     private Map<String, Double> counters() {
-        Map<String, Double> counters = new HashMap<>();
-        Sql.rows(
-                server.connection(),
-                Sql.text("flush-statistics")); // or this connection's own prewarming would be counted late
-        Sql.pairs(
-                        server.connection(),
-                        Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
-                .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
+        Map<String, Double> counters = new HashMap<>(server.statistics().read());
         consistentStats().forEach(stat -> {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
             counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
             counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
-            Host.LOCAL
+            server.plan().host()
                     .amount("/proc/" + stat.get(1) + "/status", "RssShmem")
                     .ifPresent(bytes -> counters.merge("sharedPages", (double) bytes / SMALLEST_PAGE, Double::sum));
         });
@@ -135,19 +126,13 @@ public final class ServerProbe implements Probe {
                 .cost("minor_faults", "per second", delta.applyAsDouble("minor") / seconds)
                 .cost("major_faults", "per second", delta.applyAsDouble("major") / seconds)
                 .cost("page_tables", "kB", pageTables == 0 ? Double.NaN : (double) pageTables / Units.KB)
-                .gain(
-                        "buffer_hits",
-                        "%",
-                        100
-                                * delta.applyAsDouble("hits")
-                                / (delta.applyAsDouble("hits") + delta.applyAsDouble("reads")))
-                .cost("wal", "bytes per transaction", delta.applyAsDouble("wal") / transactions)
-                .cost("checkpoints", "checkpoints", delta.applyAsDouble("checkpoints"));
+                ;
+server.statistics().add(delta, transactions, readings);
         if (delta.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores)
                 && steadyBackends
                 && 2 * delta.applyAsDouble("sharedPages")
                         > delta.applyAsDouble("minor") // or they are in private memory
-                && delta.applyAsDouble("wal") < transactions) {
+                && !server.statistics().wrote(delta, transactions)) {
             readings.observe(Warning.FIRST_TOUCH, delta.applyAsDouble("minor") / seconds);
         }
         double client = load.client().cpuSeconds() / seconds;
@@ -160,7 +145,7 @@ public final class ServerProbe implements Probe {
         if (load.client().cpuSeconds() > MIN_CLIENT_SECONDS
                 && (client > 0.8 * load.client().threads()
                         || (client > cores
-                                && client + cores > 0.85 * Host.LOCAL.cpus().size()))) {
+                                && client + cores > 0.85 * server.plan().host().cpus().size()))) {
             readings.observe(Warning.CLIENT_BOUND, client, cores);
         }
         return readings.build();

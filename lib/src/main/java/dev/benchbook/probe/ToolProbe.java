@@ -92,10 +92,10 @@ abstract class ToolProbe implements Probe {
         }
     }
 
-    static void requirePerf() {
+    static void requirePerf(Host host) {
         requireProgram("perf", "Install linux-perf (Debian) or perf (Red Hat).");
         if (Libc.userId() != 0
-                && Host.LOCAL.number("/proc/sys/kernel/perf_event_paranoid").orElse(0L) > 2) {
+                && host.number("/proc/sys/kernel/perf_event_paranoid").orElse(0L) > 2) {
             throw new Unavailable("This account may not use perf. " + ALLOW_PERF);
         }
     }

@@ -3,6 +3,7 @@ package dev.benchbook.probe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.engine.slice.VariantClock;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.LoadTotals;
@@ -10,7 +11,7 @@ import dev.benchbook.model.run.Readings;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SqlServer;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
@@ -108,12 +109,12 @@ final class WaitProbe implements Probe {
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
-            ProbeKind.server(system);
+            ProbeKind.postgres(system);
         }
 
         @Override
-        public Probe attach(Instance instance, Journal journal, VariantClock clock) {
-            return new WaitProbe(((PostgresInstance) instance).connection());
+        public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
+            return new WaitProbe(instance.capabilities().get(SqlServer.class).connection());
         }
     }
 }

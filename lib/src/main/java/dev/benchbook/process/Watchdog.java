@@ -19,7 +19,7 @@ public final class Watchdog implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile boolean fired;
 
-    private Watchdog() {}
+    
 
     public static Watchdog after(Duration limit, Runnable action) {
         return when(limit, () -> true, action);
@@ -28,11 +28,17 @@ public final class Watchdog implements AutoCloseable {
     /** Tests the condition once in every period, and runs the action the first time that it holds. */
     public static Watchdog when(Duration period, BooleanSupplier condition, Runnable action) {
         Watchdog watchdog = new Watchdog();
+        watchdog.watch(period, condition, action);
+        return watchdog;
+    }
+
+    /** The same for one that has not been set going. */
+    public void watch(Duration period, BooleanSupplier condition, Runnable action) {
         Thread.ofVirtual().start(() -> {
             try {
-                while (!watchdog.fired && !watchdog.closed.await(period.toMillis(), TimeUnit.MILLISECONDS)) {
+                while (!fired && !closed.await(period.toMillis(), TimeUnit.MILLISECONDS)) {
                     if (condition.getAsBoolean()) {
-                        watchdog.fired = true;
+                        fired = true;
                         action.run();
                     }
                 }
@@ -40,7 +46,6 @@ public final class Watchdog implements AutoCloseable {
                 // The waiting thread has been interrupted too.
             }
         });
-        return watchdog;
     }
 
     public boolean fired() {

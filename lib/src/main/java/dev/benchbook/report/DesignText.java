@@ -7,6 +7,7 @@ import dev.benchbook.analysis.Verdict;
 import dev.benchbook.diagnostic.LayoutWarning;
 import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.Definition;
+import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.ServerBuild;
@@ -16,6 +17,7 @@ import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Internal. The paragraph under a result's headlines: what was compared with what, and how. */
@@ -39,8 +41,7 @@ public final class DesignText {
                         .map(ServerBuild::version)
                         .distinct()
                         .sorted()
-                        .map(version -> ", " + version)
-                        .collect(joining())
+                        .map(version -> ", " + version).collect(joining()) + Optional.ofNullable(definition.system()).flatMap(SystemSpec::describe).map(", on "::concat).orElse("")
                 + ". " + rounds(run) + ". "
                 + (methodsAreFolded(run)
                         ? "Measured in "

@@ -3,6 +3,7 @@ package dev.benchbook.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.display.TextTable;
+import dev.benchbook.model.SettingRules;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Run;
@@ -25,8 +26,10 @@ final class EvidenceTable {
     private final List<List<String>> failed = new ArrayList<>();
     private final Map<String, Set<String>> claimedBy = new HashMap<>();
     private final long variants;
+    private final SettingRules rules;
 
     EvidenceTable(Run run) {
+rules = run.definition().settingRules();
         run.trials()
                 .forEach(trial -> trial.conditions()
                         .evidence()
@@ -56,8 +59,7 @@ final class EvidenceTable {
         Evidence shown =
                 checks.stream().filter(check -> !check.holds()).findFirst().orElse(checks.getLast());
         boolean telling = requireNonNull(claimedBy.get(claim(shown))).size() < variants
-                && !shown.subject().matches("huge_pages|benchbook\\..*")
-                && !shown.expected().endsWith("benchbook.so");
+                && !rules.isShownOtherwise(shown.subject()) && !rules.isImplied(shown.subject(), shown.expected());
         if (!shown.holds() || telling || ALWAYS_SHOWN.contains(shown.subject())) {
             (shown.holds() ? held : failed)
                     .add(List.of(

@@ -1,12 +1,10 @@
 package dev.benchbook.report;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.text.Json;
@@ -18,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,18 +39,7 @@ public final class RunRecipe {
 
     public RunRecipe(Run run) {
         this.run = run;
-        ServerSpec server = run.definition().server();
-        if (server != null) {
-            add("Server's programs", requireNonNullElse(server.binaries(), ""), true);
-            add("initdb", String.join(" ", server.initdb()), true);
-            add(
-                    "Settings",
-                    new TreeMap<>(server.settings())
-                            .entrySet().stream()
-                                    .map(setting -> setting.getKey() + " = " + setting.getValue())
-                                    .collect(joining("\n")),
-                    true);
-        }
+        Stream.ofNullable(run.definition().system()).flatMap(system -> system.recipe().stream()).forEach(part -> add(part.name(), part.text(), true));
         add(
                 "Variants",
                 String.join("; ", levels().stream().map(Variant.Level::label).toList()),

@@ -6,7 +6,7 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Template;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.inference.Comparisons;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
@@ -140,8 +140,8 @@ public final class RunSummary {
     static String context(Run run) {
         List<String> notes = new ArrayList<>(List.of(DesignText.of(run)));
         notes.addAll(run.status().notes());
-        Optional.ofNullable(run.definition().server())
-                .flatMap(ServerSpec::describeLeftOut)
+        Optional.ofNullable(run.definition().system())
+                .flatMap(SystemSpec::note)
                 .ifPresent(notes::add);
         boolean inHeadlines =
                 !SweepSummary.appliesTo(run) && !new Comparisons(run).compared().isEmpty();

@@ -96,8 +96,9 @@ public final class StoredFile {
             throw new IOException("its content does not match its checksum");
         }
         try {
-            T value = Json.MAPPER.treeToValue(envelope.path("content"), type);
-            requireAllRead(envelope.path("content"), Json.MAPPER.valueToTree(value), name);
+            JsonNode content = Migration.of(envelope.path("content"));
+T value = Json.MAPPER.treeToValue(content, type);
+requireAllRead(content, Json.MAPPER.valueToTree(value), name);
             return value;
         } catch (InvalidTypeIdException e) { // the checksum matches, so this is not corruption
             throw new BenchbookException(newerVersionMessage(name, "the kind \"" + e.getTypeId() + "\""), e);

@@ -7,9 +7,9 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -22,6 +22,7 @@ public interface Instance extends ProcessView {
 
     /** Throws {@link Unavailable} if the machine refuses what the plan needs. */
     void start();
+
 
     /** Warms the next part of its caches. Returns whether there is more. */
     default boolean prewarmNext() {
@@ -45,15 +46,10 @@ public interface Instance extends ProcessView {
         return Writes.NONE;
     }
 
-    /** A count that grows by the bytes that are written, or left to be written, to any disk. A file that is deleted in time adds nothing. */
-    default long bytesForDisk() {
-        return Host.LOCAL
-                .read("/proc/vmstat")
-                .orElse("")
-                .lines()
-                .filter(line -> line.matches("nr_(dirty|writeback|written) .*"))
-                .mapToLong(line -> 4 * Units.KB * Long.parseLong(line.substring(line.indexOf(' ') + 1)))
-                .sum();
+
+    /** See {@link Host#bytesForDisk}. */
+    default long bytesForDisk(Host host) {
+        return host.bytesForDisk();
     }
 
     /** What was drawn by chance for it, its settings and its warnings. */
@@ -61,8 +57,13 @@ public interface Instance extends ProcessView {
         return new Report(Map.of(), Map.of(), Readings.NONE);
     }
 
-    /** Called when its trial has failed. It ends the run if the cause would fail every later trial too, such as a full disk. */
-    default void diagnose() {}
+    /**
+     * Called when its trial has failed. Returns the cause, if that lies in the system and the failure only followed from it. It ends the run if
+     * the cause would fail every later trial too, such as a full disk.
+     */
+    default Optional<String> diagnose() {
+        return Optional.empty();
+    }
 
     /** Ends its processes. With {@code keepData}, it stops cleanly, and the system's next instance goes on with its data. */
     void stop(boolean keepData);

@@ -2,7 +2,6 @@ package dev.benchbook.system;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HostCommands;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.source.SourceBuild;
 import java.util.Collections;
@@ -17,20 +16,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. How a variant's system is to be started on one machine. Each treatment returns a changed copy. Making a plan changes nothing.
  *
+  * @param options those that only some kinds of system have
  * @param source the build that a treatment makes from source, whether or not it has been made yet
  * @param obstacles why this machine cannot follow the plan, each with the remedy
  */
 public record LaunchPlan(
         Host host,
-        ServerOptions server,
+        Capabilities options,
         ProcessOptions process,
         MemoryOptions memory,
-        JvmOptions jvm,
+        
         HostOptions hostOptions,
         @Nullable SourceBuild source,
         List<String> obstacles) {
-    /** {@code home} is absent for the worker's own JDK. Of two options for one flag, the later wins. */
-    public record JvmOptions(@Nullable String home, List<String> options) {}
 
     /**
      * What holds for the whole machine during a trial.
@@ -40,27 +38,21 @@ public record LaunchPlan(
      */
     public record HostOptions(Map<String, String> settings, List<HostCommands> commands, List<HostCommands> absent) {}
 
-    /** {@code binaries} is absent if the worker is to find a build. */
-    public record ServerOptions(@Nullable String binaries, Map<String, String> settings, RamDriveUse ramDrive) {}
 
-    /** Which of a server's files are in memory. */
-    public enum RamDriveUse {
-        NONE,
-        WAL,
-        ALL
-    }
+
+
+
+    /** How the system's first process is started. {@code argvPrefix} is a program that goes before it, such as setpriv. */
+    public record ProcessOptions(List<String> argvPrefix, Map<String, String> environment, Affinity affinity) {}
 
     /**
-     * How the system's first process is started.
+     * The memory that the workload runs on.
      *
-     * @param argvPrefix a program that goes before it, such as setpriv
-     * @param clientCpus the CPUs of the threads that generate a server's load; none for any
+     * @param pages absent unless a treatment decides them
+     * @param own those that the system's own configuration asks for
+     * @param optional whether it starts without those if there are none
      */
-    public record ProcessOptions(
-            List<String> argvPrefix, Map<String, String> environment, Affinity affinity, List<Integer> clientCpus) {}
-
-    /** The memory that the workload runs on. {@code pages} is absent unless a treatment decides them. */
-    public record MemoryOptions(MemoryKind kind, @Nullable PageKind pages) {}
+    public record MemoryOptions(MemoryKind kind, @Nullable PageKind pages, PageKind own, boolean optional) {}
 
     /** Where that memory comes from. */
     public enum MemoryKind {
@@ -69,40 +61,34 @@ public record LaunchPlan(
         JAVA_HEAP,
         PRIVATE,
         SHARED,
-        SHMGET,
-        SERVER
+        SHMGET
     }
 
+
     /** The plan before any treatment. */
-    public static LaunchPlan of(Host host, MemoryKind kind, @Nullable ServerSpec server) {
-        return new LaunchPlan(
-                host,
-                server == null
-                        ? new ServerOptions(null, Map.of(), RamDriveUse.NONE)
-                        : new ServerOptions(server.binaries(), server.settings(), RamDriveUse.NONE),
-                new ProcessOptions(List.of(), Map.of(), Affinity.ANYWHERE, List.of()),
-                new MemoryOptions(kind, null),
-                new JvmOptions(null, List.of()),
-                new HostOptions(Map.of(), List.of(), List.of()),
-                null,
-                List.of());
+    public static LaunchPlan of(Host host, MemoryKind kind, Capabilities options) {
+        return new LaunchPlan(host, options, new ProcessOptions(List.of(), Map.of(), Affinity.ANYWHERE), new MemoryOptions(kind, null, PageKind.ORDINARY, false), new HostOptions(Map.of(), List.of(), List.of()), null, List.of());
+    }
+
+    /** With these of its options changed. It stays as it is if it has none such. */
+    public <T> LaunchPlan change(Class<T> capability, UnaryOperator<T> change) {
+        return options.find(capability).map(old -> new LaunchPlan(host, options.with(capability, change.apply(old)), process, memory, hostOptions, source, obstacles)).orElse(this);
+    }
+
+    /** The CPUs of the threads that generate a server's load; none for any. */
+    public List<Integer> clientCpus() {
+        return options.find(ClientOptions.class).map(ClientOptions::cpus).orElse(List.of());
     }
 
     public Map<String, String> hostSettings() {
         return hostOptions.settings();
     }
 
-    public boolean hasJvm() {
-        return memory.kind() == MemoryKind.JAVA_HEAP;
-    }
 
-    public boolean hasServer() {
-        return memory.kind() == MemoryKind.SERVER;
-    }
 
     /** Whether it says which CPUs the system or its clients run on. */
     public boolean pinned() {
-        return !process.affinity().cpus().isEmpty() || !process.clientCpus().isEmpty();
+        return !process.affinity().cpus().isEmpty() || !clientCpus().isEmpty();
     }
 
     private static Map<String, String> edited(Map<String, String> map, Consumer<Map<String, String>> edit) {
@@ -111,50 +97,42 @@ public record LaunchPlan(
         return Collections.unmodifiableMap(copy);
     }
 
-    private LaunchPlan with(ServerOptions changed) {
-        return new LaunchPlan(host, changed, process, memory, jvm, hostOptions, source, obstacles);
-    }
 
     private LaunchPlan with(ProcessOptions changed) {
-        return new LaunchPlan(host, server, changed, memory, jvm, hostOptions, source, obstacles);
+        return new LaunchPlan(host, options, changed, memory, hostOptions, source, obstacles);
     }
 
-    public LaunchPlan withSettings(Consumer<Map<String, String>> edit) {
-        return with(new ServerOptions(server.binaries(), edited(server.settings(), edit), server.ramDrive()));
-    }
 
-    public LaunchPlan withBinaries(String directory) {
-        return with(new ServerOptions(directory, server.settings(), server.ramDrive()));
-    }
 
-    public LaunchPlan withRamDrive(RamDriveUse use) {
-        return with(new ServerOptions(server.binaries(), server.settings(), use));
-    }
 
     public LaunchPlan withArgvPrefix(List<String> prefix) {
-        return with(new ProcessOptions(prefix, process.environment(), process.affinity(), process.clientCpus()));
+        return with(new ProcessOptions(prefix, process.environment(), process.affinity()));
     }
 
     public LaunchPlan withVariable(String name, String value) {
         return with(new ProcessOptions(
                 process.argvPrefix(),
                 edited(process.environment(), variables -> variables.put(name, value)),
-                process.affinity(),
-                process.clientCpus()));
+                process.affinity()));
     }
 
     public LaunchPlan withAffinity(UnaryOperator<Affinity> change) {
         return with(new ProcessOptions(
-                process.argvPrefix(), process.environment(), change.apply(process.affinity()), process.clientCpus()));
+                process.argvPrefix(), process.environment(), change.apply(process.affinity())));
     }
 
-    public LaunchPlan withClientCpus(List<Integer> cpus) {
-        return with(new ProcessOptions(process.argvPrefix(), process.environment(), process.affinity(), cpus));
-    }
+
 
     public LaunchPlan withPages(PageKind pages) {
-        return new LaunchPlan(
-                host, server, process, new MemoryOptions(memory.kind(), pages), jvm, hostOptions, source, obstacles);
+        return with(new MemoryOptions(memory.kind(), pages, memory.own(), memory.optional()));
+    }
+
+    public LaunchPlan withOwnPages(PageKind pages, boolean optional) {
+        return with(new MemoryOptions(memory.kind(), memory.pages(), pages, optional));
+    }
+
+    private LaunchPlan with(MemoryOptions changed) {
+        return new LaunchPlan(host, options, process, changed, hostOptions, source, obstacles);
     }
 
     public LaunchPlan withHostSettings(Consumer<Map<String, String>> edit) {
@@ -182,29 +160,20 @@ public record LaunchPlan(
     }
 
     private LaunchPlan with(HostOptions changed) {
-        return new LaunchPlan(host, server, process, memory, jvm, changed, source, obstacles);
+        return new LaunchPlan(host, options, process, memory, changed, source, obstacles);
     }
 
     public LaunchPlan withSource(SourceBuild build) {
-        return new LaunchPlan(host, server, process, memory, jvm, hostOptions, build, obstacles);
+        return new LaunchPlan(host, options, process, memory, hostOptions, build, obstacles);
     }
 
-    public LaunchPlan withJvm(JvmOptions changed) {
-        return new LaunchPlan(host, server, process, memory, changed, hostOptions, source, obstacles);
-    }
 
-    public LaunchPlan withJvmOptions(List<String> more) {
-        return withJvm(new JvmOptions(
-                jvm.home(), Stream.concat(jvm.options().stream(), more.stream()).toList()));
-    }
 
     public LaunchPlan withObstacle(String reasonAndRemedy) {
         return new LaunchPlan(
-                host,
-                server,
+                host, options,
                 process,
                 memory,
-                jvm,
                 hostOptions,
                 source,
                 Stream.concat(obstacles.stream(), Stream.of(reasonAndRemedy)).toList());

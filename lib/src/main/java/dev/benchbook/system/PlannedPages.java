@@ -1,22 +1,19 @@
 package dev.benchbook.system;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.text.Units;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 
-/** Internal. The pages that a plan comes to, whether a treatment or a plain server setting asked for them. */
+/** Internal. The pages that a plan comes to, whether a treatment or the system's own configuration asked for them. */
 public record PlannedPages(LaunchPlan plan) {
     public static final String TRANSPARENT_SETTINGS = "/sys/kernel/mm/transparent_hugepage/";
 
-    private String setting(String name, String otherwise) {
-        return plan.server().settings().getOrDefault(name, otherwise).toLowerCase(Locale.ROOT);
-    }
 
     private boolean treatedAs(PageKind.Mode mode) {
         return plan.memory().pages() != null && plan.memory().pages().mode() == mode;
@@ -24,24 +21,12 @@ public record PlannedPages(LaunchPlan plan) {
 
     /** Whether the system cannot start without explicit huge pages. */
     public boolean requiresExplicit() {
-        return treatedAs(PageKind.Mode.EXPLICIT)
-                || Set.of("on", "true", "yes", "1").contains(setting("huge_pages", "off"));
+        return expected().mode() == PageKind.Mode.EXPLICIT && (plan.memory().pages() != null || !plan.memory().optional());
     }
 
     /** The pages that the evidence looks for. */
     public PageKind expected() {
-        if (plan.memory().pages() != null) {
-            return plan.memory().pages();
-        }
-        if (!requiresExplicit() && !setting("huge_pages", "off").equals("try")) {
-            return PageKind.ORDINARY;
-        }
-        String size = plan.server().settings().getOrDefault("huge_page_size", "0");
-        return new PageKind(
-                PageKind.Mode.EXPLICIT,
-                size.equals("0")
-                        ? HugePagePool.defaultSize(plan.host())
-                        : Units.parseSize(size.matches("\\d+") ? size + "kB" : size));
+        return requireNonNullElse(plan.memory().pages(), plan.memory().own());
     }
 
     /** The pool to take pages from. A server that merely tries for huge pages gets none reserved, as it would not elsewhere. */
@@ -82,7 +67,7 @@ public record PlannedPages(LaunchPlan plan) {
             case MALLOC ->
                 evidence(process.mappings(), 50); // stacks, static data and small allocations stay on small pages
             case JAVA_HEAP -> evidence(process.mappings(), 80);
-            case PRIVATE, SHARED, SHMGET, SERVER -> evidence(process.memory());
+            case PRIVATE, SHARED, SHMGET -> evidence(process.memory());
         };
     }
 

@@ -6,6 +6,11 @@ import java.util.List;
 
 /** Internal. A running system as /proc shows it. Treatments are verified from this. */
 public interface ProcessView {
+    /** What it offers to its load, its treatments and the probes once it has started. */
+    default Capabilities capabilities() {
+        return Capabilities.NONE;
+    }
+
     /** A file of a process that does the work, such as "status" or "maps". */
     String procFile(String name);
 

@@ -23,6 +23,11 @@ public interface SystemUnderTest {
 
     LaunchPlan plan();
 
+    /** What it offers before it is started. */
+    default Capabilities capabilities() {
+        return Capabilities.NONE;
+    }
+
     Footprint footprint();
 
     /** Values that are equal as long as the programs and files that its results depend on are. */

@@ -1,6 +1,5 @@
 package dev.benchbook.treatment;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -8,7 +7,6 @@ import dev.benchbook.chart.Chart;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
-import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.workload.JmhSpec;
@@ -16,16 +14,20 @@ import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NamedSystem;
 import dev.benchbook.system.ProcessView;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.jvm.JvmKind;
+import dev.benchbook.system.postgres.BackendView;
+import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.workload.Jmh;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
@@ -61,12 +63,12 @@ public final class Alignment {
      * @param className that of a class in the benchmark's source, or the full name of any other
      */
     public static Chart picture(Jmh benchmark, String className, Treatment... treatments) {
-        JmhDriver driver = new JmhDriver((JmhSpec) benchmark.spec());
+        JmhSpec spec = (JmhSpec) benchmark.spec();
         LaunchPlan plan = new VariantTreatments(
                         Stream.of(treatments).map(Treatment::spec).toList())
-                .addTo(driver.plan(Host.LOCAL, null));
+                .addTo(new NamedSystem<>(new JvmKind(), spec).plan(Host.LOCAL));
         return new Chart(List.of(ObjectPicture.of(
-                driver.layout(plan, className),
+                JvmKind.layout(spec, plan, className),
                 Stream.of(treatments)
                         .map(treatment -> ", " + treatment.spec().subject())
                         .collect(joining()),
@@ -77,7 +79,7 @@ public final class Alignment {
     public static Table allocations(Postgres postgres) {
         record Allocation(String name, long address, long bytes) {}
         List<Allocation> all = withConnection(postgres, connection -> {
-            long base = PostgresInstance.sharedMemory(connection).start();
+            long base = BackendView.sharedMemory(connection).start();
             return Sql.rows(connection, Sql.text("allocations")).stream()
                     .map(row ->
                             new Allocation(row.get(0), base + Long.parseLong(row.get(1)), Long.parseLong(row.get(2))))
@@ -97,11 +99,7 @@ public final class Alignment {
     public static Chart picture(Postgres postgres, int... offsets) {
         Require.that(offsets.length > 0, "Give one or more offsets to draw, such as picture(pg, 0, 32).");
         Arrays.stream(offsets).forEach(Alignment::bufferDescriptors);
-        Map<String, String> settings = new TreeMap<>(postgres.spec().settings());
-        ServerModule.preload(settings);
-        List<BufferDescriptors.Field> fields = withConnection(
-                postgres.set("shared_preload_libraries", requireNonNull(settings.get("shared_preload_libraries"))),
-                BufferDescriptors::fields);
+        List<BufferDescriptors.Field> fields = withConnection(ServerModule.loadedIn(postgres), BufferDescriptors::fields);
         return new Chart(Arrays.stream(offsets)
                 .mapToObj(offset -> BufferDescriptors.picture(fields, offset, Host.LOCAL.cacheLine()))
                 .toList());
@@ -130,16 +128,13 @@ public final class Alignment {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withSettings(settings -> {
-                settings.put("benchbook.descriptor_offset", Integer.toString(offset));
-                ServerModule.preload(settings);
-            });
+            return PostgresOptions.withSettings(plan, settings -> ServerModule.moveDescriptors(settings, offset));
         }
 
         @Override
         public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
             return List.of(BufferDescriptors.evidence(
-                    ((PostgresInstance) system).connection(),
+                    system.capabilities().get(SqlServer.class).connection(),
                     offset,
                     plan.host().cacheLine()));
         }
@@ -151,8 +146,8 @@ public final class Alignment {
         }
 
         @Override
-        public boolean needsServer() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -10,11 +10,14 @@ import dev.benchbook.model.run.Evidence;
 import dev.benchbook.source.Repository;
 import dev.benchbook.source.Source;
 import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
+import dev.benchbook.system.postgres.PostgresOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Another build of the server, of an extension or of a program, such as one with your patch. */
 public final class Build {
@@ -70,13 +73,13 @@ public final class Build {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            Require.that(
-                    plan.hasServer() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
+            Optional<PostgresOptions> server = plan.options().find(PostgresOptions.class);
+Require.that(server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
                     "A source serves a server or a Program, and the workload is neither. Leave it out.");
             SourceBuild build =
-                    SourceBuild.of(source, plan.hasServer(), plan.server().binaries());
+                    SourceBuild.of(source, server.isPresent(), server.map(PostgresOptions::binaries).orElse(null));
             return build.server()
-                    .map(bin -> plan.withBinaries(bin.toString()))
+                    .map(bin -> PostgresOptions.withBinaries(plan, bin.toString()))
                     .orElse(plan)
                     .withSource(build);
         }
@@ -113,12 +116,12 @@ public final class Build {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withBinaries(folder);
+            return PostgresOptions.withBinaries(plan, folder);
         }
 
         @Override
-        public boolean needsServer() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
+import dev.benchbook.system.Capabilities;
+import dev.benchbook.system.ClientOptions;
 import dev.benchbook.system.LaunchPlan;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Pins the server or the clients to CPUs, which are numbered from 0. */
 public final class Cpus {
@@ -50,12 +53,12 @@ public final class Cpus {
                 return plan.withObstacle("It asks for CPUs " + cpus + ", and this process may use "
                         + plan.host().cpus() + ". Choose among those.");
             }
-            return client ? plan.withClientCpus(cpus) : plan.withAffinity(affinity -> affinity.withCpus(cpus));
+            return client ? plan.change(ClientOptions.class, _ -> new ClientOptions(cpus)) : plan.withAffinity(affinity -> affinity.withCpus(cpus));
         }
 
         @Override
-        public boolean needsServer() {
-            return client;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(ClientOptions.NEED).filter(_ -> client);
         }
 
         /** Early, because NUMA placement picks the node of the pinned CPUs. */

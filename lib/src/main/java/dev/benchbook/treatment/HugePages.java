@@ -1,19 +1,18 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.host.Host;
-import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Trial;
+import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.text.Units;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The pages that back a server's shared memory, what a program gets from glibc's malloc, or a JVM's heap. Each choice is verified from the running process's mappings. */
 public final class HugePages {
@@ -62,14 +61,13 @@ public final class HugePages {
         @Override
         public List<String> settings() {
             return mode == PageKind.Mode.EXPLICIT
-                    ? List.of("huge_pages", "huge_page_size")
-                    : List.of("huge_pages", "huge_page_size", Trial.TRANSPARENT_PAGES);
+                    ? KnownSettings.PAGES : Stream.concat(KnownSettings.PAGES.stream(), Stream.of(Trial.TRANSPARENT_PAGES)).toList();
         }
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
             LaunchPlan paged = plan.withPages(new PageKind(mode, bytes))
-                    .withSettings(settings -> configure(settings, plan.host()));
+                    ;
             return switch (mode) {
                 case OFF -> paged.withAffinity(Affinity::withoutTransparentPages);
                 case TRANSPARENT -> allowTransparent(paged);
@@ -80,22 +78,12 @@ public final class HugePages {
             };
         }
 
-        private void configure(Map<String, String> settings, Host host) {
-            settings.put("huge_pages", mode == PageKind.Mode.EXPLICIT ? "on" : "off");
-            settings.remove("huge_page_size");
-            // The default size is left out, as not every build takes the setting.
-            if (mode == PageKind.Mode.EXPLICIT
-                    && HugePagePool.sizes(host).contains(bytes)
-                    && bytes != HugePagePool.defaultSize(host)) {
-                settings.put("huge_page_size", bytes / Units.KB + "kB");
-            }
-        }
 
         /** A server does not request transparent huge pages with madvise, as the others do. */
         private static LaunchPlan allowTransparent(LaunchPlan plan) {
             boolean shared =
                     switch (plan.memory().kind()) {
-                        case SHARED, SHMGET, SERVER -> true;
+                        case SHARED, SHMGET -> true;
                         case PRIVATE, MALLOC, JAVA_HEAP -> false;
                     };
             String path = PlannedPages.TRANSPARENT_SETTINGS + (shared ? "shmem_enabled" : "enabled");

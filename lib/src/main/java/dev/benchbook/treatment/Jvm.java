@@ -4,9 +4,12 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
 import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.jvm.JvmOptions;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The JVM that a {@code Jmh} benchmark runs in. */
 public final class Jvm {
@@ -61,12 +64,12 @@ public final class Jvm {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withJvmOptions(options);
+            return JvmOptions.withMore(plan, options);
         }
 
         @Override
-        public boolean needsJvm() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(JvmOptions.NEED);
         }
     }
 
@@ -89,12 +92,12 @@ public final class Jvm {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withJvm(new LaunchPlan.JvmOptions(directory, plan.jvm().options()));
+            return JvmOptions.withHome(plan, directory);
         }
 
         @Override
-        public boolean needsJvm() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(JvmOptions.NEED);
         }
     }
 }

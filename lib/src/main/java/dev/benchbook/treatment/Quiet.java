@@ -2,20 +2,12 @@ package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.host.Machine;
+import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.system.LaunchPlan;
-import java.util.Map;
+import dev.benchbook.system.postgres.PostgresOptions;
 
 /** A preset for measurements of CPU and memory. */
 public final class Quiet {
-    private static final Map<String, String> SERVER_SETTINGS = Map.ofEntries(
-            Map.entry("fsync", "off"),
-            Map.entry("synchronous_commit", "off"),
-            Map.entry("full_page_writes", "off"),
-            Map.entry("autovacuum", "off"),
-            Map.entry("checkpoint_timeout", "1d"),
-            Map.entry("max_wal_size", "16GB"),
-            Map.entry("bgwriter_lru_maxpages", "0"),
-            Map.entry("backend_flush_after", "0"));
 
     private Quiet() {}
 
@@ -42,7 +34,7 @@ public final class Quiet {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withSettings(settings -> SERVER_SETTINGS.forEach(settings::putIfAbsent))
+            return PostgresOptions.withSettings(plan, settings -> KnownSettings.QUIET.forEach(settings::putIfAbsent))
                     .withHostSettings(settings -> settings.putAll(Machine.quietSettings(plan.host())));
         }
     }

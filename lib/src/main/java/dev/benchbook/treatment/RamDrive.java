@@ -3,11 +3,14 @@ package dev.benchbook.treatment;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.process.Command;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.postgres.SqlServer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Puts a server's files in memory, under /dev/shm. */
 public final class RamDrive {
@@ -37,12 +40,12 @@ public final class RamDrive {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withRamDrive(walOnly ? LaunchPlan.RamDriveUse.WAL : LaunchPlan.RamDriveUse.ALL);
+            return PostgresOptions.withRamDrive(plan, walOnly ? PostgresOptions.RamDriveUse.WAL : PostgresOptions.RamDriveUse.ALL);
         }
 
         @Override
         public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
-            Path data = ((PostgresInstance) system).cluster().data();
+            Path data = system.capabilities().get(SqlServer.class).cluster().data();
             Evidence wal = onTmpfs("write-ahead log", data.resolve("pg_wal/"));
             return walOnly ? List.of(wal) : List.of(wal, onTmpfs("data directory", data));
         }
@@ -56,8 +59,8 @@ public final class RamDrive {
         }
 
         @Override
-        public boolean needsServer() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -1,10 +1,13 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.postgres.Configuration;
+import dev.benchbook.postgres.PostgresSpec;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.postgres.PostgresOptions;
+import java.util.Optional;
 
 /** Any setting of postgresql.conf. */
 public final class Setting {
@@ -24,7 +27,7 @@ public final class Setting {
 
         @Override
         public boolean namesCode() {
-            return ServerSpec.namesCode(name);
+            return PostgresSpec.isCode(name);
         }
 
         @Override
@@ -34,12 +37,12 @@ public final class Setting {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withSettings(settings -> settings.put(name, value));
+            return PostgresOptions.withSettings(plan, settings -> settings.put(name, value));
         }
 
         @Override
-        public boolean needsServer() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(PostgresOptions.NEED);
         }
     }
 }

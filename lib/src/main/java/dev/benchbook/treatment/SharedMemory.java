@@ -3,10 +3,14 @@ package dev.benchbook.treatment;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
+import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.process.Libc;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
+import dev.benchbook.system.postgres.PostgresOptions;
 import java.util.List;
+import java.util.Optional;
 
 /** The system call that a server gets its shared memory from. */
 public final class SharedMemory {
@@ -17,12 +21,12 @@ public final class SharedMemory {
 
     /** An anonymous mapping, PostgreSQL's default. */
     public static Treatment mmap() {
-        return Setting.of("shared_memory_type", "mmap");
+        return Setting.of(KnownSettings.SHARED_MEMORY_TYPE, "mmap");
     }
 
     /** A System V segment. PostgreSQL offers explicit huge pages only with mmap; transparent ones work with both. */
     public static Treatment sysv() {
-        return Setting.of("shared_memory_type", "sysv");
+        return Setting.of(KnownSettings.SHARED_MEMORY_TYPE, "sysv");
     }
 
     /**
@@ -113,8 +117,8 @@ public final class SharedMemory {
         }
 
         @Override
-        public boolean needsServer() {
-            return true;
+        public Optional<Capabilities.Need> needs() {
+return Optional.of(PostgresOptions.NEED);
         }
     }
 }

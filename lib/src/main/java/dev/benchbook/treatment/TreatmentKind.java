@@ -3,10 +3,11 @@ package dev.benchbook.treatment;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Evidence;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
-import dev.benchbook.system.postgres.PostgresInstance;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A treatment's stored record and its behaviour. {@code @JsonTypeName} gives its stored name, and
@@ -39,15 +40,11 @@ interface TreatmentKind extends TreatmentSpec {
         return new FileSet(List.of());
     }
 
-    /** Whether the treatment needs a server. If so, {@link #verify} is given a {@link PostgresInstance}. */
-    default boolean needsServer() {
-        return false;
+    /** The options that the system's plan must have, if it is not for every system. */
+    default Optional<Capabilities.Need> needs() {
+        return Optional.empty();
     }
 
-    /** Whether the treatment needs a JMH benchmark. */
-    default boolean needsJvm() {
-        return false;
-    }
 
     default Stage stage() {
         return Stage.NORMAL;

@@ -4,6 +4,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlanEvidence;
 import dev.benchbook.system.ProcessView;
@@ -18,17 +19,16 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
         return specs.stream().map(TreatmentKind.class::cast).sorted(Comparator.comparing(TreatmentKind::stage));
     }
 
+    /** Throws if one of them would do nothing to a system with these options. It runs nothing. */
+    public void check(Capabilities options) {
+        kinds().forEach(treatment -> treatment.needs().ifPresent(need -> Require.that(
+                options.has(need.capability()), need.lack() + ", so a treatment of " + treatment.subject() + " would do nothing. Leave it out.")));
+    }
+
     public LaunchPlan addTo(LaunchPlan untreated) {
+        check(untreated.options());
         LaunchPlan plan = untreated;
         for (TreatmentKind treatment : kinds().toList()) {
-            Require.that(
-                    plan.hasServer() || !treatment.needsServer(),
-                    "The experiment has no server, so a treatment of " + treatment.subject()
-                            + " would do nothing. Leave it out.");
-            Require.that(
-                    plan.hasJvm() || !treatment.needsJvm(),
-                    "The workload is not a Jmh benchmark, so a treatment of " + treatment.subject()
-                            + " would do nothing. Leave it out.");
             plan = treatment.addTo(plan);
         }
         return plan;

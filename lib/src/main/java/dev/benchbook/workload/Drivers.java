@@ -1,9 +1,11 @@
 package dev.benchbook.workload;
 
 import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.load.jdbc.ClientThreads;
 import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.load.memory.MicrobenchmarkDriver;
 import dev.benchbook.load.program.ProgramDriver;
+import dev.benchbook.load.query.DryRuns;
 import dev.benchbook.load.query.QueryDriver;
 import dev.benchbook.load.transactions.FreeSpaceDriver;
 import dev.benchbook.load.transactions.TransactionsDriver;
@@ -13,19 +15,20 @@ import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.WorkloadSpec;
 
-/** Internal. The driver for each kind of workload. */
+/** Internal. The driver for each kind of workload, with what the drivers of one run share. */
 public final class Drivers {
-    private Drivers() {}
+    private final ClientThreads clientThreads = new ClientThreads();
+    private final DryRuns dryRuns = new DryRuns();
 
     /** Throws if the workload's options are incompatible. */
-    public static WorkloadDriver of(WorkloadSpec workload) {
+    public WorkloadDriver of(WorkloadSpec workload) {
         return switch (workload) {
-            case Transactions transactions -> new TransactionsDriver(transactions);
-            case QuerySpec queries -> new QueryDriver(queries);
+            case Transactions transactions -> new TransactionsDriver(transactions, clientThreads);
+            case QuerySpec queries -> new QueryDriver(queries, dryRuns);
             case ProgramSpec program -> new ProgramDriver(program);
             case JmhSpec benchmark -> new JmhDriver(benchmark);
-            case WorkloadSpec.FreeSpace map -> new FreeSpaceDriver(map);
-            case WorkloadSpec.InProcess microbenchmark -> new MicrobenchmarkDriver(microbenchmark);
+            case WorkloadSpec.FreeSpace map -> new FreeSpaceDriver(map, clientThreads);
+            case WorkloadSpec.InProcess _ -> new MicrobenchmarkDriver();
         };
     }
 }

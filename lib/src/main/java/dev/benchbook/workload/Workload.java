@@ -20,7 +20,7 @@ public abstract class Workload implements DatasetOwner {
     /** Internal. */
     @Override
     public Dataset dataset() {
-        return Drivers.of(spec).dataset();
+        return new Drivers().of(spec).dataset();
     }
 
     @Override

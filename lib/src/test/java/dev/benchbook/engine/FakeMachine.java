@@ -12,6 +12,11 @@ import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.store.Store;
+import dev.benchbook.system.Capabilities;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.SystemKind;
+import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.workload.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +28,7 @@ import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Assertions;
 
 /** Runs the real worker on made-up systems and a clock that only their loads move. */
-final class FakeMachine implements Clock {
+final class FakeMachine implements Clock, SystemKind<WorkloadSpec> {
     /** How fast the machine is at each second of wall time. */
     DoubleUnaryOperator speed = _ -> 1;
 
@@ -49,6 +54,26 @@ final class FakeMachine implements Clock {
     @Override
     public long nanoTime() {
         return now;
+    }
+
+    @Override
+    public Class<WorkloadSpec> record() {
+        return WorkloadSpec.class;
+    }
+
+    @Override
+    public Capabilities options(WorkloadSpec spec) {
+        return Capabilities.NONE;
+    }
+
+    @Override
+    public LaunchPlan.MemoryKind memory(WorkloadSpec spec) {
+        return LaunchPlan.MemoryKind.PRIVATE;
+    }
+
+    @Override
+    public SystemUnderTest resolve(WorkloadSpec spec, LaunchPlan plan, Variant variant, Definition definition) {
+        return systems.get(spec).system(plan);
     }
 
     /** Adds a variant; the first is the baseline. */
@@ -87,9 +112,9 @@ final class FakeMachine implements Clock {
     }
 
     private ResolvedExperiment resolve() {
-        return new ResolvedExperiment(
+        return ResolvedExperiment.of(
                 new Definition("fake", null, variants, schedule, 0.01, List.of(), headline),
-                new WorkerContext(Host.LOCAL, this, systems::get, _ -> {}, Assertions::fail));
+                new WorkerContext(Host.LOCAL, this, () -> new Systems(List.of(this)), systems::get, _ -> {}, Assertions::fail));
     }
 
     Event.Planned plan() {

@@ -3,16 +3,14 @@ package dev.benchbook.engine;
 import static java.time.Duration.ofMinutes;
 
 import dev.benchbook.engine.slice.Window;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.text.Units;
 import java.time.Duration;
@@ -95,12 +93,9 @@ final class FakeSystem implements WorkloadDriver {
     }
 
     @Override
-    public LaunchPlan plan(Host host, ServerSpec server) {
-        return LaunchPlan.of(host, LaunchPlan.MemoryKind.PRIVATE, null);
-    }
+    public void check(Capabilities options) {}
 
-    @Override
-    public SystemUnderTest system(LaunchPlan treated, SystemContext context) {
+    SystemUnderTest system(LaunchPlan treated) {
         return new SystemUnderTest() {
             @Override
             public LaunchPlan plan() {
@@ -140,8 +135,8 @@ final class FakeSystem implements WorkloadDriver {
     }
 
     @Override
-    public Load attach(Instance instance, LoadContext context) {
-        FakeTrial trial = (FakeTrial) instance;
+    public Load attach(Capabilities instance, LoadContext context) {
+        FakeTrial trial = instance.get(FakeTrial.class);
         trial.pilot = context.pilot();
         return new FakeLoad(trial, context.clock());
     }

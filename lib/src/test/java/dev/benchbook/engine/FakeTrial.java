@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.engine.slice.Writes;
 import dev.benchbook.failure.Unavailable;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.text.Units;
 import java.util.List;
@@ -63,7 +65,7 @@ final class FakeTrial implements Instance {
     }
 
     @Override
-    public long bytesForDisk() {
+    public long bytesForDisk(Host host) {
         return (long) (written * system.unloggedBytes);
     }
 
@@ -103,5 +105,10 @@ final class FakeTrial implements Instance {
     @Override
     public Mapping memory() {
         return new Mapping(0, 4096, false, "", 4096, false, 4096, 0);
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(FakeTrial.class, this);
     }
 }

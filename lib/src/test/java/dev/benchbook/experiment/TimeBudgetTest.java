@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.postgres.Postgres;
+import dev.benchbook.system.postgres.PostgresKind;
 import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
@@ -15,7 +16,6 @@ import dev.benchbook.workload.Workload;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class TimeBudgetTest {
@@ -26,8 +26,8 @@ class TimeBudgetTest {
     private Schedule within(Duration budget, Workload load, int variants) {
         options.budget = budget;
         return options.schedule(
-                Collections.nCopies(variants, Drivers.of(load.spec())),
-                new ServerSpec(null, Map.of("shared_buffers", "1GB"), List.of(), Map.of()));
+                Collections.nCopies(variants, new Drivers().of(load.spec())),
+                new PostgresKind().options(Postgres.find().set("shared_buffers", "1GB").spec()));
     }
 
     @Test

@@ -13,8 +13,10 @@ import dev.benchbook.process.Pid;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NamedSystem;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.ProcessView;
+import dev.benchbook.system.postgres.PostgresKind;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Units;
 import dev.benchbook.treatment.Cpus;
@@ -67,8 +69,7 @@ class HostTest extends ExperimentFixture {
 
     private LaunchPlan plan(Treatment... treatments) {
         return treated(treatments)
-                .addTo(LaunchPlan.of(
-                        host, LaunchPlan.MemoryKind.SERVER, Postgres.find().spec()));
+                .addTo(new NamedSystem<>(new PostgresKind(), Postgres.find().spec()).plan(host));
     }
 
     /** A process on CPUs 0 and 1 whose mapping has these pages on each node. */

@@ -9,6 +9,7 @@ import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.run.Evidence;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import dev.benchbook.workload.Jdbc;
@@ -74,7 +75,7 @@ class EnvTest extends ExperimentFixture {
             }
         };
         assertThat(new Env.Variable("A", "1")
-                        .verify(LaunchPlan.of(Host.LOCAL, LaunchPlan.MemoryKind.PRIVATE, null), process))
+                        .verify(LaunchPlan.of(Host.LOCAL, LaunchPlan.MemoryKind.PRIVATE, Capabilities.NONE), process))
                 .containsExactly(Evidence.of("$A", "1", found, holds));
     }
 

@@ -3,6 +3,7 @@ package dev.benchbook.kernel.benchmark;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.benchbook.engine.Matching;
 import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.engine.slice.Window;
@@ -10,16 +11,15 @@ import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
-import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
+import dev.benchbook.model.Variant;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.Preparation;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.registry.Systems;
 import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Jdbc;
 import java.lang.management.ManagementFactory;
@@ -47,18 +47,16 @@ final class ProbeCost {
     }
 
     private void measure(Journal journal, long window, boolean sliced) throws InterruptedException {
-        ServerSpec spec = Postgres.find().spec();
-        SystemContext context = new SystemContext(
-                new Definition("probes", spec, List.of(), Schedule.of(Duration.ZERO, LENGTH, 1), 0, List.of()));
-        WorkloadDriver driver = Drivers.of(Jdbc.selectOnly().clients(4).spec());
-        SystemUnderTest system = driver.system(driver.plan(Host.LOCAL, spec), context);
+        Variant variant = new Variant("A", null, List.of(), List.of(), Jdbc.selectOnly().clients(4).spec());
+        Definition definition = new Definition("probes", Postgres.find().spec(), List.of(variant), Schedule.of(Duration.ZERO, LENGTH, 1), 0, List.of());
+        Matching matching = Matching.of(definition.system(), variant, new Systems(), new Drivers().of(variant.workload()));
+        SystemUnderTest system = matching.resolve(matching.plan(Host.LOCAL), definition);
         system.prepare(new Preparation(journal, Instant.now(), false, _ -> {}, _ -> {}));
         Instance server = system.restore(journal, 1);
         server.start();
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         clock.start();
-        try (Load load = driver.attach(
-                server, new LoadContext(context, context.definition().schedule(), clock, 1, false, false))) {
+        try (Load load = matching.driver().attach(server.capabilities(), new LoadContext(definition, Host.LOCAL, journal, definition.schedule(), clock, 1, false, false))) {
             for (boolean more = true; more; ) {
                 more = load.connectNext();
             }

@@ -19,11 +19,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * The threads that run the clients. A load acquires a team for each window and then releases it. With slices the same
+ * Internal. The threads that run the clients. A load acquires a team for each window and then releases it. With slices the same
  * threads therefore drive every server, and a difference between threads cannot be mistaken for one between variants. A
  * frozen load keeps its team.
  */
-final class ClientThreads {
+public final class ClientThreads {
     private final Map<List<Integer>, Deque<Team>> idle = new HashMap<>();
 
     /** A thread for each client, all on the same CPUs. */

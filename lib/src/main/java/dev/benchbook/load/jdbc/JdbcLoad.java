@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.engine.slice.Window;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.sql.SqlLoad;
 import dev.benchbook.model.BenchbookException;
@@ -16,8 +15,8 @@ import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Watchdog;
-import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Units;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
@@ -50,7 +49,7 @@ public final class JdbcLoad extends SqlLoad {
     private final ClientThreads threads;
     private final RandomGenerator seeds;
 
-    private final List<Integer> cpus = Host.LOCAL.cpus();
+    private final List<Integer> cpus;
     private @Nullable Running running;
     private Duration shortestSlice = Window.UNLIMITED;
 
@@ -59,9 +58,10 @@ public final class JdbcLoad extends SqlLoad {
     /** The window in progress. {@code atWork} counts the clients that have not finished it. */
     private record Running(LoadWindow window, ClientThreads.Team team, CountDownLatch atWork, StallDetector stalls) {}
 
-    public JdbcLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
+    public JdbcLoad(Transactions spec, SqlServer server, LoadContext context, List<Probe> probes, ClientThreads threads) {
         super(spec, server, context, probes);
-        threads = context.experiment().shared(ClientThreads.class, ClientThreads::new);
+        this.threads = threads;
+cpus = context.host().cpus();
         seeds = new SplittableRandom(context.seed());
     }
 

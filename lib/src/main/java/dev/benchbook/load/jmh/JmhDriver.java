@@ -4,29 +4,19 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.workload.JmhSpec;
-import dev.benchbook.process.Command;
-import dev.benchbook.system.Instance;
-import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.system.SystemContext;
-import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.jvm.BenchmarkCompiler;
-import dev.benchbook.system.jvm.CompiledBenchmarks;
-import dev.benchbook.system.jvm.Jdk;
-import dev.benchbook.system.jvm.JmhProcess;
-import dev.benchbook.system.jvm.JmhSystem;
+import dev.benchbook.system.jvm.BenchmarkFork;
 import dev.benchbook.system.jvm.JvmOption;
-import dev.benchbook.system.jvm.ObjectLayout;
+import dev.benchbook.system.jvm.JvmOptions;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.Defaults;
@@ -53,24 +43,20 @@ public record JmhDriver(JmhSpec spec) implements WorkloadDriver {
                         parsed.kind() == JvmOption.Kind.FLAG && !parsed.name().matches("Unlock.*|CompileCommand"));
     }
 
+
+
     @Override
-    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
-        Require.that(server == null, "A Jmh workload runs without a server. Write Experiment.of(name).");
-        return LaunchPlan.of(host, LaunchPlan.MemoryKind.JAVA_HEAP, null);
+public void check(Capabilities options) {
+Require.that(options.has(JvmOptions.class), "A Jmh workload runs without a server. Write Experiment.of(name).");
+}
+
+@Override
+public Load attach(Capabilities instance, LoadContext context) {
+        return new JmhLoad(instance.get(BenchmarkFork.class), context);
     }
 
     @Override
-    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
-        return new JmhSystem(spec, plan, context);
-    }
-
-    @Override
-    public Load attach(Instance instance, LoadContext context) {
-        return new JmhLoad((JmhProcess) instance, context.clock());
-    }
-
-    @Override
-    public TrialCosts costs(@Nullable ServerSpec server) {
+    public TrialCosts costs(Capabilities options) {
         return new TrialCosts(TrialCosts.SMALL.overhead(), SHORTEST_WARM_UP, TrialCosts.SMALL.measure());
     }
 
@@ -88,31 +74,4 @@ public record JmhDriver(JmhSpec spec) implements WorkloadDriver {
                 .filter(_ -> given && entry.getMode() != Mode.SingleShotTime);
     }
 
-    /** Asks JOL, in a JVM with the plan's options and those of the source's first benchmark. */
-    public ObjectLayout layout(LaunchPlan plan, String className) {
-        Jdk jdk = Jdk.at(plan.jvm().home());
-        Require.that(jdk.obstacle().isEmpty(), jdk.obstacle().orElse(""));
-        CompiledBenchmarks compiled = BenchmarkCompiler.compile(spec, jdk.release());
-        Command.Finished finished = Command.of(
-                        jdk.java(),
-                        "-XX:+UnlockDiagnosticVMOptions",
-                        "-XX:+UnlockExperimentalVMOptions",
-                        JmhSystem.options(
-                                spec.benchmark().isEmpty() ? compiled.entries().getFirst() : compiled.entry(spec),
-                                plan),
-                        "-Djol.skipDynamicAttach=true",
-                        "-Djol.skipHotspotSAAttach=true",
-                        "-Djol.magicFieldOffset=true",
-                        "-cp",
-                        CompiledBenchmarks.join(compiled.classPath()),
-                        BenchmarkCompiler.FORK_PACKAGE + ".LayoutMain",
-                        compiled.className(className))
-                .environment("LC_ALL", "C.UTF-8")
-                .attempt();
-        Require.that(
-                !finished.output().contains("ClassNotFoundException"),
-                "There is no class \"" + className
-                        + "\". Name one in the benchmark's source, or give another's full name.");
-        return ObjectLayout.parse(className, finished.orFail("find the layout of " + className));
-    }
 }

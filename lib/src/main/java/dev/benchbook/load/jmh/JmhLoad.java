@@ -5,16 +5,15 @@ import static java.time.Duration.ofSeconds;
 import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.engine.slice.Window;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
+import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.WaitSampler;
+import dev.benchbook.system.jvm.BenchmarkFork;
 import dev.benchbook.system.jvm.JavaProcess;
-import dev.benchbook.system.jvm.JmhProcess;
-import dev.benchbook.system.jvm.JmhSystem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +26,8 @@ import org.openjdk.jmh.annotations.Mode;
  * runs on from the end of one iteration to the start of the next. So the frozen time can be taken out of JMH's own time exactly.
  */
 final class JmhLoad implements Load {
-    private final JmhProcess jvm;
-    private final JmhSystem system;
+    private final BenchmarkFork jvm;
+    private final LoadContext context;
     private final VariantClock clock;
     private final WaitSampler waits;
     private final List<Iteration> iterations = new ArrayList<>();
@@ -41,20 +40,20 @@ final class JmhLoad implements Load {
     /** {@code nanos} is the time that JMH counted, less the frozen time. */
     private record Iteration(double score, double operations, double nanos) {}
 
-    JmhLoad(JmhProcess jvm, VariantClock clock) {
-        this.jvm = jvm;
-        this.clock = clock;
-        system = jvm.system;
+    JmhLoad(BenchmarkFork jvm, LoadContext context) {
+this.jvm = jvm;
+this.context = context;
+clock = context.clock();
         waits = new WaitSampler(
-                () -> jvm.group().threads(),
+                jvm::threads,
                 List::of,
                 () -> left > 0 ? threads : 0,
-                Host.LOCAL.cpus().size());
+                context.host().cpus().size());
     }
 
     @Override
     public List<Probe> probes() {
-        return List.of(new MachineProbe(Host.LOCAL));
+        return List.of(new MachineProbe(context.host()));
     }
 
     @Override
@@ -64,12 +63,12 @@ final class JmhLoad implements Load {
 
     @Override
     public Duration length(Phase phase, Duration scheduled) {
-        return system.singleShot() && phase == Phase.WARM_UP ? ofSeconds(system.iterations(phase)) : scheduled;
+        return singleShot() && phase == Phase.WARM_UP ? ofSeconds(jvm.iterations(phase)) : scheduled;
     }
 
     @Override
     public void start(Window window) {
-        left = jvm.pilot ? 1 : system.iterations(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
+        left = context.pilot() ? 1 : jvm.iterations(window.measured() ? Phase.MEASUREMENT : Phase.WARM_UP);
         length = window.length() / left;
         iterations.clear();
         beginIteration();
@@ -77,7 +76,7 @@ final class JmhLoad implements Load {
 
     private void beginIteration() {
         jvm.channel().send("go");
-        if (!system.singleShot()) {
+        if (!singleShot()) {
             threads = Integer.parseInt(jvm.answer());
         }
         beganByWall = System.nanoTime();
@@ -86,7 +85,7 @@ final class JmhLoad implements Load {
 
     @Override
     public boolean await(long nanos) {
-        long untilEnd = system.singleShot() ? 0 : began + length - clock.nanoTime();
+        long untilEnd = singleShot() ? 0 : began + length - clock.nanoTime();
         if (untilEnd > 0) {
             jvm.channel().answer(Math.min(nanos, untilEnd)); // none is due, but this throws if the benchmark fails
         }
@@ -102,7 +101,7 @@ final class JmhLoad implements Load {
     private void endIteration() {
         long now = System.nanoTime();
         long frozen = (now - beganByWall) - (clock.at(now) - began);
-        if (!system.singleShot()) {
+        if (!singleShot()) {
             jvm.channel().send("stop");
         }
         double[] answer = Stream.of(jvm.answer().split(" "))
@@ -110,7 +109,7 @@ final class JmhLoad implements Load {
                 .toArray();
         double own = answer[3] - frozen;
         iterations.add(new Iteration(
-                system.scoring.mode() == Mode.Throughput ? answer[0] * answer[3] / own : answer[0] * own / answer[3],
+                jvm.scoring().mode() == Mode.Throughput ? answer[0] * answer[3] / own : answer[0] * own / answer[3],
                 answer[1],
                 own));
         jvm.add(new JavaProcess.Totals(
@@ -122,15 +121,15 @@ final class JmhLoad implements Load {
         Readings.Builder readings = new Readings.Builder("workload");
         double score =
                 iterations.stream().mapToDouble(Iteration::score).average().orElseThrow();
-        if (system.scoring.mode() == Mode.Throughput) {
-            readings.gain("score", system.scoring.label(), score);
+        if (jvm.scoring().mode() == Mode.Throughput) {
+            readings.gain("score", jvm.scoring().label(), score);
         } else {
-            readings.cost("score", system.scoring.label(), score);
+            readings.cost("score", jvm.scoring().label(), score);
         }
         double operations =
                 iterations.stream().mapToDouble(Iteration::operations).sum();
         readings.gain("operations", "operations", operations);
-        if (!system.singleShot()) { // shots are not meant to be steady
+        if (!singleShot()) { // shots are not meant to be steady
             readings.series(
                     "tps",
                     "operations/s",
@@ -144,4 +143,8 @@ final class JmhLoad implements Load {
 
     @Override
     public void close() {}
+
+    private boolean singleShot() {
+        return jvm.scoring().mode() == Mode.SingleShotTime;
+    }
 }

@@ -3,14 +3,13 @@ package dev.benchbook.load.memory;
 import static java.time.Duration.ofNanos;
 
 import dev.benchbook.engine.slice.Window;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
+import dev.benchbook.system.memory.MicrobenchmarkControl;
 import dev.benchbook.system.memory.MicrobenchmarkMain;
-import dev.benchbook.system.memory.MicrobenchmarkProcess;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,19 +19,19 @@ import java.util.Optional;
  * so that it can refill its caches before counting, and its threads start and stop together.
  */
 final class MicrobenchmarkLoad implements Load {
-    private final MicrobenchmarkProcess process;
+    private final MicrobenchmarkControl process;
     private final LoadContext context;
     private Duration shortestSlice = Window.UNLIMITED;
     private long deadline;
 
-    MicrobenchmarkLoad(MicrobenchmarkProcess process, LoadContext context) {
+    MicrobenchmarkLoad(MicrobenchmarkControl process, LoadContext context) {
         this.process = process;
         this.context = context;
     }
 
     @Override
     public List<Probe> probes() {
-        return List.of(new MachineProbe(Host.LOCAL));
+        return List.of(new MachineProbe(context.host()));
     }
 
     @Override

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.engine.slice.Window;
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.sql.SqlLoad;
 import dev.benchbook.load.sql.TransactionCounts;
@@ -23,8 +22,8 @@ import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
-import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,7 +59,7 @@ public final class PgbenchLoad extends SqlLoad {
     /** At a fixed rate pgbench ends by its own clock, which it starts before it connects. */
     private Duration connecting = Duration.ZERO;
 
-    public PgbenchLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
+    public PgbenchLoad(Transactions spec, SqlServer server, LoadContext context, List<Probe> probes) {
         super(spec, server, context, probes);
         seeds = new SplittableRandom(context.seed());
     }
@@ -107,7 +106,7 @@ public final class PgbenchLoad extends SqlLoad {
     @Override
     public void prepare(Window measurement) throws InterruptedException {
         if (spec.paced() && !spec.pgbench().reconnect()) {
-            int atOnce = Math.min(threads(), Host.LOCAL.cpus().size());
+            int atOnce = Math.min(threads(), context.host().cpus().size());
             connecting = server.premapping().time().multipliedBy(Math.ceilDiv(clients(), atOnce));
         }
         if (spec.pgbench().reconnect()
@@ -146,7 +145,7 @@ public final class PgbenchLoad extends SqlLoad {
 
     private PgbenchProcess spawn(Window window) {
         Command command = server.cluster()
-                .client(server.system().clientProgram("pgbench"), spec.client().transport())
+                .client(server.build().clientProgram("pgbench"), spec.client().transport())
                 .environment(
                         window.measured() && !spec.pgbench().reconnect()
                                 ? server.premapping().variables()
@@ -180,7 +179,7 @@ public final class PgbenchLoad extends SqlLoad {
                 isCounted(window),
                 context.clock(),
                 server.cluster().journal());
-        Host.LOCAL.read("/proc/" + process.pid().number() + "/status").ifPresent(this::verifyClientCpus);
+        context.host().read("/proc/" + process.pid().number() + "/status").ifPresent(this::verifyClientCpus);
         return process;
     }
 

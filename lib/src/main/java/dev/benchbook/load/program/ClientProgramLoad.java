@@ -1,128 +1,99 @@
 package dev.benchbook.load.program;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.benchbook.host.Host;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Moment;
-import dev.benchbook.model.workload.ProgramSpec;
-import dev.benchbook.model.workload.Transport;
-import dev.benchbook.postgres.Cluster;
-import dev.benchbook.postgres.SessionSettings;
-import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.probe.ServerProbe;
+import dev.benchbook.process.Watchdog;
 import dev.benchbook.system.PlanEvidence;
-import dev.benchbook.system.postgres.PostgresInstance;
-import dev.benchbook.system.postgres.SettingEvidence;
+import dev.benchbook.system.RunningServer;
 import dev.benchbook.system.program.FirstRun;
 import dev.benchbook.system.program.ProgramRunner;
 import dev.benchbook.system.program.SourceUse;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A program that is the client of a server. The treatments go to the server, but for {@code Cpus.client}. */
 final class ClientProgramLoad extends ProgramLoad {
-    /** Sessions that last so long stand for those of a long run. Shorter ones are new in that too. */
-    private static final double LASTING_SESSION_SECONDS = 0.5;
 
-    private final PostgresInstance server;
-    private final Function<Map<String, String>, ProgramRunner> runners;
+    private final ProgramClient client;
+    private final RunningServer server;
     private final SourceUse source;
+    private final Watchdog serverExit = new Watchdog();
+    private double cpuSeconds;
 
-    /** {@code runners} starts a runner with these variables added. */
-    ClientProgramLoad(
-            ProgramSpec spec,
-            Function<Map<String, String>, ProgramRunner> runners,
-            ProgramHistory history,
-            LoadContext context,
-            PostgresInstance server) {
-        super(spec, runners.apply(Map.of()), history, context, () -> {});
-        this.runners = runners;
-        this.server = server;
-        source = new SourceUse(Optional.ofNullable(server.system().plan().source())
-                .filter(build -> build.server().isEmpty())
-                .orElse(null));
+    private ClientProgramLoad(ProgramClient client, ProgramRunner runner, SourceUse source, ProgramHistory history, LoadContext context) {
+        super(client.spec(), runner, history, context, () -> {});
+        this.client = client;
+        this.source = source;
+        server = client.server();
     }
 
-    /** The connection, and a path on which PostgreSQL's client programs in this directory come first. */
-    static Map<String, String> environment(Cluster cluster, Path programs) {
-        Map<String, String> variables =
-                new TreeMap<>(cluster.endpoint(Transport.UNIX).environment());
-        variables.put("PATH", programs + ":" + requireNonNullElse(System.getenv("PATH"), "/usr/bin:/bin"));
-        return variables;
+    static ProgramLoad start(ProgramClient client, ProgramHistory history, LoadContext context) {
+        client.prepare();
+        ClientProgramLoad load = new ClientProgramLoad(
+                client,
+                client.runner(Map.of()),
+                SourceUse.watch(client.access().source().filter(build -> build.server().isEmpty()).orElse(null)),
+                history,
+                context);
+        client.endWithServer(load.serverExit, () -> load.runner);
+        return load;
     }
 
     /** A benchmark tool may run for long and warm up by itself, so without a warm-up there is no first run. */
     @Override
     public boolean connectNext() {
         if (context.schedule().warmup().isPositive()) {
-            Sessions before = sessions();
-            after(FirstRun.of(runner, spec));
-            // A tool's own clock leaves out connecting, which is when a backend maps the buffers. Benchbook's would
-            // not.
-            if (!spec.output().metrics().isEmpty() && sessions().lastedSince(before)) {
+            Supplier<Map<String, String>> learnt = client.access().learnFrom(() -> after(FirstRun.of(runner, spec)));
+            // A tool's own clock leaves out connecting, which is when a server does what these ask for. Benchbook's would not.
+            Map<String, String> variables = spec.output().metrics().isEmpty() ? Map.of() : learnt.get();
+            if (!variables.isEmpty()) {
                 ProgramRunner plain = runner;
-                runner = runners.apply(server.premapping().variables());
+                runner = client.runner(variables);
                 plain.close();
             }
         }
         return false;
     }
 
-    /** How many sessions the server has had, and how long they have lasted in all. */
-    private record Sessions(double count, double seconds) {
-        boolean lastedSince(Sessions before) {
-            return seconds - before.seconds > LASTING_SESSION_SECONDS * (count - before.count);
-        }
-    }
 
-    private Sessions sessions() {
-        server.awaitDisconnects();
-        List<String> sums =
-                Sql.rows(server.connection(), Sql.text("session-times")).getFirst();
-        return new Sessions(Double.parseDouble(sums.getFirst()), Double.parseDouble(sums.getLast()));
-    }
 
     @Override
     public List<Probe> probes() {
-        return List.of(new MachineProbe(Host.LOCAL), new ServerProbe(server, context.clock()::nanoTime, false));
+        return List.of(new MachineProbe(context.host()), new ServerProbe(server, context.clock()::nanoTime, false));
     }
 
     @Override
     public List<Evidence> evidence(Moment moment) {
         List<Evidence> evidence = new ArrayList<>();
-        List<Integer> cpus = server.system().plan().process().clientCpus();
+        List<Integer> cpus = server.plan().clientCpus();
         if (!cpus.isEmpty()) {
             evidence.add(PlanEvidence.cpus(
                     "client's CPUs",
                     cpus,
-                    Host.LOCAL
+                    context.host()
                             .read("/proc/" + runner.group.leader() + "/status")
                             .orElse("")));
         }
         if (moment == Moment.AFTER) {
             evidence.addAll(source.evidence());
-            evidence.addAll(SettingEvidence.of(
-                    server.askedSettings(), SessionSettings.ofNewSession(server.cluster(), Transport.UNIX)));
+            evidence.addAll(client.access().evidence(cpuSeconds));
         }
         return evidence;
     }
 
     @Override
     public Optional<String> againstFreezing() {
-        return super.againstFreezing().or(() -> server.againstFreezing(Set.of()));
+        return super.againstFreezing().or(server::againstFreezing);
     }
 
     @Override
@@ -142,8 +113,10 @@ final class ClientProgramLoad extends ProgramLoad {
     }
 
     @Override
-    LoadTotals.Client client(double cpuSeconds) {
-        return new LoadTotals.Client(cpuSeconds, Host.LOCAL.cpus().size(), false);
+    LoadTotals.Client client(double seconds) {
+        cpuSeconds = seconds;
+        List<Integer> pinned = server.plan().clientCpus();
+        return new LoadTotals.Client(seconds, (pinned.isEmpty() ? context.host().cpus() : pinned).size(), false);
     }
 
     @Override
@@ -163,7 +136,8 @@ final class ClientProgramLoad extends ProgramLoad {
 
     @Override
     public void close() {
-        source.close();
+        serverExit.close();
+source.close();
         runner.close();
     }
 }

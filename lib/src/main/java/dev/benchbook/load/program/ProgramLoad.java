@@ -5,7 +5,6 @@ import static java.time.Duration.ofNanos;
 import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.engine.slice.Runs;
 import dev.benchbook.engine.slice.Window;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
@@ -37,7 +36,7 @@ class ProgramLoad implements Load {
     private final List<ProgramRun> runs = new ArrayList<>();
     private final ProgramReadings readings;
 
-    ProgramRunner runner;
+    volatile ProgramRunner runner;
     private @Nullable FirstRun first;
     private long runsLeft;
 
@@ -56,7 +55,7 @@ class ProgramLoad implements Load {
                 this::threads,
                 List::of,
                 () -> runsLeft > 0 && !this.runner.hasEnded() ? 1 : 0,
-                Host.LOCAL.cpus().size());
+                context.host().cpus().size());
     }
 
     final void after(FirstRun run) {
@@ -75,7 +74,7 @@ class ProgramLoad implements Load {
 
     @Override
     public List<Probe> probes() {
-        return List.of(new MachineProbe(Host.LOCAL));
+        return List.of(new MachineProbe(context.host()));
     }
 
     private boolean sharesFiles() {

@@ -4,7 +4,7 @@ import dev.benchbook.host.PageCache;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.postgres.Sql;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,19 +18,24 @@ final class ColdCaches {
     /** The files of the catalog have smaller numbers. Every new session reads some of those. */
     private static final long FIRST_USER_FILE = 16384;
 
-    private final PostgresInstance server;
+    private final SqlServer server;
     private final long blocksUsed;
 
-    /** The sessions that have used the data must have ended. */
-    ColdCaches(PostgresInstance server) {
+    private ColdCaches(SqlServer server, long blocksUsed) {
         this.server = server;
-        server.awaitDisconnects();
-        blocksUsed = blocksUsed();
-        server.restart();
-        files(server.cluster().data()).forEach(PageCache::evict);
+        this.blocksUsed = blocksUsed;
     }
 
-    private long blocksUsed() {
+    /** The sessions that have used the data must have ended. */
+    static ColdCaches empty(SqlServer server) {
+        server.awaitDisconnects();
+        ColdCaches caches = new ColdCaches(server, blocksUsed(server));
+        server.restart();
+        files(server.cluster().data()).forEach(PageCache::evict);
+        return caches;
+    }
+
+    private static long blocksUsed(SqlServer server) {
         return Long.parseLong(Sql.rows(server.connection(), Sql.text("blocks-used"))
                 .getFirst()
                 .getFirst());
@@ -54,7 +59,7 @@ final class ColdCaches {
         long resident = data.stream().mapToLong(PageCache::residentBytes).sum();
         String all = Units.size(
                 data.stream().mapToLong(file -> file.toFile().length()).sum());
-        long used = blocksUsed() - blocksUsed;
+        long used = blocksUsed(server) - blocksUsed;
         return List.of(
                 Evidence.of(
                         "shared buffers",

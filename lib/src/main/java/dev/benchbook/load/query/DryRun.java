@@ -11,10 +11,11 @@ import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.ServerCopies;
 import dev.benchbook.postgres.Sql;
-import dev.benchbook.system.postgres.PostgresInstance;
-import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.system.postgres.BackendView;
+import dev.benchbook.system.postgres.PostgresBuild;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * What running a query on a throw-away copy of its data has shown. One that changes its data is repeated within a trial only if its
@@ -41,11 +42,11 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
     }
 
     /** Throws {@link Unavailable} if the query fails. */
-    static DryRun of(QuerySpec spec, PostgresSystem system, Schedule schedule, Journal journal) {
+    static DryRun of(QuerySpec spec, PostgresBuild build, Schedule schedule, Journal journal) {
         QueryScripts scripts = new QueryScripts(spec);
-        try (Cluster cluster = system.startPlain(journal);
+        try (Cluster cluster = build.startPlain(journal);
                 Connection connection = cluster.connect();
-                QuerySession session = new QuerySession(spec, system, cluster, schedule.transactionLimit())) {
+                QuerySession session = QuerySession.start(spec, build, cluster, List.of(), schedule.transactionLimit())) {
             new ServerCopies(cluster, scripts.before() + ";" + scripts.query()).provide();
             session.send("\\set QUIET off");
             Pass first;
@@ -74,7 +75,7 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
     }
 
     private static Pass pass(QuerySession session, Connection connection) {
-        Writes start = PostgresInstance.writesSince(Writes.NONE, connection);
+        Writes start = BackendView.writesSince(Writes.NONE, connection);
         session.beginOutput();
         long began = System.nanoTime();
         session.before(Clock.SYSTEM);
@@ -85,7 +86,7 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
         boolean open = session.printed("SELECT pg_current_xact_id_if_assigned() IS NOT NULL;")
                 .equals("t");
         session.send(Sql.text("flush-statistics") + ";");
-        Writes writes = PostgresInstance.writesSince(start, connection);
+        Writes writes = BackendView.writesSince(start, connection);
         return new Pass(
                 nanos,
                 answer,

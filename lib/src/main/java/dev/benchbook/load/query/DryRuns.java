@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An experiment's dry runs. Variants that have the same query share one, and variants that are compared are treated alike. */
-final class DryRuns {
+/** Internal. An experiment's dry runs. Variants that have the same query share one, and variants that are compared are treated alike. */
+public final class DryRuns {
     private final Map<QuerySpec, DryRun> byQuery = new HashMap<>();
 
     /** This query, and those of the variants that it shares a baseline with. */

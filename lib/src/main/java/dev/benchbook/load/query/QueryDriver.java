@@ -5,32 +5,30 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.load.sql.SqlData;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.workload.PgbenchTables;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
-import dev.benchbook.system.Instance;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresInstance;
-import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.system.postgres.PostgresBuild;
+import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.postgres.SqlServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Internal. Runs one query of a suite. */
 public final class QueryDriver implements WorkloadDriver {
@@ -38,10 +36,11 @@ public final class QueryDriver implements WorkloadDriver {
 
     private final QuerySpec spec;
     private final Repeats repeats = new Repeats();
-    private DryRuns dryRuns = new DryRuns();
+    private final DryRuns dryRuns;
     private List<QuerySpec> peers = List.of();
 
-    public QueryDriver(QuerySpec spec) {
+    public QueryDriver(QuerySpec spec, DryRuns dryRuns) {
+this.dryRuns = dryRuns;
         this.spec = spec;
     }
 
@@ -71,36 +70,31 @@ public final class QueryDriver implements WorkloadDriver {
         return List.of(NamedFiles.in(statements()).files().fingerprint());
     }
 
-    @Override
-    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
-        Require.that(server != null, "Queries need a server. Write Experiment.of(name, Postgres.find()).");
-        return LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
-    }
 
     @Override
-    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+    public LaunchPlan addTo(LaunchPlan plan, Definition definition) {
         Require.that(
-                !spec.cold() || plan.server().ramDrive() != LaunchPlan.RamDriveUse.ALL,
+                !spec.cold() || PostgresOptions.in(plan).ramDrive() != PostgresOptions.RamDriveUse.ALL,
                 "Data on a RAM drive cannot be cold. Leave out cold() or RamDrive.data().");
-        peers = DryRuns.comparedWith(spec, context.definition());
+        peers = DryRuns.comparedWith(spec, definition);
         // Autovacuum would undo what before(...) has prepared, at a moment of its own choosing.
         LaunchPlan quiet =
                 peers.stream().allMatch(peer -> new QueryScripts(peer).before().isEmpty())
                         ? plan
-                        : plan.withSettings(settings -> settings.putIfAbsent("autovacuum", "off"));
-        return new PostgresSystem(quiet, new PostgresSystem.Demand(dataset(), 1, true, spec.cold()), context);
+                        : PostgresOptions.withSettings(plan, settings -> settings.putIfAbsent("autovacuum", "off"));
+        return PostgresOptions.withDemand(quiet, new PostgresOptions.Demand(dataset(), 1, true, spec.cold()));
     }
 
     @Override
-    public void prepare(SystemUnderTest system, SystemContext context, Preparation preparation) {
+    public void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {
         if (!spec.cold()) {
-            dryRuns = context.shared(DryRuns.class, DryRuns::new);
+            
             dryRuns.ensure(spec, () -> {
                 preparation
                         .progress()
                         .accept("Running " + spec.names().getFirst() + " once, to see whether it can be repeated");
                 return DryRun.of(
-                        spec, (PostgresSystem) system, context.definition().schedule(), preparation.journal());
+                        spec, system.capabilities().get(PostgresBuild.class), definition.schedule(), preparation.journal());
             });
         }
     }
@@ -110,9 +104,13 @@ public final class QueryDriver implements WorkloadDriver {
     }
 
     @Override
-    public Load attach(Instance instance, LoadContext context) {
-        PostgresInstance server = (PostgresInstance) instance;
-        QueryLoad load = new QueryLoad(spec, dryRun().orElse(DryRun.ONCE), repeats, server, context);
+public void check(Capabilities options) {
+Require.that(options.has(PostgresOptions.class), "Queries need a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");
+}
+
+@Override
+public Load attach(Capabilities instance, LoadContext context) {
+        QueryLoad load = QueryLoad.connect(spec, dryRun().orElse(DryRun.ONCE), repeats, instance.get(SqlServer.class), context);
         if (spec.cold()) {
             load.emptyCaches();
         }
@@ -120,7 +118,7 @@ public final class QueryDriver implements WorkloadDriver {
     }
 
     @Override
-    public TrialCosts costs(@Nullable ServerSpec server) {
+    public TrialCosts costs(Capabilities options) {
         return COSTS;
     }
 

@@ -7,7 +7,6 @@ import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.engine.slice.Runs;
 import dev.benchbook.engine.slice.Window;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
 import dev.benchbook.load.sql.ServerLoad;
@@ -24,8 +23,8 @@ import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.ServerProbe;
-import dev.benchbook.system.postgres.PostgresInstance;
 import dev.benchbook.system.postgres.SettingEvidence;
+import dev.benchbook.system.postgres.SqlServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,26 +59,29 @@ final class QueryLoad extends ServerLoad {
     private double nanosEach;
     private double cpuBefore;
 
-    QueryLoad(QuerySpec spec, DryRun dryRun, Repeats repeats, PostgresInstance server, LoadContext context) {
+    private QueryLoad(QuerySpec spec, DryRun dryRun, Repeats repeats, SqlServer server, LoadContext context, QuerySession session) {
         super(
                 List.of(new QueryScripts(spec).before(), new QueryScripts(spec).query()),
                 server,
                 context,
                 List.of(
-                        new MachineProbe(Host.LOCAL),
+                        new MachineProbe(context.host()),
                         new ServerProbe(server, context.clock()::nanoTime, dryRun.repeatable())));
         this.spec = spec;
         this.dryRun = dryRun;
         this.repeats = repeats;
         nanosEach = (double) dryRun.nanos();
-        QueryScripts scripts = new QueryScripts(spec);
-        new ServerCopies(server.cluster(), scripts.before() + ";" + scripts.query()).provide();
-        session = connect();
+        this.session = session;
     }
 
-    private QuerySession connect() {
-        return new QuerySession(
-                spec, server.system(), server.cluster(), context.schedule().transactionLimit());
+    static QueryLoad connect(QuerySpec spec, DryRun dryRun, Repeats repeats, SqlServer server, LoadContext context) {
+        QueryScripts scripts = new QueryScripts(spec);
+        new ServerCopies(server.cluster(), scripts.before() + ";" + scripts.query()).provide();
+        return new QueryLoad(spec, dryRun, repeats, server, context, session(spec, server, context));
+    }
+
+    private static QuerySession session(QuerySpec spec, SqlServer server, LoadContext context) {
+        return QuerySession.start(spec, server.build(), server.cluster(), server.plan().clientCpus(), context.schedule().transactionLimit());
     }
 
     /** Does what comes before the first execution. With one seed, random() gives every variant the same. */
@@ -95,8 +97,8 @@ final class QueryLoad extends ServerLoad {
             prepareFirst();
             String settings = session.printed(Sql.text("own-settings"));
             session.close();
-            cold = new ColdCaches(server);
-            session = connect();
+            cold = ColdCaches.empty(server);
+            session = session(spec, server, context);
             session.send(settings + "\nSELECT setseed(0);");
         } catch (BenchbookException e) {
             session.close();
@@ -112,7 +114,7 @@ final class QueryLoad extends ServerLoad {
             prepareFirst();
         }
         verifyClientCpus(
-                Host.LOCAL.read("/proc/" + session.group.leader() + "/status").orElse(""));
+                context.host().read("/proc/" + session.group.leader() + "/status").orElse(""));
         flushStatistics();
         session.beginOutput();
         if (dryRun.repeatable()) {

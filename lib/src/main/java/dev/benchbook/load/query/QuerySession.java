@@ -17,7 +17,7 @@ import dev.benchbook.process.Affinity;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.ProcessGroup;
 import dev.benchbook.process.Watchdog;
-import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.system.postgres.PostgresBuild;
 import dev.benchbook.text.Units;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.apache.commons.lang3.StringUtils;
@@ -41,22 +42,30 @@ final class QuerySession implements AutoCloseable {
     private final Journal.Scratch scratch;
     private final ChildProcess psql;
     private final Duration limit;
-    private final Watchdog watchdog;
+    private final Watchdog watchdog = new Watchdog();
     private final String marker = UUID.randomUUID() + " ";
     private volatile LongSupplier busyNanos = () -> 0;
 
     /** One execution. {@code nanos} is its time on the clock that was given. */
     record Execution(long nanos, long affectedRows) {}
 
-    QuerySession(QuerySpec spec, PostgresSystem system, Cluster cluster, Duration limit) {
+    private QuerySession(QueryScripts scripts, Journal.Scratch scratch, ChildProcess psql, ProcessGroup group, Duration limit) {
+        this.scripts = scripts;
+        this.scratch = scratch;
+        this.psql = psql;
+        this.group = group;
         this.limit = limit;
-        scripts = new QueryScripts(spec);
-        scratch = cluster.journal().scratch(Directories.scratch());
+    }
+
+    /** {@code cpus} are those that psql may use; none for any. */
+    static QuerySession start(QuerySpec spec, PostgresBuild build, Cluster cluster, List<Integer> cpus, Duration limit) {
+        QueryScripts scripts = new QueryScripts(spec);
+        Journal.Scratch scratch = cluster.journal().scratch(Directories.scratch());
         try {
-            Files.writeString(file("query"), scripts.query());
-            Files.writeString(file("before"), scripts.before());
-            Files.writeString(file("explain"), scripts.explain());
-            psql = cluster.psql(system.clientProgram("psql"), Transport.UNIX, scripts.variables())
+            Files.writeString(scratch.path().resolve("query"), scripts.query());
+            Files.writeString(scratch.path().resolve("before"), scripts.before());
+            Files.writeString(scratch.path().resolve("explain"), scripts.explain());
+            ChildProcess psql = cluster.psql(build.clientProgram("psql"), Transport.UNIX, scripts.variables())
                     .with(
                             "--quiet",
                             "--no-align",
@@ -66,13 +75,14 @@ final class QuerySession implements AutoCloseable {
                             "--output=/dev/null")
                     .in(InputFiles.directory())
                     .withAffinity(
-                            Affinity.ANYWHERE.withCpus(system.plan().process().clientCpus()))
+                            Affinity.ANYWHERE.withCpus(cpus))
                     .startWithPipe(cluster.journal());
+            QuerySession session = new QuerySession(scripts, scratch, psql, new ProcessGroup(psql, cluster.journal()), limit);
+            session.watchdog.watch(ofSeconds(1), () -> session.busyNanos.getAsLong() > limit.toNanos(), psql::close);
+            return session;
         } catch (IOException e) {
             throw noRoom(e);
         }
-        group = new ProcessGroup(psql, cluster.journal());
-        watchdog = Watchdog.when(ofSeconds(1), () -> busyNanos.getAsLong() > limit.toNanos(), psql::close);
     }
 
     private Path file(String name) {

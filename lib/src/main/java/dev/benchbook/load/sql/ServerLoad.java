@@ -3,7 +3,6 @@ package dev.benchbook.load.sql;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.Evidence;
@@ -12,7 +11,7 @@ import dev.benchbook.probe.Probe;
 import dev.benchbook.process.RandomPlacement;
 import dev.benchbook.process.WaitSampler;
 import dev.benchbook.system.PlanEvidence;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SqlServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -30,7 +29,7 @@ public abstract class ServerLoad implements Load {
     private static final Pattern SET = Pattern.compile(
             "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
 
-    protected final PostgresInstance server;
+    protected final SqlServer server;
     protected final LoadContext context;
     private final List<Probe> probes;
     private final Set<Evidence> clientCpus = new LinkedHashSet<>();
@@ -39,7 +38,7 @@ public abstract class ServerLoad implements Load {
     private final Set<String> setByScripts;
 
     @SuppressWarnings("this-escape") // the sampler calls back only when it is used
-    protected ServerLoad(List<String> scripts, PostgresInstance server, LoadContext context, List<Probe> probes) {
+    protected ServerLoad(List<String> scripts, SqlServer server, LoadContext context, List<Probe> probes) {
 
         this.server = server;
         this.context = context;
@@ -48,12 +47,12 @@ public abstract class ServerLoad implements Load {
                 .flatMap(script -> SET.matcher(script).results())
                 .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
-        placement = new RandomPlacement(Host.LOCAL.cpus(), new SplittableRandom(context.seed()));
+        placement = new RandomPlacement(context.host().cpus(), new SplittableRandom(context.seed()));
         waits = new WaitSampler(
                 server::servingThreads,
                 this::drivingThreads,
                 this::activeClients,
-                Host.LOCAL.cpus().size());
+                context.host().cpus().size());
     }
 
     /** The number of active clients; 0 while the load starts. */
@@ -68,7 +67,7 @@ public abstract class ServerLoad implements Load {
     protected abstract List<Evidence> sessionEvidence(Moment moment);
 
     protected final List<Integer> clientCpus() {
-        return server.system().plan().process().clientCpus();
+        return server.plan().clientCpus();
     }
 
     /**
@@ -120,7 +119,7 @@ public abstract class ServerLoad implements Load {
         evidence.addAll(sessionEvidence(moment));
         // Querying a session misses a setting that a script changes only temporarily, so search the scripts too.
         Map<String, String> everywhere =
-                requireNonNull(context.experiment().definition().server()).settings();
+                requireNonNull(context.definition().system()).settings();
         server.askedSettings().forEach((name, value) -> {
             if (setByScripts.contains(name) && !value.equals(everywhere.get(name))) {
                 evidence.add(Evidence.of(name, value, "that the script sets it", false));

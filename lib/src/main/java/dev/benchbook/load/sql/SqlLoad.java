@@ -4,7 +4,7 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.probe.Probe;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.SqlServer;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +12,7 @@ import java.util.Optional;
 public abstract class SqlLoad extends ServerLoad {
     protected final Transactions spec;
 
-    protected SqlLoad(Transactions spec, PostgresInstance server, LoadContext context, List<Probe> probes) {
+    protected SqlLoad(Transactions spec, SqlServer server, LoadContext context, List<Probe> probes) {
         super(spec.scripts().stream().map(Transactions.Script::text).toList(), server, context, probes);
         this.spec = spec;
     }

@@ -1,5 +1,7 @@
 package dev.benchbook.load.transactions;
 
+import dev.benchbook.load.jdbc.ClientThreads;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.postgres.Cluster;
@@ -8,9 +10,8 @@ import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.probe.FreeSpaceProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.system.SystemContext;
-import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresInstance;
+import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.Units;
 import java.util.List;
@@ -19,14 +20,14 @@ import java.util.List;
 public final class FreeSpaceDriver extends TransactionsDriver {
     private final WorkloadSpec.FreeSpace map;
 
-    public FreeSpaceDriver(WorkloadSpec.FreeSpace map) {
+    public FreeSpaceDriver(WorkloadSpec.FreeSpace map, ClientThreads threads) {
         super((Transactions) Scripts.custom(
                         map.driver(),
                         Units.format(
                                 Resources.text(FreeSpaceDriver.class, "free-space-calls.sql"), map.blocks(), map.old()))
                 .with("clients", map.clients())
                 .with("transport", map.transport())
-                .with("protocol", Transactions.Protocol.PREPARED));
+                .with("protocol", Transactions.Protocol.PREPARED), threads);
         this.map = map;
     }
 
@@ -44,19 +45,17 @@ public final class FreeSpaceDriver extends TransactionsDriver {
     }
 
     @Override
-    List<Probe> extraProbes(PostgresInstance server) {
+    List<Probe> extraProbes(SqlServer server) {
         return List.of(new FreeSpaceProbe(server.connection(), map.old()));
     }
 
     @Override
-    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
-        return super.system(
-                plan.withSettings(settings -> {
+    public LaunchPlan addTo(LaunchPlan plan, Definition definition) {
+        return super.addTo(PostgresOptions.withSettings(plan, settings -> {
                     if (map.old()) {
                         settings.put("benchbook.old_map_blocks", Integer.toString(map.blocks()));
                     }
                     ServerModule.preload(settings);
-                }),
-                context);
+                }), definition);
     }
 }

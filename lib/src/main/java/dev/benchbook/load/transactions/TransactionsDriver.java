@@ -3,18 +3,18 @@ package dev.benchbook.load.transactions;
 import static java.time.Duration.ofMillis;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
+import dev.benchbook.load.jdbc.ClientThreads;
 import dev.benchbook.load.jdbc.JdbcLoad;
 import dev.benchbook.load.pgbench.PgbenchLoad;
 import dev.benchbook.load.script.Script;
 import dev.benchbook.load.sql.SqlData;
 import dev.benchbook.load.tpcc.TpccData;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
-import dev.benchbook.model.ServerSpec;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
@@ -22,12 +22,10 @@ import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.probe.ServerProbe;
-import dev.benchbook.system.Instance;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.system.SystemContext;
-import dev.benchbook.system.SystemUnderTest;
-import dev.benchbook.system.postgres.PostgresInstance;
-import dev.benchbook.system.postgres.PostgresSystem;
+import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +33,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Internal. Runs transactions on PostgreSQL, by JDBC or by pgbench. */
 public class TransactionsDriver implements WorkloadDriver {
@@ -46,9 +43,11 @@ public class TransactionsDriver implements WorkloadDriver {
     private static final long WAREHOUSE_BYTES = 110 * Units.MB;
 
     private final Transactions spec;
+    private final ClientThreads threads;
 
-    public TransactionsDriver(Transactions spec) {
-        this.spec = spec;
+    public TransactionsDriver(Transactions spec, ClientThreads threads) {
+this.spec = spec;
+this.threads = threads;
         if (byJdbc()) {
             spec.scripts()
                     .forEach(script -> Script.parse(
@@ -85,37 +84,36 @@ public class TransactionsDriver implements WorkloadDriver {
     }
 
     /** Probes besides those that every load on a server has. */
-    List<Probe> extraProbes(PostgresInstance server) {
+    List<Probe> extraProbes(SqlServer server) {
         return List.of();
     }
 
-    @Override
-    public LaunchPlan plan(Host host, @Nullable ServerSpec server) {
-        Require.that(server != null, "The workload needs a server. Write Experiment.of(name, Postgres.find()).");
-        return LaunchPlan.of(host, LaunchPlan.MemoryKind.SERVER, server);
-    }
 
     @Override
-    public SystemUnderTest system(LaunchPlan plan, SystemContext context) {
+    public LaunchPlan addTo(LaunchPlan plan, Definition definition) {
         boolean unreadableDates = byJdbc()
-                && plan.server().settings().getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*");
+                && PostgresOptions.in(plan).settings().getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*");
         boolean mayWrite = surelyWrites() || spec.scripts().stream().anyMatch(Transactions.Script::isCustom);
-        return new PostgresSystem(
+        return PostgresOptions.withDemand(
                 unreadableDates
                         ? plan.withObstacle(
                                 "The JDBC driver works only with a datestyle of ISO. Use a Pgbench workload.")
                         : plan,
-                new PostgresSystem.Demand(dataset(), spec.client().count(), mayWrite, false),
-                context);
+                new PostgresOptions.Demand(dataset(), spec.client().count(), mayWrite, false));
     }
 
     @Override
-    public Load attach(Instance instance, LoadContext context) {
-        PostgresInstance server = (PostgresInstance) instance;
+public void check(Capabilities options) {
+Require.that(options.has(PostgresOptions.class), "The workload needs a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");
+}
+
+@Override
+public Load attach(Capabilities instance, LoadContext context) {
+        SqlServer server = instance.get(SqlServer.class);
         List<Probe> probes = new ArrayList<>(
-                List.of(new MachineProbe(Host.LOCAL), new ServerProbe(server, context.clock()::nanoTime, byJdbc())));
+                List.of(new MachineProbe(context.host()), new ServerProbe(server, context.clock()::nanoTime, byJdbc())));
         probes.addAll(extraProbes(server));
-        return byJdbc() ? new JdbcLoad(spec, server, context, probes) : new PgbenchLoad(spec, server, context, probes);
+        return byJdbc() ? new JdbcLoad(spec, server, context, probes, threads) : new PgbenchLoad(spec, server, context, probes);
     }
 
     @Override
@@ -135,9 +133,9 @@ public class TransactionsDriver implements WorkloadDriver {
      * A load that writes begins with full-page images, and gets the lengths of an experiment without a budget.
      */
     @Override
-    public TrialCosts costs(@Nullable ServerSpec server) {
+    public TrialCosts costs(Capabilities options) {
         long buffered = Math.min(
-                dataset().bytes(), Configuration.estimateSharedMemory(server == null ? Map.of() : server.settings()));
+                dataset().bytes(), Configuration.estimateSharedMemory(options.find(PostgresOptions.class).map(PostgresOptions::settings).orElse(Map.of())));
         int clients = spec.client().count();
         double millisPerMegabyte = PREWARM_MILLIS_PER_MB + MAP_MILLIS_PER_MB * clients;
         Duration overhead =

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.failure.Require;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Directories;
@@ -14,11 +15,11 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.probe.Probes;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.LineChannel;
 import dev.benchbook.process.ProcessGroup;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.text.Units;
@@ -39,16 +40,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. The worker's handle on ForkMain, the JVM of one trial. */
-public final class JmhProcess implements Instance, JavaProcess {
+/** The worker's handle on ForkMain, the JVM of one trial. */
+final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
     private static final int FIRST_WITH_COMPILER_BLACKHOLES = 17;
     private static final Pattern HEAP = Pattern.compile("Heap: .*base=0x(\\p{XDigit}+).* size=(\\d+[KMG])");
 
     /** Flags that the JVM changes by itself, in answer to other options or to the CPUs that it has. */
     private static final List<String> ERGONOMIC = List.of("UseCompressedOops", JvmOption.HEAP);
 
-    public final JmhSystem system;
-    public final boolean pilot;
+    final JmhSystem system;
+    final boolean pilot;
     private final Journal journal;
     private final Map<String, String> settings = new TreeMap<>();
     private Journal.@Nullable Scratch scratch;
@@ -62,10 +63,11 @@ public final class JmhProcess implements Instance, JavaProcess {
         this.journal = journal;
     }
 
-    public ProcessGroup group() {
+    ProcessGroup group() {
         return requireNonNull(group);
     }
 
+    @Override
     public LineChannel channel() {
         return requireNonNull(channel);
     }
@@ -82,7 +84,7 @@ public final class JmhProcess implements Instance, JavaProcess {
             ChildProcess child = Command.of(
                             system.jdk.java(),
                             ownOptions(),
-                            system.plan().jvm().options(),
+                            JvmOptions.in(system.plan()).options(),
                             "-cp",
                             CompiledBenchmarks.join(system.compiled.classPath()),
                             BenchmarkCompiler.FORK_PACKAGE + ".ForkMain",
@@ -132,7 +134,7 @@ public final class JmhProcess implements Instance, JavaProcess {
                 "-XX:-UsePerfData",
                 "-XX:ErrorFile=" + file("crash"),
                 "-Xlog:pagesize:file=" + file("pages"),
-                "-XX:" + (system.hasProbe(Probes.PROFILE) ? "+" : "-") + "DebugNonSafepoints");
+                "-XX:" + (system.has(JvmOptions.Instrument.DEBUG_INFORMATION) ? "+" : "-") + "DebugNonSafepoints");
     }
 
     private BenchbookException ended(String printed) {
@@ -149,7 +151,7 @@ public final class JmhProcess implements Instance, JavaProcess {
                                         : ""));
     }
 
-    /** Waits for the answer that is due. */
+    @Override
     public String answer() {
         Duration limit = system.schedule.transactionLimit();
         return channel()
@@ -166,7 +168,7 @@ public final class JmhProcess implements Instance, JavaProcess {
     @Override
     public List<Evidence> evidence(Moment moment) {
         List<Evidence> evidence = new ArrayList<>();
-        JvmOption.effective(system.plan().jvm().options())
+        JvmOption.effective(JvmOptions.in(system.plan()).options())
                 .values()
                 .forEach(option -> evidence.add(
                         option.evidence(lookUp(option.kind().name().toLowerCase(Locale.ROOT), option.name()))));
@@ -189,7 +191,7 @@ public final class JmhProcess implements Instance, JavaProcess {
 
     @Override
     public String procFile(String name) {
-        return Host.LOCAL.read("/proc/" + group().leader() + "/" + name).orElse("") + (name.equals("maps") ? "\n" : "");
+        return system.plan().host().read("/proc/" + group().leader() + "/" + name).orElse("") + (name.equals("maps") ? "\n" : "");
     }
 
     @Override
@@ -219,6 +221,7 @@ public final class JmhProcess implements Instance, JavaProcess {
         return Collections.max(mappings(), Comparator.comparingLong(Mapping::resident));
     }
 
+    @Override
     public void add(Totals more) {
         totals = new Totals(
                 totals.operations() + more.operations(),
@@ -268,5 +271,25 @@ public final class JmhProcess implements Instance, JavaProcess {
         if (scratch != null) {
             scratch.close();
         }
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(JavaProcess.class, this).with(BenchmarkFork.class, this);
+    }
+
+    @Override
+    public Scoring scoring() {
+        return system.scoring;
+    }
+
+    @Override
+    public int iterations(Phase phase) {
+        return system.iterations(phase);
+    }
+
+    @Override
+    public List<String> threads() {
+        return group().threads();
     }
 }

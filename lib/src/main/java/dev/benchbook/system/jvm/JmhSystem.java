@@ -4,21 +4,18 @@ import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.workload.JmhSpec;
-import dev.benchbook.probe.NamedProbe;
-import dev.benchbook.probe.Probes;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PageKind;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,8 +23,8 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** Internal. One benchmark with the JDK and the options that its JVMs get. */
-public final class JmhSystem implements SystemUnderTest {
+/** One benchmark with the JDK and the options that its JVMs get. */
+final class JmhSystem implements SystemUnderTest {
     /** The code cache and the collector's tables, which take huge pages too. */
     private static final long BESIDE_HEAP = 320 * Units.MB;
 
@@ -41,58 +38,43 @@ public final class JmhSystem implements SystemUnderTest {
     final Jdk jdk;
     final CompiledBenchmarks compiled;
     final BenchmarkListEntry entry;
-    public final Scoring scoring;
+    final Scoring scoring;
     final Schedule schedule;
     private final LaunchPlan plan;
     private final Map<String, String> parameters;
-    private final List<String> probes;
+    
     private final String libraries;
 
-    /** The mode and unit of a score. All variants get those of the first, so that their scores can be compared. */
-    public record Scoring(Mode mode, TimeUnit unit) {
-        static Scoring of(BenchmarkListEntry entry) {
-            Mode mode =
-                    switch (entry.getMode()) {
-                        case Throughput, All -> Mode.Throughput;
-                        case AverageTime, SampleTime -> Mode.AverageTime;
-                        case SingleShotTime -> Mode.SingleShotTime;
-                    };
-            return new Scoring(mode, entry.getTimeUnit().orElse(TimeUnit.SECONDS));
-        }
 
-        public String label() {
-            return mode == Mode.Throughput ? "ops/" + TimeValue.tuToString(unit) : TimeValue.tuToString(unit) + "/op";
-        }
-    }
-
-    public JmhSystem(JmhSpec spec, LaunchPlan treated, SystemContext context) {
-        jdk = Jdk.at(treated.jvm().home());
-        compiled = BenchmarkCompiler.compile(spec, jdk.release());
+    JmhSystem(JmhSpec spec, LaunchPlan treated, Definition definition, Jdk jdk, CompiledBenchmarks compiled, Scoring scoring) {
+this.jdk = jdk;
+this.compiled = compiled;
+this.scoring = scoring;
         entry = compiled.entry(spec);
         parameters = compiled.parameters(spec);
-        scoring = context.shared(Scoring.class, () -> Scoring.of(entry));
-        schedule = context.definition().schedule();
-        probes = context.definition().probes();
+        
+        schedule = definition.schedule();
+        
         libraries = BenchmarkCompiler.fingerprint(BenchmarkCompiler.libraries(spec));
-        List<String> options = HeapOptions.fixed(options(entry, treated), context.definition());
+        List<String> options = HeapOptions.fixed(options(entry, treated), definition);
         LaunchPlan complete = withPages(
-                treated.withJvm(new LaunchPlan.JvmOptions(treated.jvm().home(), options)));
+                JvmOptions.withOnly(treated, options));
         plan = jdk.obstacle().map(complete::withObstacle).orElse(complete);
     }
 
     /** The heap's limit, the benchmark's own options, and then those of the treatments. */
-    public static List<String> options(BenchmarkListEntry entry, LaunchPlan treated) {
+    static List<String> options(BenchmarkListEntry entry, LaunchPlan treated) {
         List<String> given = Stream.concat(
                         Stream.of(entry.getJvmArgsPrepend(), entry.getJvmArgs(), entry.getJvmArgsAppend())
                                 .flatMap(some -> some.orElse(List.of()).stream()),
-                        treated.jvm().options().stream())
+                        JvmOptions.in(treated).options().stream())
                 .toList();
         return HeapOptions.limited(given, treated.host());
     }
 
     /** Makes the pages and the JVM's flags agree, whichever of them was asked for. */
     private static LaunchPlan withPages(LaunchPlan plan) {
-        Map<String, JvmOption> options = JvmOption.effective(plan.jvm().options());
+        Map<String, JvmOption> options = JvmOption.effective(JvmOptions.in(plan).options());
         Predicate<String> on =
                 flag -> options.containsKey(flag) && options.get(flag).value().equals("true");
         PageKind pages = plan.memory().pages();
@@ -100,7 +82,7 @@ public final class JmhSystem implements SystemUnderTest {
             Require.that(
                     !on.test("UseTransparentHugePages") && !on.test("UseLargePages"),
                     "HugePages and an option of the JVM both decide the pages. Keep one.");
-            return plan.withJvmOptions(
+            return JvmOptions.withMore(plan, 
                     switch (pages.mode()) {
                         case OFF -> List.of();
                         case TRANSPARENT -> List.of("-XX:+UseTransparentHugePages");
@@ -126,7 +108,7 @@ public final class JmhSystem implements SystemUnderTest {
 
     @Override
     public Footprint footprint() {
-        long heap = (long) HeapOptions.limit(plan.jvm().options()).number();
+        long heap = (long) HeapOptions.limit(JvmOptions.in(plan).options()).number();
         long mapped = heap + heap / 16 + BESIDE_HEAP;
         return new Footprint(mapped, mapped, "the heap, with Jvm.options(\"-Xmx...\")", 0, Map.of());
     }
@@ -152,10 +134,10 @@ public final class JmhSystem implements SystemUnderTest {
             return Optional.of("JMH times each call by the wall clock, which freezing does not stop");
         }
         return Optional.of("-Xms is below -Xmx, and freezing would make the collector grow the heap")
-                .filter(_ -> HeapOptions.canGrow(plan.jvm().options()));
+                .filter(_ -> HeapOptions.canGrow(JvmOptions.in(plan).options()));
     }
 
-    public boolean singleShot() {
+    boolean singleShot() {
         return scoring.mode() == Mode.SingleShotTime;
     }
 
@@ -163,7 +145,7 @@ public final class JmhSystem implements SystemUnderTest {
      * The JIT compiles JMH's loop again once it has first been left, so the warm-up has several. Measured ones last about a second. Single
      * shots are counted as JMH counts them, since their number decides what is measured.
      */
-    public int iterations(Phase phase) {
+    int iterations(Phase phase) {
         if (singleShot()) {
             return phase == Phase.WARM_UP
                     ? entry.getWarmupIterations().orElse(0)
@@ -175,9 +157,9 @@ public final class JmhSystem implements SystemUnderTest {
         return (int) Math.max(1, schedule.measure().toSeconds());
     }
 
-    boolean hasProbe(NamedProbe probe) {
-        return probes.contains(probe.toString());
-    }
+    boolean has(JvmOptions.Instrument instrument) {
+return JvmOptions.in(plan).instruments().contains(instrument);
+}
 
     /** JMH's command line. To JMH every iteration is a measured one. */
     List<String> jmhArguments(boolean pilot) {
@@ -203,7 +185,7 @@ public final class JmhSystem implements SystemUnderTest {
                 TimeValue.tuToString(scoring.unit()).replace("min", "m"),
                 "-prof",
                 BenchmarkCompiler.FORK_PACKAGE + ".ForkMain"));
-        if (hasProbe(Probes.ALLOCATION) || hasProbe(Probes.GC)) {
+        if (has(JvmOptions.Instrument.GC_PROFILER)) {
             arguments.addAll(List.of("-prof", "gc"));
         }
         arguments.add("--");

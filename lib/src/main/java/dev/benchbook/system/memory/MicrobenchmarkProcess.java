@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchbook.failure.Unavailable;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.BenchbookException;
@@ -16,6 +15,7 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Freezer;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessTree;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.text.Json;
@@ -34,8 +34,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. The worker's handle on a {@link MicrobenchmarkMain} process. */
-public final class MicrobenchmarkProcess implements Instance {
+/** The worker's handle on a {@link MicrobenchmarkMain} process. */
+final class MicrobenchmarkProcess implements Instance, MicrobenchmarkControl {
     private final LaunchPlan plan;
     private final MicrobenchmarkMain.Job job;
     private final Journal journal;
@@ -50,7 +50,7 @@ public final class MicrobenchmarkProcess implements Instance {
     private record Started(ChildProcess child, DataOutputStream requests, ProcessTree tree, Freezer freezer) {}
 
     /** {@code timeout} limits both the set-up time and the overrun of a window. */
-    public MicrobenchmarkProcess(LaunchPlan plan, MicrobenchmarkMain.Job job, Journal journal, Duration timeout) {
+    MicrobenchmarkProcess(LaunchPlan plan, MicrobenchmarkMain.Job job, Journal journal, Duration timeout) {
         this.plan = plan;
         this.job = job;
         this.journal = journal;
@@ -107,11 +107,13 @@ public final class MicrobenchmarkProcess implements Instance {
                 + new Command.Finished(1, String.join("\n", otherOutput)).lastLines());
     }
 
+    @Override
     public BenchbookException overdue() {
         return new BenchbookException("The microbenchmark did not answer within " + Units.time(timeout)
                 + ". If it needs longer, say so with timeout(...).");
     }
 
+    @Override
     public void send(int request, long... arguments) {
         try {
             started().requests().write(request);
@@ -124,9 +126,7 @@ public final class MicrobenchmarkProcess implements Instance {
         }
     }
 
-    /**
-     * The next answer, or empty if none arrives within {@code nanos}. Throws {@link Unavailable} if it is a refusal.
-     */
+    @Override
     public Optional<String> answer(long nanos) throws InterruptedException {
         String line = answers.poll(nanos, TimeUnit.NANOSECONDS);
         if (line != null && line.isEmpty()) {
@@ -147,7 +147,7 @@ public final class MicrobenchmarkProcess implements Instance {
         }
     }
 
-    /** Requests a report of the results so far. Call it only between windows. */
+    @Override
     public MicrobenchmarkMain.Report state() {
         send(MicrobenchmarkMain.REPORT);
         try {
@@ -164,7 +164,7 @@ public final class MicrobenchmarkProcess implements Instance {
 
     @Override
     public String procFile(String name) {
-        return Host.LOCAL.read(path(name)).orElse("");
+        return plan.host().read(path(name)).orElse("");
     }
 
     @Override
@@ -204,5 +204,10 @@ public final class MicrobenchmarkProcess implements Instance {
             started.child().close();
             started.freezer().close();
         }
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(MicrobenchmarkControl.class, this);
     }
 }

@@ -36,10 +36,14 @@ final class PostgresBuilds {
     private @Nullable Snapshots snapshots;
     private @Nullable Boolean layoutSupported;
 
-    /** Adds a variant's system, and returns the build that it runs on. */
-    Installation add(PostgresSystem system, LaunchPlan plan) {
+    /** Adds a variant's system to those that are to be validated. */
+    void add(PostgresSystem system) {
         unvalidated.add(system);
-        String binaries = plan.server().binaries();
+    }
+
+    /** The build that this plan runs on. */
+    Installation installation(LaunchPlan plan) {
+        String binaries = PostgresOptions.in(plan).binaries();
         SourceBuild source = plan.source();
         return installations.computeIfAbsent(
                 Optional.ofNullable(binaries),

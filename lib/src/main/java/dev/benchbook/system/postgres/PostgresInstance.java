@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.engine.slice.Writes;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
@@ -22,13 +21,15 @@ import dev.benchbook.process.AddressLayout;
 import dev.benchbook.process.Freezer;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessTree;
+import dev.benchbook.system.Capabilities;
+import dev.benchbook.system.ClientAccess;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.RunningServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -41,8 +42,8 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. One trial's server, and Benchbook's own connection to it. */
-public final class PostgresInstance implements Instance {
+/** One trial's server, and Benchbook's own connection to it. */
+final class PostgresInstance implements Instance, SqlServer {
 
     private static final Duration LONGEST_DISCONNECT = ofSeconds(5);
     private static final List<String> TIMEOUTS = List.of(
@@ -83,15 +84,37 @@ public final class PostgresInstance implements Instance {
         return requireNonNull(started);
     }
 
-    public PostgresSystem system() {
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(RunningServer.class, this).with(SqlServer.class, this).with(ClientAccess.class, new LibpqAccess(this));
+    }
+
+    @Override
+    public PostgresBuild build() {
         return system;
     }
 
+    @Override
+    public LaunchPlan plan() {
+        return system.plan();
+    }
+
+    @Override
+    public Statistics statistics() {
+        return new PostgresStatistics(this);
+    }
+
+    @Override
+    public Optional<String> againstFreezing() {
+        return againstFreezing(Set.of());
+    }
+
+    @Override
     public Cluster cluster() {
         return cluster;
     }
 
-    /** For Benchbook's own queries. Its backend is never frozen, but may wait for one that is. */
+    @Override
     public Connection connection() {
         return started().connection();
     }
@@ -126,7 +149,7 @@ public final class PostgresInstance implements Instance {
         }
     }
 
-    /** Stops the server cleanly and starts it again, with empty shared buffers. It has no probe yet, and has not been frozen. */
+    @Override
     public void restart() {
         Sql.abort(connection());
         cluster.stop();
@@ -137,14 +160,14 @@ public final class PostgresInstance implements Instance {
     private void readSettings() {
         SessionSettings session = cluster.plainSession();
         settings.putAll(session.shown(system.comparesBuilds()));
-        Host.LOCAL
+        plan().host()
                 .field("/proc/" + cluster.postmaster().number() + "/status", "THP_enabled")
                 .ifPresent(flag -> settings.put(Trial.TRANSPARENT_PAGES, flag.equals("0") ? "ruled out" : "allowed"));
     }
 
-    /** The settings that the experiment and the treatments ask for. */
+    @Override
     public Map<String, String> askedSettings() {
-        return system.plan().server().settings();
+        return PostgresOptions.in(plan()).settings();
     }
 
     /** An integer setting of a new session, in its base unit; 0 if this version lacks it. */
@@ -156,6 +179,7 @@ public final class PostgresInstance implements Instance {
     }
 
     /** The time until the next timed checkpoint or round of autovacuum. */
+    @Override
     public Duration maintenanceInterval() {
         long checkpoint = number("checkpoint_timeout");
         return ofSeconds(
@@ -164,7 +188,7 @@ public final class PostgresInstance implements Instance {
                         : Math.min(checkpoint, number("autovacuum_naptime")));
     }
 
-    /** Why its sessions must not be frozen in the middle of their work, given the settings that they set themselves. */
+    @Override
     public Optional<String> againstFreezing(Set<String> setBySessions) {
         return TIMEOUTS.stream()
                 .filter(name -> setBySessions.contains(name) || number(name) > 0)
@@ -173,6 +197,7 @@ public final class PostgresInstance implements Instance {
     }
 
     /** A backend adds its counts to the server's as it ends, which its client does not wait for. */
+    @Override
     public void awaitDisconnects() {
         long deadline = System.nanoTime() + LONGEST_DISCONNECT.toNanos();
         while (!Sql.rows(connection(), Sql.text("other-sessions")).isEmpty() && System.nanoTime() - deadline < 0) {
@@ -186,16 +211,17 @@ public final class PostgresInstance implements Instance {
             return false;
         }
         if (prewarmer == null) {
-            prewarmer = new Prewarmer(cluster, connection(), system.clients());
+            prewarmer = Prewarmer.connect(cluster, connection(), Math.min(system.clients(), plan().host().cpus().size() - 1));
         }
         return prewarmer.next();
     }
 
+    @Override
     public Premapping premapping() {
         return premapping;
     }
 
-    /** How many sessions of this application have finished connecting. */
+    @Override
     public int sessionsOf(String application) {
         return Integer.parseInt(Sql.rows(connection(), Sql.text("connected-sessions"), application)
                 .getFirst()
@@ -205,12 +231,9 @@ public final class PostgresInstance implements Instance {
     /** The backend reads it, as the worker may not be allowed to look into the server's account. */
     @Override
     public String procFile(String name) {
-        return procFile(connection(), name);
+        return BackendView.procFile(connection(), name);
     }
 
-    private static String procFile(Connection connection, String name) {
-        return Sql.rows(connection, Sql.text("process-file"), name).getFirst().getFirst();
-    }
 
     /** The postmaster's. A backend overwrites its own with its title. */
     @Override
@@ -228,16 +251,9 @@ public final class PostgresInstance implements Instance {
 
     @Override
     public Mapping memory() {
-        return sharedMemory(connection());
+        return BackendView.sharedMemory(connection());
     }
 
-    /** The main shared memory segment, as this connection's backend maps it. */
-    public static Mapping sharedMemory(Connection connection) {
-        return Mapping.all(procFile(connection, "smaps")).stream()
-                .filter(Mapping::shared)
-                .max(Comparator.comparingLong(Mapping::bytes))
-                .orElseThrow();
-    }
 
     @Override
     public List<Evidence> evidence(Moment moment) {
@@ -259,7 +275,7 @@ public final class PostgresInstance implements Instance {
                         String.valueOf(file.getFileName()), "as it was when the run began", "it changed", false)));
         if (moment == Moment.BEFORE) { // afterwards, the load reads the settings from sessions like its own
             evidence.addAll(SettingEvidence.of(askedSettings(), cluster.plainSession()));
-            writesAtStart = writesSince(Writes.NONE, connection());
+            writesAtStart = BackendView.writesSince(Writes.NONE, connection());
         }
         return evidence;
     }
@@ -285,28 +301,23 @@ public final class PostgresInstance implements Instance {
         return started().tree().members().stream().map(Pid::number).toList();
     }
 
-    /** The PIDs of its processes, without those that have ended since they were last listed. */
+    @Override
     public List<Long> liveProcesses() {
         return new ProcessTree(cluster.postmaster())
                 .members().stream().map(Pid::number).toList();
     }
 
     /** The /proc directories of the processes that have been started for clients: backends and parallel workers. */
+    @Override
     public List<String> servingThreads() {
         return started().tree().threads(process -> !started().background().contains(process));
     }
 
     @Override
     public Writes writes() {
-        return writesSince(writesAtStart, connection());
+        return BackendView.writesSince(writesAtStart, connection());
     }
 
-    public static Writes writesSince(Writes start, Connection connection) {
-        List<Long> now = Sql.rows(connection, Sql.text("write-position")).getFirst().stream()
-                .map(Long::valueOf)
-                .toList();
-        return new Writes(now.get(0) - start.transactions(), now.get(1) - start.bytes(), now.get(2) - start.records());
-    }
 
     @Override
     public Report report() {
@@ -322,9 +333,10 @@ public final class PostgresInstance implements Instance {
     }
 
     @Override
-    public void diagnose() {
-        cluster.checkNotKilled();
-        cluster.requireRoom("");
+    public Optional<String> diagnose() {
+cluster.checkNotKilled();
+cluster.requireRoom("");
+return Optional.empty();
     }
 
     @Override

@@ -10,20 +10,19 @@ import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.run.ServerBuild;
-import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.postgres.NamedFiles;
+import dev.benchbook.postgres.PostgresSpec;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.process.AddressLayout;
 import dev.benchbook.process.Affinity;
-import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
-import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.Preparation;
-import dev.benchbook.system.SystemContext;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.text.Units;
 import java.nio.file.Path;
@@ -36,8 +35,8 @@ import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. A PostgreSQL build with one variant's settings and dataset. */
-public final class PostgresSystem implements SystemUnderTest {
+/** A PostgreSQL build with one variant's settings and dataset. */
+final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     /** A backend's own memory under a simple load. */
     private static final long BYTES_PER_CLIENT = 4 * Units.MB;
 
@@ -49,7 +48,9 @@ public final class PostgresSystem implements SystemUnderTest {
             ".*(wal|checkpoint|vacuum|fsync|commit|full_page|bgwriter|flush|archive|shared_buffers|(^|_)io_|compression).*");
 
     private final LaunchPlan plan;
-    private final Demand demand;
+    private final PostgresSpec spec;
+    private final PostgresOptions options;
+    private final PostgresOptions.Demand demand;
     private final Definition definition;
     private final PostgresBuilds builds;
     private final SpareClusters spares;
@@ -63,32 +64,18 @@ public final class PostgresSystem implements SystemUnderTest {
     private Consumer<String> abort = _ -> {};
     private @Nullable Cluster keptData;
 
-    /** What a workload needs of its server. A {@code cold} one is never prewarmed. */
-    public record Demand(Dataset dataset, int clients, boolean mayWrite, boolean cold) {}
 
-    public PostgresSystem(LaunchPlan plan, Demand demand, SystemContext context) {
+
+    PostgresSystem(PostgresSpec spec, LaunchPlan plan, Definition definition, Installation installation, PostgresBuilds builds, SpareClusters spares) {
+        this.spec = spec;
         this.plan = plan;
-        this.demand = demand;
-        definition = context.definition();
-        builds = context.shared(PostgresBuilds.class, PostgresBuilds::new);
-        spares = context.shared(SpareClusters.class, SpareClusters::new);
-        installation = builds.add(this, plan);
-        settings = withRoomFor(demand.clients(), plan.server().settings());
-        Require.that(
-                !(new PlannedPages(plan).requiresExplicit()
-                        && "sysv".equalsIgnoreCase(settings.get("shared_memory_type"))),
-                "PostgreSQL has explicit huge pages only with mmap. With SysV shared memory, choose HugePages.transparent() or off().");
-        SourceBuild source = plan.source();
-        Require.that(
-                source == null
-                        || !source.isBuilt()
-                        || source.server().isPresent()
-                        || definition.variants().stream()
-                                .anyMatch(variant -> variant.workload() instanceof ProgramSpec),
-                "The build command installed neither a server, as $PREFIX/bin/postgres, nor an extension. Make it end with make install.");
-        if (!isUnbuilt()) {
-            Configuration.checkNames(installation, settings);
-        }
+        this.definition = definition;
+        this.installation = installation;
+        this.builds = builds;
+        this.spares = spares;
+        options = PostgresOptions.in(plan);
+        demand = options.demand();
+        settings = withRoomFor(demand.clients(), options.settings());
         namedFiles = NamedFiles.in(settings).files();
         sharedBytes = Configuration.estimateSharedMemory(settings);
         dataBytes = demand.dataset().bytes();
@@ -107,16 +94,18 @@ public final class PostgresSystem implements SystemUnderTest {
         return settings;
     }
 
-    /** Until its source is built, the experiment's own server stands in for it. */
-    private boolean isUnbuilt() {
-        return plan.source() != null && !plan.source().isBuilt();
-    }
 
-    public Installation installation() {
+    @Override
+public Capabilities capabilities() {
+return Capabilities.NONE.with(PostgresBuild.class, this);
+}
+
+@Override
+public Installation installation() {
         return installation;
     }
 
-    /** One of PostgreSQL's client programs. Every variant gets that of the first, so that only the servers differ. */
+    @Override
     public Path clientProgram(String name) {
         return builds.first().program(name);
     }
@@ -127,14 +116,14 @@ public final class PostgresSystem implements SystemUnderTest {
     }
 
     private boolean dataInMemory() {
-        return plan.server().ramDrive() == LaunchPlan.RamDriveUse.ALL;
+        return options.ramDrive() == PostgresOptions.RamDriveUse.ALL;
     }
 
     @Override
     public Footprint footprint() {
         long wal = demand.mayWrite() ? Units.GB : 0;
         long inMemory =
-                switch (plan.server().ramDrive()) {
+                switch (options.ramDrive()) {
                     case NONE -> 0;
                     case WAL -> wal;
                     case ALL -> wal + dataBytes;
@@ -166,10 +155,10 @@ public final class PostgresSystem implements SystemUnderTest {
 
     @Override
     public Map<String, String> storageOptions() {
-        Map<String, String> options = new TreeMap<>(settings);
-        options.keySet().removeIf(name -> !STORAGE_SETTINGS.matcher(name).matches());
-        options.put("their storage", plan.server().ramDrive().name());
-        return options;
+        Map<String, String> storage = new TreeMap<>(settings);
+        storage.keySet().removeIf(name -> !STORAGE_SETTINGS.matcher(name).matches());
+        storage.put("their storage", options.ramDrive().name());
+        return storage;
     }
 
     @Override
@@ -230,13 +219,10 @@ public final class PostgresSystem implements SystemUnderTest {
         return dataInMemory() ? Directories.ramDrive() : Directories.scratch();
     }
 
-    private List<String> initdb() {
-        return requireNonNull(definition.server()).initdb();
-    }
 
     @Override
     public void validate(Preparation preparation) {
-        builds.validateAll(preparation, initdb());
+        builds.validateAll(preparation, spec.initdb());
     }
 
     /** Replaces the estimate with what the server says that it would take. */
@@ -255,7 +241,7 @@ public final class PostgresSystem implements SystemUnderTest {
         snapshot = builds.snapshots(preparation)
                 .of(
                         installation,
-                        initdb(),
+                        spec.initdb(),
                         settings,
                         dataset,
                         () -> preparation
@@ -268,10 +254,10 @@ public final class PostgresSystem implements SystemUnderTest {
         spares.expect(origin());
     }
 
-    /** Starts a server on a copy of the dataset, for a dry run. It has the variant's settings, but needs no change to the host. */
+    @Override
     public Cluster startPlain(Journal journal) {
         Map<String, String> plain = new TreeMap<>(settings);
-        plain.keySet().removeAll(List.of("huge_pages", "huge_page_size"));
+        plain.keySet().removeAll(KnownSettings.PAGES);
         Cluster cluster = new Cluster(journal, installation, Directories.scratch());
         cluster.restore(requireNonNull(snapshot));
         cluster.start(plain, Affinity.ANYWHERE, List.of(), plan.process().environment());
@@ -287,7 +273,7 @@ public final class PostgresSystem implements SystemUnderTest {
      * drawn afresh, so they must either go round all the variants or not be read while measuring.
      */
     private boolean reusesFiles() {
-        return plan.server().ramDrive() == LaunchPlan.RamDriveUse.NONE
+        return options.ramDrive() == PostgresOptions.RamDriveUse.NONE
                 && (spares.interchangeable() || (prewarms() && dataBytes < 0.9 * sharedBytes));
     }
 
@@ -304,7 +290,7 @@ public final class PostgresSystem implements SystemUnderTest {
                     .orElseGet(() -> new Cluster(journal, installation, dataParent()));
             cluster.whenKilled(() -> abort.accept("was killed, perhaps for lack of memory."));
             cluster.restore(requireNonNull(snapshot));
-            if (plan.server().ramDrive() == LaunchPlan.RamDriveUse.WAL) {
+            if (options.ramDrive() == PostgresOptions.RamDriveUse.WAL) {
                 cluster.moveWal(Directories.ramDrive());
             }
         }

@@ -2,7 +2,6 @@ package dev.benchbook.system.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Sql;
@@ -31,15 +30,24 @@ final class Prewarmer implements AutoCloseable {
     private final List<Pid> helperBackends = new ArrayList<>();
     private final Iterator<List<String>> calls;
 
-    /** {@code room} is the number of further connections that the server surely accepts. */
-    Prewarmer(Cluster cluster, Connection own, int room) {
+    private Prewarmer(Connection own, Iterator<List<String>> calls) {
         this.own = own;
-        List<List<String>> plan = Sql.rows(own, Sql.text("prewarm-plan"), BLOCKS_PER_CALL, BLOCKS_PER_CALL);
-        calls = plan.iterator();
+        this.calls = calls;
+    }
 
-        int wanted = Math.min(Math.min(MOST_CONNECTIONS, Host.LOCAL.cpus().size()), plan.size() / CALLS_PER_CONNECTION);
+    /** {@code room} is the number of further connections that the server surely accepts, and has CPUs for. */
+    static Prewarmer connect(Cluster cluster, Connection own, int room) {
+        List<List<String>> plan = Sql.rows(own, Sql.text("prewarm-plan"), BLOCKS_PER_CALL, BLOCKS_PER_CALL);
+        Prewarmer prewarmer = new Prewarmer(own, plan.iterator());
+        prewarmer.addHelpers(cluster, Math.min(room, Math.min(MOST_CONNECTIONS, plan.size() / CALLS_PER_CONNECTION) - 1));
+        return prewarmer;
+    }
+
+    private void addHelpers(Cluster cluster, int count) {
+
+        
         try {
-            while (helpers.size() < Math.min(room, wanted - 1)) {
+            while (helpers.size() < count) {
                 helpers.add(cluster.connect());
                 Pid.of(helpers.getLast().unwrap(PGConnection.class).getBackendPID())
                         .ifPresent(helperBackends::add);

@@ -8,6 +8,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.system.PlannedPages;
@@ -17,10 +18,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. One trial of a program without a server. Its evidence is a snapshot from the first run and, if a slice ends while a later run has about as much
+ * One trial of a program without a server. Its evidence is a snapshot from the first run and, if a slice ends while a later run has about as much
  * memory, one from that.
  */
-public final class ProgramInstance implements Instance {
+final class ProgramInstance implements Instance, StartedProgram {
 
     private final ProgramSystem system;
     private final Journal journal;
@@ -34,10 +35,12 @@ public final class ProgramInstance implements Instance {
         this.journal = journal;
     }
 
+    @Override
     public ProgramRunner runner() {
         return requireNonNull(runner);
     }
 
+    @Override
     public FirstRun first() {
         return requireNonNull(first);
     }
@@ -45,7 +48,7 @@ public final class ProgramInstance implements Instance {
     @Override
     public void start() {
         runner = system.runner(system.plan().process().environment(), journal);
-        try (SourceUse use = new SourceUse(system.plan().source())) {
+        try (SourceUse use = SourceUse.watch(system.plan().source())) {
             first = FirstRun.of(runner, system.spec);
             source = use.evidence();
         }
@@ -78,7 +81,7 @@ public final class ProgramInstance implements Instance {
         return "They are asked for through glibc's malloc, from version 2.35, and it seems to get its memory elsewhere, as JVMs, Go and jemalloc do. Use its allocator's own option.";
     }
 
-    /** Measuring begins. */
+    @Override
     public void watch() {
         if (!first().memory().isSmall()) {
             later = new MemoryInspector(runner().group, first().memory().snapshotBytes() * 9 / 10);
@@ -150,5 +153,10 @@ public final class ProgramInstance implements Instance {
         if (runner != null) {
             runner.close();
         }
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(StartedProgram.class, this);
     }
 }

@@ -61,9 +61,16 @@ public final class ProgramRunner implements AutoCloseable {
     /** How the program is started, apart from its spec. Only the {@code secrets} stay out of the runner's argv. */
     public record Launch(Affinity affinity, Map<String, String> variables, Map<String, String> secrets, Duration timeout) {}
 
-    public ProgramRunner(ProgramSpec spec, Launch launch, Journal journal) {
+    private ProgramRunner(ProgramSpec spec, Duration timeout, Journal.Scratch scratch, ProcessGroup group, LineChannel channel) {
         this.spec = spec;
-        timeout = launch.timeout();
+        this.timeout = timeout;
+        this.scratch = scratch;
+        this.group = group;
+        this.channel = channel;
+    }
+
+    /** Starts the runner, which then waits for a request. */
+    public static ProgramRunner start(ProgramSpec spec, Launch launch, Journal journal) {
         Path directory = ProgramFiles.directory(spec);
         Require.that(
                 Files.isDirectory(directory),
@@ -73,12 +80,12 @@ public final class ProgramRunner implements AutoCloseable {
         Map<String, String> variables = new TreeMap<>(spec.parameters());
         variables.putAll(launch.variables());
         MallocStart.addTo(variables, journal);
-        scratch = journal.scratch(Directories.scratch());
+        Journal.Scratch scratch = journal.scratch(Directories.scratch());
         try {
             ChildProcess child = Command.of(
                             runner,
                             scratch.path(),
-                            input(directory),
+                            input(spec, directory, scratch),
                             spec.fill(spec.steps().before()),
                             variables.size(),
                             variables.entrySet().stream()
@@ -90,9 +97,7 @@ public final class ProgramRunner implements AutoCloseable {
                     .in(directory)
                     .withAffinity(launch.affinity())
                     .startWithPipe(journal);
-            group = new ProcessGroup(child, journal);
-            channel = LineChannel.of(
-                    child, "runner: ", printed -> new BenchbookException("The program could not be run. " + printed));
+            return new ProgramRunner(spec, launch.timeout(), scratch, new ProcessGroup(child, journal), LineChannel.of(child, "runner: ", printed -> new BenchbookException("The program could not be run. " + printed)));
         } catch (IOException e) {
             scratch.close();
             throw new BenchbookException(
@@ -100,7 +105,7 @@ public final class ProgramRunner implements AutoCloseable {
         }
     }
 
-    private Path input(Path directory) throws IOException {
+    private static Path input(ProgramSpec spec, Path directory, Journal.Scratch scratch) throws IOException {
         return spec.input().file().isEmpty()
                 ? Files.writeString(
                         scratch.path().resolve("stdin"), spec.input().text())
@@ -173,11 +178,7 @@ public final class ProgramRunner implements AutoCloseable {
         progressedAt = bytes == loggedBytes ? progressedAt : now;
         loggedBytes = bytes;
         if (now - progressedAt > timeout.toNanos()) {
-            // Killing the program makes the runner save the end of its output.
-            group.processes().stream()
-                    .filter(pid -> pid != group.leader())
-                    .flatMap(pid -> Pid.of(pid).stream())
-                    .forEach(pid -> pid.signal(Libc.SIGKILL));
+            killProgram();
             channel.answer(Window.SECOND);
             throw new BenchbookException(overdue() + endOf("stderr"));
         }
@@ -238,7 +239,7 @@ public final class ProgramRunner implements AutoCloseable {
                 new ProgramSpec.Input(spec.input().directory(), "", ""),
                 ProgramSpec.Steps.NONE,
                 spec.output());
-        try (ProgramRunner runner = new ProgramRunner(
+        try (ProgramRunner runner = ProgramRunner.start(
                 script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), environment, Watchdog.BULK), journal)) {
             runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
         } catch (BenchbookException e) {
@@ -246,4 +247,11 @@ public final class ProgramRunner implements AutoCloseable {
         }
     }
 
+
+    /** Makes the runner save the end of the output, and answer. Returns whether a process was there. Any thread may call this. */
+    public boolean killProgram() {
+        List<Pid> all = Pid.of(group.leader()).map(Pid::descendants).orElse(List.of());
+        all.forEach(pid -> pid.signal(Libc.SIGKILL));
+        return !all.isEmpty();
+    }
 }

@@ -30,10 +30,14 @@ public final class SourceUse implements AutoCloseable {
     private final @Nullable SourceBuild build;
     private final int descriptor;
 
-    /** Without a build, it watches nothing and has no evidence. */
-    public SourceUse(@Nullable SourceBuild build) {
+    private SourceUse(@Nullable SourceBuild build, int descriptor) {
         this.build = build;
-        descriptor = build == null ? -1 : Libc.call("inotify_init1", NONBLOCKING_AND_CLOSED_ON_EXEC);
+        this.descriptor = descriptor;
+    }
+
+    /** Without a build, it watches nothing and has no evidence. */
+    public static SourceUse watch(@Nullable SourceBuild build) {
+        int descriptor = build == null ? -1 : Libc.call("inotify_init1", NONBLOCKING_AND_CLOSED_ON_EXEC);
         if (build != null) {
             Require.that(
                     descriptor >= 0,
@@ -48,8 +52,9 @@ public final class SourceUse implements AutoCloseable {
             } catch (IOException e) {
                 throw new BenchbookException(
                         "Cannot list " + build.prefix() + " (" + e + "). Run this again, which builds it afresh.", e);
-            }
-        }
+}
+}
+return new SourceUse(build, descriptor);
     }
 
     public List<Evidence> evidence() {

@@ -103,7 +103,7 @@ class LikePgbenchTest extends ExperimentFixture {
                 Transactions spec;
                 try {
                     spec = (Transactions) Jdbc.script(script).protocol(protocol).spec();
-                    Drivers.of(spec);
+                    new Drivers().of(spec);
                 } catch (BenchbookException e) {
                     refused.add(script);
                     continue;

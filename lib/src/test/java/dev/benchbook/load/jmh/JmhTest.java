@@ -15,6 +15,8 @@ import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
 import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.probe.Probes;
+import dev.benchbook.system.NamedSystem;
+import dev.benchbook.system.jvm.JvmKind;
 import dev.benchbook.system.jvm.ObjectLayout;
 import dev.benchbook.treatment.Alignment;
 import dev.benchbook.treatment.Cpus;
@@ -233,8 +235,8 @@ class JmhTest extends LeakCheckingFixture {
 
     @Test
     void theLayoutFollowsTheJvmsOptions() {
-        JmhDriver driver = new JmhDriver((JmhSpec) SAMPLES.spec());
-        assertThat(driver.layout(driver.plan(Host.LOCAL, null), "Pair"))
+        JmhSpec spec = (JmhSpec) SAMPLES.spec();
+assertThat(JvmKind.layout(spec, new NamedSystem<>(new JvmKind(), spec).plan(Host.LOCAL), "Pair"))
                 .isEqualTo(new ObjectLayout(
                         "Pair",
                         32,

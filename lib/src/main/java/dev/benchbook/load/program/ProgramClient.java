@@ -1,0 +1,50 @@
+package dev.benchbook.load.program;
+
+import static java.time.Duration.ofMillis;
+
+import dev.benchbook.host.Journal;
+import dev.benchbook.model.Schedule;
+import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.process.Affinity;
+import dev.benchbook.process.Watchdog;
+import dev.benchbook.system.Capabilities;
+import dev.benchbook.system.ClientAccess;
+import dev.benchbook.system.RunningServer;
+import dev.benchbook.system.program.ProgramRunner;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** A program that has been told where its server is. */
+record ProgramClient(ProgramSpec spec, RunningServer server, ClientAccess access, Duration timeout, Journal journal) {
+    private static final Duration EXIT_CHECK = ofMillis(250);
+
+    static ProgramClient of(ProgramSpec program, Capabilities instance, Schedule schedule, Journal journal) {
+        ClientAccess access = instance.get(ClientAccess.class);
+        ProgramSpec spec = program;
+        for (Map.Entry<String, String> parameter : access.parameters().entrySet()) {
+            spec = spec.withParameter(parameter.getKey(), parameter.getValue());
+        }
+        return new ProgramClient(spec, instance.get(RunningServer.class), access, schedule.transactionLimit(), journal);
+    }
+
+    /** Runs the program's preparation, unless the server's data has had it. */
+    void prepare() {
+        if (access.startsEmpty() && !spec.steps().prepare().isEmpty()) {
+            ProgramRunner.prepare(spec, access.environment(), journal);
+        }
+    }
+
+    /** Starts a runner with these variables added. */
+    ProgramRunner runner(Map<String, String> added) {
+        Map<String, String> variables = new TreeMap<>(added);
+        access.source().ifPresent(source -> variables.putAll(source.environment(access.environment())));
+        return ProgramRunner.start(spec, new ProgramRunner.Launch(Affinity.ANYWHERE.withCpus(server.plan().clientCpus()), variables, access.environment(), timeout), journal);
+    }
+
+    /** Kills the program once the server has exited, as it may wait for that for ever. */
+    void endWithServer(Watchdog watchdog, Supplier<ProgramRunner> runner) {
+        watchdog.watch(EXIT_CHECK, () -> server.hasExited() && runner.get().killProgram(), () -> {});
+    }
+}

@@ -1,0 +1,83 @@
+package dev.benchbook.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.SettingRules;
+import dev.benchbook.model.SystemSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. The server that every variant starts from.
+ *
+ * @param binaries the bin directory; absent if the worker is to find one
+ * @param leftOut the settings of the user's configuration file that are not used, each with the reason
+ */
+@JsonTypeName("PostgreSQL")
+public record PostgresSpec(
+        @Nullable String binaries,
+        Map<String, String> settings,
+        List<String> initdb,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut) implements SystemSpec {
+    public PostgresSpec {
+        leftOut = requireNonNullElse(leftOut, Map.of());
+    }
+
+    /** Whether a setting's value is a library or a command, or says where to find one. */
+    public static boolean isCode(String setting) {
+        return setting.matches("(?is).*(librar|command|provider|include|extension_control_path).*");
+    }
+
+    /** These programs, with the other's settings and options where this has none. */
+    public PostgresSpec addedTo(@Nullable SystemSpec stored) {
+        if (!(stored instanceof PostgresSpec other)) {
+            throw new BenchbookException("The run had no PostgreSQL server. Leave the server out.");
+        }
+        Map<String, String> all = new TreeMap<>(other.settings);
+        all.putAll(settings);
+        return new PostgresSpec(binaries, all, initdb.isEmpty() ? other.initdb : initdb, other.leftOut);
+    }
+
+    @Override
+public Optional<String> note() {
+        Map<String, List<String>> byReason = new TreeMap<>();
+        new TreeMap<>(leftOut)
+                .forEach((name, reason) ->
+                        byReason.computeIfAbsent(reason, _ -> new ArrayList<>()).add(name));
+        return byReason.entrySet().stream()
+                .map(group -> String.join(", ", group.getValue()) + " (" + group.getKey() + ")")
+                .reduce((some, more) -> some + "; " + more)
+                .map(all -> "Left out of the configuration file: " + all + ".");
+    }
+
+    @Override
+    public List<Part> recipe() {
+        return List.of(
+                new Part("Server's programs", requireNonNullElse(binaries, "")),
+                new Part("initdb", String.join(" ", initdb)),
+                new Part("Settings", new TreeMap<>(settings).entrySet().stream().map(setting -> setting.getKey() + " = " + setting.getValue()).collect(joining("\n"))));
+    }
+
+    @Override
+    public SettingRules rules() {
+        return new KnownSettings();
+    }
+
+    @Override
+    public boolean namesCode() {
+        return settings.keySet().stream().anyMatch(PostgresSpec::isCode);
+    }
+
+    @Override
+    public boolean namesPrograms() {
+        return binaries != null;
+    }
+}

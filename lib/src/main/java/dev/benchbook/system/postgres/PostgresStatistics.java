@@ -1,0 +1,34 @@
+package dev.benchbook.system.postgres;
+
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.postgres.Sql;
+import dev.benchbook.system.RunningServer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/** The server's statistics views. */
+record PostgresStatistics(SqlServer server) implements RunningServer.Statistics {
+    @Override
+    public Map<String, Double> read() {
+        // Otherwise this connection's own prewarming would be counted late.
+        Sql.rows(server.connection(), Sql.text("flush-statistics"));
+        Map<String, Double> counters = new HashMap<>();
+        Sql.pairs(server.connection(), Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
+                .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
+        return counters;
+    }
+
+    @Override
+    public void add(ToDoubleFunction<String> growth, double transactions, Readings.Builder readings) {
+        double hits = growth.applyAsDouble("hits");
+        readings.gain("buffer_hits", "%", 100 * hits / (hits + growth.applyAsDouble("reads")))
+                .cost("wal", "bytes per transaction", growth.applyAsDouble("wal") / transactions)
+                .cost("checkpoints", "checkpoints", growth.applyAsDouble("checkpoints"));
+    }
+
+    @Override
+    public boolean wrote(ToDoubleFunction<String> growth, double transactions) {
+        return growth.applyAsDouble("wal") >= transactions;
+    }
+}
