@@ -34,13 +34,14 @@ final class Planner {
     /** The run that {@code run()} would finish, in place of beginning one. */
     private final Optional<Run> cutShort;
 
-    Planner(ResolvedExperiment experiment, Optional<Run> cutShort) {
+    /** {@code notRun} has the variants that cannot run here, each with the reason. */
+Planner(ResolvedExperiment experiment, Map<String, String> notRun, Optional<Run> cutShort) {
         this.cutShort = cutShort;
         this.experiment = experiment;
-        notRun = experiment.obstacles();
+        this.notRun = notRun;
         blocks = experiment.blocks(notRun.keySet());
         variants = blocks.stream().flatMap(block -> block.variants().stream()).toList();
-        blocks.forEach(block -> states.put(block.name(), SliceEligibility.initialState(block, experiment)));
+        
     }
 
     /** The time of one trial, until the first has been timed. */
@@ -55,6 +56,7 @@ final class Planner {
     }
 
     Event.Planned plan(long seed) {
+blocks.forEach(block -> states.put(block.name(), SliceEligibility.initialState(block, experiment)));
         Schedule.Rounds rounds = cutShort.map(run -> run.status().extension())
                 .map(extension -> Schedule.Rounds.of(extension.to()))
                 .orElse(experiment.schedule().order());

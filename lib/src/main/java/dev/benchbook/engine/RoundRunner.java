@@ -39,32 +39,40 @@ final class RoundRunner {
     private final boolean resumed;
     private final RunTimer timer;
 
-    RoundRunner(StoredRuns stored, Journal journal, Request request) {
-        experiment = stored.experiment();
+
+    private RoundRunner(ResolvedExperiment experiment, Journal journal, Request request, Run run, RunRecorder recorder, boolean resumed, long began) {
+        this.experiment = experiment;
+        this.recorder = recorder;
+        this.resumed = resumed;
         clock = experiment.context.clock();
-        long began = clock.nanoTime();
         share = request.share();
         lifecycle = new TrialLifecycle(experiment, journal);
+        Run.Extension extension = run.status().extension();
+        rounds = extension == null ? experiment.schedule().order() : Schedule.Rounds.of(extension.to());
+        firstRound = extension == null ? 1 : extension.from() + 1;
+        timer = new RunTimer(experiment, rounds, began, run.trials().size());
+    }
+
+    /** Prepares the systems, and begins a run or finds the one to go on with. */
+    static RoundRunner prepare(StoredRuns stored, Journal journal, Request request) {
+        ResolvedExperiment experiment = stored.experiment();
+        long began = experiment.context.clock().nanoTime();
         Map<String, String> obstacles = Preflight.prepare(experiment, journal, request);
         boolean extending = request.mode() == Request.Mode.EXTEND;
         Optional<Run> cutShort = extending || request.rebuild() ? Optional.empty() : stored.cutShort();
         Run run = extending
                 ? RunExtension.reopen(stored.extensible().orElseThrow(), request.moreRounds())
                 : cutShort.orElseGet(() -> stored.begin(request.seed()));
-        Run.Extension extension = run.status().extension();
-        Map<String, String> notRun = extension == null ? obstacles : RunExtension.notRun(run, obstacles);
-        rounds = extension == null ? experiment.schedule().order() : Schedule.Rounds.of(extension.to());
-        firstRound = extension == null ? 1 : extension.from() + 1;
-        resumed = cutShort.isPresent();
-        timer = new RunTimer(experiment, rounds, began, run.trials().size());
-        recorder = new RunRecorder(run, stored.folder(run.header()), journal);
+        Map<String, String> notRun = run.status().extension() == null ? obstacles : RunExtension.notRun(run, obstacles);
+        RunRecorder recorder = RunRecorder.open(run, stored.folder(run.header()), journal);
         recorder.notRun.putAll(notRun);
-        if (resumed) {
-            recorder.notes.add(
-                    "The run was cut short after " + Units.count(run.trials().size(), "trial") + ", and resumed.");
+        if (cutShort.isPresent()) {
+            recorder.notes.add("The run was cut short after " + Units.count(run.trials().size(), "trial") + ", and resumed.");
         }
         recorder.saveStatus();
-        blocks().forEach(block -> states.put(block.name(), stateAfter(run, block)));
+        RoundRunner runner = new RoundRunner(experiment, journal, request, run, recorder, cutShort.isPresent(), began);
+        runner.blocks().forEach(block -> runner.states.put(block.name(), runner.stateAfter(run, block)));
+        return runner;
     }
 
     /** A run that is resumed or extended goes on by the method that it had come to. */

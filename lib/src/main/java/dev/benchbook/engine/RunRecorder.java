@@ -30,16 +30,21 @@ final class RunRecorder {
 
     private final List<Trial> trials = new ArrayList<>();
 
-    RunRecorder(Run run, RunDirectory folder, Journal journal) {
-        this.folder = folder;
-        journal.writingTo(folder.path());
-        backup = new RunDirectory(journal.scratch(Directories.own("backups")).path());
-        backup.fillFrom(folder);
+    private RunRecorder(Run run, RunDirectory folder, RunDirectory backup) {
+this.folder = folder;
+this.backup = backup;
         header = run.header();
         extension = run.status().extension();
 
         notes.addAll(run.status().notes());
         run.trials().forEach(this::remember);
+    }
+
+    static RunRecorder open(Run run, RunDirectory folder, Journal journal) {
+        journal.writingTo(folder.path());
+        RunDirectory backup = new RunDirectory(journal.scratch(Directories.own("backups")).path());
+        backup.fillFrom(folder);
+        return new RunRecorder(run, folder, backup);
     }
 
     void add(Trial trial) {

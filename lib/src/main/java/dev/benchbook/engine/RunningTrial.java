@@ -172,7 +172,7 @@ final class RunningTrial {
     }
 
     Participant participant() {
-        return new TrialParticipant(this, group.variants().size() > 1);
+        return TrialParticipant.join(this, group.variants().size() > 1);
     }
 
     private Readings read(Load.Outcome outcome) {

@@ -21,11 +21,16 @@ final class TrialParticipant implements Participant {
     private boolean frozen;
     private long measuringBegan;
 
-    /** {@code shared} says whether other trials are up. If so, this one is frozen from now on unless it is resumed. */
-    TrialParticipant(RunningTrial trial, boolean shared) {
+    private TrialParticipant(RunningTrial trial, boolean shared) {
         this.trial = trial;
         this.shared = shared;
-        freeze();
+    }
+
+    /** {@code shared} says whether other trials are up. If so, this one is frozen from now on unless it is resumed. */
+    static Participant join(RunningTrial trial, boolean shared) {
+        TrialParticipant participant = new TrialParticipant(trial, shared);
+        participant.freeze();
+        return participant;
     }
 
     @Override

@@ -65,7 +65,7 @@ final class BisectionSteps implements Steps {
                 good.matches("[^-].*") && bad.matches("[^-].*"),
                 "\"" + good + "\" or \"" + bad + "\" is not a revision. Give a branch, a tag or a commit.");
         try {
-            return Search.run(new Repository(source.spec().repository()).history(good, bad), this, margin);
+            return Search.run(Repository.at(source.spec().repository()).history(good, bad), this, margin);
         } finally {
             bar.finish("");
         }

@@ -79,7 +79,7 @@ public final class Experiment implements Cloneable, DatasetOwner {
      * commands: {@link #plan} shows them and runs none.
      */
     public static Experiment from(Results results) {
-        StoredExperiment stored = new StoredExperiment(results.run());
+        StoredExperiment stored = StoredExperiment.unpack(results.run());
         return new Experiment(results.name(), stored.definition.system()).with(copy -> {
             copy.stored = stored;
             copy.options = stored.options();

@@ -25,11 +25,18 @@ import java.util.function.Supplier;
 /** The experiment of a stored run, which may be someone else's. Nothing here runs anything that it names. */
 final class StoredExperiment {
     private final Run run;
-    private final List<String> notes = new ArrayList<>();
+    private final List<String> notes;
     final Definition definition;
 
-    StoredExperiment(Run run) {
+    private StoredExperiment(Run run, Definition definition, List<String> notes) {
         this.run = run;
+        this.definition = definition;
+        this.notes = notes;
+    }
+
+    /** Writes out the run's copy of each file that is not here. */
+    static StoredExperiment unpack(Run run) {
+        List<String> notes = new ArrayList<>();
         Map<String, String> moved = new HashMap<>();
         for (Run.Input input : run.header().inputs()) {
             String path = Privacy.withOwnHome(input.path());
@@ -48,14 +55,15 @@ final class StoredExperiment {
                         + Privacy.withoutHome(requireNonNull(moved.get(input.path()))));
             }
         }
-        definition = Json.MAPPER.convertValue(
+        Definition definition = Json.MAPPER.convertValue(
                 Privacy.rewritten(
                         Json.MAPPER.valueToTree(run.definition()),
                         text -> moved.getOrDefault(text, Privacy.withOwnHome(text))),
                 Definition.class);
         if (!Json.write(run.definition()).equals(Privacy.withOwnHome(Json.write(run.definition())))) {
             notes.add("~/ stood for its author's home directory, and now stands for yours.");
-        }
+}
+return new StoredExperiment(run, definition, notes);
     }
 
     ScheduleOptions options() {

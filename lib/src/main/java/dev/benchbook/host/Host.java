@@ -1,16 +1,9 @@
 package dev.benchbook.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
-import java.io.ByteArrayOutputStream;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -27,14 +20,7 @@ public record Host(Path root) {
     }
 
     public Optional<String> read(String path) {
-        try (InputStream in = new FileInputStream(file(path).toFile())) {
-            // Files.readAllBytes relies on the file size or reads one byte first, which fails for some /proc files.
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            in.transferTo(bytes);
-            return Optional.of(bytes.toString(UTF_8).strip());
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+        return QuietFiles.read(file(path));
     }
 
     /** The integer in a file; empty if the file is missing or holds something else, such as "max". */
@@ -70,10 +56,7 @@ public record Host(Path root) {
 
     /** The names in a directory that match a regular expression. */
     public List<String> list(String directory, String pattern) {
-        return Arrays.stream(requireNonNullElse(file(directory).toFile().list(), new String[0]))
-                .filter(name -> name.matches(pattern))
-                .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-                .toList();
+        return QuietFiles.list(file(directory), pattern);
     }
 
     /** The members of a list like {@code 0-3,8}. */

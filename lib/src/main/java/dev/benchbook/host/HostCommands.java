@@ -4,6 +4,7 @@ import dev.benchbook.failure.Unavailable;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.ProcessOwner;
+import dev.benchbook.text.QuietFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ public record HostCommands(String name, String apply, String verify, String undo
                         .logTo(log)
                         .attempt();
                 return new Command.Finished(
-                        finished.status(), Host.LOCAL.read(log.toString()).orElse("") + finished.output());
+                        finished.status(), QuietFiles.read(log).orElse("") + finished.output());
             } finally {
                 Files.delete(log);
             }

@@ -7,6 +7,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Libc;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.QuietFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -53,13 +54,13 @@ public final class Recovery {
 
     static String machine() {
         return Json.fingerprint(List.of(
-                Host.LOCAL.read("/etc/machine-id").orElse(""),
-                Host.LOCAL.read("/proc/sys/kernel/hostname").orElse("")));
+                QuietFiles.read(Path.of("/etc/machine-id")).orElse(""),
+                QuietFiles.read(Path.of("/proc/sys/kernel/hostname")).orElse("")));
     }
 
     /** The kernel's boot ID, which is unique to this boot. */
     public static String boot() {
-        return Host.LOCAL.read("/proc/sys/kernel/random/boot_id").orElse("");
+        return QuietFiles.read(Path.of("/proc/sys/kernel/random/boot_id")).orElse("");
     }
 
     @SuppressWarnings("try") // the lock is held, not used

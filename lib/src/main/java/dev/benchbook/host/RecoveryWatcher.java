@@ -3,6 +3,7 @@ package dev.benchbook.host;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.process.Command;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -62,7 +63,7 @@ final class RecoveryWatcher implements AutoCloseable {
     /** Describes the lock's holder. Reads it from process argv, so that users need no shared file. */
     static String holder() {
         return ProcessHandle.allProcesses()
-                .flatMap(process -> Host.LOCAL.read("/proc/" + process.pid() + "/cmdline").stream()
+                .flatMap(process -> QuietFiles.read(Path.of("/proc/" + process.pid() + "/cmdline")).stream()
                         .map(line -> List.of(line.split("\0")))
                         .filter(argv -> argv.indexOf(HOLDER) == 3 && argv.size() > 4)
                         .map(argv -> "the experiment \"" + argv.get(4) + "\" of "

@@ -9,13 +9,13 @@ import dev.benchbook.engine.Request;
 import dev.benchbook.engine.Worker;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Recovery;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.store.StoredFile;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,8 +90,7 @@ record DetachedWorker(Path folder) {
     }
 
     private List<String> lines() {
-        return Host.LOCAL
-                .read(folder.resolve("events").toString())
+        return QuietFiles.read(folder.resolve("events"))
                 .orElse("")
                 .lines()
                 .toList();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Account;
@@ -15,6 +14,7 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -50,18 +50,18 @@ public final class Cluster implements AutoCloseable {
     private Runnable onKilled = () -> {};
     private volatile boolean stopping;
 
-    /** Creates the scratch directory, with no data in it yet. */
-    public Cluster(Journal journal, Installation installation, Path parent) {
+    private Cluster(Journal journal, Installation installation, Journal.Scratch folder, Journal.Scratch sockets) {
         this.journal = journal;
         this.installation = installation;
-        scratchDirectories.add(journal.scratch(parent));
-        scratchDirectories.add(journal.scratch(Directories.sockets()));
-        files = new ServerFiles(
-                scratchDirectories.getFirst().path(),
-                scratchDirectories.getLast().path().resolve("socket"),
-                installation,
-                journal);
-        makePrivateDirectory(files.socketDirectory());
+        scratchDirectories.addAll(List.of(folder, sockets));
+        files = new ServerFiles(folder.path(), sockets.path().resolve("socket"), installation, journal);
+    }
+
+    /** Creates the scratch directory, with no data in it yet. */
+    public static Cluster create(Journal journal, Installation installation, Path parent) {
+        Cluster cluster = new Cluster(journal, installation, journal.scratch(parent), journal.scratch(Directories.sockets()));
+        makePrivateDirectory(cluster.files.socketDirectory());
+        return cluster;
     }
 
     public Path folder() {
@@ -123,7 +123,7 @@ public final class Cluster implements AutoCloseable {
                 .orFail("link the write-ahead log");
     }
 
-    private void makePrivateDirectory(Path directory) {
+    private static void makePrivateDirectory(Path directory) {
         Command.of("mkdir", "-m", "700", directory).attempt().orFail("make a directory for the server");
         Account.giveToServers(directory);
     }
@@ -224,8 +224,7 @@ public final class Cluster implements AutoCloseable {
             });
             long deadline = System.nanoTime() + Watchdog.STEP.toNanos();
             while (started.process().isAlive() && System.nanoTime() - deadline < 0) {
-                if (Host.LOCAL
-                        .read(data().resolve("postmaster.pid").toString())
+                if (QuietFiles.read(data().resolve("postmaster.pid"))
                         .orElse("")
                         .endsWith("ready")) {
                     return;
@@ -264,7 +263,7 @@ public final class Cluster implements AutoCloseable {
     /** The end of the server's log. */
     public String log() {
         return Configuration.complaints(
-                Host.LOCAL.read(folder().resolve("log").toString()).orElse(""));
+                QuietFiles.read(folder().resolve("log")).orElse(""));
     }
 
     public Pid postmaster() {

@@ -3,7 +3,7 @@ package dev.benchbook.postgres;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.TextFiles;
 import dev.benchbook.text.Units;
 import java.nio.file.Files;
@@ -100,7 +100,7 @@ final class ConfigurationFile {
                 Files.isDirectory(directory),
                 "The configuration includes the folder " + directory
                         + ", which is not there. Copy that too, or take include_dir out.");
-        Host.LOCAL.list(directory.toAbsolutePath().toString(), "[^.].*\\.conf").stream()
+        QuietFiles.list(directory.toAbsolutePath(), "[^.].*\\.conf").stream()
                 .sorted()
                 .forEach(name -> include(directory.resolve(name), depth));
     }

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.FileSet;
-import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.QuietFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,43 +40,53 @@ public final class Installation {
     private final ServerBuild build;
     private final Set<String> settingNames;
 
-    private Installation(Path directory, String origin, Set<Path> relinked) {
-        this.directory = directory;
+private Installation(Path directory, int major, Path shareDirectory, FileSet files, ServerBuild build, Set<String> settingNames) {
+this.directory = directory;
+this.major = major;
+this.shareDirectory = shareDirectory;
+this.files = files;
+this.build = build;
+this.settingNames = settingNames;
+}
+
+    private static Installation inspect(Path directory, String origin, Set<Path> relinked) {
+        
 
         Matcher version = VERSION.matcher(
-                Command.of(program("postgres"), "--version").attempt().orFail("run " + program("postgres")));
+                Command.of(directory.resolve("postgres"), "--version").attempt().orFail("run " + directory.resolve("postgres")));
         Require.that(
                 version.find() && Integer.parseInt(version.group(2)) >= MIN_MAJOR_VERSION,
                 "The server in " + directory + " is older than PostgreSQL " + MIN_MAJOR_VERSION
                         + ", which Benchbook needs. Choose a newer one.");
-        major = Integer.parseInt(version.group(2));
+        int major = Integer.parseInt(version.group(2));
         Require.that(
-                Command.of(program("postgres"), "--version")
+                Command.of(directory.resolve("postgres"), "--version")
                                 .unprivileged()
                                 .attempt()
                                 .status()
                         == 0,
                 "PostgreSQL will not run as root, and the unprivileged account cannot get at " + directory
                         + ". Move the build to a place like /opt.");
-        settingNames = Command.of(program("postgres"), "--describe-config")
+        Set<String> settingNames = Command.of(directory.resolve("postgres"), "--describe-config")
                 .attempt()
                 .output()
                 .lines()
                 .map(line -> line.split("\t")[0].toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
-        boolean assertions = querySetting("debug_assertions").output().strip().equals("on");
-        shareDirectory = Path.of(Command.of(program("initdb"), "--show", "-D", "/")
+        boolean assertions = querySetting(directory, "debug_assertions").output().strip().equals("on");
+        Path shareDirectory = Path.of(Command.of(directory.resolve("initdb"), "--show", "-D", "/")
                 .unprivileged()
                 .attempt()
                 .orFail("ask initdb where the catalog files are")
                 .replaceFirst("(?s).*\\bshare_path=([^\\n]*).*", "$1"));
-        files = new FileSet(
-                buildFiles().stream().filter(file -> !relinked.contains(file)).toList());
-        build = new ServerBuild(
+        FileSet files = new FileSet(
+                buildFiles(directory, shareDirectory).stream().filter(file -> !relinked.contains(file)).toList());
+        ServerBuild build = new ServerBuild(
                 "PostgreSQL " + version.group(1),
                 origin.isEmpty() ? files.fingerprint() : Json.fingerprint(List.of(origin, files.fingerprint())),
                 assertions);
-    }
+return new Installation(directory, major, shareDirectory, files, build, settingNames);
+}
 
     /**
      * The build in this directory. If null, uses BENCHBOOK_POSTGRES, or else the first found of Benchbook's own build,
@@ -97,7 +107,7 @@ public final class Installation {
                 directory
                         + " does not hold the programs postgres, initdb, psql and pgbench. Name the bin folder of an installed PostgreSQL.");
         try {
-            return new Installation(
+            return inspect(
                     requireNonNull(directory.resolve("postgres").toRealPath().getParent()), origin, relinked);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -128,10 +138,10 @@ public final class Installation {
     }
 
     /** The files that identify the build. A patch may change a program, a library, the catalog or an extension. */
-    private List<Path> buildFiles() {
+    private static List<Path> buildFiles(Path directory, Path shareDirectory) {
         return Stream.of(
                         filesIn(directory, "postgres|initdb|pgbench"),
-                        config("--pkglibdir").stream()
+                        config(directory, "--pkglibdir").stream()
                                 .flatMap(libraries ->
                                         filesIn(Path.of(libraries), "(?!lib).*\\.so|libpqwalreceiver\\.so")),
                         filesIn(shareDirectory, ".*\\.(bki|sql|sample|txt)"),
@@ -142,7 +152,7 @@ public final class Installation {
     }
 
     private static Stream<Path> filesIn(Path parent, String names) {
-        return Host.LOCAL.list(parent.toString(), names).stream().map(parent::resolve);
+        return QuietFiles.list(parent, names).stream().map(parent::resolve);
     }
 
     /** The shared libraries that the server links to, including libc, each with its size and mtime. */
@@ -162,7 +172,11 @@ public final class Installation {
 
     /** The output of pg_config for this option, or empty if it is missing or fails. */
     public Optional<String> config(String option) {
-        return Optional.of(Command.of(program("pg_config"), option).attempt())
+return config(directory, option);
+}
+
+private static Optional<String> config(Path directory, String option) {
+return Optional.of(Command.of(directory.resolve("pg_config"), option).attempt())
                 .filter(answer -> answer.status() == 0)
                 .map(answer -> answer.output().strip());
     }
@@ -172,17 +186,16 @@ public final class Installation {
      */
     boolean hasSetting(String name) {
         return settingNames.contains(name)
-                || !querySetting(name).output().contains("unrecognized configuration parameter");
+                || !querySetting(directory, name).output().contains("unrecognized configuration parameter");
     }
 
     /** Whether the server supports huge_page_size. One built against old libc headers can use only the default size. */
     boolean choosesPageSize() {
-        return querySetting("huge_page_size", "-c", "huge_page_size=2MB").status() == 0;
+        return querySetting(directory, "huge_page_size", "-c", "huge_page_size=2MB").status() == 0;
     }
 
-    private Command.Finished querySetting(String name, String... more) {
-        return Command.of(
-                        program("postgres"),
+    private static Command.Finished querySetting(Path directory, String name, String... more) {
+return Command.of(directory.resolve("postgres"),
                         "-C",
                         name,
                         "--config-file=/dev/null",

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.FileSet;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.InputFiles;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ public final class NamedFiles {
                 String text = StringUtils.strip(item, " \"");
                 if (name.endsWith("_path") && text.startsWith("/")) {
                     Stream.of(text, text + "/extension")
-                            .flatMap(directory -> Host.LOCAL.list(directory, ".*\\.(so|control|sql)").stream()
+                            .flatMap(directory -> QuietFiles.list(Path.of(directory), ".*\\.(so|control|sql)").stream()
                                     .map(file -> directory + "/" + file))
                             .forEach(file -> named.add(file, false));
                 } else if (name.endsWith("_libraries") || name.endsWith("_provider")) {

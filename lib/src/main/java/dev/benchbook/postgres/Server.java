@@ -30,8 +30,8 @@ public final class Server implements AutoCloseable {
         Configuration.checkNames(installation, spec.settings());
         Journal journal = Journal.open();
         try {
-            Cluster cluster = new Cluster(journal, installation, Directories.scratch());
-            cluster.restore(new Snapshots(journal).of(installation, spec.initdb(), spec.settings(), dataset, () -> {}));
+            Cluster cluster = Cluster.create(journal, installation, Directories.scratch());
+            cluster.restore(Snapshots.inHome(journal).of(installation, spec.initdb(), spec.settings(), dataset, () -> {}));
             cluster.start(spec.settings(), Affinity.ANYWHERE);
             return new Server(cluster);
         } catch (RuntimeException | Error e) {

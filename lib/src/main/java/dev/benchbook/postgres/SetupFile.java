@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.TextFiles;
 import dev.benchbook.text.Units;
@@ -102,7 +102,7 @@ public final class SetupFile {
 
     public List<Path> files() {
         return Files.isDirectory(path)
-                ? Host.LOCAL.list(path.toString(), ".*").stream()
+                ? QuietFiles.list(path, ".*").stream()
                         .map(path::resolve)
                         .toList()
                 : List.of(path);

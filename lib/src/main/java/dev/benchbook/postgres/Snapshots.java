@@ -65,8 +65,8 @@ public final class Snapshots {
     /** A cache entry's state when it was built. {@code listing} is a hash of each file's name, size and mtime. */
     private record Manifest(Instant built, String listing) {}
 
-    public Snapshots(Journal journal) {
-        this(journal, Directories.own("datasets"), DirectoryCache.configuredLimit());
+    public static Snapshots inHome(Journal journal) {
+return new Snapshots(journal, Directories.own("datasets"), DirectoryCache.configuredLimit());
     }
 
     Snapshots(Journal journal, Path cache, long limit) {
@@ -187,7 +187,7 @@ public final class Snapshots {
      */
     private void build(Path entry, Instant oldest, Installation installation, Dataset.Loader make)
             throws IOException, SQLException {
-        try (Cluster cluster = new Cluster(journal, installation, Directories.scratch());
+        try (Cluster cluster = Cluster.create(journal, installation, Directories.scratch());
                 Journal.Scratch staging = journal.scratch(cache)) {
             try {
                 make.load(cluster);

@@ -51,11 +51,14 @@ public final class SqlSession {
         void warning(String text);
     }
 
+    private SqlSession(BaseConnection connection, Executor background) {
+this.connection = connection;
+this.background = background;
+}
+
     /** @param background starts threads that an interrupt does not reach, as it would leave the protocol in mid-message */
-    public SqlSession(Server server, Executor background) throws SQLException {
-        connection = server.connect(Map.of("preferQueryMode", "simple", "ApplicationName", "benchbook"))
-                .unwrap(BaseConnection.class);
-        this.background = background;
+    public static SqlSession connect(Server server, Executor background) throws SQLException {
+        return new SqlSession(server.connect(Map.of("preferQueryMode", "simple", "ApplicationName", "benchbook")).unwrap(BaseConnection.class), background);
     }
 
     public boolean isLost() throws SQLException {

@@ -18,6 +18,7 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessOwner;
+import dev.benchbook.text.QuietFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -143,8 +144,7 @@ abstract class ToolProbe implements Probe {
     }
 
     private String output() {
-        return Host.LOCAL
-                .read(requireNonNull(directory).resolve("output").toString())
+        return QuietFiles.read(requireNonNull(directory).resolve("output"))
                 .orElse("");
     }
 

@@ -99,7 +99,7 @@ record Builder(
         Path sent = InputFiles.resolve(SourceBuild.packName(commit));
         Path pack = entry.work().resolve("commit.pack");
         if (!Files.exists(sent)) {
-            new Repository(source.repository()).pack(commit, pack);
+            Repository.at(source.repository()).pack(commit, pack);
         }
         Command.of(
                         "sh",

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,7 +82,7 @@ final class Layouts {
     List<Target> match(List<Path> installed) {
         Map<String, String> linkByHash = new ConcurrentHashMap<>();
         Map<String, String> runPathByHash = new ConcurrentHashMap<>();
-        Host.LOCAL.list(links.toString(), "\\w+").parallelStream()
+        QuietFiles.list(links, "\\w+").parallelStream()
                 .filter(name -> !new Link(links.resolve(name)).isTrial())
                 .forEach(name -> {
                     Path output = links.resolve(name).resolve("output");

@@ -31,11 +31,13 @@ public final class Repository {
         }
     }
 
-    public Repository(String location) {
+    private Repository(String location, Path directory) {
         this.location = location;
-        directory = isUrl(location)
-                ? Directories.own("repositories").resolve(Json.fingerprint(location))
-                : Path.of(location).toAbsolutePath();
+        this.directory = directory;
+    }
+
+    public static Repository at(String location) {
+        return new Repository(location, isUrl(location) ? Directories.own("repositories").resolve(Json.fingerprint(location)) : Path.of(location).toAbsolutePath());
     }
 
     static boolean isUrl(String location) {
@@ -47,7 +49,7 @@ public final class Repository {
         return new SourceSpec(
                 source.repository(),
                 source.revision(),
-                new Repository(source.repository()).resolve(source.revision()).id(),
+                Repository.at(source.repository()).resolve(source.revision()).id(),
                 source.patches(),
                 source.command(),
                 source.fixedLayout());

@@ -50,11 +50,17 @@ public final class SourceBuild {
     private OptionalLong layoutSeed = OptionalLong.empty();
     private String layoutHash = "";
 
-    private SourceBuild(SourceSpec source, Optional<Installation> base) {
+    private SourceBuild(SourceSpec source, Optional<Installation> base, List<Patch> patches, String key, BuildEntry entry) {
         this.source = source;
         this.base = base;
-        patches = source.patches().stream().map(Patch::read).toList();
-        key = Json.fingerprint(List.of(
+        this.patches = patches;
+        this.key = key;
+        this.entry = entry;
+    }
+
+    private static SourceBuild find(SourceSpec source, Optional<Installation> base) {
+        List<Patch> patches = source.patches().stream().map(Patch::read).toList();
+        String key = Json.fingerprint(List.of(
                 requireNonNull(source.commit()),
                 patches.stream().map(Patch::hash).toList(),
                 source.command(),
@@ -64,14 +70,15 @@ public final class SourceBuild {
                                 server.program("").toString(), server.build().hash()))
                         .orElse(List.of())));
         // Slurm's nodes share the cache but not the lock, and relinking changes a build in place.
-        entry = new BuildEntry(cache().directory()
+        BuildEntry entry = new BuildEntry(cache().directory()
                 .resolve("v" + FORMAT + "-"
                         + Json.fingerprint(List.of(key, requireNonNullElse(System.getenv("SLURMD_NODENAME"), "")))));
+return new SourceBuild(source, base, patches, key, entry);
     }
 
     /** {@code binaries} are those of the experiment's server, if it has one, which an extension is built against. */
     public static SourceBuild of(SourceSpec source, boolean hasServer, @Nullable String binaries) {
-        SourceBuild found = new SourceBuild(
+        SourceBuild found = find(
                 source,
                 hasServer
                         ? Optional.of(
@@ -99,7 +106,7 @@ public final class SourceBuild {
         Path pack = Directories.own("packs").resolve(commit + ".pack");
         InputFiles.removeUnused(Directories.own("packs"));
         if (!Files.exists(pack)) {
-            new Repository(source.repository()).pack(commit, pack);
+            Repository.at(source.repository()).pack(commit, pack);
         }
         Map<String, Path> files = new TreeMap<>(Map.of(packName(commit), pack));
         source.patches().stream().map(InputFiles::resolve).forEach(patch -> files.put(patch.toString(), patch));

@@ -21,10 +21,10 @@ public final class Reservation implements AutoCloseable {
     /** The pool size that this reservation needs. It may rely on pages that other reservations added. */
     private final long neededSize;
 
-    private Reservation(Journal journal, HugePagePool pool, long pages) {
+    private Reservation(Journal journal, HugePagePool pool, AddedPages added, long pages) {
         this.journal = journal;
         this.pool = pool;
-        added = AddedPages.until(pages, pool, journal);
+        this.added = added;
         neededSize = pool.size() - pool.usable() + pages;
     }
 
@@ -33,7 +33,8 @@ public final class Reservation implements AutoCloseable {
         Journal journal = Journal.open();
         synchronized (HELD) {
             try {
-                HELD.add(new Reservation(journal, new HugePagePool(Host.LOCAL, pageSize, null), pages));
+                HugePagePool pool = new HugePagePool(Host.LOCAL, pageSize, null);
+HELD.add(new Reservation(journal, pool, AddedPages.until(pages, pool, journal), pages));
                 return HELD.getLast();
             } catch (RuntimeException | Error e) {
                 journal.close();

@@ -138,7 +138,7 @@ final class FakeMachine implements Clock, SystemKind<WorkloadSpec> {
         try (Journal journal = Journal.open()) {
             return Results.load(
                     "fake",
-                    new RoundRunner(StoredRuns.of(request, experiment), journal, request)
+                    RoundRunner.prepare(StoredRuns.of(request, experiment), journal, request)
                             .run()
                             .id());
         } finally {

@@ -172,7 +172,7 @@ class ClusterTest extends ExperimentFixture {
         Installation installation = Installation.at(postgres().spec().binaries());
         Path small = openFolder();
         try (Journal journal = Journal.open()) {
-            Path base = new Snapshots(journal).base(installation, List.of());
+            Path base = Snapshots.inHome(journal).base(installation, List.of());
             Command.of(
                             "mount",
                             "-t",
@@ -183,7 +183,7 @@ class ClusterTest extends ExperimentFixture {
                             small)
                     .attempt()
                     .orFail("mount a small file system");
-            try (Cluster cluster = new Cluster(journal, installation, small)) {
+            try (Cluster cluster = Cluster.create(journal, installation, small)) {
                 assertThatThrownBy(() -> {
                             cluster.restore(base);
                             Command.of(

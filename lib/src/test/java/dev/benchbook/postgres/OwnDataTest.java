@@ -49,8 +49,8 @@ class OwnDataTest extends LeakCheckingFixture {
         postgres();
         Installation installation = Installation.at(null);
         try (Journal journal = Journal.open();
-                Cluster cluster = new Cluster(journal, installation, Directories.scratch())) {
-            cluster.restore(new Snapshots(journal).base(installation, List.of()));
+                Cluster cluster = Cluster.create(journal, installation, Directories.scratch())) {
+            cluster.restore(Snapshots.inHome(journal).base(installation, List.of()));
             cluster.start(Map.of(), Affinity.ANYWHERE);
             cluster.runScript(SCHEMA, 1, "make the tables");
             Map.of("plain", "-Fp", "custom", "-Fc", "directory", "-Fd", "tar", "-Ft", "gzipped", "-Z1", "create", "-cC")

@@ -26,8 +26,8 @@ class RestoreTest extends ExperimentFixture {
     void aUsedCopyIsMadeEqualToItsSnapshotByReplacingOnlyWhatChanged() throws Exception {
         postgres();
         try (Journal journal = Journal.open();
-                Cluster cluster = new Cluster(journal, Installation.at(null), Directories.scratch())) {
-            Path snapshot = new Snapshots(journal)
+                Cluster cluster = Cluster.create(journal, Installation.at(null), Directories.scratch())) {
+            Path snapshot = Snapshots.inHome(journal)
                     .of(
                             cluster.installation(),
                             List.of(),

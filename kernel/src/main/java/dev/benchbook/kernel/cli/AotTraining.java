@@ -42,7 +42,7 @@ final class AotTraining {
             socket.close();
         }
         ConnectionFile connection = new ConnectionFile(fields);
-        Session session = new Session(() -> connection);
+        Session session = Session.open(() -> connection);
         Thread.ofPlatform().daemon().start(new FutureTask<>(() -> {
             session.serve();
             return session;

@@ -27,7 +27,7 @@ public final class Main {
         PrintStream log = System.err;
         Session session;
         try {
-            session = new Session(() -> ConnectionFile.read(connectionFile));
+            session = Session.open(() -> ConnectionFile.read(connectionFile));
         } catch (BenchbookException e) {
             log.println(e.getMessage());
             System.exit(1);

@@ -62,7 +62,7 @@ final class MavenLibraries {
     /** The POM's dependencies, less those for tests. Its repositories also serve later calls. */
     List<Path> resolvePom(String text) throws IOException {
         try (Context maven = open();
-                Pom pom = new Pom(text)) {
+                Pom pom = Pom.write(text)) {
             ArtifactDescriptorResult read = maven.repositorySystem()
                     .readArtifactDescriptor(
                             new DefaultRepositorySystemSession(maven.repositorySystemSession())

@@ -27,7 +27,11 @@ final class Pom implements WorkspaceReader, AutoCloseable {
     private final Path file;
 
     /** Takes a whole POM, some of its sections, or bare dependency and repository elements. */
-    Pom(String text) throws IOException {
+    private Pom(Path file) {
+this.file = file;
+}
+
+static Pom write(String text) throws IOException {
         Document parsed = Jsoup.parse(text, "", Parser.xmlParser());
         parsed.outputSettings().prettyPrint(false).charset(UTF_8);
         Element project = parsed.selectFirst("project");
@@ -47,7 +51,7 @@ final class Pom implements WorkspaceReader, AutoCloseable {
                 element.text(element.hasText() ? element.text() : required.getValue());
             }
         }
-        file = Files.writeString(Files.createTempFile("benchbook", ".pom"), project.outerHtml());
+        return new Pom(Files.writeString(Files.createTempFile("benchbook", ".pom"), project.outerHtml()));
     }
 
     private static void group(Element project, String name, String section) {

@@ -21,19 +21,22 @@ public final class Session {
     private static final Duration PARENT_CHECK = ofSeconds(3);
 
     private final Transport transport;
-    private final CompletableFuture<Shell> shell = new CompletableFuture<>();
+    private final CompletableFuture<Shell> shell;
     private final Interrupts interrupts = new Interrupts();
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Map<String, RequestLoop.Handler> onControl;
     private final Map<String, RequestLoop.Handler> onShell;
 
-    public Session(Supplier<ConnectionFile> connection) {
+    public static Session open(Supplier<ConnectionFile> connection) {
+        CompletableFuture<Shell> shell = new CompletableFuture<>();
         // The compiler warms up while the sockets are bound and the client connects.
-        Thread.ofPlatform()
-                .name("start")
-                .daemon()
-                .start(() -> shell.completeAsync(Shell::new, Runnable::run).join());
-        transport = new Transport(connection.get());
+        Thread.ofPlatform().name("start").daemon().start(() -> shell.completeAsync(Shell::start, Runnable::run).join());
+        return new Session(Transport.bind(connection.get()), shell);
+    }
+
+    private Session(Transport transport, CompletableFuture<Shell> shell) {
+        this.transport = transport;
+        this.shell = shell;
         CompletableFuture<Interpreter> interpreter = shell.thenApply(Interpreter::new);
         ExecuteHandler executeHandler = new ExecuteHandler(transport, shell::join, interpreter::join, interrupts);
         DebugHandler debugHandler = new DebugHandler(shell::join);

@@ -51,10 +51,7 @@ public final class Shell {
     private final Evaluator evaluator;
     private final CodeAnalysis codeAnalysis;
 
-    /** Redirects this JVM's standard streams to the cells. */
-    public Shell() {
-        StreamRouter.install();
-        JShellPatches.install();
+    private Shell() {
         loader.setDefaultAssertionStatus(true);
         InProcessExecutor executor = new InProcessExecutor(loader, thread, values, replaced);
         jshell = JShell.builder()
@@ -64,6 +61,13 @@ public final class Shell {
                 .build();
         evaluator = new Evaluator(jshell, executor, values, errorMessages);
         codeAnalysis = new CodeAnalysis(jshell, values, () -> completionRequested.complete(true));
+    }
+
+    /** Redirects this JVM's standard streams to the cells. */
+    public static Shell start() {
+        StreamRouter.install();
+        JShellPatches.install();
+        return new Shell();
     }
 
     /** The work of one cell. */

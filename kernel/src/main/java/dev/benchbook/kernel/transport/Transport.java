@@ -1,12 +1,14 @@
 package dev.benchbook.kernel.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.kernel.message.Codec;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.model.BenchbookException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -30,28 +32,40 @@ public final class Transport {
 
     private static final int PROMPT_POLL_MILLIS = 100;
 
-    private final ZContext context = new ZContext();
-    private final ConnectionFile connection;
+    private final ZContext context;
     private final Codec codec;
     private final Channel shell;
     private final Channel control;
     private final Channel iopub;
     private final Channel stdin;
-    private final ExecutorService publisher = singleThreadExecutor("iopub");
-    private final ExecutorService prompter = singleThreadExecutor("stdin");
+    private final ExecutorService publisher;
+    private final ExecutorService prompter;
 
-    public Transport(ConnectionFile connection) {
-        this.connection = connection;
-        codec = connection.codec();
-        iopub = new Channel(bind(SocketType.PUB, "iopub"), codec);
-        shell = new Channel(bind(SocketType.ROUTER, "shell"), codec);
-        control = new Channel(bind(SocketType.ROUTER, "control"), codec);
-        stdin = new Channel(bind(SocketType.ROUTER, "stdin"), codec);
+    private Transport(ZContext context, Codec codec, Map<String, Channel> channels, ExecutorService publisher, ExecutorService prompter) {
+        this.context = context;
+        this.codec = codec;
+        this.publisher = publisher;
+        this.prompter = prompter;
+        iopub = requireNonNull(channels.get("iopub"));
+        shell = requireNonNull(channels.get("shell"));
+        control = requireNonNull(channels.get("control"));
+        stdin = requireNonNull(channels.get("stdin"));
+    }
+
+    public static Transport bind(ConnectionFile connection) {
+        ZContext context = new ZContext();
+        Codec codec = connection.codec();
+        Map<String, Channel> channels = new HashMap<>();
+        for (String name : List.of("iopub", "shell", "control", "stdin")) {
+            SocketType type = name.equals("iopub") ? SocketType.PUB : SocketType.ROUTER;
+            channels.put(name, new Channel(bind(context, type, connection.address(name)), codec));
+        }
         try {
             Heartbeat.start(connection.address("hb"));
         } catch (IOException e) {
-            throw cannotListen("hb", e);
+            throw cannotListen(connection.address("hb"), e);
         }
+        return new Transport(context, codec, channels, singleThreadExecutor("iopub"), singleThreadExecutor("stdin"));
     }
 
     private static ExecutorService singleThreadExecutor(String name) {
@@ -71,7 +85,7 @@ public final class Transport {
         return executor;
     }
 
-    private ZMQ.Socket bind(SocketType type, String channel) {
+    private static ZMQ.Socket bind(ZContext context, SocketType type, String address) {
         ZMQ.Socket socket = context.createSocket(type);
         socket.setSndHWM(0); // with a limit, ZeroMQ silently drops output; the cell's output limit bounds the queue
         socket.setHandshakeIvl(HANDSHAKE_MILLIS);
@@ -79,16 +93,16 @@ public final class Transport {
             socket.setRouterHandover(true); // a browser tab that reconnects keeps its identity
         }
         try {
-            socket.bind(connection.address(channel));
+            socket.bind(address);
         } catch (ZMQException e) {
-            throw cannotListen(channel, e);
+            throw cannotListen(address, e);
         }
         return socket;
     }
 
-    private BenchbookException cannotListen(String channel, Exception cause) {
+    private static BenchbookException cannotListen(String address, Exception cause) {
         return new BenchbookException(
-                "Cannot listen on " + connection.address(channel) + " (" + cause
+                "Cannot listen on " + address + " (" + cause
                         + "). Restart the kernel, so that Jupyter picks other ports.",
                 cause);
     }

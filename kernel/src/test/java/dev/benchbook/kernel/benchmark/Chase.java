@@ -3,7 +3,9 @@ package dev.benchbook.kernel.benchmark;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.benchbook.analysis.Compare;
+import dev.benchbook.host.Host;
 import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.text.Units;
@@ -14,7 +16,6 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.AccessibleObject;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 
 /**
  * The workload's own loop and the same one in C take turns on one ring, each going on where the other stopped. In
@@ -42,13 +44,13 @@ final class Chase {
     private Chase(MethodHandle follow, String size) throws ReflectiveOperationException {
         this.follow = follow;
         Class<?> type = Class.forName("dev.benchbook.system.memory.PointerChase");
-        Constructor<?> constructor = type.getDeclaredConstructors()[0];
+        Method map = type.getDeclaredMethod("map", Host.class, WorkloadSpec.Chase.class, PageKind.class, RandomGenerator.class);
         position = type.getDeclaredField("position");
         run = type.getMethod("run", long.class, boolean.class);
         reset = type.getMethod("reset");
         readings = type.getMethod("readings");
-        AccessibleObject.setAccessible(new AccessibleObject[] {constructor, position, run, reset, readings}, true);
-        ring = constructor.newInstance(Memory.pointerChase(size).spec(), PageKind.ORDINARY, new SplittableRandom());
+        AccessibleObject.setAccessible(new AccessibleObject[] {map, position, run, reset, readings}, true);
+        ring = map.invoke(null, Host.LOCAL, Memory.pointerChase(size).spec(), PageKind.ORDINARY, new SplittableRandom());
     }
 
     static void run() throws Throwable {

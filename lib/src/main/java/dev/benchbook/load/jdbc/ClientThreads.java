@@ -3,10 +3,11 @@ package dev.benchbook.load.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -59,7 +60,7 @@ public final class ClientThreads {
         private void pin() {
             if (!cpus.isEmpty()) {
                 Affinity.pin(cpus);
-                statuses.add(Host.LOCAL.read("/proc/thread-self/status").orElse(""));
+                statuses.add(QuietFiles.read(Path.of("/proc/thread-self/status")).orElse(""));
             }
         }
 

@@ -66,8 +66,7 @@ final class JdbcClient {
     /** At a fixed rate: when the next transaction is due, on the variant's timeline. */
     private long due;
 
-    JdbcClient(Cluster cluster, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies)
-            throws SQLException {
+    private JdbcClient(Session session, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies) {
         this.spec = spec;
         this.number = number;
         this.latencies = latencies;
@@ -75,18 +74,22 @@ final class JdbcClient {
         seeds = new SplittableRandom(seed);
         due = -context.schedule().warmup().toNanos() + nextArrivalGap();
         timeline = new ClientTimeline(context.schedule());
-        connection = connect(cluster, spec);
-        try (Watchdog _ = Watchdog.after(Watchdog.STEP, this::close)) {
-            runner = spec.isTpcc()
-                    ? new TpccRunner(
-                            connection,
-                            spec.data().scale(),
-                            number,
-                            spec.client().count())
-                    : new ScriptRunner(connection, spec, number);
-            backend = flushStatistics();
-        }
+        connection = session.connection();
+        runner = session.runner();
+        backend = session.backend();
         process = Pid.of(backend);
+    }
+
+    private record Session(Connection connection, TransactionRunner runner, long backend) {}
+
+    static JdbcClient connect(Cluster cluster, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies) throws SQLException {
+        Connection connection = connect(cluster, spec);
+        try (Watchdog _ = Watchdog.after(Watchdog.STEP, () -> Sql.abort(connection))) {
+            TransactionRunner runner = spec.isTpcc()
+                    ? new TpccRunner(connection, spec.data().scale(), number, spec.client().count())
+                    : new ScriptRunner(connection, spec, number);
+            return new JdbcClient(new Session(connection, runner, flushStatistics(connection)), spec, context, number, seed, latencies);
+        }
     }
 
     /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */
@@ -107,8 +110,12 @@ final class JdbcClient {
         return connection;
     }
 
-    /** Makes the backend publish its counters now, and returns its PID. */
-    long flushStatistics() {
+    void flushStatistics() {
+flushStatistics(connection);
+}
+
+/** Makes the backend publish its counters now, and returns its PID. */
+private static long flushStatistics(Connection connection) {
         return Long.parseLong(
                 Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
     }

@@ -68,7 +68,7 @@ cpus = context.host().cpus();
     @Override
     public boolean connectNext() {
         try {
-            JdbcClient client = new JdbcClient(
+            JdbcClient client = JdbcClient.connect(
                     server.cluster(), spec, context, clients.size(), seeds.nextLong(), new LatencyBuffer(latencies));
             clients.add(client);
             backends.add(client.backend);

@@ -171,7 +171,7 @@ public final class PgbenchLoad extends SqlLoad {
                         IntStream.range(0, spec.scripts().size())
                                 .mapToObj(this::scriptOption)
                                 .toList());
-        process = new PgbenchProcess(
+        process = PgbenchProcess.start(
                 command,
                 spec,
                 window,

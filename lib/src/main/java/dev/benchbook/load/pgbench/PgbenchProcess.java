@@ -14,8 +14,10 @@ import dev.benchbook.process.Freezer;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.process.ProcessTree;
+import dev.benchbook.text.QuietFiles;
 import java.io.File;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -62,8 +64,21 @@ final class PgbenchProcess implements AutoCloseable {
     private long cpuSampledAt;
     private double cores;
 
+    private PgbenchProcess(ChildProcess child, Transactions spec, Window window, boolean endedByAlarm, VariantClock clock, ProcessOwner owner) {
+        this.child = child;
+        this.spec = spec;
+        this.window = window;
+        this.endedByAlarm = endedByAlarm;
+        this.clock = clock;
+        tree = new ProcessTree(child.pid());
+        freezer = new Freezer(tree, owner);
+        spawned = clock.nanoTime();
+        progressedAt = spawned;
+        cpuSampledAt = spawned;
+    }
+
     /** Starts the command, which says all but how long to run. A {@code counted} run ends after the workload's number of transactions. */
-    PgbenchProcess(
+    static PgbenchProcess start(
             Command command,
             Transactions spec,
             Window window,
@@ -71,26 +86,13 @@ final class PgbenchProcess implements AutoCloseable {
             boolean counted,
             VariantClock clock,
             ProcessOwner owner) {
-        this.spec = spec;
-        this.window = window;
-        this.clock = clock;
-
         // At a fixed rate it is never frozen, and must know its end so as not to sleep past it.
-        endedByAlarm = !counted && !spec.client().paced();
-        child = command.with(
-                        counted
-                                ? "--transactions=" + spec.pgbench().transactions()
-                                : "--time="
-                                        + (endedByAlarm
-                                                ? Window.UNLIMITED.toSeconds()
-                                                : Math.round((window.length() + connecting.toNanos()) / 1e9)))
-                .start(owner);
-        tree = new ProcessTree(child.pid());
-        freezer = new Freezer(tree, owner);
-        spawned = clock.nanoTime();
-        progressedAt = spawned;
-        cpuSampledAt = spawned;
-        Thread.ofPlatform().daemon().start(output);
+        boolean endedByAlarm = !counted && !spec.client().paced();
+        long seconds = endedByAlarm ? Window.UNLIMITED.toSeconds() : Math.round((window.length() + connecting.toNanos()) / 1e9);
+        ChildProcess child = command.with(counted ? "--transactions=" + spec.pgbench().transactions() : "--time=" + seconds).start(owner);
+        PgbenchProcess process = new PgbenchProcess(child, spec, window, endedByAlarm, clock, owner);
+        Thread.ofPlatform().daemon().start(process.output);
+        return process;
     }
 
     private PgbenchOutput read() {
@@ -218,8 +220,7 @@ final class PgbenchProcess implements AutoCloseable {
     }
 
     private boolean catchesAlarm() {
-        return Host.LOCAL
-                .field("/proc/" + child.pid().number() + "/status", "SigCgt")
+        return QuietFiles.read(Path.of("/proc/" + child.pid().number() + "/status")).flatMap(status -> Host.fieldOf(status, "SigCgt"))
                 .filter(mask -> new BigInteger(mask, 16).testBit(SIGALRM - 1))
                 .isPresent();
     }

@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
 import dev.benchbook.load.sql.TransactionCounts;
@@ -18,6 +17,7 @@ import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.ProcessGroup;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.system.postgres.PostgresBuild;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -136,7 +136,7 @@ final class QuerySession implements AutoCloseable {
     String printed(String commands) {
         beginOutput();
         send(commands + "\n\\o /dev/null");
-        return Host.LOCAL.read(file("output").toString()).orElse("");
+        return QuietFiles.read(file("output")).orElse("");
     }
 
     /** EXPLAIN's tree for each statement that has one. */

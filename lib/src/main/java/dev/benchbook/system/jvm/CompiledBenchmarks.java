@@ -3,8 +3,8 @@ package dev.benchbook.system.jvm;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.failure.Require;
-import dev.benchbook.host.Host;
 import dev.benchbook.model.workload.JmhSpec;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Spelling;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -111,10 +111,8 @@ public record CompiledBenchmarks(Path classes, List<Path> classPath, List<Benchm
 
     /** Whether JMH times each call by itself, to leave out a set-up or tear-down at Level.Invocation. */
     boolean timesEachCall(BenchmarkListEntry entry) {
-        return Host.LOCAL
-                .read(classes.resolve(StringUtils.substringBeforeLast(entry.generatedTarget(), ".")
-                                        .replace('.', '/') + ".java")
-                        .toString())
+        return QuietFiles.read(classes.resolve(StringUtils.substringBeforeLast(entry.generatedTarget(), ".")
+                                        .replace('.', '/') + ".java"))
                 .orElseThrow()
                 .contains("realTime +=");
     }

@@ -3,7 +3,7 @@ package dev.benchbook.system.jvm;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.FileSet;
-import dev.benchbook.host.Host;
+import dev.benchbook.text.QuietFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +20,7 @@ public record Jdk(Path home, int feature) {
     public static Jdk at(@Nullable String directory) {
         Path home = Path.of(requireNonNullElse(directory, System.getProperty("java.home")));
         Matcher version = Pattern.compile("(?m)^JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})")
-                .matcher(Host.LOCAL.read(home.resolve("release").toString()).orElse(""));
+                .matcher(QuietFiles.read(home.resolve("release")).orElse(""));
         return new Jdk(
                 home,
                 version.find() && Files.isExecutable(home.resolve("bin/java"))

@@ -8,7 +8,6 @@ import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.failure.Require;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.model.BenchbookException;
@@ -22,6 +21,7 @@ import dev.benchbook.process.ProcessGroup;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -202,7 +202,7 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
     /** The JVM logs where its heap is, but for ZGC, whose heap is a file in memory. */
     @Override
     public List<Mapping> mappings() {
-        Matcher logged = HEAP.matcher(Host.LOCAL.read(file("pages").toString()).orElse(""));
+        Matcher logged = HEAP.matcher(QuietFiles.read(file("pages")).orElse(""));
         boolean found = logged.find();
         long start = found ? Long.parseUnsignedLong(logged.group(1), 16) : 0;
         long end = found ? start + Units.parseSize(logged.group(2)) : 0;

@@ -28,35 +28,51 @@ final class AdjacentRecords implements Microbenchmark {
     private static final int UPDATES_PER_BATCH = 1 << 10;
 
     private final WorkloadSpec.Records spec;
+    private final Host host;
     private final long first;
     private final int[] fields;
     private final List<Updater> updaters = new ArrayList<>();
 
-    AdjacentRecords(WorkloadSpec.Records spec, PageKind pages) {
-        this.spec = spec;
-        first = MemoryRegion.mmap(spec.bytes(), pages, false).address() + spec.offset();
+    private AdjacentRecords(Host host, WorkloadSpec.Records spec, long first) {
+this.host = host;
+this.spec = spec;
+this.first = first;
         fields = (spec.fields().isEmpty() ? Stream.of(0, spec.stride() - Long.BYTES) : spec.fields().stream())
                 .mapToInt(Integer::intValue)
                 .toArray();
+    }
+
+    static AdjacentRecords start(Host host, WorkloadSpec.Records spec, PageKind pages) {
+        AdjacentRecords records = new AdjacentRecords(host, spec, MemoryRegion.mmap(host, spec.bytes(), pages, false).address() + spec.offset());
+        records.addUpdaters();
+        return records;
+    }
+
+    private void addUpdaters() {
+        // So that it is fully compiled, however short the warm-up.
         for (int i = 0; i < 100_000; i++) {
             update(first, 16);
-        } // so that it is fully compiled, however short the warm-up
-        List<Integer> cpus = Host.LOCAL.cpus();
-        IntStream.range(0, spec.threads()).forEach(number -> updaters.add(new Updater(number, cpus.get(number))));
+        }
+        List<Integer> cpus = host.cpus();
+        IntStream.range(0, spec.threads()).forEach(number -> {
+            ExecutorService thread = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+            updaters.add(new Updater(number, thread, join(CompletableFuture.supplyAsync(() -> pin(number, cpus.get(number)), thread))));
+        });
     }
 
     /** One pinned thread and its counts. */
     private final class Updater {
-        private final ExecutorService thread =
-                Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+        private final ExecutorService thread;
         private final long record;
         private final Evidence pinned;
         private final BatchTimes times = new BatchTimes();
         private long updates;
 
-        Updater(int number, int cpu) {
+        Updater(int number, ExecutorService thread, Evidence pinned) {
+this.thread = thread;
+this.pinned = pinned;
             record = first + (long) number * spec.stride();
-            pinned = join(CompletableFuture.supplyAsync(() -> pin(number, cpu), thread));
+            
         }
 
         /** A thread that runs alone is many times as fast, so updates count only while all threads are running. */
@@ -145,9 +161,9 @@ final class AdjacentRecords implements Microbenchmark {
                 .build();
     }
 
-    private static Evidence pin(int number, int cpu) {
+    private Evidence pin(int number, int cpu) {
         Affinity.pin(List.of(cpu));
-        String allowed = Host.LOCAL
+        String allowed = host
                 .field("/proc/thread-self/status", "Cpus_allowed_list")
                 .orElse("");
         return Evidence.of(
@@ -156,7 +172,7 @@ final class AdjacentRecords implements Microbenchmark {
 
     @Override
     public List<Evidence> evidence() {
-        int line = Host.LOCAL.cacheLine();
+        int line = host.cacheLine();
         return Stream.concat(
                         Stream.of(Evidence.of(
                                 "first record",

@@ -10,7 +10,9 @@ import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.PageKind;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -21,20 +23,26 @@ final class FirstTouch implements Microbenchmark {
     private static final long SMALLEST_PAGE = 4 * Units.KB;
 
     private final WorkloadSpec.Segment spec;
+    private final Host host;
     private final PageKind pages;
     private MemoryRegion region;
     private long segments;
     private long countedNanos;
 
-    FirstTouch(WorkloadSpec.Segment spec, PageKind pages) {
+    private FirstTouch(Host host, WorkloadSpec.Segment spec, PageKind pages, MemoryRegion region) {
+        this.host = host;
         this.spec = spec;
         this.pages = pages;
-        region = allocateAndTouch();
+        this.region = region;
     }
 
-    private MemoryRegion allocateAndTouch() {
+    static FirstTouch map(Host host, WorkloadSpec.Segment spec, PageKind pages) {
+        return new FirstTouch(host, spec, pages, allocateAndTouch(host, spec, pages));
+    }
+
+    private static MemoryRegion allocateAndTouch(Host host, WorkloadSpec.Segment spec, PageKind pages) {
         long bytes = spec.bytes();
-        MemoryRegion fresh = spec.sysv() ? MemoryRegion.shmget(bytes, pages) : MemoryRegion.mmap(bytes, pages, true);
+        MemoryRegion fresh = spec.sysv() ? MemoryRegion.shmget(bytes, pages) : MemoryRegion.mmap(host, bytes, pages, true);
         for (long at = 0; at < bytes; at += SMALLEST_PAGE) {
             MemoryRegion.ALL.set(JAVA_BYTE, fresh.address() + at, (byte) 1);
         }
@@ -57,7 +65,7 @@ final class FirstTouch implements Microbenchmark {
         do {
             region.close();
             long began = System.nanoTime();
-            region = allocateAndTouch();
+            region = allocateAndTouch(host, spec, pages);
             countedNanos += System.nanoTime() - began;
             segments++;
         } while (countedNanos < until);
@@ -86,7 +94,7 @@ final class FirstTouch implements Microbenchmark {
     }
 
     private Mapping mapping() {
-        return Mapping.around(address(), Host.LOCAL.read("/proc/self/smaps").orElse(""));
+        return Mapping.around(address(), QuietFiles.read(Path.of("/proc/self/smaps")).orElse(""));
     }
 
     @Override

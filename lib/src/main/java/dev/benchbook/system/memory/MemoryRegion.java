@@ -26,7 +26,7 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
     private static final int IPC_RMID = 0;
     private static final int EPERM = 1;
 
-    static MemoryRegion mmap(long bytes, PageKind pages, boolean shared) {
+    static MemoryRegion mmap(Host host, long bytes, PageKind pages, boolean shared) {
         int flags = MAP_ANONYMOUS | (shared ? MAP_SHARED : MAP_PRIVATE);
         if (pages.mode() == PageKind.Mode.EXPLICIT) {
             return new MemoryRegion(
@@ -43,7 +43,7 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
                     pages);
         }
         // PROT_NONE guard regions keep the mapping from merging with a neighbour, which would mix their smaps figures.
-        long huge = Host.LOCAL
+        long huge = host
                 .number("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
                 .orElse(2 * Units.MB);
         long length = roundUp(bytes, huge);

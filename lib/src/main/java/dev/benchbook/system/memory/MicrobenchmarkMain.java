@@ -51,17 +51,18 @@ public final class MicrobenchmarkMain {
     public static void main(String[] arguments) throws IOException {
         DataInputStream in = new DataInputStream(System.in);
         Job job = Json.MAPPER.readValue(in.readUTF(), Job.class);
-        try {
-            // CPUs differ in their noise, so all variants use the same one. Memory is placed near the CPU that first
+        Host host = Host.LOCAL;
+try {
+// CPUs differ in their noise, so all variants use the same one. Memory is placed near the CPU that first
             // touches it.
-            Affinity.pin(List.of(Host.LOCAL.cpus().getLast()));
+            Affinity.pin(List.of(host.cpus().getLast()));
             serve(
                     in,
                     switch (job.workload()) {
                         case WorkloadSpec.Chase chase ->
-                            new PointerChase(chase, job.pages(), new SplittableRandom(job.seed()));
-                        case WorkloadSpec.Records records -> new AdjacentRecords(records, job.pages());
-                        case WorkloadSpec.Segment segment -> new FirstTouch(segment, job.pages());
+                            PointerChase.map(host, chase, job.pages(), new SplittableRandom(job.seed()));
+                        case WorkloadSpec.Records records -> AdjacentRecords.start(host, records, job.pages());
+                        case WorkloadSpec.Segment segment -> FirstTouch.map(host, segment, job.pages());
                     });
         } catch (Unavailable e) {
             answer(Json.write(new Report(0, List.of(), Readings.NONE, 0, e.getMessage())));

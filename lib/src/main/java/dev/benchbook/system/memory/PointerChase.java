@@ -31,10 +31,15 @@ final class PointerChase implements Microbenchmark {
     private long countedLoads;
     private long countedNanos;
 
-    PointerChase(WorkloadSpec.Chase spec, PageKind pages, RandomGenerator random) {
-        long line = Host.LOCAL.cacheLine();
+    private PointerChase(long position, long leadIn) {
+this.position = position;
+this.leadIn = leadIn;
+}
+
+static PointerChase map(Host host, WorkloadSpec.Chase spec, PageKind pages, RandomGenerator random) {
+        long line = host.cacheLine();
         long lines = spec.bytes() / line;
-        long base = MemoryRegion.mmap(spec.bytes(), pages, false).address();
+        long base = MemoryRegion.mmap(host, spec.bytes(), pages, false).address();
         for (long i = 0; i < lines; i++) {
             MemoryRegion.ALL.set(POINTER, base + i * line, base + i * line);
         }
@@ -45,12 +50,13 @@ final class PointerChase implements Microbenchmark {
             MemoryRegion.ALL.set(POINTER, other, own);
         }
         // One pass over the cycle refills the caches. They hold almost none of a much larger working set.
-        long cache = lastLevelCache();
-        leadIn = spec.bytes() <= 4 * cache ? Math.min(lines, cache / line) : MIN_LEAD_IN;
-        position = base;
+        long cache = lastLevelCache(host);
+        long position = base;
+        // So that it is fully compiled, however short the warm-up.
         for (int i = 0; i < 100_000; i++) {
             position = follow(position, 16);
-        } // so that it is fully compiled, however short the warm-up
+        }
+        return new PointerChase(position, spec.bytes() <= 4 * cache ? Math.min(lines, cache / line) : MIN_LEAD_IN);
     }
 
     @Override
@@ -71,10 +77,10 @@ final class PointerChase implements Microbenchmark {
         return at;
     }
 
-    private static long lastLevelCache() {
+    private static long lastLevelCache(Host host) {
         String caches = "/sys/devices/system/cpu/cpu0/cache/";
-        return Host.LOCAL.list(caches, "index\\d+").stream()
-                .flatMap(index -> Host.LOCAL.read(caches + index + "/size").stream())
+        return host.list(caches, "index\\d+").stream()
+                .flatMap(index -> host.read(caches + index + "/size").stream())
                 .mapToLong(size -> Long.parseLong(size.replace("K", "")) * Units.KB)
                 .max()
                 .orElse(32 * Units.MB);

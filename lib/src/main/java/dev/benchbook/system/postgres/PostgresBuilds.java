@@ -104,7 +104,7 @@ final class PostgresBuilds {
     Snapshots snapshots(Preparation preparation) {
         snapshots = requireNonNullElseGet(
                 snapshots,
-                () -> new Snapshots(preparation.journal()).forRun(preparation.began(), preparation.rebuild()));
+                () -> Snapshots.inHome(preparation.journal()).forRun(preparation.began(), preparation.rebuild()));
         return snapshots;
     }
 
@@ -116,7 +116,7 @@ final class PostgresBuilds {
         unvalidated.stream()
                 .collect(Collectors.groupingBy(PostgresSystem::installation))
                 .forEach((installation, systems) -> {
-                    try (Cluster cluster = new Cluster(preparation.journal(), installation, Directories.scratch())) {
+                    try (Cluster cluster = Cluster.create(preparation.journal(), installation, Directories.scratch())) {
                         cluster.restore(snapshots(preparation).base(installation, initdb));
                         Map<Map<String, String>, Long> asked = new HashMap<>();
                         systems.forEach(system -> system.measureSharedMemory(

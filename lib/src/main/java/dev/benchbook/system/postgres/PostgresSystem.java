@@ -258,7 +258,7 @@ public Installation installation() {
     public Cluster startPlain(Journal journal) {
         Map<String, String> plain = new TreeMap<>(settings);
         plain.keySet().removeAll(KnownSettings.PAGES);
-        Cluster cluster = new Cluster(journal, installation, Directories.scratch());
+        Cluster cluster = Cluster.create(journal, installation, Directories.scratch());
         cluster.restore(requireNonNull(snapshot));
         cluster.start(plain, Affinity.ANYWHERE, List.of(), plan.process().environment());
         return cluster;
@@ -287,7 +287,7 @@ public Installation installation() {
                 spares.clear();
             }
             cluster = (reusesFiles() ? spares.take(origin()) : Optional.<Cluster>empty())
-                    .orElseGet(() -> new Cluster(journal, installation, dataParent()));
+                    .orElseGet(() -> Cluster.create(journal, installation, dataParent()));
             cluster.whenKilled(() -> abort.accept("was killed, perhaps for lack of memory."));
             cluster.restore(requireNonNull(snapshot));
             if (options.ramDrive() == PostgresOptions.RamDriveUse.WAL) {

@@ -19,11 +19,17 @@ final class DirectoryWatch implements AutoCloseable {
     private final long modified;
     private final WatchService events;
 
-    DirectoryWatch(Path directory) throws IOException {
-        this.directory = directory.toFile();
-        modified = this.directory.lastModified();
-        events = directory.getFileSystem().newWatchService();
+    private DirectoryWatch(File directory, long modified, WatchService events) {
+        this.directory = directory;
+        this.modified = modified;
+        this.events = events;
+    }
+
+    static DirectoryWatch start(Path directory) throws IOException {
+        long modified = directory.toFile().lastModified();
+        WatchService events = directory.getFileSystem().newWatchService();
         directory.register(events, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
+        return new DirectoryWatch(directory.toFile(), modified, events);
     }
 
     boolean sawChange() {

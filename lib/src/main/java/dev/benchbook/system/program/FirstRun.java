@@ -29,7 +29,7 @@ public record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, 
     private static final long FEW_BYTES = 64 * Units.KB;
 
     public static FirstRun of(ProgramRunner runner, ProgramSpec spec) {
-        try (DirectoryWatch directory = new DirectoryWatch(ProgramFiles.directory(spec))) {
+        try (DirectoryWatch directory = DirectoryWatch.start(ProgramFiles.directory(spec))) {
             return of(runner, directory);
         } catch (IOException e) {
             throw new BenchbookException(

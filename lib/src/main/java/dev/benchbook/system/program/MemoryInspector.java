@@ -2,6 +2,7 @@ package dev.benchbook.system.program;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.process.ProcessGroup;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ public final class MemoryInspector {
     /** The sizes in a process's status file. {@code own} is its anonymous memory, with explicit huge pages. */
     private record Sizes(long pid, long own, long files, long mapped) {
         static Sizes of(long pid) {
-            String status = Host.LOCAL.read("/proc/" + pid + "/status").orElse("");
+            String status = QuietFiles.read(Path.of("/proc/" + pid + "/status")).orElse("");
             ToLongFunction<String> bytes = name -> Host.amountOf(status, name).orElse(0L);
             return new Sizes(
                     pid,
@@ -44,7 +45,7 @@ public final class MemoryInspector {
 
         /** Its share of the pages that it has in common with others, such as after a fork. */
         long proportional() {
-            String rollup = Host.LOCAL.read("/proc/" + pid + "/smaps_rollup").orElse("");
+            String rollup = QuietFiles.read(Path.of("/proc/" + pid + "/smaps_rollup")).orElse("");
             return Stream.of("Pss_Anon", "Pss_Shmem", "Private_Hugetlb")
                     .mapToLong(name -> Host.amountOf(rollup, name).orElse(0L))
                     .sum();

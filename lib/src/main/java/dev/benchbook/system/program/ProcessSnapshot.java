@@ -1,8 +1,9 @@
 package dev.benchbook.system.program;
 
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
 import dev.benchbook.system.ProcessView;
+import dev.benchbook.text.QuietFiles;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -18,8 +19,7 @@ record ProcessSnapshot(Map<String, String> files) implements ProcessView {
         return Optional.of(new ProcessSnapshot(Stream.of("environ", "status", "numa_maps", "maps", "smaps")
                         .collect(Collectors.toMap(
                                 name -> name,
-                                name -> Host.LOCAL
-                                        .read("/proc/" + pid + "/" + name)
+                                name -> QuietFiles.read(Path.of("/proc/" + pid + "/" + name))
                                         .orElse("")))))
                 .filter(snapshot ->
                         !snapshot.environ().isEmpty() && !snapshot.mappings().isEmpty());

@@ -6,7 +6,6 @@ import dev.benchbook.engine.slice.Window;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.workload.ProgramSpec;
@@ -18,6 +17,7 @@ import dev.benchbook.process.LineChannel;
 import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessGroup;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.Units;
 import java.io.IOException;
@@ -208,7 +208,7 @@ public final class ProgramRunner implements AutoCloseable {
     }
 
     private String file(String name) {
-        return Host.LOCAL.read(scratch.path().resolve(name).toString()).orElse("");
+        return QuietFiles.read(scratch.path().resolve(name)).orElse("");
     }
 
     /** A sentence that quotes the end of the last run's "stdout" or "stderr"; empty if that is. */

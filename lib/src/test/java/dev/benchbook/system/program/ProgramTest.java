@@ -137,7 +137,7 @@ class ProgramTest extends LeakCheckingFixture {
     @Test
     void aNotebookThatIsSavedBesideTheProgramIsNotItsChange() throws IOException {
         for (String name : List.of(".~work.ipynb", "lock")) {
-            try (DirectoryWatch watch = new DirectoryWatch(folder)) {
+            try (DirectoryWatch watch = DirectoryWatch.start(folder)) {
                 Files.delete(Files.createFile(folder.resolve(name)));
                 Files.setLastModifiedTime(folder, FileTime.fromMillis(name.length()));
                 assertThat(watch.sawChange()).as(name).isEqualTo(name.equals("lock"));
