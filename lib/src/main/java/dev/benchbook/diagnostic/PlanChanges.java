@@ -1,42 +1,35 @@
 package dev.benchbook.diagnostic;
 
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.QueryPlan;
 import dev.benchbook.model.run.Run;
-import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.workload.QuerySpec;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Internal. Whether a query had another plan than in its baseline. */
 public final class PlanChanges {
     private PlanChanges() {}
 
-    public static List<String> all(Run run, String variant) {
+    public static List<QueryPlan> all(Run run, String variant) {
         return run.trialsOf(variant).stream()
-                .flatMap(trial -> trial.tally(Trial.PLAN).stream())
-                .map(Readings.Tally::label)
+                .flatMap(trial -> Stream.ofNullable(trial.readings().plan()))
                 .distinct()
                 .toList();
     }
 
-    /** Its lines, without the one by which PostgreSQL 18 says that a node was used although it is switched off. */
-    public static List<String> lines(String plan) {
-        return plan.lines()
-                .filter(line -> !line.strip().equals("Disabled: true"))
-                .toList();
-    }
 
     public static List<String> baselineLines(Run run, Variant variant) {
-        return lines(all(run, variant.block()).stream().findFirst().orElse(""));
+        return all(run, variant.block()).stream().findFirst().map(QueryPlan::lines).orElse(List.of());
     }
 
     /** One of its plans that is not its baseline's. */
-    public static Optional<String> changed(Run run, Variant variant) {
+    public static Optional<QueryPlan> changed(Run run, Variant variant) {
         List<String> baseline = baselineLines(run, variant);
         return all(run, variant.name()).stream()
-                .filter(plan -> !baseline.isEmpty() && !lines(plan).equals(baseline))
+                .filter(plan -> !baseline.isEmpty() && !plan.lines().equals(baseline))
                 .findFirst();
     }
 

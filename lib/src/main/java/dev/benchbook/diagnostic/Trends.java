@@ -68,7 +68,7 @@ public record Trends(Schedule schedule, List<Trial> trials) {
     Map<Integer, Trend> withinTrials() {
         Map<Integer, Trend> trends = new TreeMap<>();
         for (Trial trial : trials) {
-            double[] logs = trial.readings().series("tps").stream()
+            double[] logs = trial.readings().throughput().stream()
                     .flatMap(series -> series.measured().stream())
                     .mapToDouble(Logarithms::of)
                     .filter(Double::isFinite)

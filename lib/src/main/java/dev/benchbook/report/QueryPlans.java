@@ -8,6 +8,7 @@ import dev.benchbook.display.Displayable;
 import dev.benchbook.display.Template;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.QueryPlan;
 import dev.benchbook.model.run.Run;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,8 +30,7 @@ public record QueryPlans(Run run) implements Displayable {
     public String of(String variant) {
         String name = run.definition().variant(variant).name();
         return PlanChanges.all(run, name).stream()
-                .findFirst()
-                .orElseThrow(
+                .findFirst().map(QueryPlan::text).orElseThrow(
                         () -> new BenchbookException(
                                 "\"" + name
                                         + "\" has no plan. Only Queries record one, for a statement that EXPLAIN takes, in a trial that was run."));
@@ -58,7 +58,7 @@ public record QueryPlans(Run run) implements Displayable {
             for (Variant variant : run.definition().variants()) {
                 PlanChanges.changed(run, variant)
                         .filter(_ -> variant.block().equals(baseline.name()))
-                        .map(PlanChanges::lines)
+                        .map(QueryPlan::lines)
                         .ifPresent(lines -> {
                             trees.add(tree(variant, lines, stripped(own)));
                             kept.retainAll(stripped(lines));

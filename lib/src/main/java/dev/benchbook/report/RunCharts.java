@@ -12,6 +12,7 @@ import dev.benchbook.display.TableBuilder;
 import dev.benchbook.failure.Require;
 import dev.benchbook.inference.Comparisons;
 import dev.benchbook.inference.Judgement;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
@@ -191,15 +192,14 @@ public record RunCharts(Run run) {
                 .forEach(series -> titles.put(series.name(), MetricNames.withUnit(series.name(), series.unit())));
         String cores =
                 titles.keySet().stream().filter(name -> name.matches("cpu\\d+")).collect(joining(","));
-        Require.that(
-                titles.containsKey("tps"),
-                "This run has no timeline: only a load on a server or a JMH benchmark has one, and only from a trial that counts.");
+        String throughput = run.trials().stream().flatMap(trial -> trial.readings().throughput().stream()).map(Readings.Series::name).findFirst().orElseThrow(() -> new BenchbookException(
+                "This run has no timeline: only a load of transactions or a JMH benchmark has one, and only from a trial that counts."));
         return CurveCharts.timeline(
                 RunTables.timeline(run),
                 "second",
                 "variant",
                 (asked.isEmpty()
-                                ? Stream.of("tps", "latency_mean", "cores")
+                                ? Stream.of(throughput, "latency_mean", "cores")
                                         .filter(name -> name.equals("cores") || titles.containsKey(name))
                                         .toList()
                                 : asked)

@@ -221,8 +221,7 @@ class StatisticsTest {
                         1,
                         6,
                         _ -> SyntheticRuns.tps(1000 + random.nextGaussian())
-                                .series(
-                                        "tps",
+                                .throughput("tps",
                                         "",
                                         0,
                                         IntStream.range(0, 8)

@@ -226,7 +226,7 @@ class StoreTest extends ExperimentFixture {
                 2,
                 (cell, round) -> SyntheticRuns.tps(
                                 100 * Double.parseDouble(cell.levels().get(1).level()) + round)
-                        .series("tps", "", 0, List.of(1.0))));
+                        .throughput("tps", "", 0, List.of(1.0))));
     }
 
     @Test

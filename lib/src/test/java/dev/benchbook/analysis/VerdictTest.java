@@ -7,6 +7,7 @@ import dev.benchbook.ExperimentFixture;
 import dev.benchbook.diagnostic.Concern;
 import dev.benchbook.inference.Comparisons;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Answer;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
@@ -88,7 +89,7 @@ class VerdictTest extends ExperimentFixture {
     }
 
     private static Readings.Builder output(String hash, double size) {
-        return new Readings.Builder(Trial.OUTPUT).tally(hash, size);
+        return new Readings.Builder("workload").answer(new Answer(hash, null, (long) size));
     }
 
     private static Readings.Builder readings() {
@@ -130,8 +131,7 @@ class VerdictTest extends ExperimentFixture {
                                 jdbc,
                                 1.03,
                                 adding(trial -> readings()
-                                        .series(
-                                                "tps",
+                                        .throughput("tps",
                                                 "",
                                                 0,
                                                 List.of(isB(trial) ? 700.0 + trial.round() : 1000, 1000.0, 1000.0))))),

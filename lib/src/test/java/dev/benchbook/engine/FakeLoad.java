@@ -164,13 +164,7 @@ final class FakeLoad implements Load {
     private Readings timeline() {
         return system.warmsUpFor.isZero()
                 ? Readings.NONE
-                : new Readings(
-                        List.of(),
-                        List.of(new Readings.Series("tps", "", 0, List.copyOf(bySecond.values()))),
-                        List.of(),
-                        null,
-                        Map.of(),
-                        List.of());
+                : new Readings.Builder("workload").throughput("tps", "", 0, List.copyOf(bySecond.values())).build();
     }
 
     @Override

@@ -71,7 +71,7 @@ record JdbcReadings(Transactions spec, List<JdbcClient> clients, Histogram laten
                     / 1e6
                     / clients.stream().mapToDouble(count).sum());
         });
-        readings.series("tps", "transactions/s", first.firstSecond, tps)
+        readings.throughput("tps", "transactions/s", first.firstSecond, tps)
                 .series("latency_mean", "ms", first.firstSecond, latency);
     }
 

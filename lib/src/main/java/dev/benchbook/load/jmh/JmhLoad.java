@@ -130,8 +130,7 @@ clock = context.clock();
                 iterations.stream().mapToDouble(Iteration::operations).sum();
         readings.gain("operations", "operations", operations);
         if (!singleShot()) { // shots are not meant to be steady
-            readings.series(
-                    "tps",
+            readings.throughput("throughput",
                     "operations/s",
                     0,
                     iterations.stream()

@@ -277,8 +277,7 @@ public final class PgbenchLoad extends SqlLoad {
         Readings.Builder readings = new Readings.Builder("workload")
                 .gain("tps", "transactions/s", measured.tps())
                 .cost("latency_mean", "ms", measured.latency())
-                .series(
-                        "tps",
+                .throughput("tps",
                         "transactions/s",
                         first,
                         timeline.stream().map(PgbenchFigures.Second::tps).toList())

@@ -2,8 +2,8 @@ package dev.benchbook.load.program;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.run.Answer;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.Warning;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.system.program.FirstRun;
@@ -80,12 +80,9 @@ final class ProgramReadings {
         if (leftRunning) {
             readings.observe(Warning.BACKGROUND);
         }
-        return first == null || spec.output().mayDiffer()
-                ? readings.build()
-                : readings.build()
-                        .and(new Readings.Builder(Trial.OUTPUT)
-                                .tally(first.run().outputHash(), (double)
-                                        first.run().outputBytes())
-                                .build());
+        if (first != null && !spec.output().mayDiffer()) {
+            readings.answer(new Answer(first.run().outputHash(), null, first.run().outputBytes()));
+        }
+        return readings.build();
     }
 }

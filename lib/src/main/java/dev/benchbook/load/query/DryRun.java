@@ -33,7 +33,7 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
     private static final int FEW_RECORDS = 50;
 
     /** {@code answer} covers the command tags, with their row counts, of the preparation too. */
-    private record Pass(long nanos, Answer answer, Writes writes, long databaseBytes) {
+    private record Pass(long nanos, PrintedRows answer, Writes writes, long databaseBytes) {
         boolean repeats(Pass first) {
             return answer.hash().equals(first.answer.hash())
                     && Math.abs(writes.records() - first.writes.records()) <= FEW_RECORDS + first.writes.records() / 4
@@ -81,7 +81,7 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
         session.before(Clock.SYSTEM);
         QuerySession.Execution execution = session.execute(Clock.SYSTEM);
         long nanos = System.nanoTime() - began;
-        Answer answer = session.answer(execution);
+        PrintedRows answer = session.answer(execution);
         // A transaction that it leaves open has written too.
         boolean open = session.printed("SELECT pg_current_xact_id_if_assigned() IS NOT NULL;")
                 .equals("t");

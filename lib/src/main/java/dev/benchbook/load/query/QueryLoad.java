@@ -11,11 +11,12 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
 import dev.benchbook.load.sql.ServerLoad;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.run.Answer;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.QueryPlan;
 import dev.benchbook.model.run.Readings;
-import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.Transport;
 import dev.benchbook.postgres.ServerCopies;
@@ -26,10 +27,8 @@ import dev.benchbook.probe.ServerProbe;
 import dev.benchbook.system.postgres.SettingEvidence;
 import dev.benchbook.system.postgres.SqlServer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -51,7 +50,7 @@ final class QueryLoad extends ServerLoad {
     private LongSummaryStatistics measured = new LongSummaryStatistics();
     private QuerySession session;
     private @Nullable ColdCaches cold;
-    private @Nullable Answer answer;
+    private @Nullable PrintedRows answer;
     private QuerySession.@Nullable Execution last;
     private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
     private String plan = "";
@@ -248,24 +247,18 @@ final class QueryLoad extends ServerLoad {
 
     @Override
     public Outcome outcome(double seconds) {
-        Answer given = requireNonNull(answer);
-        List<Readings.Tally> tallies = new ArrayList<>();
+        PrintedRows given = requireNonNull(answer);
+        Readings.Builder readings = new Readings.Builder("workload")
+                .cost("time", "seconds", measured.getAverage() / 1e9)
+                .gain("executions", "executions", (double) measured.getCount())
+                .gain("rows", "rows", (double) given.rows());
         if (!plan.isEmpty()) {
-            tallies.add(new Readings.Tally(Trial.PLAN, plan, 1));
+            readings.plan(new QueryPlan(plan));
         }
         if (!spec.outputMayDiffer()) {
-            tallies.add(new Readings.Tally(Trial.OUTPUT, given.hash(), (double) given.rows()));
+            readings.answer(new Answer(given.hash(), new QueryScripts(spec).isOrdered() ? given.orderedHash() : null, given.rows()));
         }
-        if (!spec.outputMayDiffer() && new QueryScripts(spec).isOrdered()) {
-            tallies.add(new Readings.Tally(Trial.ORDER, given.orderedHash(), (double) given.rows()));
-        }
-        return new Outcome(
-                new Readings.Builder("workload")
-                        .cost("time", "seconds", measured.getAverage() / 1e9)
-                        .gain("executions", "executions", (double) measured.getCount())
-                        .gain("rows", "rows", (double) given.rows())
-                        .build()
-                        .and(new Readings(List.of(), List.of(), tallies, null, Map.of(), List.of())),
+        return new Outcome(readings.build(),
                 new LoadTotals(
                         (double) measured.getCount(),
                         seconds,

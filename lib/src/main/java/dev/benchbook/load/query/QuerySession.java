@@ -121,10 +121,10 @@ final class QuerySession implements AutoCloseable {
     }
 
     /** What has been printed since {@link #beginOutput}, by this execution. */
-    Answer answer(Execution execution) {
+    PrintedRows answer(Execution execution) {
         send("\\o /dev/null");
         try {
-            Answer answer = Answer.of(file("output"), execution.affectedRows());
+            PrintedRows answer = PrintedRows.of(file("output"), execution.affectedRows());
             Files.delete(file("output"));
             return answer;
         } catch (IOException e) {

@@ -15,16 +15,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metrics the first is the workload's headline
  * @param latencies an HdrHistogram of nanoseconds, compressed, in Base64
+  * @param answer absent unless the variants are meant to give the same
  * @param unavailable for each probe that could not run, the reason
  */
 public record Readings(
         List<Metric> metrics,
         List<Series> timeline,
         List<Tally> tallies,
-        @Nullable String latencies,
-        Map<String, String> unavailable,
+        @Nullable String latencies, @Nullable Answer answer, @Nullable QueryPlan plan, Map<String, String> unavailable,
         List<Warning> warnings) {
-    public static final Readings NONE = new Readings(List.of(), List.of(), List.of(), null, Map.of(), List.of());
+    public static final Readings NONE = of(List.of());
+
+    public static Readings of(List<Metric> metrics) {
+        return new Readings(metrics, List.of(), List.of(), null, null, null, Map.of(), List.of());
+    }
 
     /** One figure of a trial. {@code source} is "workload" or the name of a probe. */
     public record Metric(String source, String name, String unit, boolean higherIsBetter, double value) {}
@@ -33,7 +37,13 @@ public record Readings(
      * One value for each second of the variant's own load time. Measuring starts at second 0; warm-up seconds are
      * negative.
      */
-    public record Series(String name, String unit, int firstSecond, List<Double> values) {
+    public record Series(Kind kind, String name, String unit, int firstSecond, List<Double> values) {
+        public enum Kind {
+            /** The load's operations a second, which show whether it is steady. */
+            THROUGHPUT,
+            OTHER
+        }
+
         public List<Double> measured() {
             return values.subList(Math.min(values.size(), Math.max(0, -firstSecond)), values.size());
         }
@@ -50,6 +60,10 @@ public record Readings(
         return timeline.stream().filter(series -> series.name().equals(name)).findFirst();
     }
 
+    public Optional<Series> throughput() {
+        return timeline.stream().filter(series -> series.kind() == Series.Kind.THROUGHPUT).findFirst();
+    }
+
     public Readings and(Readings more) {
         Map<String, String> missing = new TreeMap<>(unavailable);
         missing.putAll(more.unavailable);
@@ -57,7 +71,7 @@ public record Readings(
                 concat(metrics, more.metrics),
                 concat(timeline, more.timeline),
                 concat(tallies, more.tallies),
-                latencies != null ? latencies : more.latencies,
+                latencies != null ? latencies : more.latencies, answer != null ? answer : more.answer, plan != null ? plan : more.plan,
                 missing,
                 concat(warnings, more.warnings));
     }
@@ -75,6 +89,8 @@ public record Readings(
         private final Map<String, String> unavailable = new TreeMap<>();
         private final List<Warning> warnings = new ArrayList<>();
         private @Nullable String latencies;
+private @Nullable Answer answer;
+private @Nullable QueryPlan plan;
 
         public Builder(String source) {
             this.source = source;
@@ -98,7 +114,15 @@ public record Readings(
         }
 
         public Builder series(String name, String unit, int firstSecond, List<Double> values) {
-            timeline.add(new Series(
+            return series(Series.Kind.OTHER, name, unit, firstSecond, values);
+        }
+
+        public Builder throughput(String name, String unit, int firstSecond, List<Double> values) {
+            return series(Series.Kind.THROUGHPUT, name, unit, firstSecond, values);
+        }
+
+        private Builder series(Series.Kind kind, String name, String unit, int firstSecond, List<Double> values) {
+            timeline.add(new Series(kind,
                     name,
                     unit,
                     firstSecond,
@@ -112,6 +136,16 @@ public record Readings(
 
         public Builder tally(String label, double value) {
             tallies.add(new Tally(source, label, value));
+            return this;
+        }
+
+        public Builder answer(Answer given) {
+            answer = given;
+            return this;
+        }
+
+        public Builder plan(QueryPlan used) {
+            plan = used;
             return this;
         }
 
@@ -137,7 +171,7 @@ public record Readings(
         }
 
         public Readings build() {
-            return new Readings(metrics, timeline, tallies, latencies, unavailable, warnings);
+            return new Readings(metrics, timeline, tallies, latencies, answer, plan, unavailable, warnings);
         }
     }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +26,8 @@ public record Trial(
     /** The key in the settings for whether the process may use transparent huge pages. */
     public static final String TRANSPARENT_PAGES = "transparent huge pages";
 
-    /** The probe whose tally has the hash of a workload's output as its label, and the size as its value. */
-    public static final String OUTPUT = "output";
 
-    /** The same for a query's rows in their order, if it asks for one. {@link #OUTPUT} then ignores the order. */
-    public static final String ORDER = "order";
 
-    /** The probe whose tally has a query's plan as its label. */
-    public static final String PLAN = "plan";
 
     /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
     public static final String START_ORDER = "start order";
@@ -73,18 +66,13 @@ public record Trial(
     public Trial abridged() {
         return with(
                 new Conditions(conditions.drawn(), Map.of(), List.of()),
-                new Readings(readings.metrics(), List.of(), List.of(), null, Map.of(), List.of()));
+                Readings.of(readings.metrics()));
     }
 
     private Trial with(Conditions otherConditions, Readings otherReadings) {
         return new Trial(round, variant, started, method, failure, otherConditions, otherReadings);
     }
 
-    public Optional<Readings.Tally> tally(String probe) {
-        return readings.tallies().stream()
-                .filter(tally -> tally.probe().equals(probe))
-                .findFirst();
-    }
 
     public int startPosition() {
         return Integer.parseInt(conditions.drawn().getOrDefault(START_ORDER, "1"));

@@ -58,7 +58,7 @@ class AccountingTest extends ExperimentFixture {
             Readings readings = server.drive(ofMillis(millis), slice == 0 ? null : ofMillis(slice));
             double truth = (locked ? 1 : clients) / Double.parseDouble(server.ask("SELECT avg(seconds) FROM slept"));
             assertThat(metric(readings, "tps")).isCloseTo(truth, withinPercentage(5));
-            assertThat(readings.series("tps").orElseThrow().measured())
+            assertThat(readings.throughput().orElseThrow().measured())
                     .allSatisfy(second -> assertThat(second).isCloseTo(truth, withinPercentage(10)));
         }
     }

@@ -13,8 +13,8 @@ import java.security.MessageDigest;
  *
  * @param hash of the lines, in any order
  */
-record Answer(String hash, String orderedHash, long rows) {
-    static Answer of(Path printed, long affected) throws IOException {
+record PrintedRows(String hash, String orderedHash, long rows) {
+    static PrintedRows of(Path printed, long affected) throws IOException {
         MessageDigest line = Json.sha256();
         long sum = 0;
         long chain = 0;
@@ -37,7 +37,7 @@ record Answer(String hash, String orderedHash, long rows) {
             }
         }
         long rest = ByteBuffer.wrap(line.digest()).getLong();
-        return new Answer(
+        return new PrintedRows(
                 Long.toHexString(sum + rest), Long.toHexString(chain), Files.size(printed) == 0 ? affected : rows);
     }
 }
