@@ -147,7 +147,7 @@ class ResearchIT extends SharedKernel {
                                     "server.query(\"SELECT * FROM pg_stat_activity WHERE wait_event = 'PgSleep'\").rowCount()")
                             .equals("0"));
         }
-        kernel.value("server.stop();");
+        kernel.value("server.close();");
     }
 
     @Test

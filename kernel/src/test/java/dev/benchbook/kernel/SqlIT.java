@@ -16,7 +16,7 @@ class SqlIT extends SharedKernel {
 
     @AfterAll
     static void stopIt() {
-        kernel.value("db.stop();");
+        kernel.value("db.close();");
     }
 
     private static Kernel.Outcome sql(String body) {

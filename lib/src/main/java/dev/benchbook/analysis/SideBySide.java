@@ -47,15 +47,6 @@ public final class SideBySide implements Displayable {
         return with(label, "measured", comparison);
     }
 
-    /** Returns a copy with one more difference in conditions, for the table under the plot. */
-    public SideBySide differing(String what, String there, String here) {
-        return new SideBySide(
-                title,
-                axis,
-                lines,
-                Stream.concat(differences.stream(), Stream.of(List.of(what, there, here)))
-                        .toList());
-    }
 
     private SideBySide with(String label, String source, Comparison comparison) {
         return with(new ForestPlot.Line(
@@ -115,7 +106,7 @@ public final class SideBySide implements Displayable {
                 "",
                 List.of(
                         "What differs",
-                        lines.stream().anyMatch(line -> line.group().equals("there")) ? "there" : "published",
+                        "there",
                         "here"),
                 differences);
     }

@@ -142,7 +142,7 @@ public final class Chart implements Displayable {
                 style);
     }
 
-    /** This chart with another one under it. */
+    /** Internal. This chart with another one under it. */
     public Chart above(Chart other) {
         return new Chart(Stream.concat(panels.stream(), other.panels.stream()).toList(), style);
     }

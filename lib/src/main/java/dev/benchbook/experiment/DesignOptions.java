@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What has been said about an experiment's variants. Only a fresh copy is ever changed. */
-final class DesignOptions implements Cloneable {
+final class DesignOptions  {
     @Nullable
     WorkloadSpec workload;
 
@@ -21,11 +21,13 @@ final class DesignOptions implements Cloneable {
     List<TreatmentSpec> common = List.of();
 
     DesignOptions copy() {
-        try {
-            return (DesignOptions) super.clone();
-        } catch (CloneNotSupportedException e) {
-            throw new IllegalStateException(e);
-        }
+        DesignOptions copy = new DesignOptions();
+copy.workload = workload;
+copy.baseline = baseline;
+copy.variants = variants;
+copy.factors = factors;
+copy.common = common;
+return copy;
     }
 
     static <T> List<T> plus(List<T> list, List<T> more) {

@@ -21,7 +21,6 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.DatasetOwner;
 import dev.benchbook.postgres.Postgres;
-import dev.benchbook.probe.NamedProbe;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.source.Source;
 import dev.benchbook.store.Store;
@@ -42,11 +41,11 @@ import org.jspecify.annotations.Nullable;
  * A question of the form "is this variant faster than that baseline?". Immutable: each method returns a changed copy,
  * and nothing happens until {@link #plan}, {@link #run} or {@link #runOrLoad}.
  */
-public final class Experiment implements Cloneable, DatasetOwner {
+public final class Experiment implements  DatasetOwner {
 
     private String name;
     private @Nullable SystemSpec system;
-    private final Seeds seeds = new Seeds();
+    private final Seeds seeds;
     private DesignOptions design = new DesignOptions();
     private @Nullable StoredExperiment stored;
     private List<String> probes = List.of();
@@ -56,12 +55,27 @@ public final class Experiment implements Cloneable, DatasetOwner {
     private boolean rebuild;
     private Route route = Route.HERE;
 
+    private Experiment(Experiment other) {
+        name = other.name;
+        system = other.system;
+        seeds = other.seeds;
+        design = other.design;
+        stored = other.stored;
+        probes = other.probes;
+        options = other.options.copy();
+        margin = other.margin;
+        headline = other.headline;
+        rebuild = other.rebuild;
+        route = other.route;
+    }
+
     private Experiment(String name, @Nullable SystemSpec system) {
         Require.that(
                 !name.isBlank() && name.getBytes(UTF_8).length <= 80,
                 "An experiment needs a name of up to 80 bytes, under which its results are stored.");
         this.name = Privacy.label(name);
         this.system = system;
+seeds = new Seeds();
     }
 
     /** An experiment on this server, a {@code Postgres} or a {@code Service}, which each trial starts afresh. Results are stored under the name. */
@@ -95,14 +109,9 @@ public final class Experiment implements Cloneable, DatasetOwner {
     }
 
     private Experiment with(Consumer<Experiment> change) {
-        try {
-            Experiment copy = (Experiment) super.clone();
-            copy.options = options.copy();
-            change.accept(copy);
-            return copy;
-        } catch (CloneNotSupportedException e) {
-            throw new IllegalStateException(e);
-        }
+        Experiment copy = new Experiment(this);
+change.accept(copy);
+return copy;
     }
 
     private Experiment withDesign(Consumer<DesignOptions> change) {
@@ -170,16 +179,9 @@ public final class Experiment implements Cloneable, DatasetOwner {
 
     /** Probes to run besides those that are always on, such as {@code Probes.WAITS} or {@code Probes.PROFILE}. */
     public Experiment probes(Probes... more) {
-        return probes(Stream.of(more).toArray(NamedProbe[]::new));
+        return with(copy -> copy.probes = Stream.concat(probes.stream(), Stream.of(more).map(Probes::toString)).distinct().toList());
     }
 
-    /** Probes to run besides those that are always on, such as {@code Probes.ALLOCATION} or {@code Probes.GC}. */
-    public Experiment probes(NamedProbe... more) {
-        return with(copy ->
-                copy.probes = Stream.concat(probes.stream(), Stream.of(more).map(NamedProbe::toString))
-                        .distinct()
-                        .toList());
-    }
 
     /** The warm-up time, for each variant in each round. Unless set it is 3 seconds, or 1 for queries, or longer if the pilot sees a load settle later. */
     public Experiment warmup(Duration time) {

@@ -69,7 +69,7 @@ public final class Factor {
                                 parameter + "=" + value,
                                 List.of(),
                                 null,
-                                spec -> spec.with(parameter, value)))
+                                spec -> spec.swept(parameter, value)))
                         .toList());
     }
 }

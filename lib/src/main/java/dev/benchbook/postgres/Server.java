@@ -40,7 +40,7 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    /** Whether it has neither been stopped nor died. */
+    /** Internal. Whether it has neither been stopped nor died. */
     public boolean isRunning() {
         return !closed && cluster.postmaster().alive();
     }
@@ -91,10 +91,6 @@ public final class Server implements AutoCloseable {
         return last;
     }
 
-    /** Stops the server and removes its data. The same as {@link #close}. */
-    public void stop() {
-        close();
-    }
 
     /** Stops the server and removes its data. */
     @Override

@@ -16,11 +16,11 @@ import java.util.function.ToDoubleFunction;
 
 /** Allocation or garbage collection in a JVM, from JMH's GC profiler. */
 final class HeapProbe implements Probe {
-    private final NamedProbe kind;
+    private final Probes kind;
     private final JavaProcess jvm;
     private JavaProcess.Totals before;
 
-    private HeapProbe(NamedProbe kind, JavaProcess jvm) {
+    private HeapProbe(Probes kind, JavaProcess jvm) {
         this.kind = kind;
         this.jvm = jvm;
         before = jvm.totals();
@@ -37,7 +37,7 @@ final class HeapProbe implements Probe {
         ToDoubleFunction<ToDoubleFunction<JavaProcess.Totals>> delta =
                 total -> total.applyAsDouble(after) - total.applyAsDouble(before);
         Readings.Builder readings = new Readings.Builder(kind.toString());
-        if (kind.equals(Probes.ALLOCATION)) {
+        if (kind == Probes.ALLOCATION) {
             double bytes = delta.applyAsDouble(JavaProcess.Totals::allocatedBytes);
             return (Double.isNaN(bytes) ? readings.unavailable("This JVM does not count what it allocates.") : readings)
                     .cost(
@@ -62,7 +62,7 @@ final class HeapProbe implements Probe {
                 .build();
     }
 
-    record Kind(NamedProbe kind) implements ProbeKind {
+    record Kind(Probes kind) implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
             if (!system.plan().options().has(JvmOptions.class)) {

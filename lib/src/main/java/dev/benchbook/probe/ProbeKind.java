@@ -8,6 +8,7 @@ import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.PostgresBuild;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Internal. A probe that runs on request. */
@@ -33,14 +34,13 @@ public interface ProbeKind {
 
     /** The kind that is stored under this name. */
     static ProbeKind named(String name) {
-        return switch (name) {
-            case "waits" -> new WaitProbe.Kind();
-            case "locks" -> new LockProbe.Kind();
-            case "counters" -> new CounterProbe.Kind();
-            case "profile" -> new ProfileProbe.Kind();
-            case "allocation" -> new HeapProbe.Kind(Probes.ALLOCATION);
-            case "gc" -> new HeapProbe.Kind(Probes.GC);
-            default -> throw new IllegalArgumentException("no probe " + name);
+        return switch (Probes.valueOf(name.toUpperCase(Locale.ROOT))) {
+            case WAITS -> new WaitProbe.Kind();
+            case LOCKS -> new LockProbe.Kind();
+            case COUNTERS -> new CounterProbe.Kind();
+            case PROFILE -> new ProfileProbe.Kind();
+            case ALLOCATION -> new HeapProbe.Kind(Probes.ALLOCATION);
+            case GC -> new HeapProbe.Kind(Probes.GC);
         };
     }
 

@@ -3,7 +3,7 @@ package dev.benchbook.probe;
 import java.util.Locale;
 
 /** The probes that run on request. Each costs some speed, in every variant alike. {@code results.probe("waits")} gives its table. */
-public enum Probes implements NamedProbe {
+public enum Probes  {
     /** What the clients' backends wait for, sampled from the server a hundred times a second. */
     WAITS,
     /** Every wait for a lock, from the server's static trace probes. Needs root, bpftrace and a build with --enable-dtrace. */
@@ -11,13 +11,11 @@ public enum Probes implements NamedProbe {
     /** TLB and cache misses, instructions a cycle and memory bandwidth. Needs perf and hardware counters. */
     COUNTERS,
     /** Where the CPU time goes, for {@code results.flameGraph(variant)}. Needs perf, but for a JMH benchmark. */
-    PROFILE;
-
+    PROFILE,
     /** The bytes that a JMH benchmark allocates for each operation, and each second. */
-    public static final NamedProbe ALLOCATION = new AddedProbe("allocation");
-
+    ALLOCATION,
     /** How often a JMH benchmark's JVM collects garbage, and for what share of the time. */
-    public static final NamedProbe GC = new AddedProbe("gc");
+    GC;
 
     /** The probe's name in results. */
     @Override

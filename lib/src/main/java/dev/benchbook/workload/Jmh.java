@@ -44,7 +44,7 @@ public final class Jmh extends Workload {
 
     /** The method or {@code @Group} to run, if there are several. {@code sweep("benchmark", ...)} varies it. */
     public Jmh benchmark(String method) {
-        return new Jmh(benchmark.with("benchmark", method));
+        return new Jmh(benchmark.swept("benchmark", method));
     }
 
     /** The value of a {@code @Param} field, which is needed unless it lists only one. {@code sweep(name, ...)} varies it. */

@@ -86,7 +86,7 @@ public final class Queries extends Workload {
 
     /** Each trial has one execution, with the data neither in shared buffers nor in the page cache. It needs no root. */
     public Queries cold() {
-        return new Queries(suite.with("cold", true));
+        return new Queries(suite.swept("cold", true));
     }
 
     /** Says that the variants need not give the same answer. Otherwise a difference is said with the verdict. */

@@ -18,7 +18,7 @@ public record JmhSpec(String source, String benchmark, Map<String, String> param
         implements WorkloadSpec {
     /** Whether the name is that of a parameter is checked once the source has been compiled. */
     @Override
-    public JmhSpec with(String name, Object value) {
+    public JmhSpec swept(String name, Object value) {
         return name.equals("benchmark")
                 ? new JmhSpec(source, value.toString(), parameters, libraries)
                 : withParameter(name, value);

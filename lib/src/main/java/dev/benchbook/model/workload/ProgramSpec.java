@@ -132,7 +132,7 @@ public record ProgramSpec(
 
     /** Only a parameter that is set or mentioned can be swept, so that a misspelt one is not measured for nothing. */
     @Override
-    public WorkloadSpec with(String name, Object value) {
+    public WorkloadSpec swept(String name, Object value) {
         String texts = String.join("\n", command) + "\n"
                 + String.join("\n", steps.prepare(), steps.before(), input.directory(), input.file());
         Require.that(

@@ -77,7 +77,7 @@ public record QuerySpec(
 
     /** Only a parameter that is set or used can be swept, so that a misspelt one is not measured for nothing. */
     @Override
-    public QuerySpec with(String name, Object value) {
+    public QuerySpec swept(String name, Object value) {
         if (name.equals("cold")) {
             Require.that(value instanceof Boolean, value + " is not a value for cold. Give false or true.");
             return new QuerySpec(queries, before, data, parameters, (Boolean) value, outputMayDiffer);

@@ -11,7 +11,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
-import dev.benchbook.text.Json;
 import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -38,7 +37,9 @@ public record Transactions(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> parameters,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PgbenchTables tables)
         implements WorkloadSpec {
-    public enum Driver {
+    private static final List<String> SWEPT = List.of("scale", "partitions", "fillfactor", "clients", "threads", "protocol", "transport", "transactions", "rate", "reconnect", "maxTries");
+
+public enum Driver {
         PGBENCH,
         JDBC
     }
@@ -150,7 +151,17 @@ public record Transactions(
         return new Transactions(driver, scripts, data, client, pgbench, more, tables);
     }
 
+    @Override
+    public List<String> sweepNames() {
+        return Stream.concat(SWEPT.stream(), parameters.keySet().stream()).toList();
+    }
+
     /** The workload's own fields come before a script's parameter of the same name. */
+    @Override
+    public WorkloadSpec swept(String name, Object value) {
+        return parameters.containsKey(name) && !SWEPT.contains(name) ? withParameter(name, value) : WorkloadSpec.super.swept(name, value);
+    }
+
     @Override
     public WorkloadSpec with(String name, Object value) {
         PgbenchTables now = tableOptions();
@@ -158,9 +169,7 @@ public record Transactions(
             case "partitions" -> withTables(new PgbenchTables(whole(name, value), now.hash(), now.fillfactor()));
             case "fillfactor" -> withTables(new PgbenchTables(now.partitions(), now.hash(), whole(name, value)));
             default ->
-                parameters.containsKey(name) && !Json.MAPPER.valueToTree(this).has(name)
-                        ? withParameter(name, value)
-                        : WorkloadSpec.super.with(name, value);
+                WorkloadSpec.super.with(name, value);
         };
     }
 

@@ -11,9 +11,8 @@ import dev.benchbook.text.Json;
 import dev.benchbook.text.Spelling;
 import dev.benchbook.text.Units;
 import java.util.List;
-import java.util.Map;
 
-/** Internal. The load of a variant. A sweep varies a field of its JSON form by name. */
+/** Internal. The load of a variant.  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Transactions.class, name = "Transactions"),
@@ -60,8 +59,12 @@ public sealed interface WorkloadSpec
         }
 
         @Override
-        public String describe() {
-            return (old ? "the pre-8.4 free space map (a re-implementation)" : "the free space map") + " by "
+public List<String> sweepNames() {
+return List.of("blocks", "clients", "transport");
+}
+
+@Override
+public String describe() { return (old ? "the pre-8.4 free space map (a re-implementation)" : "the free space map") + " by "
                     + (driver == Transactions.Driver.JDBC ? "JDBC" : "pgbench") + ", " + blocks
                     + (blocks == 1 ? " block, " : " blocks, ") + clients + (clients == 1 ? " client, " : " clients, ")
                     + transport.describe();
@@ -85,8 +88,12 @@ public sealed interface WorkloadSpec
         }
 
         @Override
-        public String describe() {
-            return "pointer chase over " + Units.size(bytes());
+public List<String> sweepNames() {
+return List.of("workingSet");
+}
+
+@Override
+public String describe() { return "pointer chase over " + Units.size(bytes());
         }
     }
 
@@ -109,8 +116,12 @@ public sealed interface WorkloadSpec
         }
 
         @Override
-        public String describe() {
-            return threads + (threads == 1 ? " thread" : " threads") + " on adjacent records of " + stride
+public List<String> sweepNames() {
+return List.of("offset", "stride", "threads");
+}
+
+@Override
+public String describe() { return threads + (threads == 1 ? " thread" : " threads") + " on adjacent records of " + stride
                     + " bytes, from offset " + offset;
         }
     }
@@ -126,22 +137,32 @@ public sealed interface WorkloadSpec
         }
 
         @Override
-        public String describe() {
-            return "first touch of " + Units.size(bytes()) + " from " + (sysv ? "shmget" : "mmap");
+public List<String> sweepNames() {
+return List.of("size");
+}
+
+@Override
+public String describe() { return "first touch of " + Units.size(bytes()) + " from " + (sysv ? "shmget" : "mmap");
         }
     }
 
-    /** A copy with one field changed, validated like the original. */
+    /** The fields that a sweep may vary. */
+    default List<String> sweepNames() {
+        return List.of();
+    }
+
+    /** A copy with a parameter set to a sweep's value. */
+    default WorkloadSpec swept(String name, Object value) {
+        List<String> names = sweepNames();
+        Require.that(
+                names.contains(name),
+                "The workload has no parameter \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: " + String.join(", ", names) + ".");
+        return with(name, value);
+    }
+
+    /** A copy with one field of its JSON form changed, validated like the original. */
     default WorkloadSpec with(String component, Object value) {
         ObjectNode tree = Json.MAPPER.valueToTree(this);
-        List<String> names = tree.propertyStream()
-                .map(Map.Entry::getKey)
-                .filter(name -> !name.equals("kind"))
-                .toList();
-        Require.that(
-                names.contains(component),
-                "The workload has no parameter \"" + component + "\"." + Spelling.suggestion(component, names)
-                        + " It has: " + String.join(", ", names) + ".");
         tree.set(component, Json.MAPPER.valueToTree(value));
         try {
             return Json.MAPPER
