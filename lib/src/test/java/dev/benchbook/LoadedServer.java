@@ -44,19 +44,29 @@ public final class LoadedServer implements AutoCloseable {
     public LoadedServer(Postgres postgres, Workload workload, Treatment... treatments) {
         try {
             driver = new Drivers().of(workload.spec());
-            Variant variant = new Variant("A", null, List.of(), Stream.of(treatments).map(Treatment::spec).toList(), workload.spec());
-            definition = new Definition("loaded", postgres.spec(), List.of(variant), Schedule.of(Duration.ZERO, ofSeconds(1), 1), 0, List.of());
+            Variant variant = new Variant(
+                    "A",
+                    null,
+                    List.of(),
+                    Stream.of(treatments).map(Treatment::spec).toList(),
+                    workload.spec());
+            definition = new Definition(
+                    "loaded",
+                    postgres.spec(),
+                    List.of(variant),
+                    Schedule.of(Duration.ZERO, ofSeconds(1), 1),
+                    0,
+                    List.of());
             Matching matching = Matching.of(postgres.spec(), variant, new Systems(), driver);
             SystemUnderTest system = matching.resolve(matching.plan(Host.LOCAL), definition);
             system.prepare(new Preparation(journal, Instant.now(), false, _ -> {}, _ -> {}));
-            server =  system.restore(journal, 1);
+            server = system.restore(journal, 1);
             server.start();
         } catch (RuntimeException e) {
             journal.close();
             throw e;
         }
     }
-
 
     public Readings drive(Duration time) throws InterruptedException {
         return drive(time, null);
@@ -66,7 +76,16 @@ public final class LoadedServer implements AutoCloseable {
     public Readings drive(Duration time, Duration slice) throws InterruptedException {
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         try (Load load = driver.attach(
-                server.capabilities(), new LoadContext(definition, Host.LOCAL, journal, Schedule.of(Duration.ZERO, time, 1), clock, 1, false, false))) {
+                server.capabilities(),
+                new LoadContext(
+                        definition,
+                        Host.LOCAL,
+                        journal,
+                        Schedule.of(Duration.ZERO, time, 1),
+                        clock,
+                        1,
+                        false,
+                        false))) {
             for (boolean more = true; more; ) {
                 more = load.connectNext();
             }

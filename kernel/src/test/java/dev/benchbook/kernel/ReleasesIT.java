@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Test;
 class ReleasesIT extends SharedKernel {
     private static final Path RELEASES = Kernel.CHECKOUT.resolve("kernel/src/test/resources/releases");
 
-
     private static List<String> pinned(String file) throws IOException {
         List<String> lines = new ArrayList<>();
         for (File release : RELEASES.toFile().listFiles()) {
@@ -24,11 +23,11 @@ class ReleasesIT extends SharedKernel {
         return lines.stream().filter(line -> !line.startsWith("#")).distinct().toList();
     }
 
-
     @Test
     void everyDocumentedCallCompiles() throws IOException {
         for (File release : RELEASES.toFile().listFiles()) {
-            Kernel.Outcome outcome = kernel.run(Files.readString(release.toPath().resolve("calls.jsh")) + "new Calls() != null");
+            Kernel.Outcome outcome =
+                    kernel.run(Files.readString(release.toPath().resolve("calls.jsh")) + "new Calls() != null");
             assertThat(outcome.result("text/plain")).as(outcome.traceback()).isEqualTo("true");
         }
     }

@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 /** Compares any two series of figures by Benchbook's method. Higher is better unless you say {@link Comparison#lowerIsBetter}. */
 public final class Compare {
 
-
     private Compare() {}
 
     /** Figures that were taken in pairs, such as round by round: a t interval on the logarithms of their ratios. */
@@ -30,11 +29,7 @@ public final class Compare {
         return of(Logarithms.welch(baseline, variant), Math.min(baseline.length, variant.length));
     }
 
-
-
     private static Comparison of(Estimate estimate, int count) {
         return new Comparison(Judgement.of(estimate, count));
     }
-
-
 }

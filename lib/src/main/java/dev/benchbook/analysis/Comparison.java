@@ -17,20 +17,6 @@ public final class Comparison implements Displayable {
         this.judgement = judgement;
     }
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
     /**
      * The same variant against any other of its run, on the same metric. Its interval is widened to hold for all pairs, so
      * the pair may be chosen after seeing the results. Against its own baseline it is the usual comparison.
@@ -74,12 +60,10 @@ public final class Comparison implements Displayable {
         return judgement.high(confidence);
     }
 
-
     /** What the comparison allows one to conclude. Its sentence, its colour and {@link #rulesOut} all follow this. */
     public Verdict verdict() {
         return judgement.verdict();
     }
-
 
     /** Whether the interval excludes this ratio. Never if the comparison is invalid, or if something dilutes the effect, such as a client that is the bottleneck. */
     public boolean rulesOut(double ratio) {
@@ -120,14 +104,11 @@ public final class Comparison implements Displayable {
         return new ComparisonText(judgement).warnings();
     }
 
-
-
     /** The verdict as a sentence, followed by a short label for each kind of warning. */
     @Override
     public String toString() {
         return new ComparisonText(judgement).withCaveat();
     }
-
 
     @Override
     public List<Bundle> render() {

@@ -26,7 +26,9 @@ public final class Conclusion {
                 all.stream().flatMap(part -> labels(part).stream()).distinct().toList();
         Set<String> paragraphs = new LinkedHashSet<>(); // a variant that was not run says the same for every metric
         for (Object part : all) {
-            String text = part instanceof Comparison comparison ? new ComparisonText(comparison.judgement).sentence() : String.valueOf(part);
+            String text = part instanceof Comparison comparison
+                    ? new ComparisonText(comparison.judgement).sentence()
+                    : String.valueOf(part);
             if (!text.isEmpty()) {
                 paragraphs.add(text
                         + (text.matches("(?s).*[.?!:]") ? "" : ".")

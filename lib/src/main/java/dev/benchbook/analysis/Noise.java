@@ -28,7 +28,6 @@ public final class Noise {
                         figures.length, 100 * variation.figure(), 100 * variation.low(), 100 * variation.high());
     }
 
-
     /** The share of the figures' variance, from 0 to 1, that their position in a cycle of this length explains. */
     public static double cycleShare(double[] figures, int period) {
         Require.that(

@@ -52,8 +52,7 @@ public final class Publication implements Displayable {
     private Publication(String notebook) {
         this.notebook = notebook;
         try {
-            data = Json.MAPPER.readValue(
-                    Resources.text(Claim.class, shortName(notebook) + ".json"), Data.class);
+            data = Json.MAPPER.readValue(Resources.text(Claim.class, shortName(notebook) + ".json"), Data.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

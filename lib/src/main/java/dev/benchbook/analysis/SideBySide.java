@@ -47,7 +47,6 @@ public final class SideBySide implements Displayable {
         return with(label, "measured", comparison);
     }
 
-
     private SideBySide with(String label, String source, Comparison comparison) {
         return with(new ForestPlot.Line(
                 label,
@@ -102,13 +101,7 @@ public final class SideBySide implements Displayable {
     }
 
     private TextTable differencesTable() {
-        return TextTable.of(
-                "",
-                List.of(
-                        "What differs",
-                        "there",
-                        "here"),
-                differences);
+        return TextTable.of("", List.of("What differs", "there", "here"), differences);
     }
 
     @Override

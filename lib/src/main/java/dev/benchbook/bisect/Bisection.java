@@ -68,7 +68,8 @@ public final class Bisection implements Displayable {
                         found.unusable.values().stream()
                                 .map(reason -> "A commit was passed over. "
                                         + StringUtils.abbreviate(StringUtils.substringBefore(reason, "\n"), "…", 300)),
-                        found.culprits.stream().flatMap(stretch -> new ComparisonText(stretch.comparison()).warnings().stream()))
+                        found.culprits.stream()
+                                .flatMap(stretch -> new ComparisonText(stretch.comparison()).warnings().stream()))
                 .distinct()
                 .toList();
     }

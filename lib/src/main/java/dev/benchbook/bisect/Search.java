@@ -66,11 +66,11 @@ public final class Search {
 
     private static String whyUndecided(Stretch part, Step step) {
         if (!part.isValid()) {
-            return "That cannot be judged. "
-                    + String.join(" ", new ComparisonText(part.comparison()).problems());
+            return "That cannot be judged. " + String.join(" ", new ComparisonText(part.comparison()).problems());
         }
         return part.bound() <= step.tolerance()
-                ? "A change is not ruled out. " + new ComparisonText(part.comparison()).warnings().getFirst()
+                ? "A change is not ruled out. "
+                        + new ComparisonText(part.comparison()).warnings().getFirst()
                 : "After " + step.rounds() + " rounds that may still be noise.";
     }
 

@@ -28,8 +28,8 @@ public final class Diagnostics {
 
     /** {@code headline} is the metric whose course over the rounds is looked at. */
     public Diagnostics(Run run, String headline, Effect effect) {
-this.run = run;
-this.effect = effect;
+        this.run = run;
+        this.effect = effect;
         this.headline = headline;
     }
 
@@ -103,7 +103,7 @@ this.effect = effect;
             found.add(Diagnostic.of(Concern.FIXED_RATE).as(Diagnostic.Severity.DILUTING));
         }
         for (VariantPair pair : pairs) {
-            
+
             found.addAll(new PairChecks(pair, metric, Math.abs(effect.of(pair, metric))).all());
         }
         return found;

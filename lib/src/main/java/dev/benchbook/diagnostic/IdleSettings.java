@@ -21,7 +21,8 @@ final class IdleSettings {
                 .flatMap(trial -> trial.conditions().evidence().stream()
                         .map(Evidence::subject)
                         .distinct()
-                        .filter(name -> rules.isMeantToAct(name, trial.conditions().settings()))
+                        .filter(name ->
+                                rules.isMeantToAct(name, trial.conditions().settings()))
                         .flatMap(name -> rules.whyIdle(name, trial.conditions().settings()).stream()))
                 .distinct()
                 .map(Diagnostic.of(Concern.IDLE_SETTING)::with)
@@ -34,8 +35,7 @@ final class IdleSettings {
                 .flatMap(side -> side.treatments().stream())
                 .map(TreatmentSpec::subject)
                 .filter(pair::differIn)
-                .map(name -> why(name, pair, pair.other())
-                        .flatMap(_ -> why(name, pair, pair.variant())))
+                .map(name -> why(name, pair, pair.other()).flatMap(_ -> why(name, pair, pair.variant())))
                 .toList();
         return reasons.stream()
                 .filter(_ -> reasons.stream().allMatch(Optional::isPresent)
@@ -46,9 +46,10 @@ final class IdleSettings {
                         Diagnostic.of(Concern.IDLE_SETTING).with(sentence).invalid());
     }
 
-
-
     private static Optional<String> why(String name, VariantPair pair, Variant side) {
-        return pair.run().definition().settingRules().whyIdle(name, pair.trials(side).getFirst().conditions().settings());
+        return pair.run()
+                .definition()
+                .settingRules()
+                .whyIdle(name, pair.trials(side).getFirst().conditions().settings());
     }
 }

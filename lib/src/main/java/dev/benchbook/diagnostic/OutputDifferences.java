@@ -23,7 +23,11 @@ record OutputDifferences(VariantPair pair) {
     static Optional<Diagnostic> varying(Variant variant, List<Trial> trials) {
         return Optional.of(Diagnostic.of(Concern.VARYING_OUTPUT)
                         .with(variant.workload() instanceof QuerySpec ? "answer" : "output"))
-                .filter(_ -> answers(trials).stream().map(answer -> List.of(answer.hash(), answer.size())).distinct().count() > 1);
+                .filter(_ -> answers(trials).stream()
+                                .map(answer -> List.of(answer.hash(), answer.size()))
+                                .distinct()
+                                .count()
+                        > 1);
     }
 
     /** Variants at other levels of a sweep, or with other queries, are meant to do other work. */
@@ -43,7 +47,9 @@ record OutputDifferences(VariantPair pair) {
 
     /** The sizes of two results that differ in this aspect, if it is constant on at least one side. */
     private Optional<Diagnostic> odd(Function<Answer, Optional<?>> aspect, Concern concern) {
-        Function<Variant, List<Answer>> having = side -> answers(pair.trials(side)).stream().filter(answer -> aspect.apply(answer).isPresent()).toList();
+        Function<Variant, List<Answer>> having = side -> answers(pair.trials(side)).stream()
+                .filter(answer -> aspect.apply(answer).isPresent())
+                .toList();
         List<Answer> own = having.apply(pair.variant());
         List<Answer> theirs = having.apply(pair.other());
         if (Stream.of(own, theirs)

@@ -20,9 +20,11 @@ public final class PlanChanges {
                 .toList();
     }
 
-
     public static List<String> baselineLines(Run run, Variant variant) {
-        return all(run, variant.block()).stream().findFirst().map(QueryPlan::lines).orElse(List.of());
+        return all(run, variant.block()).stream()
+                .findFirst()
+                .map(QueryPlan::lines)
+                .orElse(List.of());
     }
 
     /** One of its plans that is not its baseline's. */

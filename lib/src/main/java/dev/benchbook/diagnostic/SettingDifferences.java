@@ -22,7 +22,6 @@ public final class SettingDifferences {
 
     private static final int MAX_NAMED = 6;
 
-
     private SettingDifferences() {}
 
     /** A value is absent where the build has no such setting. */
@@ -46,7 +45,7 @@ public final class SettingDifferences {
                 ? "its default"
                 : null;
         SettingRules rules = run.definition().settingRules();
-SortedSet<String> names = new TreeSet<>(own.keySet());
+        SortedSet<String> names = new TreeSet<>(own.keySet());
         names.addAll(baseline.keySet());
         names.removeAll(asked(rules, variant, variantTrial.get()));
         names.removeAll(asked(rules, other, baselineTrial.get()));
@@ -102,9 +101,10 @@ SortedSet<String> names = new TreeSet<>(own.keySet());
                                                 + " that differences() lists")));
     }
 
-
     /** Those of every variant from its baseline. */
     public static List<Difference> all(Run run) {
-        return run.definition().variants().stream().flatMap(variant -> of(run, variant, run.definition().variant(variant.block())).stream()).toList();
+        return run.definition().variants().stream()
+                .flatMap(variant -> of(run, variant, run.definition().variant(variant.block())).stream())
+                .toList();
     }
 }

@@ -35,13 +35,12 @@ final class Planner {
     private final Optional<Run> cutShort;
 
     /** {@code notRun} has the variants that cannot run here, each with the reason. */
-Planner(ResolvedExperiment experiment, Map<String, String> notRun, Optional<Run> cutShort) {
+    Planner(ResolvedExperiment experiment, Map<String, String> notRun, Optional<Run> cutShort) {
         this.cutShort = cutShort;
         this.experiment = experiment;
         this.notRun = notRun;
         blocks = experiment.blocks(notRun.keySet());
         variants = blocks.stream().flatMap(block -> block.variants().stream()).toList();
-        
     }
 
     /** The time of one trial, until the first has been timed. */
@@ -56,7 +55,7 @@ Planner(ResolvedExperiment experiment, Map<String, String> notRun, Optional<Run>
     }
 
     Event.Planned plan(long seed) {
-blocks.forEach(block -> states.put(block.name(), SliceEligibility.initialState(block, experiment)));
+        blocks.forEach(block -> states.put(block.name(), SliceEligibility.initialState(block, experiment)));
         Schedule.Rounds rounds = cutShort.map(run -> run.status().extension())
                 .map(extension -> Schedule.Rounds.of(extension.to()))
                 .orElse(experiment.schedule().order());
@@ -202,8 +201,7 @@ blocks.forEach(block -> states.put(block.name(), SliceEligibility.initialState(b
                                         + Units.time(experiment.schedule().measure())
                                         + " of measuring for each variant"),
                         experiment.variants.stream().flatMap(variant -> variant.system().caveats().stream()),
-                        Stream.ofNullable(experiment.definition.system())
-                                .flatMap(server -> server.note().stream()),
+                        Stream.ofNullable(experiment.definition.system()).flatMap(server -> server.note().stream()),
                         experiment.unavailableProbes().entrySet().stream()
                                 .map(probe -> "without the " + probe.getKey() + " probe. " + probe.getValue()))
                 .flatMap(lines -> lines)

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 final class ResolvedExperiment {
     final Definition definition;
     final WorkerContext context;
-    
+
     final List<ResolvedVariant> variants;
     final Machine machine;
 
@@ -42,8 +42,12 @@ final class ResolvedExperiment {
 
     private final Map<List<Object>, Optional<String>> probeChecks = new HashMap<>();
 
-
-    private ResolvedExperiment(Definition definition, WorkerContext context, List<ResolvedVariant> variants, Machine machine, String inputs) {
+    private ResolvedExperiment(
+            Definition definition,
+            WorkerContext context,
+            List<ResolvedVariant> variants,
+            Machine machine,
+            String inputs) {
         this.definition = definition;
         this.context = context;
         this.variants = variants;
@@ -58,20 +62,26 @@ final class ResolvedExperiment {
         Map<Variant, LaunchPlan> plans = new HashMap<>();
         Map<String, List<LaunchPlan>> plansByBlock = new HashMap<>();
         for (Variant variant : definition.variants()) {
-            Matching matching = Matching.of(definition.system(), variant, systems, context.drivers().apply(variant.workload()));
+            Matching matching = Matching.of(
+                    definition.system(), variant, systems, context.drivers().apply(variant.workload()));
             LaunchPlan plan = matching.plan(context.host());
             matched.put(variant, matching);
             plans.put(variant, plan);
-            plansByBlock.computeIfAbsent(variant.block(), _ -> new ArrayList<>()).add(plan);
+            plansByBlock
+                    .computeIfAbsent(variant.block(), _ -> new ArrayList<>())
+                    .add(plan);
         }
         List<ResolvedVariant> variants = new ArrayList<>();
         for (Variant variant : definition.variants()) {
             Matching matching = requireNonNull(matched.get(variant));
             List<LaunchPlan> block = requireNonNull(plansByBlock.get(variant.block()));
-            LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant))).alignedWith(block).comparedWith(block);
+            LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant)))
+                    .alignedWith(block)
+                    .comparedWith(block);
             variants.add(new ResolvedVariant(variant, matching.driver(), matching.resolve(plan, definition)));
         }
-        String inputs = Json.fingerprint(List.of(definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
+        String inputs = Json.fingerprint(List.of(
+                definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
         return new ResolvedExperiment(definition, context, variants, Machine.of(context.host()), inputs);
     }
 
@@ -94,7 +104,9 @@ final class ResolvedExperiment {
 
     /** Those of the system as the experiment names it, which the lengths in its schedule were chosen for. */
     Capabilities untreatedOptions() {
-        return context.systems().get().options(definition.system(), definition.variants().getFirst().workload());
+        return context.systems()
+                .get()
+                .options(definition.system(), definition.variants().getFirst().workload());
     }
 
     Schedule schedule() {

@@ -39,8 +39,14 @@ final class RoundRunner {
     private final boolean resumed;
     private final RunTimer timer;
 
-
-    private RoundRunner(ResolvedExperiment experiment, Journal journal, Request request, Run run, RunRecorder recorder, boolean resumed, long began) {
+    private RoundRunner(
+            ResolvedExperiment experiment,
+            Journal journal,
+            Request request,
+            Run run,
+            RunRecorder recorder,
+            boolean resumed,
+            long began) {
         this.experiment = experiment;
         this.recorder = recorder;
         this.resumed = resumed;
@@ -67,7 +73,8 @@ final class RoundRunner {
         RunRecorder recorder = RunRecorder.open(run, stored.folder(run.header()), journal);
         recorder.notRun.putAll(notRun);
         if (cutShort.isPresent()) {
-            recorder.notes.add("The run was cut short after " + Units.count(run.trials().size(), "trial") + ", and resumed.");
+            recorder.notes.add(
+                    "The run was cut short after " + Units.count(run.trials().size(), "trial") + ", and resumed.");
         }
         recorder.saveStatus();
         RoundRunner runner = new RoundRunner(experiment, journal, request, run, recorder, cutShort.isPresent(), began);
@@ -283,8 +290,8 @@ final class RoundRunner {
                 + (rounds.precision() == null
                         ? ""
                         : ComparisonText.soFar(recorder.run()).stream()
-                                        .map(comparison -> " · so far " + comparison)
-                                        .collect(joining()))
+                                .map(comparison -> " · so far " + comparison)
+                                .collect(joining()))
                 + experiment.unavailableProbes().entrySet().stream()
                         .map(probe -> " · without the " + probe.getKey() + " probe: " + probe.getValue())
                         .collect(joining());

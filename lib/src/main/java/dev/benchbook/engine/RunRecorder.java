@@ -31,8 +31,8 @@ final class RunRecorder {
     private final List<Trial> trials = new ArrayList<>();
 
     private RunRecorder(Run run, RunDirectory folder, RunDirectory backup) {
-this.folder = folder;
-this.backup = backup;
+        this.folder = folder;
+        this.backup = backup;
         header = run.header();
         extension = run.status().extension();
 
@@ -42,7 +42,8 @@ this.backup = backup;
 
     static RunRecorder open(Run run, RunDirectory folder, Journal journal) {
         journal.writingTo(folder.path());
-        RunDirectory backup = new RunDirectory(journal.scratch(Directories.own("backups")).path());
+        RunDirectory backup =
+                new RunDirectory(journal.scratch(Directories.own("backups")).path());
         backup.fillFrom(folder);
         return new RunRecorder(run, folder, backup);
     }

@@ -53,7 +53,12 @@ final class RunningTrial {
     private @Nullable String failure;
     private boolean stopped;
 
-    private RunningTrial(ResolvedExperiment experiment, ResolvedVariant variant, TrialLifecycle.Group group, Journal journal, Instance instance) {
+    private RunningTrial(
+            ResolvedExperiment experiment,
+            ResolvedVariant variant,
+            TrialLifecycle.Group group,
+            Journal journal,
+            Instance instance) {
         this.experiment = experiment;
         this.variant = variant;
         this.group = group;
@@ -62,8 +67,11 @@ final class RunningTrial {
         clock = new VariantClock(experiment.context.clock());
     }
 
-    static RunningTrial restore(ResolvedExperiment experiment, ResolvedVariant variant, TrialLifecycle.Group group, Journal journal) {
-        Instance instance = group.isPilot() ? variant.system().restoreForPilot(journal, group.seed()) : variant.system().restore(journal, group.seed());
+    static RunningTrial restore(
+            ResolvedExperiment experiment, ResolvedVariant variant, TrialLifecycle.Group group, Journal journal) {
+        Instance instance = group.isPilot()
+                ? variant.system().restoreForPilot(journal, group.seed())
+                : variant.system().restore(journal, group.seed());
         return new RunningTrial(experiment, variant, group, journal, instance);
     }
 
@@ -115,7 +123,17 @@ final class RunningTrial {
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());
             load = variant.driver()
-                    .attach(instance.capabilities(), new LoadContext(experiment.definition, experiment.context.host(), journal, schedule, clock, group.seed(), anyPinned, group.isPilot()));
+                    .attach(
+                            instance.capabilities(),
+                            new LoadContext(
+                                    experiment.definition,
+                                    experiment.context.host(),
+                                    journal,
+                                    schedule,
+                                    clock,
+                                    group.seed(),
+                                    anyPinned,
+                                    group.isPilot()));
             if (group.isPilot()) {
                 load.probes().stream().filter(Probe::leads).forEach(probes::add);
             } else {

@@ -58,13 +58,16 @@ public final class Worker {
             loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()
-                    : RoundRunner.prepare(StoredRuns.of(request, experiment.withSourcesBuilt(journal)), journal, request)
+                    : RoundRunner.prepare(
+                                    StoredRuns.of(request, experiment.withSourcesBuilt(journal)), journal, request)
                             .run();
         }
     }
 
     static Event.Planned plan(Request request, ResolvedExperiment experiment) {
-        return new Planner(experiment, experiment.obstacles(),
+        return new Planner(
+                        experiment,
+                        experiment.obstacles(),
                         request.rebuild() ? Optional.empty() : new StoredRuns(request.store(), experiment).cutShort())
                 .plan(request.seed());
     }

@@ -16,7 +16,8 @@ import java.util.function.Supplier;
  */
 record WorkerContext(
         Host host,
-        Clock clock, Supplier<Systems> systems,
+        Clock clock,
+        Supplier<Systems> systems,
         Function<WorkloadSpec, WorkloadDriver> drivers,
         Consumer<Event> events,
         Consumer<String> abort) {

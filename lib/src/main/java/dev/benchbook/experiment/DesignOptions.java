@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What has been said about an experiment's variants. Only a fresh copy is ever changed. */
-final class DesignOptions  {
+final class DesignOptions {
     @Nullable
     WorkloadSpec workload;
 
@@ -22,12 +22,12 @@ final class DesignOptions  {
 
     DesignOptions copy() {
         DesignOptions copy = new DesignOptions();
-copy.workload = workload;
-copy.baseline = baseline;
-copy.variants = variants;
-copy.factors = factors;
-copy.common = common;
-return copy;
+        copy.workload = workload;
+        copy.baseline = baseline;
+        copy.variants = variants;
+        copy.factors = factors;
+        copy.common = common;
+        return copy;
     }
 
     static <T> List<T> plus(List<T> list, List<T> more) {

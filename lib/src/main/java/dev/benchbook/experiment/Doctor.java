@@ -57,7 +57,8 @@ public final class Doctor {
             checks.put("The quiet preset", () -> check(Quiet.machine()));
             checks.put("Alignment, free space map", () -> {
                 LaunchPlan plan = plan(Alignment.bufferDescriptors(0));
-                ServerModule.check(Installation.at(null), PostgresOptions.in(plan).settings());
+                ServerModule.check(
+                        Installation.at(null), PostgresOptions.in(plan).settings());
             });
             checks.put("Flame graphs", () -> checkProbe(Probes.PROFILE, Memory.pointerChase("1MB"), null));
             checks.put("Hardware counters", () -> checkProbe(Probes.COUNTERS, Memory.pointerChase("1MB"), null));
@@ -85,7 +86,8 @@ public final class Doctor {
 
     private static void checkProbe(Probes probe, Workload workload, @Nullable SystemSpec system) {
         Variant variant = new Variant("", null, List.of(), List.of(), workload.spec());
-        Definition definition = new Definition("doctor", system, List.of(variant), Schedule.of(Duration.ZERO, Duration.ZERO, 1), 0, List.of());
+        Definition definition = new Definition(
+                "doctor", system, List.of(variant), Schedule.of(Duration.ZERO, Duration.ZERO, 1), 0, List.of());
         Matching matching = Matching.of(system, variant, new Systems(), new Drivers().of(workload.spec()));
         ProbeKind.named(probe.toString()).check(matching.resolve(matching.plan(Host.LOCAL), definition));
     }

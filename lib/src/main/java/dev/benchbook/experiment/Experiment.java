@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * A question of the form "is this variant faster than that baseline?". Immutable: each method returns a changed copy,
  * and nothing happens until {@link #plan}, {@link #run} or {@link #runOrLoad}.
  */
-public final class Experiment implements  DatasetOwner {
+public final class Experiment implements DatasetOwner {
 
     private String name;
     private @Nullable SystemSpec system;
@@ -75,7 +75,7 @@ public final class Experiment implements  DatasetOwner {
                 "An experiment needs a name of up to 80 bytes, under which its results are stored.");
         this.name = Privacy.label(name);
         this.system = system;
-seeds = new Seeds();
+        seeds = new Seeds();
     }
 
     /** An experiment on this server, a {@code Postgres} or a {@code Service}, which each trial starts afresh. Results are stored under the name. */
@@ -110,8 +110,8 @@ seeds = new Seeds();
 
     private Experiment with(Consumer<Experiment> change) {
         Experiment copy = new Experiment(this);
-change.accept(copy);
-return copy;
+        change.accept(copy);
+        return copy;
     }
 
     private Experiment withDesign(Consumer<DesignOptions> change) {
@@ -165,7 +165,9 @@ return copy;
     /** Runs every variant with each value of a workload parameter, such as {@code sweep("clients", 1, 2, 4)}. */
     public Experiment sweep(String parameter, Object... values) {
         return factor(Factor.ofParameter(
-                parameter, values.length == 1 && values[0] instanceof List<?> list ? list : List.of(values)));
+                parameter,
+                values.length == 1 && values[0] instanceof List<?> list ? list : List.of(values),
+                system != null && system.hasParameter(parameter)));
     }
 
     /** Runs every variant with a treatment for each value, such as {@code sweep("size", List.of("2MB", "1GB"), HugePages::of)}. */
@@ -179,9 +181,11 @@ return copy;
 
     /** Probes to run besides those that are always on, such as {@code Probes.WAITS} or {@code Probes.PROFILE}. */
     public Experiment probes(Probes... more) {
-        return with(copy -> copy.probes = Stream.concat(probes.stream(), Stream.of(more).map(Probes::toString)).distinct().toList());
+        return with(copy ->
+                copy.probes = Stream.concat(probes.stream(), Stream.of(more).map(Probes::toString))
+                        .distinct()
+                        .toList());
     }
-
 
     /** The warm-up time, for each variant in each round. Unless set it is 3 seconds, or 1 for queries, or longer if the pilot sees a load settle later. */
     public Experiment warmup(Duration time) {
@@ -345,7 +349,8 @@ return copy;
     public Bisection bisect(Source source, String good, String bad) {
 
         ScheduleOptions schedule = BisectionSteps.schedule(
-                options, new Drivers().of(design.onlyWorkload()).costs(new Systems().options(system, design.onlyWorkload())));
+                options,
+                new Drivers().of(design.onlyWorkload()).costs(new Systems().options(system, design.onlyWorkload())));
         Function<List<Factor.Level>, Request> step =
                 commits -> withDesign(copy -> copy.add(new Factor("variant", commits)))
                         .with(copy -> {
@@ -379,15 +384,20 @@ return copy;
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
         Systems systems = new Systems();
         Drivers all = new Drivers();
-        List<WorkloadDriver> drivers = crossed.stream().map(variant -> Matching.of(system, variant, systems, all.of(variant.workload())).driver()).toList();
-        Schedule schedule = options.schedule(drivers, systems.options(system, crossed.getFirst().workload()));
+        List<WorkloadDriver> drivers = crossed.stream()
+                .map(variant -> Matching.of(system, variant, systems, all.of(variant.workload()))
+                        .driver())
+                .toList();
+        Schedule schedule = options.schedule(
+                drivers, systems.options(system, crossed.getFirst().workload()));
         return new Definition(name, system, crossed, schedule, margin, probes, headline);
     }
 
     /** Internal. */
     @Override
     public Dataset dataset() {
-        return new Drivers().of(
+        return new Drivers()
+                .of(
                         design.workload != null && design.baseline == null
                                 ? design.workload
                                 : definition().variants().getFirst().workload())

@@ -2,6 +2,7 @@ package dev.benchbook.experiment;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.treatment.Treatment;
 import java.util.Arrays;
@@ -59,8 +60,8 @@ public final class Factor {
         return Arrays.stream(treatments).map(Treatment::spec).toList();
     }
 
-    /** A level for each value of a workload's parameter. */
-    static Factor ofParameter(String parameter, List<?> values) {
+    /** A level for each value of a workload's parameter. A program may hold one {@code forSystem} that it does not mention itself. */
+    static Factor ofParameter(String parameter, List<?> values, boolean forSystem) {
         return new Factor(
                 parameter,
                 values.stream()
@@ -69,7 +70,9 @@ public final class Factor {
                                 parameter + "=" + value,
                                 List.of(),
                                 null,
-                                spec -> spec.swept(parameter, value)))
+                                spec -> forSystem && spec instanceof ProgramSpec program
+                                        ? program.withParameter(parameter, value)
+                                        : spec.swept(parameter, value)))
                         .toList());
     }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What has been said about an experiment's schedule. A null has not been set. Only a fresh copy is ever changed. */
-final class ScheduleOptions  {
+final class ScheduleOptions {
     static final int MAX_ROUNDS = 9999;
     private static final int DEFAULT_ROUNDS = 8;
 
@@ -70,20 +70,20 @@ final class ScheduleOptions  {
 
     ScheduleOptions copy() {
         ScheduleOptions copy = new ScheduleOptions();
-copy.warmup = warmup;
-copy.measure = measure;
-copy.slice = slice;
-copy.timeout = timeout;
-copy.budget = budget;
-copy.rounds = rounds;
-copy.seed = seed;
-copy.precision = precision;
-copy.whole = whole;
-copy.batched = batched;
-copy.prewarm = prewarm;
-copy.warmupMayGrow = warmupMayGrow;
-copy.resetEvery = resetEvery;
-return copy;
+        copy.warmup = warmup;
+        copy.measure = measure;
+        copy.slice = slice;
+        copy.timeout = timeout;
+        copy.budget = budget;
+        copy.rounds = rounds;
+        copy.seed = seed;
+        copy.precision = precision;
+        copy.whole = whole;
+        copy.batched = batched;
+        copy.prewarm = prewarm;
+        copy.warmupMayGrow = warmupMayGrow;
+        copy.resetEvery = resetEvery;
+        return copy;
     }
 
     /** The schedule for variants with these drivers, with all that was left open filled in. */

@@ -62,8 +62,8 @@ final class StoredExperiment {
                 Definition.class);
         if (!Json.write(run.definition()).equals(Privacy.withOwnHome(Json.write(run.definition())))) {
             notes.add("~/ stood for its author's home directory, and now stands for yours.");
-}
-return new StoredExperiment(run, definition, notes);
+        }
+        return new StoredExperiment(run, definition, notes);
     }
 
     ScheduleOptions options() {
@@ -80,7 +80,7 @@ return new StoredExperiment(run, definition, notes);
     /** Planning checks programs, libraries and commands by running them. */
     private static boolean namesCode(Definition definition) {
         SystemSpec system = definition.system();
-return (system != null && system.namesCode())
+        return (system != null && system.namesCode())
                 || definition.variants().stream()
                         .anyMatch(variant -> variant.workload() instanceof ProgramSpec
                                 || variant.workload() instanceof JmhSpec

@@ -115,5 +115,4 @@ public record Host(Path root) {
                 .mapToLong(line -> 4 * Units.KB * Long.parseLong(line.substring(line.indexOf(' ') + 1)))
                 .sum();
     }
-
 }

@@ -54,7 +54,19 @@ public final class Comparisons {
 
     public Diagnostics diagnostics() {
         if (diagnostics == null) {
-            diagnostics = new Diagnostics(run, metric(null).name(), (pair, metric) -> new RoundContrast(run, metric, Map.of(pair.variant().name(), 1.0, pair.other().name(), -1.0)).estimate().mean());
+            diagnostics = new Diagnostics(
+                    run,
+                    metric(null).name(),
+                    (pair, metric) -> new RoundContrast(
+                                    run,
+                                    metric,
+                                    Map.of(
+                                            pair.variant().name(),
+                                            1.0,
+                                            pair.other().name(),
+                                            -1.0))
+                            .estimate()
+                            .mean());
         }
         return diagnostics;
     }
@@ -232,7 +244,6 @@ public final class Comparisons {
                 _ -> new RoundContrast(run, metric.name(), Map.of(variant.name(), 1.0, variant.block(), -1.0))
                         .estimate());
     }
-
 
     private Judgement.@Nullable Absence absence(Variant variant) {
         String notRun = notRun(variant);

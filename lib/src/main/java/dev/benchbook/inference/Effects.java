@@ -23,10 +23,14 @@ public final class Effects {
 
     public static List<Effect> of(Run run, Readings.Metric metric) {
         List<Contrast> contrasts = contrasts(run.definition().variants());
-        int family = (int) contrasts.stream().filter(contrast -> !complete(run, repeats(run, contrast)).isEmpty()).count();
-        return contrasts.stream().map(contrast -> new Effect(contrast.name(), contrast.factors().size() > 1, estimate(run, contrast, metric, family))).toList();
+        int family = (int) contrasts.stream()
+                .filter(contrast -> !complete(run, repeats(run, contrast)).isEmpty())
+                .count();
+        return contrasts.stream()
+                .map(contrast -> new Effect(
+                        contrast.name(), contrast.factors().size() > 1, estimate(run, contrast, metric, family)))
+                .toList();
     }
-
 
     /** The contrast's variants, grouped by their levels of the other factors. */
     private static Collection<List<Variant>> repeats(Run run, Contrast contrast) {

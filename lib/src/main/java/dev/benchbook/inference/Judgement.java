@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. A ratio with its interval and its diagnostics. The verdict is decided here, and put in words elsewhere. */
-public final class Judgement  {
+public final class Judgement {
     private static final double ALPHA = 0.05;
 
     private final Estimate estimate;
@@ -193,16 +193,9 @@ public final class Judgement  {
         return estimate.deviation();
     }
 
-
-
-
     public Terms terms() {
         return terms;
     }
-
-
-
-
 
     public Estimate estimate() {
         return estimate;
@@ -214,6 +207,9 @@ public final class Judgement  {
 
     /** Of figures that are from no run, with so many on the side that has fewer. */
     public static Judgement of(Estimate estimate, int count) {
-        return new Judgement(estimate, Terms.PLAIN, () -> RoundChecks.ofEstimate(estimate, count, false).stream().toList());
+        return new Judgement(
+                estimate,
+                Terms.PLAIN,
+                () -> RoundChecks.ofEstimate(estimate, count, false).stream().toList());
     }
 }

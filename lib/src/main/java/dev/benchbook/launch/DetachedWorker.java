@@ -90,10 +90,7 @@ record DetachedWorker(Path folder) {
     }
 
     private List<String> lines() {
-        return QuietFiles.read(folder.resolve("events"))
-                .orElse("")
-                .lines()
-                .toList();
+        return QuietFiles.read(folder.resolve("events")).orElse("").lines().toList();
     }
 
     /** The last lines of the worker's output, excluding events. */

@@ -15,4 +15,11 @@ import dev.benchbook.model.Schedule;
  * @param pilot whether it is measured again and again, each time from 0 and for about as long as its windows, whatever the workload says
  */
 public record LoadContext(
-        Definition definition, Host host, Journal journal, Schedule schedule, VariantClock clock, long seed, boolean anyPinned, boolean pilot) {}
+        Definition definition,
+        Host host,
+        Journal journal,
+        Schedule schedule,
+        VariantClock clock,
+        long seed,
+        boolean anyPinned,
+        boolean pilot) {}

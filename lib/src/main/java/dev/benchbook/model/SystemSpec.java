@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Internal. The system that an experiment names, as it is stored. Each kind is a record with a {@code @JsonTypeName}, in its system's package. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -39,9 +38,9 @@ public interface SystemSpec {
         return SettingRules.NONE;
     }
 
-    /** The names of the workload's parameters that it takes too. */
-    default Set<String> parameters() {
-        return Set.of();
+    /** Whether it takes the workload's parameter of this name. */
+    default boolean hasParameter(String name) {
+        return false;
     }
 
     /** Whether it names a program, a library or a command, which even checking it against a machine might run. */

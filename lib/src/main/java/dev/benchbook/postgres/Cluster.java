@@ -59,7 +59,8 @@ public final class Cluster implements AutoCloseable {
 
     /** Creates the scratch directory, with no data in it yet. */
     public static Cluster create(Journal journal, Installation installation, Path parent) {
-        Cluster cluster = new Cluster(journal, installation, journal.scratch(parent), journal.scratch(Directories.sockets()));
+        Cluster cluster =
+                new Cluster(journal, installation, journal.scratch(parent), journal.scratch(Directories.sockets()));
         makePrivateDirectory(cluster.files.socketDirectory());
         return cluster;
     }
@@ -224,9 +225,7 @@ public final class Cluster implements AutoCloseable {
             });
             long deadline = System.nanoTime() + Watchdog.STEP.toNanos();
             while (started.process().isAlive() && System.nanoTime() - deadline < 0) {
-                if (QuietFiles.read(data().resolve("postmaster.pid"))
-                        .orElse("")
-                        .endsWith("ready")) {
+                if (QuietFiles.read(data().resolve("postmaster.pid")).orElse("").endsWith("ready")) {
                     return;
                 }
                 LockSupport.parkNanos(ofMillis(5).toNanos());
@@ -262,8 +261,7 @@ public final class Cluster implements AutoCloseable {
 
     /** The end of the server's log. */
     public String log() {
-        return Configuration.complaints(
-                QuietFiles.read(folder().resolve("log")).orElse(""));
+        return Configuration.complaints(QuietFiles.read(folder().resolve("log")).orElse(""));
     }
 
     public Pid postmaster() {

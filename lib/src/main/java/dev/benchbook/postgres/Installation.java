@@ -40,20 +40,26 @@ public final class Installation {
     private final ServerBuild build;
     private final Set<String> settingNames;
 
-private Installation(Path directory, int major, Path shareDirectory, FileSet files, ServerBuild build, Set<String> settingNames) {
-this.directory = directory;
-this.major = major;
-this.shareDirectory = shareDirectory;
-this.files = files;
-this.build = build;
-this.settingNames = settingNames;
-}
+    private Installation(
+            Path directory,
+            int major,
+            Path shareDirectory,
+            FileSet files,
+            ServerBuild build,
+            Set<String> settingNames) {
+        this.directory = directory;
+        this.major = major;
+        this.shareDirectory = shareDirectory;
+        this.files = files;
+        this.build = build;
+        this.settingNames = settingNames;
+    }
 
     private static Installation inspect(Path directory, String origin, Set<Path> relinked) {
-        
 
-        Matcher version = VERSION.matcher(
-                Command.of(directory.resolve("postgres"), "--version").attempt().orFail("run " + directory.resolve("postgres")));
+        Matcher version = VERSION.matcher(Command.of(directory.resolve("postgres"), "--version")
+                .attempt()
+                .orFail("run " + directory.resolve("postgres")));
         Require.that(
                 version.find() && Integer.parseInt(version.group(2)) >= MIN_MAJOR_VERSION,
                 "The server in " + directory + " is older than PostgreSQL " + MIN_MAJOR_VERSION
@@ -73,20 +79,22 @@ this.settingNames = settingNames;
                 .lines()
                 .map(line -> line.split("\t")[0].toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
-        boolean assertions = querySetting(directory, "debug_assertions").output().strip().equals("on");
+        boolean assertions =
+                querySetting(directory, "debug_assertions").output().strip().equals("on");
         Path shareDirectory = Path.of(Command.of(directory.resolve("initdb"), "--show", "-D", "/")
                 .unprivileged()
                 .attempt()
                 .orFail("ask initdb where the catalog files are")
                 .replaceFirst("(?s).*\\bshare_path=([^\\n]*).*", "$1"));
-        FileSet files = new FileSet(
-                buildFiles(directory, shareDirectory).stream().filter(file -> !relinked.contains(file)).toList());
+        FileSet files = new FileSet(buildFiles(directory, shareDirectory).stream()
+                .filter(file -> !relinked.contains(file))
+                .toList());
         ServerBuild build = new ServerBuild(
                 "PostgreSQL " + version.group(1),
                 origin.isEmpty() ? files.fingerprint() : Json.fingerprint(List.of(origin, files.fingerprint())),
                 assertions);
-return new Installation(directory, major, shareDirectory, files, build, settingNames);
-}
+        return new Installation(directory, major, shareDirectory, files, build, settingNames);
+    }
 
     /**
      * The build in this directory. If null, uses BENCHBOOK_POSTGRES, or else the first found of Benchbook's own build,
@@ -172,11 +180,11 @@ return new Installation(directory, major, shareDirectory, files, build, settingN
 
     /** The output of pg_config for this option, or empty if it is missing or fails. */
     public Optional<String> config(String option) {
-return config(directory, option);
-}
+        return config(directory, option);
+    }
 
-private static Optional<String> config(Path directory, String option) {
-return Optional.of(Command.of(directory.resolve("pg_config"), option).attempt())
+    private static Optional<String> config(Path directory, String option) {
+        return Optional.of(Command.of(directory.resolve("pg_config"), option).attempt())
                 .filter(answer -> answer.status() == 0)
                 .map(answer -> answer.output().strip());
     }
@@ -191,11 +199,14 @@ return Optional.of(Command.of(directory.resolve("pg_config"), option).attempt())
 
     /** Whether the server supports huge_page_size. One built against old libc headers can use only the default size. */
     boolean choosesPageSize() {
-        return querySetting(directory, "huge_page_size", "-c", "huge_page_size=2MB").status() == 0;
+        return querySetting(directory, "huge_page_size", "-c", "huge_page_size=2MB")
+                        .status()
+                == 0;
     }
 
     private static Command.Finished querySetting(Path directory, String name, String... more) {
-return Command.of(directory.resolve("postgres"),
+        return Command.of(
+                        directory.resolve("postgres"),
                         "-C",
                         name,
                         "--config-file=/dev/null",

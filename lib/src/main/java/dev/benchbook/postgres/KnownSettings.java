@@ -34,7 +34,6 @@ public final class KnownSettings implements SettingRules {
             "archive_(command|library)", "archive_mode",
             "geqo_.*", "geqo");
 
-
     private static final Pattern DERIVED = Pattern.compile(
             "server_version(_num)?|shared_memory_size.*|num_os_semaphores|huge_page(s_status|_size)|benchbook\\..*");
 
@@ -56,7 +55,8 @@ public final class KnownSettings implements SettingRules {
 
     /** A trial may list only the settings that are not at their defaults. */
     private static boolean isOff(String name, Map<String, String> reported) {
-        return reported.getOrDefault(name, name.equals("archive_mode") ? "off" : "").equals("off");
+        return reported.getOrDefault(name, name.equals("archive_mode") ? "off" : "")
+                .equals("off");
     }
 
     @Override
@@ -66,7 +66,8 @@ public final class KnownSettings implements SettingRules {
 
     @Override
     public boolean isWeighty(String name) {
-        return List.of("data_checksums", "debug_assertions", "jit compiler", "block_size").contains(name);
+        return List.of("data_checksums", "debug_assertions", "jit compiler", "block_size")
+                .contains(name);
     }
 
     @Override

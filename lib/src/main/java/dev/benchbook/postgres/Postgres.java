@@ -84,7 +84,7 @@ public final class Postgres implements SystemSpec.Owner {
 
     /** Internal. */
     @Override
-public PostgresSpec spec() {
+    public PostgresSpec spec() {
         return spec;
     }
 

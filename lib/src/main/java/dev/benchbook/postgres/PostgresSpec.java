@@ -26,7 +26,8 @@ public record PostgresSpec(
         @Nullable String binaries,
         Map<String, String> settings,
         List<String> initdb,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut) implements SystemSpec {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut)
+        implements SystemSpec {
     public PostgresSpec {
         leftOut = requireNonNullElse(leftOut, Map.of());
     }
@@ -47,7 +48,7 @@ public record PostgresSpec(
     }
 
     @Override
-public Optional<String> note() {
+    public Optional<String> note() {
         Map<String, List<String>> byReason = new TreeMap<>();
         new TreeMap<>(leftOut)
                 .forEach((name, reason) ->
@@ -63,7 +64,12 @@ public Optional<String> note() {
         return List.of(
                 new Part("Server's programs", requireNonNullElse(binaries, "")),
                 new Part("initdb", String.join(" ", initdb)),
-                new Part("Settings", new TreeMap<>(settings).entrySet().stream().map(setting -> setting.getKey() + " = " + setting.getValue()).collect(joining("\n"))));
+                new Part(
+                        "Settings",
+                        new TreeMap<>(settings)
+                                .entrySet().stream()
+                                        .map(setting -> setting.getKey() + " = " + setting.getValue())
+                                        .collect(joining("\n"))));
     }
 
     @Override

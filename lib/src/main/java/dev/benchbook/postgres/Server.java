@@ -31,7 +31,8 @@ public final class Server implements AutoCloseable {
         Journal journal = Journal.open();
         try {
             Cluster cluster = Cluster.create(journal, installation, Directories.scratch());
-            cluster.restore(Snapshots.inHome(journal).of(installation, spec.initdb(), spec.settings(), dataset, () -> {}));
+            cluster.restore(
+                    Snapshots.inHome(journal).of(installation, spec.initdb(), spec.settings(), dataset, () -> {}));
             cluster.start(spec.settings(), Affinity.ANYWHERE);
             return new Server(cluster);
         } catch (RuntimeException | Error e) {
@@ -90,7 +91,6 @@ public final class Server implements AutoCloseable {
         }
         return last;
     }
-
 
     /** Stops the server and removes its data. */
     @Override

@@ -102,9 +102,7 @@ public final class SetupFile {
 
     public List<Path> files() {
         return Files.isDirectory(path)
-                ? QuietFiles.list(path, ".*").stream()
-                        .map(path::resolve)
-                        .toList()
+                ? QuietFiles.list(path, ".*").stream().map(path::resolve).toList()
                 : List.of(path);
     }
 

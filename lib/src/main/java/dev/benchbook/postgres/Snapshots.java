@@ -66,7 +66,7 @@ public final class Snapshots {
     private record Manifest(Instant built, String listing) {}
 
     public static Snapshots inHome(Journal journal) {
-return new Snapshots(journal, Directories.own("datasets"), DirectoryCache.configuredLimit());
+        return new Snapshots(journal, Directories.own("datasets"), DirectoryCache.configuredLimit());
     }
 
     Snapshots(Journal journal, Path cache, long limit) {

@@ -52,13 +52,16 @@ public final class SqlSession {
     }
 
     private SqlSession(BaseConnection connection, Executor background) {
-this.connection = connection;
-this.background = background;
-}
+        this.connection = connection;
+        this.background = background;
+    }
 
     /** @param background starts threads that an interrupt does not reach, as it would leave the protocol in mid-message */
     public static SqlSession connect(Server server, Executor background) throws SQLException {
-        return new SqlSession(server.connect(Map.of("preferQueryMode", "simple", "ApplicationName", "benchbook")).unwrap(BaseConnection.class), background);
+        return new SqlSession(
+                server.connect(Map.of("preferQueryMode", "simple", "ApplicationName", "benchbook"))
+                        .unwrap(BaseConnection.class),
+                background);
     }
 
     public boolean isLost() throws SQLException {

@@ -40,12 +40,13 @@ final class CounterProbe extends ToolProbe {
             Supplier<List<Long>> processes,
             VariantClock clock,
             List<String> events,
-            String architecture, int cacheLine) {
+            String architecture,
+            int cacheLine) {
         super("counters", journal, processes);
         this.clock = clock;
         this.events = events;
         this.architecture = architecture;
-this.cacheLine = cacheLine;
+        this.cacheLine = cacheLine;
     }
 
     static void check(Host host) {
@@ -92,8 +93,7 @@ this.cacheLine = cacheLine;
                 .filter(line -> line.percent() > 0)
                 .toList();
         // On Arm the event counts refills of the level 1 cache, most of which never reach memory.
-        double megabytesPerMiss =
-                architecture.equals("aarch64") ? Double.NaN : (double) cacheLine / Units.MB;
+        double megabytesPerMiss = architecture.equals("aarch64") ? Double.NaN : (double) cacheLine / Units.MB;
         Map<String, Double> counts = new HashMap<>();
         SortedMap<Double, Double> megabytesUntil = new TreeMap<>();
         lines.stream()
@@ -161,7 +161,8 @@ this.cacheLine = cacheLine;
 
         @Override
         public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
-            return new CounterProbe(journal, instance::processes, clock, HARDWARE, System.getProperty("os.arch"), host.cacheLine());
+            return new CounterProbe(
+                    journal, instance::processes, clock, HARDWARE, System.getProperty("os.arch"), host.cacheLine());
         }
     }
 }

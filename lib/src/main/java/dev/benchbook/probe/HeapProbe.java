@@ -71,12 +71,12 @@ final class HeapProbe implements Probe {
         }
 
         @Override
-public LaunchPlan addTo(LaunchPlan plan) {
-return JvmOptions.with(plan, JvmOptions.Instrument.GC_PROFILER);
-}
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return JvmOptions.with(plan, JvmOptions.Instrument.GC_PROFILER);
+        }
 
-@Override
-public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
+        @Override
+        public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
             return new HeapProbe(kind, instance.capabilities().get(JavaProcess.class));
         }
     }

@@ -138,7 +138,11 @@ final class LockProbe extends ToolProbe {
         public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
             return new LockProbe(
                     journal,
-                    instance.capabilities().get(SqlServer.class).cluster().installation().program("postgres"),
+                    instance.capabilities()
+                            .get(SqlServer.class)
+                            .cluster()
+                            .installation()
+                            .program("postgres"),
                     instance::processes);
         }
     }

@@ -44,9 +44,11 @@ public interface ProbeKind {
         };
     }
 
-
     /** For a kind that needs PostgreSQL. */
     static PostgresBuild postgres(SystemUnderTest system) {
-        return system.capabilities().find(PostgresBuild.class).orElseThrow(() -> new Unavailable("It needs a PostgreSQL server. Give the experiment one, or leave the probe out."));
+        return system.capabilities()
+                .find(PostgresBuild.class)
+                .orElseThrow(() -> new Unavailable(
+                        "It needs a PostgreSQL server. Give the experiment one, or leave the probe out."));
     }
 }

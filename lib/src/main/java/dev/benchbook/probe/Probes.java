@@ -3,7 +3,7 @@ package dev.benchbook.probe;
 import java.util.Locale;
 
 /** The probes that run on request. Each costs some speed, in every variant alike. {@code results.probe("waits")} gives its table. */
-public enum Probes  {
+public enum Probes {
     /** What the clients' backends wait for, sampled from the server a hundred times a second. */
     WAITS,
     /** Every wait for a lock, from the server's static trace probes. Needs root, bpftrace and a build with --enable-dtrace. */

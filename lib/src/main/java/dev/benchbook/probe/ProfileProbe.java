@@ -120,13 +120,16 @@ final class ProfileProbe extends ToolProbe {
         }
 
         @Override
-public LaunchPlan addTo(LaunchPlan plan) {
-return JvmOptions.with(plan, JvmOptions.Instrument.DEBUG_INFORMATION);
-}
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return JvmOptions.with(plan, JvmOptions.Instrument.DEBUG_INFORMATION);
+        }
 
-@Override
-public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
-            return instance.capabilities().find(JavaProcess.class).<Probe>map(JavaProfileProbe::new).orElseGet(() -> new ProfileProbe(journal, instance::processes));
+        @Override
+        public Probe attach(Instance instance, Host host, Journal journal, VariantClock clock) {
+            return instance.capabilities()
+                    .find(JavaProcess.class)
+                    .<Probe>map(JavaProfileProbe::new)
+                    .orElseGet(() -> new ProfileProbe(journal, instance::processes));
         }
     }
 }

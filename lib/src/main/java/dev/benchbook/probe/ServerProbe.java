@@ -65,7 +65,8 @@ public final class ServerProbe implements Probe {
         pageTables = Math.max(
                 pageTables,
                 server.processes().stream()
-                        .mapToLong(pid -> server.plan().host()
+                        .mapToLong(pid -> server.plan()
+                                .host()
                                 .amount("/proc/" + pid + "/status", "VmPTE")
                                 .orElse(0L))
                         .sum());
@@ -103,7 +104,8 @@ public final class ServerProbe implements Probe {
             counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
             counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
             counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
-            server.plan().host()
+            server.plan()
+                    .host()
                     .amount("/proc/" + stat.get(1) + "/status", "RssShmem")
                     .ifPresent(bytes -> counters.merge("sharedPages", (double) bytes / SMALLEST_PAGE, Double::sum));
         });
@@ -125,9 +127,8 @@ public final class ServerProbe implements Probe {
                 .cost("server_cpu", "µs per transaction", 1e6 * cores * seconds / transactions)
                 .cost("minor_faults", "per second", delta.applyAsDouble("minor") / seconds)
                 .cost("major_faults", "per second", delta.applyAsDouble("major") / seconds)
-                .cost("page_tables", "kB", pageTables == 0 ? Double.NaN : (double) pageTables / Units.KB)
-                ;
-server.statistics().add(delta, transactions, readings);
+                .cost("page_tables", "kB", pageTables == 0 ? Double.NaN : (double) pageTables / Units.KB);
+        server.statistics().add(delta, transactions, readings);
         if (delta.applyAsDouble("minor") / seconds > 1000 * Math.max(1, cores)
                 && steadyBackends
                 && 2 * delta.applyAsDouble("sharedPages")
@@ -145,7 +146,8 @@ server.statistics().add(delta, transactions, readings);
         if (load.client().cpuSeconds() > MIN_CLIENT_SECONDS
                 && (client > 0.8 * load.client().threads()
                         || (client > cores
-                                && client + cores > 0.85 * server.plan().host().cpus().size()))) {
+                                && client + cores
+                                        > 0.85 * server.plan().host().cpus().size()))) {
             readings.observe(Warning.CLIENT_BOUND, client, cores);
         }
         return readings.build();

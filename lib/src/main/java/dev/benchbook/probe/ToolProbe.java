@@ -144,8 +144,7 @@ abstract class ToolProbe implements Probe {
     }
 
     private String output() {
-        return QuietFiles.read(requireNonNull(directory).resolve("output"))
-                .orElse("");
+        return QuietFiles.read(requireNonNull(directory).resolve("output")).orElse("");
     }
 
     @Override

@@ -19,8 +19,6 @@ public final class Watchdog implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile boolean fired;
 
-    
-
     public static Watchdog after(Duration limit, Runnable action) {
         return when(limit, () -> true, action);
     }

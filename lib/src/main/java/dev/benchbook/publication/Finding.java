@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param source the publication's short name
  * @param run absent if its experiment has not been run
  */
-public record Finding(String source, Claim claim, @Nullable Run run, Interval measured, Outcome outcome, List<String> labels) {
+public record Finding(
+        String source, Claim claim, @Nullable Run run, Interval measured, Outcome outcome, List<String> labels) {
     public enum Status {
         CONFIRMED,
         RULED_OUT,
@@ -136,5 +137,4 @@ public record Finding(String source, Claim claim, @Nullable Run run, Interval me
                 variation * Math.sqrt(estimate.freedom() / squares.inverseSurvivalProbability(0.025)),
                 variation * Math.sqrt(estimate.freedom() / squares.inverseCumulativeProbability(0.025)));
     }
-
 }

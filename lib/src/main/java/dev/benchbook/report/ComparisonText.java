@@ -172,7 +172,9 @@ public record ComparisonText(Judgement comparison) {
 
     /** Why it is invalid, each with its remedy. */
     public List<String> problems() {
-        return DiagnosticText.sentences(comparison.diagnostics().stream().filter(one -> one.severity() == Diagnostic.Severity.INVALID).toList());
+        return DiagnosticText.sentences(comparison.diagnostics().stream()
+                .filter(one -> one.severity() == Diagnostic.Severity.INVALID)
+                .toList());
     }
 
     /** Its problems and notes, or why it was not run. */
@@ -192,6 +194,11 @@ public record ComparisonText(Judgement comparison) {
 
     /** The sentences of up to three comparisons that have an interval, for a run in progress. */
     public static List<String> soFar(Run run) {
-        return new Comparisons(run).all().stream().filter(comparison -> Double.isFinite(comparison.high())).limit(3).map(comparison -> new ComparisonText(comparison).sentence()).toList();
+        return new Comparisons(run)
+                .all().stream()
+                        .filter(comparison -> Double.isFinite(comparison.high()))
+                        .limit(3)
+                        .map(comparison -> new ComparisonText(comparison).sentence())
+                        .toList();
     }
 }

@@ -41,7 +41,12 @@ public final class DesignText {
                         .map(ServerBuild::version)
                         .distinct()
                         .sorted()
-                        .map(version -> ", " + version).collect(joining()) + Optional.ofNullable(definition.system()).flatMap(SystemSpec::describe).map(", on "::concat).orElse("")
+                        .map(version -> ", " + version)
+                        .collect(joining())
+                + Optional.ofNullable(definition.system())
+                        .flatMap(SystemSpec::describe)
+                        .map(", on "::concat)
+                        .orElse("")
                 + ". " + rounds(run) + ". "
                 + (methodsAreFolded(run)
                         ? "Measured in "

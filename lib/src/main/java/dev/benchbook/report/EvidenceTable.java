@@ -29,7 +29,7 @@ final class EvidenceTable {
     private final SettingRules rules;
 
     EvidenceTable(Run run) {
-rules = run.definition().settingRules();
+        rules = run.definition().settingRules();
         run.trials()
                 .forEach(trial -> trial.conditions()
                         .evidence()
@@ -59,7 +59,8 @@ rules = run.definition().settingRules();
         Evidence shown =
                 checks.stream().filter(check -> !check.holds()).findFirst().orElse(checks.getLast());
         boolean telling = requireNonNull(claimedBy.get(claim(shown))).size() < variants
-                && !rules.isShownOtherwise(shown.subject()) && !rules.isImplied(shown.subject(), shown.expected());
+                && !rules.isShownOtherwise(shown.subject())
+                && !rules.isImplied(shown.subject(), shown.expected());
         if (!shown.holds() || telling || ALWAYS_SHOWN.contains(shown.subject())) {
             (shown.holds() ? held : failed)
                     .add(List.of(

@@ -39,7 +39,8 @@ public record Headline(String text, String colour, boolean bold) {
     }
 
     /** The tables come straight after the headlines. */
-    public static Bundle render(List<Headline> headlines, List<TextTable> tables, String context, List<Caveat> caveats) {
+    public static Bundle render(
+            List<Headline> headlines, List<TextTable> tables, String context, List<Caveat> caveats) {
         return Bundle.html(
                 Template.fill(
                         "verdicts",

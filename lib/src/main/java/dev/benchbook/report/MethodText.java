@@ -42,7 +42,6 @@ public record MethodText(Run run) {
         return String.join(run.methodsOf(variants).size() > 2 ? ", " : " and ", run.methodsOf(variants));
     }
 
-
     private String block(Trial trial) {
         return run.definition().variant(trial.variant()).block();
     }

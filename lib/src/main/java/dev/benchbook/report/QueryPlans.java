@@ -20,17 +20,12 @@ import java.util.Set;
 /** Internal. The plans of a run's queries, with the lines marked in which a variant's differs from its baseline's. */
 public record QueryPlans(Run run) implements Displayable {
 
-
-
-
-
-
-
-
     public String of(String variant) {
         String name = run.definition().variant(variant).name();
         return PlanChanges.all(run, name).stream()
-                .findFirst().map(QueryPlan::text).orElseThrow(
+                .findFirst()
+                .map(QueryPlan::text)
+                .orElseThrow(
                         () -> new BenchbookException(
                                 "\"" + name
                                         + "\" has no plan. Only Queries record one, for a statement that EXPLAIN takes, in a trial that was run."));
@@ -49,7 +44,8 @@ public record QueryPlans(Run run) implements Displayable {
     private List<Section> sections(boolean changedOnly) {
         List<Section> sections = new ArrayList<>();
         for (Variant baseline : run.definition().variants()) {
-            if (baseline.reference() != null || PlanChanges.all(run, baseline.name()).isEmpty()) {
+            if (baseline.reference() != null
+                    || PlanChanges.all(run, baseline.name()).isEmpty()) {
                 continue;
             }
             List<String> own = PlanChanges.baselineLines(run, baseline);

@@ -192,8 +192,13 @@ public record RunCharts(Run run) {
                 .forEach(series -> titles.put(series.name(), MetricNames.withUnit(series.name(), series.unit())));
         String cores =
                 titles.keySet().stream().filter(name -> name.matches("cpu\\d+")).collect(joining(","));
-        String throughput = run.trials().stream().flatMap(trial -> trial.readings().throughput().stream()).map(Readings.Series::name).findFirst().orElseThrow(() -> new BenchbookException(
-                "This run has no timeline: only a load of transactions or a JMH benchmark has one, and only from a trial that counts."));
+        String throughput = run.trials().stream()
+                .flatMap(trial -> trial.readings().throughput().stream())
+                .map(Readings.Series::name)
+                .findFirst()
+                .orElseThrow(
+                        () -> new BenchbookException(
+                                "This run has no timeline: only a load of transactions or a JMH benchmark has one, and only from a trial that counts."));
         return CurveCharts.timeline(
                 RunTables.timeline(run),
                 "second",

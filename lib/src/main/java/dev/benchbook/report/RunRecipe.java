@@ -39,7 +39,9 @@ public final class RunRecipe {
 
     public RunRecipe(Run run) {
         this.run = run;
-        Stream.ofNullable(run.definition().system()).flatMap(system -> system.recipe().stream()).forEach(part -> add(part.name(), part.text(), true));
+        Stream.ofNullable(run.definition().system())
+                .flatMap(system -> system.recipe().stream())
+                .forEach(part -> add(part.name(), part.text(), true));
         add(
                 "Variants",
                 String.join("; ", levels().stream().map(Variant.Level::label).toList()),

@@ -140,9 +140,7 @@ public final class RunSummary {
     static String context(Run run) {
         List<String> notes = new ArrayList<>(List.of(DesignText.of(run)));
         notes.addAll(run.status().notes());
-        Optional.ofNullable(run.definition().system())
-                .flatMap(SystemSpec::note)
-                .ifPresent(notes::add);
+        Optional.ofNullable(run.definition().system()).flatMap(SystemSpec::note).ifPresent(notes::add);
         boolean inHeadlines =
                 !SweepSummary.appliesTo(run) && !new Comparisons(run).compared().isEmpty();
         Map<String, List<String>> byReason = new LinkedHashMap<>();
@@ -175,7 +173,8 @@ public final class RunSummary {
         List<List<String>> rows = new ArrayList<>();
         for (Variant variant : run.definition().variants()) {
             double[] values = Comparisons.array(comparisons.byRound(variant.name(), metric.name()));
-            Estimate level = Estimate.of(Arrays.stream(values).map(Logarithms::of).toArray());
+            Estimate level =
+                    Estimate.of(Arrays.stream(values).map(Logarithms::of).toArray());
             if (values.length > 0) {
                 rows.add(List.of(
                         variant.name(),

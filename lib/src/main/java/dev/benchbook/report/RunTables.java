@@ -270,7 +270,6 @@ public final class RunTables {
                         .table();
     }
 
-
     static boolean isNumber(String level) {
         return level.matches("-?\\d+(\\.\\d+)?");
     }

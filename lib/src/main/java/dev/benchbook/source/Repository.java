@@ -37,7 +37,11 @@ public final class Repository {
     }
 
     public static Repository at(String location) {
-        return new Repository(location, isUrl(location) ? Directories.own("repositories").resolve(Json.fingerprint(location)) : Path.of(location).toAbsolutePath());
+        return new Repository(
+                location,
+                isUrl(location)
+                        ? Directories.own("repositories").resolve(Json.fingerprint(location))
+                        : Path.of(location).toAbsolutePath());
     }
 
     static boolean isUrl(String location) {

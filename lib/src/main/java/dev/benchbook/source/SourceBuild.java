@@ -50,7 +50,8 @@ public final class SourceBuild {
     private OptionalLong layoutSeed = OptionalLong.empty();
     private String layoutHash = "";
 
-    private SourceBuild(SourceSpec source, Optional<Installation> base, List<Patch> patches, String key, BuildEntry entry) {
+    private SourceBuild(
+            SourceSpec source, Optional<Installation> base, List<Patch> patches, String key, BuildEntry entry) {
         this.source = source;
         this.base = base;
         this.patches = patches;
@@ -73,7 +74,7 @@ public final class SourceBuild {
         BuildEntry entry = new BuildEntry(cache().directory()
                 .resolve("v" + FORMAT + "-"
                         + Json.fingerprint(List.of(key, requireNonNullElse(System.getenv("SLURMD_NODENAME"), "")))));
-return new SourceBuild(source, base, patches, key, entry);
+        return new SourceBuild(source, base, patches, key, entry);
     }
 
     /** {@code binaries} are those of the experiment's server, if it has one, which an extension is built against. */

@@ -10,11 +10,15 @@ final class Migration {
 
     static JsonNode of(JsonNode stored) {
         JsonNode content = stored.deepCopy();
-        content.findValues("definition").stream().filter(definition -> definition.has("server")).forEach(definition -> nameSystem((ObjectNode) definition));
-        content.findValues("readings").stream().filter(readings -> readings.has("tallies")).forEach(readings -> {
-            typeSeries(readings);
-            typeTallies((ObjectNode) readings);
-        });
+        content.findValues("definition").stream()
+                .filter(definition -> definition.has("server"))
+                .forEach(definition -> nameSystem((ObjectNode) definition));
+        content.findValues("readings").stream()
+                .filter(readings -> readings.has("tallies"))
+                .forEach(readings -> {
+                    typeSeries(readings);
+                    typeTallies((ObjectNode) readings);
+                });
         return content;
     }
 
@@ -39,7 +43,10 @@ final class Migration {
             JsonNode label = tally.path("label");
             switch (tally.path("probe").asText()) {
                 case "plan" -> readings.withObjectProperty("plan").set("text", label);
-                case "output" -> readings.withObjectProperty("answer").put("size", tally.path("value").asLong()).set("hash", label);
+                case "output" ->
+                    readings.withObjectProperty("answer")
+                            .put("size", tally.path("value").asLong())
+                            .set("hash", label);
                 case "order" -> readings.withObjectProperty("answer").set("orderedHash", label);
                 default -> others.add(tally);
             }

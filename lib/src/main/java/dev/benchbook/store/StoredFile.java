@@ -97,8 +97,8 @@ public final class StoredFile {
         }
         try {
             JsonNode content = Migration.of(envelope.path("content"));
-T value = Json.MAPPER.treeToValue(content, type);
-requireAllRead(content, Json.MAPPER.valueToTree(value), name);
+            T value = Json.MAPPER.treeToValue(content, type);
+            requireAllRead(content, Json.MAPPER.valueToTree(value), name);
             return value;
         } catch (InvalidTypeIdException e) { // the checksum matches, so this is not corruption
             throw new BenchbookException(newerVersionMessage(name, "the kind \"" + e.getTypeId() + "\""), e);

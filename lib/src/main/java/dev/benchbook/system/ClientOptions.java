@@ -9,5 +9,6 @@ import java.util.List;
  */
 public record ClientOptions(List<Integer> cpus) {
     public static final ClientOptions ANYWHERE = new ClientOptions(List.of());
-    public static final Capabilities.Need NEED = new Capabilities.Need(ClientOptions.class, "The experiment has no server");
+    public static final Capabilities.Need NEED =
+            new Capabilities.Need(ClientOptions.class, "The experiment has no server");
 }

@@ -23,7 +23,6 @@ public interface Instance extends ProcessView {
     /** Throws {@link Unavailable} if the machine refuses what the plan needs. */
     void start();
 
-
     /** Warms the next part of its caches. Returns whether there is more. */
     default boolean prewarmNext() {
         return false;
@@ -45,7 +44,6 @@ public interface Instance extends ProcessView {
     default Writes writes() {
         return Writes.NONE;
     }
-
 
     /** See {@link Host#bytesForDisk}. */
     default long bytesForDisk(Host host) {

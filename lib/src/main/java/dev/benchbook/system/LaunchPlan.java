@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Internal. How a variant's system is to be started on one machine. Each treatment returns a changed copy. Making a plan changes nothing.
  *
-  * @param options those that only some kinds of system have
+ * @param options those that only some kinds of system have
  * @param source the build that a treatment makes from source, whether or not it has been made yet
  * @param obstacles why this machine cannot follow the plan, each with the remedy
  */
@@ -25,7 +25,7 @@ public record LaunchPlan(
         Capabilities options,
         ProcessOptions process,
         MemoryOptions memory,
-        
+
         HostOptions hostOptions,
         @Nullable SourceBuild source,
         List<String> obstacles) {
@@ -37,10 +37,6 @@ public record LaunchPlan(
      * @param absent the custom treatments of the variants that it is compared with, which must not be in effect
      */
     public record HostOptions(Map<String, String> settings, List<HostCommands> commands, List<HostCommands> absent) {}
-
-
-
-
 
     /** How the system's first process is started. {@code argvPrefix} is a program that goes before it, such as setpriv. */
     public record ProcessOptions(List<String> argvPrefix, Map<String, String> environment, Affinity affinity) {}
@@ -64,15 +60,30 @@ public record LaunchPlan(
         SHMGET
     }
 
-
     /** The plan before any treatment. */
     public static LaunchPlan of(Host host, MemoryKind kind, Capabilities options) {
-        return new LaunchPlan(host, options, new ProcessOptions(List.of(), Map.of(), Affinity.ANYWHERE), new MemoryOptions(kind, null, PageKind.ORDINARY, false), new HostOptions(Map.of(), List.of(), List.of()), null, List.of());
+        return new LaunchPlan(
+                host,
+                options,
+                new ProcessOptions(List.of(), Map.of(), Affinity.ANYWHERE),
+                new MemoryOptions(kind, null, PageKind.ORDINARY, false),
+                new HostOptions(Map.of(), List.of(), List.of()),
+                null,
+                List.of());
     }
 
     /** With these of its options changed. It stays as it is if it has none such. */
     public <T> LaunchPlan change(Class<T> capability, UnaryOperator<T> change) {
-        return options.find(capability).map(old -> new LaunchPlan(host, options.with(capability, change.apply(old)), process, memory, hostOptions, source, obstacles)).orElse(this);
+        return options.find(capability)
+                .map(old -> new LaunchPlan(
+                        host,
+                        options.with(capability, change.apply(old)),
+                        process,
+                        memory,
+                        hostOptions,
+                        source,
+                        obstacles))
+                .orElse(this);
     }
 
     /** The CPUs of the threads that generate a server's load; none for any. */
@@ -83,8 +94,6 @@ public record LaunchPlan(
     public Map<String, String> hostSettings() {
         return hostOptions.settings();
     }
-
-
 
     /** Whether it says which CPUs the system or its clients run on. */
     public boolean pinned() {
@@ -97,13 +106,9 @@ public record LaunchPlan(
         return Collections.unmodifiableMap(copy);
     }
 
-
     private LaunchPlan with(ProcessOptions changed) {
         return new LaunchPlan(host, options, changed, memory, hostOptions, source, obstacles);
     }
-
-
-
 
     public LaunchPlan withArgvPrefix(List<String> prefix) {
         return with(new ProcessOptions(prefix, process.environment(), process.affinity()));
@@ -117,11 +122,8 @@ public record LaunchPlan(
     }
 
     public LaunchPlan withAffinity(UnaryOperator<Affinity> change) {
-        return with(new ProcessOptions(
-                process.argvPrefix(), process.environment(), change.apply(process.affinity())));
+        return with(new ProcessOptions(process.argvPrefix(), process.environment(), change.apply(process.affinity())));
     }
-
-
 
     public LaunchPlan withPages(PageKind pages) {
         return with(new MemoryOptions(memory.kind(), pages, memory.own(), memory.optional()));
@@ -167,11 +169,10 @@ public record LaunchPlan(
         return new LaunchPlan(host, options, process, memory, hostOptions, build, obstacles);
     }
 
-
-
     public LaunchPlan withObstacle(String reasonAndRemedy) {
         return new LaunchPlan(
-                host, options,
+                host,
+                options,
                 process,
                 memory,
                 hostOptions,

@@ -8,7 +8,9 @@ import java.util.Optional;
 /** Internal. A variant's system as the experiment names it, with the kind that knows how to run it. */
 public record NamedSystem<S>(SystemKind<S> kind, S spec) {
     public static <S> Optional<NamedSystem<?>> of(SystemKind<S> kind, Object stored) {
-        return kind.record().isInstance(stored) ? Optional.of(new NamedSystem<>(kind, kind.record().cast(stored))) : Optional.empty();
+        return kind.record().isInstance(stored)
+                ? Optional.of(new NamedSystem<>(kind, kind.record().cast(stored)))
+                : Optional.empty();
     }
 
     public Capabilities options() {

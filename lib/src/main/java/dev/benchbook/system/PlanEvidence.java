@@ -3,6 +3,7 @@ package dev.benchbook.system;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HostCommands;
 import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
 import dev.benchbook.process.Command;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,11 @@ import java.util.List;
 public final class PlanEvidence {
     private PlanEvidence() {}
 
-    public static List<Evidence> ofProcess(LaunchPlan plan, ProcessView process) {
-        List<Evidence> evidence = new ArrayList<>(List.of(new PlannedPages(plan).evidence(process)));
+    public static List<Evidence> ofProcess(LaunchPlan plan, ProcessView process, Moment moment) {
+        List<Evidence> evidence = new ArrayList<>();
+        if (process.hasItsMemory(moment)) {
+            evidence.add(new PlannedPages(plan).evidence(process));
+        }
         List<Integer> cpus = plan.process().affinity().cpus();
         if (!cpus.isEmpty()) {
             evidence.add(cpus("CPUs", cpus, process.procFile("status")));

@@ -14,14 +14,14 @@ import java.util.Optional;
 public record PlannedPages(LaunchPlan plan) {
     public static final String TRANSPARENT_SETTINGS = "/sys/kernel/mm/transparent_hugepage/";
 
-
     private boolean treatedAs(PageKind.Mode mode) {
         return plan.memory().pages() != null && plan.memory().pages().mode() == mode;
     }
 
     /** Whether the system cannot start without explicit huge pages. */
     public boolean requiresExplicit() {
-        return expected().mode() == PageKind.Mode.EXPLICIT && (plan.memory().pages() != null || !plan.memory().optional());
+        return expected().mode() == PageKind.Mode.EXPLICIT
+                && (plan.memory().pages() != null || !plan.memory().optional());
     }
 
     /** The pages that the evidence looks for. */

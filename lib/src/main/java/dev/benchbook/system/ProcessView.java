@@ -25,6 +25,11 @@ public interface ProcessView {
         return List.of(memory());
     }
 
+    /** Whether the memory that it has is what the load runs on. A server may allocate that only under load. */
+    default boolean hasItsMemory(Moment moment) {
+        return true;
+    }
+
     /** Whether there is a process to look at. A program's processes come and go. */
     default boolean isVisible(Moment moment) {
         return true;

@@ -19,7 +19,9 @@ import java.util.ServiceLoader;
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
-            .registerSubtypes(ServiceLoader.load(Kinds.class, Json.class.getClassLoader()).stream().flatMap(provider -> provider.get().records().stream()).toList())
+            .registerSubtypes(ServiceLoader.load(Kinds.class, Json.class.getClassLoader()).stream()
+                    .flatMap(provider -> provider.get().records().stream())
+                    .toList())
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .defaultPropertyInclusion(

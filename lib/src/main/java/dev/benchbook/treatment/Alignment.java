@@ -99,7 +99,8 @@ public final class Alignment {
     public static Chart picture(Postgres postgres, int... offsets) {
         Require.that(offsets.length > 0, "Give one or more offsets to draw, such as picture(pg, 0, 32).");
         Arrays.stream(offsets).forEach(Alignment::bufferDescriptors);
-        List<BufferDescriptors.Field> fields = withConnection(ServerModule.loadedIn(postgres), BufferDescriptors::fields);
+        List<BufferDescriptors.Field> fields =
+                withConnection(ServerModule.loadedIn(postgres), BufferDescriptors::fields);
         return new Chart(Arrays.stream(offsets)
                 .mapToObj(offset -> BufferDescriptors.picture(fields, offset, Host.LOCAL.cacheLine()))
                 .toList());
@@ -147,7 +148,7 @@ public final class Alignment {
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(PostgresOptions.NEED);
+            return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -74,10 +74,13 @@ public final class Build {
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
             Optional<PostgresOptions> server = plan.options().find(PostgresOptions.class);
-Require.that(server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
+            Require.that(
+                    server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
                     "A source serves a server or a Program, and the workload is neither. Leave it out.");
-            SourceBuild build =
-                    SourceBuild.of(source, server.isPresent(), server.map(PostgresOptions::binaries).orElse(null));
+            SourceBuild build = SourceBuild.of(
+                    source,
+                    server.isPresent(),
+                    server.map(PostgresOptions::binaries).orElse(null));
             return build.server()
                     .map(bin -> PostgresOptions.withBinaries(plan, bin.toString()))
                     .orElse(plan)
@@ -121,7 +124,7 @@ Require.that(server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(PostgresOptions.NEED);
+            return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -53,12 +53,14 @@ public final class Cpus {
                 return plan.withObstacle("It asks for CPUs " + cpus + ", and this process may use "
                         + plan.host().cpus() + ". Choose among those.");
             }
-            return client ? plan.change(ClientOptions.class, _ -> new ClientOptions(cpus)) : plan.withAffinity(affinity -> affinity.withCpus(cpus));
+            return client
+                    ? plan.change(ClientOptions.class, _ -> new ClientOptions(cpus))
+                    : plan.withAffinity(affinity -> affinity.withCpus(cpus));
         }
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(ClientOptions.NEED).filter(_ -> client);
+            return Optional.of(ClientOptions.NEED).filter(_ -> client);
         }
 
         /** Early, because NUMA placement picks the node of the pinned CPUs. */

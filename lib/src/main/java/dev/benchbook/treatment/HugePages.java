@@ -61,13 +61,14 @@ public final class HugePages {
         @Override
         public List<String> settings() {
             return mode == PageKind.Mode.EXPLICIT
-                    ? KnownSettings.PAGES : Stream.concat(KnownSettings.PAGES.stream(), Stream.of(Trial.TRANSPARENT_PAGES)).toList();
+                    ? KnownSettings.PAGES
+                    : Stream.concat(KnownSettings.PAGES.stream(), Stream.of(Trial.TRANSPARENT_PAGES))
+                            .toList();
         }
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            LaunchPlan paged = plan.withPages(new PageKind(mode, bytes))
-                    ;
+            LaunchPlan paged = plan.withPages(new PageKind(mode, bytes));
             return switch (mode) {
                 case OFF -> paged.withAffinity(Affinity::withoutTransparentPages);
                 case TRANSPARENT -> allowTransparent(paged);
@@ -77,7 +78,6 @@ public final class HugePages {
                             : paged;
             };
         }
-
 
         /** A server does not request transparent huge pages with madvise, as the others do. */
         private static LaunchPlan allowTransparent(LaunchPlan plan) {

@@ -69,7 +69,7 @@ public final class Jvm {
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(JvmOptions.NEED);
+            return Optional.of(JvmOptions.NEED);
         }
     }
 
@@ -97,7 +97,7 @@ return Optional.of(JvmOptions.NEED);
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(JvmOptions.NEED);
+            return Optional.of(JvmOptions.NEED);
         }
     }
 }

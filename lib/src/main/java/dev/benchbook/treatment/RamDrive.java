@@ -40,7 +40,8 @@ public final class RamDrive {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return PostgresOptions.withRamDrive(plan, walOnly ? PostgresOptions.RamDriveUse.WAL : PostgresOptions.RamDriveUse.ALL);
+            return PostgresOptions.withRamDrive(
+                    plan, walOnly ? PostgresOptions.RamDriveUse.WAL : PostgresOptions.RamDriveUse.ALL);
         }
 
         @Override
@@ -60,7 +61,7 @@ public final class RamDrive {
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(PostgresOptions.NEED);
+            return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -34,7 +34,7 @@ public final class Reservation implements AutoCloseable {
         synchronized (HELD) {
             try {
                 HugePagePool pool = new HugePagePool(Host.LOCAL, pageSize, null);
-HELD.add(new Reservation(journal, pool, AddedPages.until(pages, pool, journal), pages));
+                HELD.add(new Reservation(journal, pool, AddedPages.until(pages, pool, journal), pages));
                 return HELD.getLast();
             } catch (RuntimeException | Error e) {
                 journal.close();

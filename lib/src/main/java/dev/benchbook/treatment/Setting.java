@@ -42,7 +42,7 @@ public final class Setting {
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(PostgresOptions.NEED);
+            return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -118,7 +118,7 @@ public final class SharedMemory {
 
         @Override
         public Optional<Capabilities.Need> needs() {
-return Optional.of(PostgresOptions.NEED);
+            return Optional.of(PostgresOptions.NEED);
         }
     }
 }

@@ -45,7 +45,6 @@ interface TreatmentKind extends TreatmentSpec {
         return Optional.empty();
     }
 
-
     default Stage stage() {
         return Stage.NORMAL;
     }

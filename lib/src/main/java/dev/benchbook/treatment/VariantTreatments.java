@@ -21,8 +21,12 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
 
     /** Throws if one of them would do nothing to a system with these options. It runs nothing. */
     public void check(Capabilities options) {
-        kinds().forEach(treatment -> treatment.needs().ifPresent(need -> Require.that(
-                options.has(need.capability()), need.lack() + ", so a treatment of " + treatment.subject() + " would do nothing. Leave it out.")));
+        kinds().forEach(treatment -> treatment
+                .needs()
+                .ifPresent(need -> Require.that(
+                        options.has(need.capability()),
+                        need.lack() + ", so a treatment of " + treatment.subject()
+                                + " would do nothing. Leave it out.")));
     }
 
     public LaunchPlan addTo(LaunchPlan untreated) {
@@ -38,7 +42,7 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
     public List<Evidence> verify(LaunchPlan plan, ProcessView system, Moment moment) {
         List<Evidence> evidence = new ArrayList<>();
         if (system.isVisible(moment)) {
-            evidence.addAll(PlanEvidence.ofProcess(plan, system));
+            evidence.addAll(PlanEvidence.ofProcess(plan, system, moment));
             kinds().forEach(treatment -> evidence.addAll(treatment.verify(plan, system)));
         }
         evidence.addAll(PlanEvidence.ofHost(plan));

@@ -65,7 +65,9 @@ public final class Jdbc extends Workload {
 
     /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */
     public static Jdbc mix(Jdbc first, Jdbc... others) {
-        return new Jdbc(Scripts.mix(Stream.concat(Stream.of(first), Stream.of(others)).map(Workload::spec).toList()));
+        return new Jdbc(Scripts.mix(Stream.concat(Stream.of(first), Stream.of(others))
+                .map(Workload::spec)
+                .toList()));
     }
 
     /** This script's weight in a mix; 1 unless set. */

@@ -42,7 +42,9 @@ public final class Pgbench extends Workload {
 
     /** Scripts that are chosen at random by their {@link #weight}. Set scale and clients on the mix. */
     public static Pgbench mix(Pgbench first, Pgbench... others) {
-        return new Pgbench(Scripts.mix(Stream.concat(Stream.of(first), Stream.of(others)).map(Workload::spec).toList()));
+        return new Pgbench(Scripts.mix(Stream.concat(Stream.of(first), Stream.of(others))
+                .map(Workload::spec)
+                .toList()));
     }
 
     /** This script's weight in a mix; 1 unless set. */

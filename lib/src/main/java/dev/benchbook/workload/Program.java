@@ -6,12 +6,11 @@ import dev.benchbook.model.workload.ProgramSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
  * Any command, timed from start to exit. Its metrics are {@code time} and {@code cpu} in seconds and {@code max_rss} in MB, children included.
- * A short command is repeated to fill the trial. In an experiment with a server, it finds the connection in {@code PGHOST}, {@code PGPORT},
+ * A short command is repeated to fill the trial. With a {@code Service}, it is told {@code {port}}, {@code {socket}} and {@code {dir}}. With PostgreSQL, it finds the connection in {@code PGHOST}, {@code PGPORT},
  * {@code PGUSER}, {@code PGPASSWORD} and {@code PGDATABASE}.
  */
 public final class Program extends Workload {
@@ -22,24 +21,14 @@ public final class Program extends Workload {
         this.program = program;
     }
 
-    private static Program create(List<String> command, boolean shell) {
-        return new Program(new ProgramSpec(
-                command,
-                shell,
-                Map.of(),
-                new ProgramSpec.Input("", "", ""),
-                ProgramSpec.Steps.NONE,
-                new ProgramSpec.Output(false, List.of())));
-    }
-
     /** A program with its arguments, which no shell interprets, such as {@code Program.of("sort", "big.txt")}. */
     public static Program of(String... argv) {
-        return create(List.of(argv), false);
+        return new Program(ProgramSpec.of(List.of(argv), false));
     }
 
     /** A script for {@code sh}, such as {@code Program.shell("sort big.txt | uniq")}. */
     public static Program shell(String script) {
-        return create(List.of(script), true);
+        return new Program(ProgramSpec.of(List.of(script), true));
     }
 
     private Program with(ProgramSpec.Input input, ProgramSpec.Steps steps, ProgramSpec.Output output) {
@@ -75,7 +64,7 @@ public final class Program extends Workload {
         return with(new ProgramSpec.Input(program.input().directory(), "", text));
     }
 
-    /** A shell command that runs once, before anything is measured. With a server, it builds the dataset that every trial starts from. */
+    /** A shell command that runs once, before anything is measured. With PostgreSQL, it builds the dataset that every trial starts from. With a service, it runs after each start. */
     public Program prepare(String script) {
         return with(new ProgramSpec.Steps(
                 script, program.steps().before(), program.steps().data()));
@@ -87,12 +76,12 @@ public final class Program extends Workload {
                 program.steps().prepare(), script, program.steps().data()));
     }
 
-    /** With a server: SQL that psql runs once, when the dataset is built, before any {@link #prepare}. */
+    /** With PostgreSQL: SQL that psql runs once, when the dataset is built, before any {@link #prepare}. */
     public Program setup(String sql) {
         return with(program.steps().dataOrNone().withSql(sql));
     }
 
-    /** With a server: a psql script or a dump of pg_dump that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    /** With PostgreSQL: a psql script or a dump of pg_dump that the dataset is built from. Any {@link #setup(String)} runs after it. */
     public Program setup(Path file) {
         return with(program.steps().dataOrNone().withFile(file));
     }

@@ -221,7 +221,8 @@ class StatisticsTest {
                         1,
                         6,
                         _ -> SyntheticRuns.tps(1000 + random.nextGaussian())
-                                .throughput("tps",
+                                .throughput(
+                                        "tps",
                                         "",
                                         0,
                                         IntStream.range(0, 8)

@@ -131,7 +131,8 @@ class VerdictTest extends ExperimentFixture {
                                 jdbc,
                                 1.03,
                                 adding(trial -> readings()
-                                        .throughput("tps",
+                                        .throughput(
+                                                "tps",
                                                 "",
                                                 0,
                                                 List.of(isB(trial) ? 700.0 + trial.round() : 1000, 1000.0, 1000.0))))),

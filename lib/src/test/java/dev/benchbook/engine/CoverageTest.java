@@ -158,6 +158,9 @@ class CoverageTest {
                 .all()
                 .getFirst();
         assertThat(comparison.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(new ComparisonText(comparison).warnings()).singleElement().asString().contains("one start order");
+        assertThat(new ComparisonText(comparison).warnings())
+                .singleElement()
+                .asString()
+                .contains("one start order");
     }
 }

@@ -164,7 +164,9 @@ final class FakeLoad implements Load {
     private Readings timeline() {
         return system.warmsUpFor.isZero()
                 ? Readings.NONE
-                : new Readings.Builder("workload").throughput("tps", "", 0, List.copyOf(bySecond.values())).build();
+                : new Readings.Builder("workload")
+                        .throughput("tps", "", 0, List.copyOf(bySecond.values()))
+                        .build();
     }
 
     @Override

@@ -114,7 +114,8 @@ final class FakeMachine implements Clock, SystemKind<WorkloadSpec> {
     private ResolvedExperiment resolve() {
         return ResolvedExperiment.of(
                 new Definition("fake", null, variants, schedule, 0.01, List.of(), headline),
-                new WorkerContext(Host.LOCAL, this, () -> new Systems(List.of(this)), systems::get, _ -> {}, Assertions::fail));
+                new WorkerContext(
+                        Host.LOCAL, this, () -> new Systems(List.of(this)), systems::get, _ -> {}, Assertions::fail));
     }
 
     Event.Planned plan() {

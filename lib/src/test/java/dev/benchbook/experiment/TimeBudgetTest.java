@@ -27,7 +27,8 @@ class TimeBudgetTest {
         options.budget = budget;
         return options.schedule(
                 Collections.nCopies(variants, new Drivers().of(load.spec())),
-                new PostgresKind().options(Postgres.find().set("shared_buffers", "1GB").spec()));
+                new PostgresKind()
+                        .options(Postgres.find().set("shared_buffers", "1GB").spec()));
     }
 
     @Test

@@ -136,7 +136,8 @@ class ProbesTest extends ExperimentFixture {
                     () -> List.of(busy.pid().number()),
                     new VariantClock(Clock.SYSTEM),
                     List.of("page-faults"),
-                    "amd64", 64);
+                    "amd64",
+                    64);
             probe.beginMeasuring();
             probe.resume();
             LockSupport.parkNanos(ofMillis(300).toNanos());
@@ -152,7 +153,8 @@ class ProbesTest extends ExperimentFixture {
 
     private Readings counted(String architecture, String output) {
         Readings.Builder builder = new Readings.Builder("counters");
-        new CounterProbe(null, List::of, new VariantClock(Clock.SYSTEM), CounterProbe.HARDWARE, architecture, 64).read(folder, output, builder, 10, 1);
+        new CounterProbe(null, List::of, new VariantClock(Clock.SYSTEM), CounterProbe.HARDWARE, architecture, 64)
+                .read(folder, output, builder, 10, 1);
         return builder.build();
     }
 
@@ -202,7 +204,8 @@ class ProbesTest extends ExperimentFixture {
                         second + ".0;" + second * Units.MB / Host.LOCAL.cacheLine() + ";;cache-misses;1;100.00;;")
                 .collect(joining("\n"));
         Readings.Builder builder = new Readings.Builder("counters");
-        new CounterProbe(null, List::of, clock, CounterProbe.HARDWARE, "amd64", 64).read(folder, output, builder, 10, 2);
+        new CounterProbe(null, List::of, clock, CounterProbe.HARDWARE, "amd64", 64)
+                .read(folder, output, builder, 10, 2);
         assertThat(builder.build().series("memory_bandwidth").orElseThrow().measured())
                 .containsExactly(3.0, 7.0);
     }

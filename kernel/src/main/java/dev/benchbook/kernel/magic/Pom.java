@@ -28,10 +28,10 @@ final class Pom implements WorkspaceReader, AutoCloseable {
 
     /** Takes a whole POM, some of its sections, or bare dependency and repository elements. */
     private Pom(Path file) {
-this.file = file;
-}
+        this.file = file;
+    }
 
-static Pom write(String text) throws IOException {
+    static Pom write(String text) throws IOException {
         Document parsed = Jsoup.parse(text, "", Parser.xmlParser());
         parsed.outputSettings().prettyPrint(false).charset(UTF_8);
         Element project = parsed.selectFirst("project");

@@ -65,7 +65,8 @@ final class SqlMagic {
     private SqlSession session(Server server) throws SQLException {
         SqlSession session = sessions.get(server);
         if (session == null || session.isLost() || !server.isRunning()) {
-            session = SqlSession.connect(server, task -> background.newThread(task).start());
+            session = SqlSession.connect(
+                    server, task -> background.newThread(task).start());
             sessions.put(server, session);
         }
         return session;

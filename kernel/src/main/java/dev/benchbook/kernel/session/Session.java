@@ -30,7 +30,10 @@ public final class Session {
     public static Session open(Supplier<ConnectionFile> connection) {
         CompletableFuture<Shell> shell = new CompletableFuture<>();
         // The compiler warms up while the sockets are bound and the client connects.
-        Thread.ofPlatform().name("start").daemon().start(() -> shell.completeAsync(Shell::start, Runnable::run).join());
+        Thread.ofPlatform()
+                .name("start")
+                .daemon()
+                .start(() -> shell.completeAsync(Shell::start, Runnable::run).join());
         return new Session(Transport.bind(connection.get()), shell);
     }
 

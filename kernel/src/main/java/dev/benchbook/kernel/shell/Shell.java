@@ -153,7 +153,6 @@ public final class Shell {
         return List.copyOf(libraries.keySet());
     }
 
-
     /** The variables, with their values as they are now. Any thread may call this. */
     public List<Variable> variables() {
         return evaluator.variableTypes().entrySet().stream()

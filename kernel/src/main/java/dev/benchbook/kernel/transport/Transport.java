@@ -41,7 +41,12 @@ public final class Transport {
     private final ExecutorService publisher;
     private final ExecutorService prompter;
 
-    private Transport(ZContext context, Codec codec, Map<String, Channel> channels, ExecutorService publisher, ExecutorService prompter) {
+    private Transport(
+            ZContext context,
+            Codec codec,
+            Map<String, Channel> channels,
+            ExecutorService publisher,
+            ExecutorService prompter) {
         this.context = context;
         this.codec = codec;
         this.publisher = publisher;

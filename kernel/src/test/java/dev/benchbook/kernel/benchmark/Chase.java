@@ -44,13 +44,15 @@ final class Chase {
     private Chase(MethodHandle follow, String size) throws ReflectiveOperationException {
         this.follow = follow;
         Class<?> type = Class.forName("dev.benchbook.system.memory.PointerChase");
-        Method map = type.getDeclaredMethod("map", Host.class, WorkloadSpec.Chase.class, PageKind.class, RandomGenerator.class);
+        Method map = type.getDeclaredMethod(
+                "map", Host.class, WorkloadSpec.Chase.class, PageKind.class, RandomGenerator.class);
         position = type.getDeclaredField("position");
         run = type.getMethod("run", long.class, boolean.class);
         reset = type.getMethod("reset");
         readings = type.getMethod("readings");
         AccessibleObject.setAccessible(new AccessibleObject[] {map, position, run, reset, readings}, true);
-        ring = map.invoke(null, Host.LOCAL, Memory.pointerChase(size).spec(), PageKind.ORDINARY, new SplittableRandom());
+        ring = map.invoke(
+                null, Host.LOCAL, Memory.pointerChase(size).spec(), PageKind.ORDINARY, new SplittableRandom());
     }
 
     static void run() throws Throwable {

@@ -47,16 +47,28 @@ final class ProbeCost {
     }
 
     private void measure(Journal journal, long window, boolean sliced) throws InterruptedException {
-        Variant variant = new Variant("A", null, List.of(), List.of(), Jdbc.selectOnly().clients(4).spec());
-        Definition definition = new Definition("probes", Postgres.find().spec(), List.of(variant), Schedule.of(Duration.ZERO, LENGTH, 1), 0, List.of());
-        Matching matching = Matching.of(definition.system(), variant, new Systems(), new Drivers().of(variant.workload()));
+        Variant variant = new Variant(
+                "A", null, List.of(), List.of(), Jdbc.selectOnly().clients(4).spec());
+        Definition definition = new Definition(
+                "probes",
+                Postgres.find().spec(),
+                List.of(variant),
+                Schedule.of(Duration.ZERO, LENGTH, 1),
+                0,
+                List.of());
+        Matching matching =
+                Matching.of(definition.system(), variant, new Systems(), new Drivers().of(variant.workload()));
         SystemUnderTest system = matching.resolve(matching.plan(Host.LOCAL), definition);
         system.prepare(new Preparation(journal, Instant.now(), false, _ -> {}, _ -> {}));
         Instance server = system.restore(journal, 1);
         server.start();
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         clock.start();
-        try (Load load = matching.driver().attach(server.capabilities(), new LoadContext(definition, Host.LOCAL, journal, definition.schedule(), clock, 1, false, false))) {
+        try (Load load = matching.driver()
+                .attach(
+                        server.capabilities(),
+                        new LoadContext(
+                                definition, Host.LOCAL, journal, definition.schedule(), clock, 1, false, false))) {
             for (boolean more = true; more; ) {
                 more = load.connectNext();
             }

@@ -60,7 +60,8 @@ public final class ClientThreads {
         private void pin() {
             if (!cpus.isEmpty()) {
                 Affinity.pin(cpus);
-                statuses.add(QuietFiles.read(Path.of("/proc/thread-self/status")).orElse(""));
+                statuses.add(
+                        QuietFiles.read(Path.of("/proc/thread-self/status")).orElse(""));
             }
         }
 

@@ -66,7 +66,8 @@ final class JdbcClient {
     /** At a fixed rate: when the next transaction is due, on the variant's timeline. */
     private long due;
 
-    private JdbcClient(Session session, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies) {
+    private JdbcClient(
+            Session session, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies) {
         this.spec = spec;
         this.number = number;
         this.latencies = latencies;
@@ -82,13 +83,25 @@ final class JdbcClient {
 
     private record Session(Connection connection, TransactionRunner runner, long backend) {}
 
-    static JdbcClient connect(Cluster cluster, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies) throws SQLException {
+    static JdbcClient connect(
+            Cluster cluster, Transactions spec, LoadContext context, int number, long seed, LatencyBuffer latencies)
+            throws SQLException {
         Connection connection = connect(cluster, spec);
         try (Watchdog _ = Watchdog.after(Watchdog.STEP, () -> Sql.abort(connection))) {
             TransactionRunner runner = spec.isTpcc()
-                    ? new TpccRunner(connection, spec.data().scale(), number, spec.client().count())
+                    ? new TpccRunner(
+                            connection,
+                            spec.data().scale(),
+                            number,
+                            spec.client().count())
                     : new ScriptRunner(connection, spec, number);
-            return new JdbcClient(new Session(connection, runner, flushStatistics(connection)), spec, context, number, seed, latencies);
+            return new JdbcClient(
+                    new Session(connection, runner, flushStatistics(connection)),
+                    spec,
+                    context,
+                    number,
+                    seed,
+                    latencies);
         }
     }
 
@@ -111,11 +124,11 @@ final class JdbcClient {
     }
 
     void flushStatistics() {
-flushStatistics(connection);
-}
+        flushStatistics(connection);
+    }
 
-/** Makes the backend publish its counters now, and returns its PID. */
-private static long flushStatistics(Connection connection) {
+    /** Makes the backend publish its counters now, and returns its PID. */
+    private static long flushStatistics(Connection connection) {
         return Long.parseLong(
                 Sql.rows(connection, Sql.text("flush-statistics")).getFirst().get(1));
     }

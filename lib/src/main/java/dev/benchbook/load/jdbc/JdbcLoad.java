@@ -58,10 +58,11 @@ public final class JdbcLoad extends SqlLoad {
     /** The window in progress. {@code atWork} counts the clients that have not finished it. */
     private record Running(LoadWindow window, ClientThreads.Team team, CountDownLatch atWork, StallDetector stalls) {}
 
-    public JdbcLoad(Transactions spec, SqlServer server, LoadContext context, List<Probe> probes, ClientThreads threads) {
+    public JdbcLoad(
+            Transactions spec, SqlServer server, LoadContext context, List<Probe> probes, ClientThreads threads) {
         super(spec, server, context, probes);
         this.threads = threads;
-cpus = context.host().cpus();
+        cpus = context.host().cpus();
         seeds = new SplittableRandom(context.seed());
     }
 

@@ -43,15 +43,13 @@ public record JmhDriver(JmhSpec spec) implements WorkloadDriver {
                         parsed.kind() == JvmOption.Kind.FLAG && !parsed.name().matches("Unlock.*|CompileCommand"));
     }
 
-
+    @Override
+    public void check(Capabilities options) {
+        Require.that(options.has(JvmOptions.class), "A Jmh workload runs without a server. Write Experiment.of(name).");
+    }
 
     @Override
-public void check(Capabilities options) {
-Require.that(options.has(JvmOptions.class), "A Jmh workload runs without a server. Write Experiment.of(name).");
-}
-
-@Override
-public Load attach(Capabilities instance, LoadContext context) {
+    public Load attach(Capabilities instance, LoadContext context) {
         return new JmhLoad(instance.get(BenchmarkFork.class), context);
     }
 
@@ -73,5 +71,4 @@ public Load attach(Capabilities instance, LoadContext context) {
                         .multipliedBy(entry.getWarmupIterations().orElse(Defaults.WARMUP_ITERATIONS)))
                 .filter(_ -> given && entry.getMode() != Mode.SingleShotTime);
     }
-
 }

@@ -41,9 +41,9 @@ final class JmhLoad implements Load {
     private record Iteration(double score, double operations, double nanos) {}
 
     JmhLoad(BenchmarkFork jvm, LoadContext context) {
-this.jvm = jvm;
-this.context = context;
-clock = context.clock();
+        this.jvm = jvm;
+        this.context = context;
+        clock = context.clock();
         waits = new WaitSampler(
                 jvm::threads,
                 List::of,
@@ -130,7 +130,8 @@ clock = context.clock();
                 iterations.stream().mapToDouble(Iteration::operations).sum();
         readings.gain("operations", "operations", operations);
         if (!singleShot()) { // shots are not meant to be steady
-            readings.throughput("throughput",
+            readings.throughput(
+                    "throughput",
                     "operations/s",
                     0,
                     iterations.stream()

@@ -277,7 +277,8 @@ public final class PgbenchLoad extends SqlLoad {
         Readings.Builder readings = new Readings.Builder("workload")
                 .gain("tps", "transactions/s", measured.tps())
                 .cost("latency_mean", "ms", measured.latency())
-                .throughput("tps",
+                .throughput(
+                        "tps",
                         "transactions/s",
                         first,
                         timeline.stream().map(PgbenchFigures.Second::tps).toList())

@@ -64,7 +64,13 @@ final class PgbenchProcess implements AutoCloseable {
     private long cpuSampledAt;
     private double cores;
 
-    private PgbenchProcess(ChildProcess child, Transactions spec, Window window, boolean endedByAlarm, VariantClock clock, ProcessOwner owner) {
+    private PgbenchProcess(
+            ChildProcess child,
+            Transactions spec,
+            Window window,
+            boolean endedByAlarm,
+            VariantClock clock,
+            ProcessOwner owner) {
         this.child = child;
         this.spec = spec;
         this.window = window;
@@ -88,8 +94,12 @@ final class PgbenchProcess implements AutoCloseable {
             ProcessOwner owner) {
         // At a fixed rate it is never frozen, and must know its end so as not to sleep past it.
         boolean endedByAlarm = !counted && !spec.client().paced();
-        long seconds = endedByAlarm ? Window.UNLIMITED.toSeconds() : Math.round((window.length() + connecting.toNanos()) / 1e9);
-        ChildProcess child = command.with(counted ? "--transactions=" + spec.pgbench().transactions() : "--time=" + seconds).start(owner);
+        long seconds = endedByAlarm
+                ? Window.UNLIMITED.toSeconds()
+                : Math.round((window.length() + connecting.toNanos()) / 1e9);
+        ChildProcess child = command.with(
+                        counted ? "--transactions=" + spec.pgbench().transactions() : "--time=" + seconds)
+                .start(owner);
         PgbenchProcess process = new PgbenchProcess(child, spec, window, endedByAlarm, clock, owner);
         Thread.ofPlatform().daemon().start(process.output);
         return process;
@@ -220,7 +230,8 @@ final class PgbenchProcess implements AutoCloseable {
     }
 
     private boolean catchesAlarm() {
-        return QuietFiles.read(Path.of("/proc/" + child.pid().number() + "/status")).flatMap(status -> Host.fieldOf(status, "SigCgt"))
+        return QuietFiles.read(Path.of("/proc/" + child.pid().number() + "/status"))
+                .flatMap(status -> Host.fieldOf(status, "SigCgt"))
                 .filter(mask -> new BigInteger(mask, 16).testBit(SIGALRM - 1))
                 .isPresent();
     }

@@ -30,7 +30,8 @@ final class ClientProgramLoad extends ProgramLoad {
     private final Watchdog serverExit = new Watchdog();
     private double cpuSeconds;
 
-    private ClientProgramLoad(ProgramClient client, ProgramRunner runner, SourceUse source, ProgramHistory history, LoadContext context) {
+    private ClientProgramLoad(
+            ProgramClient client, ProgramRunner runner, SourceUse source, ProgramHistory history, LoadContext context) {
         super(client.spec(), runner, history, context, () -> {});
         this.client = client;
         this.source = source;
@@ -42,7 +43,10 @@ final class ClientProgramLoad extends ProgramLoad {
         ClientProgramLoad load = new ClientProgramLoad(
                 client,
                 client.runner(Map.of()),
-                SourceUse.watch(client.access().source().filter(build -> build.server().isEmpty()).orElse(null)),
+                SourceUse.watch(client.access()
+                        .source()
+                        .filter(build -> build.server().isEmpty())
+                        .orElse(null)),
                 history,
                 context);
         client.endWithServer(load.serverExit, () -> load.runner);
@@ -54,7 +58,8 @@ final class ClientProgramLoad extends ProgramLoad {
     public boolean connectNext() {
         if (context.schedule().warmup().isPositive()) {
             Supplier<Map<String, String>> learnt = client.access().learnFrom(() -> after(FirstRun.of(runner, spec)));
-            // A tool's own clock leaves out connecting, which is when a server does what these ask for. Benchbook's would not.
+            // A tool's own clock leaves out connecting, which is when a server does what these ask for. Benchbook's
+            // would not.
             Map<String, String> variables = spec.output().metrics().isEmpty() ? Map.of() : learnt.get();
             if (!variables.isEmpty()) {
                 ProgramRunner plain = runner;
@@ -64,8 +69,6 @@ final class ClientProgramLoad extends ProgramLoad {
         }
         return false;
     }
-
-
 
     @Override
     public List<Probe> probes() {
@@ -137,7 +140,7 @@ final class ClientProgramLoad extends ProgramLoad {
     @Override
     public void close() {
         serverExit.close();
-source.close();
+        source.close();
         runner.close();
     }
 }

@@ -22,11 +22,12 @@ record ProgramClient(ProgramSpec spec, RunningServer server, ClientAccess access
 
     static ProgramClient of(ProgramSpec program, Capabilities instance, Schedule schedule, Journal journal) {
         ClientAccess access = instance.get(ClientAccess.class);
-        ProgramSpec spec = program;
-        for (Map.Entry<String, String> parameter : access.parameters().entrySet()) {
-            spec = spec.withParameter(parameter.getKey(), parameter.getValue());
-        }
-        return new ProgramClient(spec, instance.get(RunningServer.class), access, schedule.transactionLimit(), journal);
+        return new ProgramClient(
+                program.withParameters(access.parameters()),
+                instance.get(RunningServer.class),
+                access,
+                schedule.transactionLimit(),
+                journal);
     }
 
     /** Runs the program's preparation, unless the server's data has had it. */
@@ -40,7 +41,14 @@ record ProgramClient(ProgramSpec spec, RunningServer server, ClientAccess access
     ProgramRunner runner(Map<String, String> added) {
         Map<String, String> variables = new TreeMap<>(added);
         access.source().ifPresent(source -> variables.putAll(source.environment(access.environment())));
-        return ProgramRunner.start(spec, new ProgramRunner.Launch(Affinity.ANYWHERE.withCpus(server.plan().clientCpus()), variables, access.environment(), timeout), journal);
+        return ProgramRunner.start(
+                spec,
+                new ProgramRunner.Launch(
+                        Affinity.ANYWHERE.withCpus(server.plan().clientCpus()),
+                        variables,
+                        access.environment(),
+                        timeout),
+                journal);
     }
 
     /** Kills the program once the server has exited, as it may wait for that for ever. */

@@ -13,8 +13,12 @@ import dev.benchbook.model.workload.PgbenchTables;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.process.ProcessTree;
+import dev.benchbook.process.Watchdog;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.Preparation;
+import dev.benchbook.system.Rehearsal;
+import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.LibpqAccess;
 import dev.benchbook.system.postgres.PostgresOptions;
 import dev.benchbook.system.program.ProgramFiles;
@@ -44,7 +48,9 @@ public final class ProgramDriver implements WorkloadDriver {
 
     @Override
     public LaunchPlan addTo(LaunchPlan treated, Definition definition) {
-        LaunchPlan plan = treated.options().has(PostgresOptions.class) ? PostgresOptions.withDemand(treated, new PostgresOptions.Demand(dataset(), 1, true, false)) : treated;
+        LaunchPlan plan = treated.options().has(PostgresOptions.class)
+                ? PostgresOptions.withDemand(treated, new PostgresOptions.Demand(dataset(), 1, true, false))
+                : treated;
         try {
             CCompiler.find();
         } catch (Unavailable e) {
@@ -55,7 +61,6 @@ public final class ProgramDriver implements WorkloadDriver {
                 : plan.withObstacle(
                         "This Linux kernel lacks CONFIG_PROC_CHILDREN, without which a program's processes cannot be followed. Use one that has it.");
     }
-
 
     private SqlData data() {
         return new SqlData(spec.steps().dataOrNone(), "", Map.of(), PgbenchTables.PLAIN);
@@ -77,7 +82,8 @@ public final class ProgramDriver implements WorkloadDriver {
                         false,
                         cluster -> ProgramRunner.prepare(
                                 spec,
-                                LibpqAccess.environment(cluster, cluster.installation().program("")),
+                                LibpqAccess.environment(
+                                        cluster, cluster.installation().program("")),
                                 cluster.journal()),
                         _ -> {}));
     }
@@ -87,6 +93,21 @@ public final class ProgramDriver implements WorkloadDriver {
         return data().files();
     }
 
+    @Override
+    public void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {
+        system.capabilities()
+                .find(Rehearsal.class)
+                .ifPresent(rehearsal -> rehearsal.rehearse(preparation, (instance, meanwhile) -> {
+                    ProgramClient client =
+                            ProgramClient.of(spec, instance, definition.schedule(), preparation.journal());
+                    client.prepare();
+                    try (ProgramRunner runner = client.runner(Map.of());
+                            Watchdog watchdog = new Watchdog()) {
+                        client.endWithServer(watchdog, () -> runner);
+                        runner.watch(meanwhile);
+                    }
+                }));
+    }
 
     @Override
     public Load attach(Capabilities instance, LoadContext context) {
@@ -96,7 +117,8 @@ public final class ProgramDriver implements WorkloadDriver {
                     load.after(program.first());
                     return load;
                 })
-                .orElseGet(() -> ClientProgramLoad.start(ProgramClient.of(spec, instance, context.schedule(), context.journal()), history, context));
+                .orElseGet(() -> ClientProgramLoad.start(
+                        ProgramClient.of(spec, instance, context.schedule(), context.journal()), history, context));
     }
 
     @Override

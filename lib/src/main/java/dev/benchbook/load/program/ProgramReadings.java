@@ -81,7 +81,8 @@ final class ProgramReadings {
             readings.observe(Warning.BACKGROUND);
         }
         if (first != null && !spec.output().mayDiffer()) {
-            readings.answer(new Answer(first.run().outputHash(), null, first.run().outputBytes()));
+            readings.answer(
+                    new Answer(first.run().outputHash(), null, first.run().outputBytes()));
         }
         return readings.build();
     }

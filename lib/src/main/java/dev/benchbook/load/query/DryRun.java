@@ -46,7 +46,8 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
         QueryScripts scripts = new QueryScripts(spec);
         try (Cluster cluster = build.startPlain(journal);
                 Connection connection = cluster.connect();
-                QuerySession session = QuerySession.start(spec, build, cluster, List.of(), schedule.transactionLimit())) {
+                QuerySession session =
+                        QuerySession.start(spec, build, cluster, List.of(), schedule.transactionLimit())) {
             new ServerCopies(cluster, scripts.before() + ";" + scripts.query()).provide();
             session.send("\\set QUIET off");
             Pass first;

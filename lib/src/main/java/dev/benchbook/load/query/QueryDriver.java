@@ -40,7 +40,7 @@ public final class QueryDriver implements WorkloadDriver {
     private List<QuerySpec> peers = List.of();
 
     public QueryDriver(QuerySpec spec, DryRuns dryRuns) {
-this.dryRuns = dryRuns;
+        this.dryRuns = dryRuns;
         this.spec = spec;
     }
 
@@ -70,7 +70,6 @@ this.dryRuns = dryRuns;
         return List.of(NamedFiles.in(statements()).files().fingerprint());
     }
 
-
     @Override
     public LaunchPlan addTo(LaunchPlan plan, Definition definition) {
         Require.that(
@@ -88,13 +87,16 @@ this.dryRuns = dryRuns;
     @Override
     public void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {
         if (!spec.cold()) {
-            
+
             dryRuns.ensure(spec, () -> {
                 preparation
                         .progress()
                         .accept("Running " + spec.names().getFirst() + " once, to see whether it can be repeated");
                 return DryRun.of(
-                        spec, system.capabilities().get(PostgresBuild.class), definition.schedule(), preparation.journal());
+                        spec,
+                        system.capabilities().get(PostgresBuild.class),
+                        definition.schedule(),
+                        preparation.journal());
             });
         }
     }
@@ -104,13 +106,16 @@ this.dryRuns = dryRuns;
     }
 
     @Override
-public void check(Capabilities options) {
-Require.that(options.has(PostgresOptions.class), "Queries need a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");
-}
+    public void check(Capabilities options) {
+        Require.that(
+                options.has(PostgresOptions.class),
+                "Queries need a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");
+    }
 
-@Override
-public Load attach(Capabilities instance, LoadContext context) {
-        QueryLoad load = QueryLoad.connect(spec, dryRun().orElse(DryRun.ONCE), repeats, instance.get(SqlServer.class), context);
+    @Override
+    public Load attach(Capabilities instance, LoadContext context) {
+        QueryLoad load =
+                QueryLoad.connect(spec, dryRun().orElse(DryRun.ONCE), repeats, instance.get(SqlServer.class), context);
         if (spec.cold()) {
             load.emptyCaches();
         }

@@ -58,7 +58,13 @@ final class QueryLoad extends ServerLoad {
     private double nanosEach;
     private double cpuBefore;
 
-    private QueryLoad(QuerySpec spec, DryRun dryRun, Repeats repeats, SqlServer server, LoadContext context, QuerySession session) {
+    private QueryLoad(
+            QuerySpec spec,
+            DryRun dryRun,
+            Repeats repeats,
+            SqlServer server,
+            LoadContext context,
+            QuerySession session) {
         super(
                 List.of(new QueryScripts(spec).before(), new QueryScripts(spec).query()),
                 server,
@@ -80,7 +86,12 @@ final class QueryLoad extends ServerLoad {
     }
 
     private static QuerySession session(QuerySpec spec, SqlServer server, LoadContext context) {
-        return QuerySession.start(spec, server.build(), server.cluster(), server.plan().clientCpus(), context.schedule().transactionLimit());
+        return QuerySession.start(
+                spec,
+                server.build(),
+                server.cluster(),
+                server.plan().clientCpus(),
+                context.schedule().transactionLimit());
     }
 
     /** Does what comes before the first execution. With one seed, random() gives every variant the same. */
@@ -112,8 +123,9 @@ final class QueryLoad extends ServerLoad {
             server.premapping().statements().ifPresent(session::send);
             prepareFirst();
         }
-        verifyClientCpus(
-                context.host().read("/proc/" + session.group.leader() + "/status").orElse(""));
+        verifyClientCpus(context.host()
+                .read("/proc/" + session.group.leader() + "/status")
+                .orElse(""));
         flushStatistics();
         session.beginOutput();
         if (dryRun.repeatable()) {
@@ -256,9 +268,11 @@ final class QueryLoad extends ServerLoad {
             readings.plan(new QueryPlan(plan));
         }
         if (!spec.outputMayDiffer()) {
-            readings.answer(new Answer(given.hash(), new QueryScripts(spec).isOrdered() ? given.orderedHash() : null, given.rows()));
+            readings.answer(new Answer(
+                    given.hash(), new QueryScripts(spec).isOrdered() ? given.orderedHash() : null, given.rows()));
         }
-        return new Outcome(readings.build(),
+        return new Outcome(
+                readings.build(),
                 new LoadTotals(
                         (double) measured.getCount(),
                         seconds,

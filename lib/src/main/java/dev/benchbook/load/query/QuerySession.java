@@ -49,7 +49,8 @@ final class QuerySession implements AutoCloseable {
     /** One execution. {@code nanos} is its time on the clock that was given. */
     record Execution(long nanos, long affectedRows) {}
 
-    private QuerySession(QueryScripts scripts, Journal.Scratch scratch, ChildProcess psql, ProcessGroup group, Duration limit) {
+    private QuerySession(
+            QueryScripts scripts, Journal.Scratch scratch, ChildProcess psql, ProcessGroup group, Duration limit) {
         this.scripts = scripts;
         this.scratch = scratch;
         this.psql = psql;
@@ -58,7 +59,8 @@ final class QuerySession implements AutoCloseable {
     }
 
     /** {@code cpus} are those that psql may use; none for any. */
-    static QuerySession start(QuerySpec spec, PostgresBuild build, Cluster cluster, List<Integer> cpus, Duration limit) {
+    static QuerySession start(
+            QuerySpec spec, PostgresBuild build, Cluster cluster, List<Integer> cpus, Duration limit) {
         QueryScripts scripts = new QueryScripts(spec);
         Journal.Scratch scratch = cluster.journal().scratch(Directories.scratch());
         try {
@@ -74,10 +76,10 @@ final class QuerySession implements AutoCloseable {
                             "--set=ROW_COUNT=0",
                             "--output=/dev/null")
                     .in(InputFiles.directory())
-                    .withAffinity(
-                            Affinity.ANYWHERE.withCpus(cpus))
+                    .withAffinity(Affinity.ANYWHERE.withCpus(cpus))
                     .startWithPipe(cluster.journal());
-            QuerySession session = new QuerySession(scripts, scratch, psql, new ProcessGroup(psql, cluster.journal()), limit);
+            QuerySession session =
+                    new QuerySession(scripts, scratch, psql, new ProcessGroup(psql, cluster.journal()), limit);
             session.watchdog.watch(ofSeconds(1), () -> session.busyNanos.getAsLong() > limit.toNanos(), psql::close);
             return session;
         } catch (IOException e) {

@@ -21,13 +21,17 @@ public final class FreeSpaceDriver extends TransactionsDriver {
     private final WorkloadSpec.FreeSpace map;
 
     public FreeSpaceDriver(WorkloadSpec.FreeSpace map, ClientThreads threads) {
-        super((Transactions) Scripts.custom(
-                        map.driver(),
-                        Units.format(
-                                Resources.text(FreeSpaceDriver.class, "free-space-calls.sql"), map.blocks(), map.old()))
-                .with("clients", map.clients())
-                .with("transport", map.transport())
-                .with("protocol", Transactions.Protocol.PREPARED), threads);
+        super(
+                (Transactions) Scripts.custom(
+                                map.driver(),
+                                Units.format(
+                                        Resources.text(FreeSpaceDriver.class, "free-space-calls.sql"),
+                                        map.blocks(),
+                                        map.old()))
+                        .with("clients", map.clients())
+                        .with("transport", map.transport())
+                        .with("protocol", Transactions.Protocol.PREPARED),
+                threads);
         this.map = map;
     }
 
@@ -51,11 +55,13 @@ public final class FreeSpaceDriver extends TransactionsDriver {
 
     @Override
     public LaunchPlan addTo(LaunchPlan plan, Definition definition) {
-        return super.addTo(PostgresOptions.withSettings(plan, settings -> {
+        return super.addTo(
+                PostgresOptions.withSettings(plan, settings -> {
                     if (map.old()) {
                         settings.put("benchbook.old_map_blocks", Integer.toString(map.blocks()));
                     }
                     ServerModule.preload(settings);
-                }), definition);
+                }),
+                definition);
     }
 }

@@ -62,7 +62,7 @@ public final class Scripts {
     }
 
     public static WorkloadSpec mix(List<WorkloadSpec> specs) {
-List<Transactions> parts = specs.stream().map(Transactions.class::cast).toList();
+        List<Transactions> parts = specs.stream().map(Transactions.class::cast).toList();
         Require.that(
                 parts.stream().noneMatch(Transactions::isTpcc),
                 "tpcc is a mix already, and cannot be part of another.");

@@ -46,8 +46,8 @@ public class TransactionsDriver implements WorkloadDriver {
     private final ClientThreads threads;
 
     public TransactionsDriver(Transactions spec, ClientThreads threads) {
-this.spec = spec;
-this.threads = threads;
+        this.spec = spec;
+        this.threads = threads;
         if (byJdbc()) {
             spec.scripts()
                     .forEach(script -> Script.parse(
@@ -88,11 +88,13 @@ this.threads = threads;
         return List.of();
     }
 
-
     @Override
     public LaunchPlan addTo(LaunchPlan plan, Definition definition) {
         boolean unreadableDates = byJdbc()
-                && PostgresOptions.in(plan).settings().getOrDefault("datestyle", "").matches("(?i).*(german|sql|postgres).*");
+                && PostgresOptions.in(plan)
+                        .settings()
+                        .getOrDefault("datestyle", "")
+                        .matches("(?i).*(german|sql|postgres).*");
         boolean mayWrite = surelyWrites() || spec.scripts().stream().anyMatch(Transactions.Script::isCustom);
         return PostgresOptions.withDemand(
                 unreadableDates
@@ -103,17 +105,21 @@ this.threads = threads;
     }
 
     @Override
-public void check(Capabilities options) {
-Require.that(options.has(PostgresOptions.class), "The workload needs a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");
-}
+    public void check(Capabilities options) {
+        Require.that(
+                options.has(PostgresOptions.class),
+                "The workload needs a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");
+    }
 
-@Override
-public Load attach(Capabilities instance, LoadContext context) {
+    @Override
+    public Load attach(Capabilities instance, LoadContext context) {
         SqlServer server = instance.get(SqlServer.class);
-        List<Probe> probes = new ArrayList<>(
-                List.of(new MachineProbe(context.host()), new ServerProbe(server, context.clock()::nanoTime, byJdbc())));
+        List<Probe> probes = new ArrayList<>(List.of(
+                new MachineProbe(context.host()), new ServerProbe(server, context.clock()::nanoTime, byJdbc())));
         probes.addAll(extraProbes(server));
-        return byJdbc() ? new JdbcLoad(spec, server, context, probes, threads) : new PgbenchLoad(spec, server, context, probes);
+        return byJdbc()
+                ? new JdbcLoad(spec, server, context, probes, threads)
+                : new PgbenchLoad(spec, server, context, probes);
     }
 
     @Override
@@ -135,7 +141,10 @@ public Load attach(Capabilities instance, LoadContext context) {
     @Override
     public TrialCosts costs(Capabilities options) {
         long buffered = Math.min(
-                dataset().bytes(), Configuration.estimateSharedMemory(options.find(PostgresOptions.class).map(PostgresOptions::settings).orElse(Map.of())));
+                dataset().bytes(),
+                Configuration.estimateSharedMemory(options.find(PostgresOptions.class)
+                        .map(PostgresOptions::settings)
+                        .orElse(Map.of())));
         int clients = spec.client().count();
         double millisPerMegabyte = PREWARM_MILLIS_PER_MB + MAP_MILLIS_PER_MB * clients;
         Duration overhead =

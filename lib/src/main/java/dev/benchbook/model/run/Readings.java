@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metrics the first is the workload's headline
  * @param latencies an HdrHistogram of nanoseconds, compressed, in Base64
-  * @param answer absent unless the variants are meant to give the same
+ * @param answer absent unless the variants are meant to give the same
  * @param unavailable for each probe that could not run, the reason
  */
 public record Readings(
         List<Metric> metrics,
         List<Series> timeline,
         List<Tally> tallies,
-        @Nullable String latencies, @Nullable Answer answer, @Nullable QueryPlan plan, Map<String, String> unavailable,
+        @Nullable String latencies,
+        @Nullable Answer answer,
+        @Nullable QueryPlan plan,
+        Map<String, String> unavailable,
         List<Warning> warnings) {
     public static final Readings NONE = of(List.of());
 
@@ -61,7 +64,9 @@ public record Readings(
     }
 
     public Optional<Series> throughput() {
-        return timeline.stream().filter(series -> series.kind() == Series.Kind.THROUGHPUT).findFirst();
+        return timeline.stream()
+                .filter(series -> series.kind() == Series.Kind.THROUGHPUT)
+                .findFirst();
     }
 
     public Readings and(Readings more) {
@@ -71,7 +76,9 @@ public record Readings(
                 concat(metrics, more.metrics),
                 concat(timeline, more.timeline),
                 concat(tallies, more.tallies),
-                latencies != null ? latencies : more.latencies, answer != null ? answer : more.answer, plan != null ? plan : more.plan,
+                latencies != null ? latencies : more.latencies,
+                answer != null ? answer : more.answer,
+                plan != null ? plan : more.plan,
                 missing,
                 concat(warnings, more.warnings));
     }
@@ -89,8 +96,8 @@ public record Readings(
         private final Map<String, String> unavailable = new TreeMap<>();
         private final List<Warning> warnings = new ArrayList<>();
         private @Nullable String latencies;
-private @Nullable Answer answer;
-private @Nullable QueryPlan plan;
+        private @Nullable Answer answer;
+        private @Nullable QueryPlan plan;
 
         public Builder(String source) {
             this.source = source;
@@ -122,7 +129,8 @@ private @Nullable QueryPlan plan;
         }
 
         private Builder series(Series.Kind kind, String name, String unit, int firstSecond, List<Double> values) {
-            timeline.add(new Series(kind,
+            timeline.add(new Series(
+                    kind,
                     name,
                     unit,
                     firstSecond,

@@ -126,5 +126,4 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
                 .distinct()
                 .toList();
     }
-
 }

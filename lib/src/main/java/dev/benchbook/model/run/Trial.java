@@ -26,9 +26,6 @@ public record Trial(
     /** The key in the settings for whether the process may use transparent huge pages. */
     public static final String TRANSPARENT_PAGES = "transparent huge pages";
 
-
-
-
     /** The key in {@link Conditions#drawn} for the position, from 1, at which the trial started among those of its block and round. */
     public static final String START_ORDER = "start order";
 
@@ -64,15 +61,12 @@ public record Trial(
 
     /** A copy with only the figures that the decision to stop rests on. */
     public Trial abridged() {
-        return with(
-                new Conditions(conditions.drawn(), Map.of(), List.of()),
-                Readings.of(readings.metrics()));
+        return with(new Conditions(conditions.drawn(), Map.of(), List.of()), Readings.of(readings.metrics()));
     }
 
     private Trial with(Conditions otherConditions, Readings otherReadings) {
         return new Trial(round, variant, started, method, failure, otherConditions, otherReadings);
     }
-
 
     public int startPosition() {
         return Integer.parseInt(conditions.drawn().getOrDefault(START_ORDER, "1"));

@@ -105,6 +105,12 @@ public record ProgramSpec(
                 "Two metrics have the same name. Rename one.");
     }
 
+    /** A command with nothing else set. */
+    public static ProgramSpec of(List<String> command, boolean shell) {
+        return new ProgramSpec(
+                command, shell, Map.of(), new Input("", "", ""), Steps.NONE, new Output(false, List.of()));
+    }
+
     private static List<String> placeholders(Stream<String> texts) {
         return texts.flatMap(text -> PLACEHOLDER.matcher(text).results())
                 .map(found -> found.group(1))
@@ -125,23 +131,34 @@ public record ProgramSpec(
     }
 
     public ProgramSpec withParameter(String name, Object value) {
+        return withParameters(Map.of(name, value.toString()));
+    }
+
+    public ProgramSpec withParameters(Map<String, String> added) {
         Map<String, String> more = new TreeMap<>(parameters);
-        more.put(name, value.toString());
+        more.putAll(added);
         return new ProgramSpec(command, shell, more, input, steps, output);
+    }
+
+    private String texts() {
+        return String.join("\n", command) + "\n"
+                + String.join("\n", steps.prepare(), steps.before(), input.directory(), input.file());
+    }
+
+    /** Whether its commands or paths have this parameter, as {name} or $name. */
+    public boolean mentions(String name) {
+        return Pattern.compile("[{$]" + Pattern.quote(name) + "\\b")
+                .matcher(texts())
+                .find();
     }
 
     /** Only a parameter that is set or mentioned can be swept, so that a misspelt one is not measured for nothing. */
     @Override
     public WorkloadSpec swept(String name, Object value) {
-        String texts = String.join("\n", command) + "\n"
-                + String.join("\n", steps.prepare(), steps.before(), input.directory(), input.file());
         Require.that(
-                parameters.containsKey(name)
-                        || Pattern.compile("[{$]" + Pattern.quote(name) + "\\b")
-                                .matcher(texts)
-                                .find(),
+                parameters.containsKey(name) || mentions(name),
                 "The program has no parameter \"" + name + "\"."
-                        + Spelling.suggestion(name, placeholders(Stream.of(texts))) + " Write {" + name
+                        + Spelling.suggestion(name, placeholders(Stream.of(texts()))) + " Write {" + name
                         + "} in its command, or set it with param if the program reads it from its environment.");
         return withParameter(name, value);
     }

@@ -37,9 +37,20 @@ public record Transactions(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> parameters,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PgbenchTables tables)
         implements WorkloadSpec {
-    private static final List<String> SWEPT = List.of("scale", "partitions", "fillfactor", "clients", "threads", "protocol", "transport", "transactions", "rate", "reconnect", "maxTries");
+    private static final List<String> SWEPT = List.of(
+            "scale",
+            "partitions",
+            "fillfactor",
+            "clients",
+            "threads",
+            "protocol",
+            "transport",
+            "transactions",
+            "rate",
+            "reconnect",
+            "maxTries");
 
-public enum Driver {
+    public enum Driver {
         PGBENCH,
         JDBC
     }
@@ -159,7 +170,9 @@ public enum Driver {
     /** The workload's own fields come before a script's parameter of the same name. */
     @Override
     public WorkloadSpec swept(String name, Object value) {
-        return parameters.containsKey(name) && !SWEPT.contains(name) ? withParameter(name, value) : WorkloadSpec.super.swept(name, value);
+        return parameters.containsKey(name) && !SWEPT.contains(name)
+                ? withParameter(name, value)
+                : WorkloadSpec.super.swept(name, value);
     }
 
     @Override
@@ -168,8 +181,7 @@ public enum Driver {
         return switch (name) {
             case "partitions" -> withTables(new PgbenchTables(whole(name, value), now.hash(), now.fillfactor()));
             case "fillfactor" -> withTables(new PgbenchTables(now.partitions(), now.hash(), whole(name, value)));
-            default ->
-                WorkloadSpec.super.with(name, value);
+            default -> WorkloadSpec.super.with(name, value);
         };
     }
 

@@ -11,6 +11,7 @@ import dev.benchbook.text.Json;
 import dev.benchbook.text.Spelling;
 import dev.benchbook.text.Units;
 import java.util.List;
+import java.util.Map;
 
 /** Internal. The load of a variant.  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -59,12 +60,13 @@ public sealed interface WorkloadSpec
         }
 
         @Override
-public List<String> sweepNames() {
-return List.of("blocks", "clients", "transport");
-}
+        public List<String> sweepNames() {
+            return List.of("blocks", "clients", "transport");
+        }
 
-@Override
-public String describe() { return (old ? "the pre-8.4 free space map (a re-implementation)" : "the free space map") + " by "
+        @Override
+        public String describe() {
+            return (old ? "the pre-8.4 free space map (a re-implementation)" : "the free space map") + " by "
                     + (driver == Transactions.Driver.JDBC ? "JDBC" : "pgbench") + ", " + blocks
                     + (blocks == 1 ? " block, " : " blocks, ") + clients + (clients == 1 ? " client, " : " clients, ")
                     + transport.describe();
@@ -88,12 +90,13 @@ public String describe() { return (old ? "the pre-8.4 free space map (a re-imple
         }
 
         @Override
-public List<String> sweepNames() {
-return List.of("workingSet");
-}
+        public List<String> sweepNames() {
+            return List.of("workingSet");
+        }
 
-@Override
-public String describe() { return "pointer chase over " + Units.size(bytes());
+        @Override
+        public String describe() {
+            return "pointer chase over " + Units.size(bytes());
         }
     }
 
@@ -116,12 +119,13 @@ public String describe() { return "pointer chase over " + Units.size(bytes());
         }
 
         @Override
-public List<String> sweepNames() {
-return List.of("offset", "stride", "threads");
-}
+        public List<String> sweepNames() {
+            return List.of("offset", "stride", "threads");
+        }
 
-@Override
-public String describe() { return threads + (threads == 1 ? " thread" : " threads") + " on adjacent records of " + stride
+        @Override
+        public String describe() {
+            return threads + (threads == 1 ? " thread" : " threads") + " on adjacent records of " + stride
                     + " bytes, from offset " + offset;
         }
     }
@@ -137,13 +141,19 @@ public String describe() { return threads + (threads == 1 ? " thread" : " thread
         }
 
         @Override
-public List<String> sweepNames() {
-return List.of("size");
-}
-
-@Override
-public String describe() { return "first touch of " + Units.size(bytes()) + " from " + (sysv ? "shmget" : "mmap");
+        public List<String> sweepNames() {
+            return List.of("size");
         }
+
+        @Override
+        public String describe() {
+            return "first touch of " + Units.size(bytes()) + " from " + (sysv ? "shmget" : "mmap");
+        }
+    }
+
+    /** The values that the user has given it by name. */
+    default Map<String, String> parameters() {
+        return Map.of();
     }
 
     /** The fields that a sweep may vary. */
@@ -156,7 +166,8 @@ public String describe() { return "first touch of " + Units.size(bytes()) + " fr
         List<String> names = sweepNames();
         Require.that(
                 names.contains(name),
-                "The workload has no parameter \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: " + String.join(", ", names) + ".");
+                "The workload has no parameter \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: "
+                        + String.join(", ", names) + ".");
         return with(name, value);
     }
 

@@ -111,7 +111,8 @@ public record CompiledBenchmarks(Path classes, List<Path> classPath, List<Benchm
 
     /** Whether JMH times each call by itself, to leave out a set-up or tear-down at Level.Invocation. */
     boolean timesEachCall(BenchmarkListEntry entry) {
-        return QuietFiles.read(classes.resolve(StringUtils.substringBeforeLast(entry.generatedTarget(), ".")
+        return QuietFiles.read(
+                        classes.resolve(StringUtils.substringBeforeLast(entry.generatedTarget(), ".")
                                         .replace('.', '/') + ".java"))
                 .orElseThrow()
                 .contains("realTime +=");

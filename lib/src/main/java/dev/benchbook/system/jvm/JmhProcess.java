@@ -191,7 +191,11 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
 
     @Override
     public String procFile(String name) {
-        return system.plan().host().read("/proc/" + group().leader() + "/" + name).orElse("") + (name.equals("maps") ? "\n" : "");
+        return system.plan()
+                        .host()
+                        .read("/proc/" + group().leader() + "/" + name)
+                        .orElse("")
+                + (name.equals("maps") ? "\n" : "");
     }
 
     @Override

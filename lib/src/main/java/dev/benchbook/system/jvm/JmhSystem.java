@@ -42,23 +42,27 @@ final class JmhSystem implements SystemUnderTest {
     final Schedule schedule;
     private final LaunchPlan plan;
     private final Map<String, String> parameters;
-    
+
     private final String libraries;
 
-
-    JmhSystem(JmhSpec spec, LaunchPlan treated, Definition definition, Jdk jdk, CompiledBenchmarks compiled, Scoring scoring) {
-this.jdk = jdk;
-this.compiled = compiled;
-this.scoring = scoring;
+    JmhSystem(
+            JmhSpec spec,
+            LaunchPlan treated,
+            Definition definition,
+            Jdk jdk,
+            CompiledBenchmarks compiled,
+            Scoring scoring) {
+        this.jdk = jdk;
+        this.compiled = compiled;
+        this.scoring = scoring;
         entry = compiled.entry(spec);
         parameters = compiled.parameters(spec);
-        
+
         schedule = definition.schedule();
-        
+
         libraries = BenchmarkCompiler.fingerprint(BenchmarkCompiler.libraries(spec));
         List<String> options = HeapOptions.fixed(options(entry, treated), definition);
-        LaunchPlan complete = withPages(
-                JvmOptions.withOnly(treated, options));
+        LaunchPlan complete = withPages(JvmOptions.withOnly(treated, options));
         plan = jdk.obstacle().map(complete::withObstacle).orElse(complete);
     }
 
@@ -82,7 +86,8 @@ this.scoring = scoring;
             Require.that(
                     !on.test("UseTransparentHugePages") && !on.test("UseLargePages"),
                     "HugePages and an option of the JVM both decide the pages. Keep one.");
-            return JvmOptions.withMore(plan, 
+            return JvmOptions.withMore(
+                    plan,
                     switch (pages.mode()) {
                         case OFF -> List.of();
                         case TRANSPARENT -> List.of("-XX:+UseTransparentHugePages");
@@ -158,8 +163,8 @@ this.scoring = scoring;
     }
 
     boolean has(JvmOptions.Instrument instrument) {
-return JvmOptions.in(plan).instruments().contains(instrument);
-}
+        return JvmOptions.in(plan).instruments().contains(instrument);
+    }
 
     /** JMH's command line. To JMH every iteration is a measured one. */
     List<String> jmhArguments(boolean pilot) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param instruments what probes need of it
  */
 public record JvmOptions(@Nullable String home, List<String> options, Set<Instrument> instruments) {
-    public static final Capabilities.Need NEED = new Capabilities.Need(JvmOptions.class, "The workload is not a Jmh benchmark");
+    public static final Capabilities.Need NEED =
+            new Capabilities.Need(JvmOptions.class, "The workload is not a Jmh benchmark");
 
     public enum Instrument {
         GC_PROFILER,
@@ -32,7 +33,8 @@ public record JvmOptions(@Nullable String home, List<String> options, Set<Instru
     }
 
     public static LaunchPlan withMore(LaunchPlan plan, List<String> more) {
-        return withOnly(plan, Stream.concat(in(plan).options.stream(), more.stream()).toList());
+        return withOnly(
+                plan, Stream.concat(in(plan).options.stream(), more.stream()).toList());
     }
 
     static LaunchPlan withOnly(LaunchPlan plan, List<String> options) {
@@ -41,6 +43,12 @@ public record JvmOptions(@Nullable String home, List<String> options, Set<Instru
 
     /** The plan of another kind of system stays as it is. */
     public static LaunchPlan with(LaunchPlan plan, Instrument instrument) {
-        return plan.change(JvmOptions.class, old -> new JvmOptions(old.home, old.options, Stream.concat(old.instruments.stream(), Stream.of(instrument)).collect(Collectors.toSet())));
+        return plan.change(
+                JvmOptions.class,
+                old -> new JvmOptions(
+                        old.home,
+                        old.options,
+                        Stream.concat(old.instruments.stream(), Stream.of(instrument))
+                                .collect(Collectors.toSet())));
     }
 }

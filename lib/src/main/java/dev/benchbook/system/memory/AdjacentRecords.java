@@ -34,16 +34,17 @@ final class AdjacentRecords implements Microbenchmark {
     private final List<Updater> updaters = new ArrayList<>();
 
     private AdjacentRecords(Host host, WorkloadSpec.Records spec, long first) {
-this.host = host;
-this.spec = spec;
-this.first = first;
+        this.host = host;
+        this.spec = spec;
+        this.first = first;
         fields = (spec.fields().isEmpty() ? Stream.of(0, spec.stride() - Long.BYTES) : spec.fields().stream())
                 .mapToInt(Integer::intValue)
                 .toArray();
     }
 
     static AdjacentRecords start(Host host, WorkloadSpec.Records spec, PageKind pages) {
-        AdjacentRecords records = new AdjacentRecords(host, spec, MemoryRegion.mmap(host, spec.bytes(), pages, false).address() + spec.offset());
+        AdjacentRecords records = new AdjacentRecords(
+                host, spec, MemoryRegion.mmap(host, spec.bytes(), pages, false).address() + spec.offset());
         records.addUpdaters();
         return records;
     }
@@ -55,8 +56,10 @@ this.first = first;
         }
         List<Integer> cpus = host.cpus();
         IntStream.range(0, spec.threads()).forEach(number -> {
-            ExecutorService thread = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
-            updaters.add(new Updater(number, thread, join(CompletableFuture.supplyAsync(() -> pin(number, cpus.get(number)), thread))));
+            ExecutorService thread = Executors.newSingleThreadExecutor(
+                    Thread.ofPlatform().daemon().factory());
+            updaters.add(new Updater(
+                    number, thread, join(CompletableFuture.supplyAsync(() -> pin(number, cpus.get(number)), thread))));
         });
     }
 
@@ -69,10 +72,9 @@ this.first = first;
         private long updates;
 
         Updater(int number, ExecutorService thread, Evidence pinned) {
-this.thread = thread;
-this.pinned = pinned;
+            this.thread = thread;
+            this.pinned = pinned;
             record = first + (long) number * spec.stride();
-            
         }
 
         /** A thread that runs alone is many times as fast, so updates count only while all threads are running. */
@@ -163,9 +165,8 @@ this.pinned = pinned;
 
     private Evidence pin(int number, int cpu) {
         Affinity.pin(List.of(cpu));
-        String allowed = host
-                .field("/proc/thread-self/status", "Cpus_allowed_list")
-                .orElse("");
+        String allowed =
+                host.field("/proc/thread-self/status", "Cpus_allowed_list").orElse("");
         return Evidence.of(
                 "thread " + number, "on CPU " + cpu, "on CPU " + allowed, allowed.equals(Integer.toString(cpu)));
     }

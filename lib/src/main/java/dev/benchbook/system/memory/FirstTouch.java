@@ -42,7 +42,8 @@ final class FirstTouch implements Microbenchmark {
 
     private static MemoryRegion allocateAndTouch(Host host, WorkloadSpec.Segment spec, PageKind pages) {
         long bytes = spec.bytes();
-        MemoryRegion fresh = spec.sysv() ? MemoryRegion.shmget(bytes, pages) : MemoryRegion.mmap(host, bytes, pages, true);
+        MemoryRegion fresh =
+                spec.sysv() ? MemoryRegion.shmget(bytes, pages) : MemoryRegion.mmap(host, bytes, pages, true);
         for (long at = 0; at < bytes; at += SMALLEST_PAGE) {
             MemoryRegion.ALL.set(JAVA_BYTE, fresh.address() + at, (byte) 1);
         }
@@ -94,7 +95,8 @@ final class FirstTouch implements Microbenchmark {
     }
 
     private Mapping mapping() {
-        return Mapping.around(address(), QuietFiles.read(Path.of("/proc/self/smaps")).orElse(""));
+        return Mapping.around(
+                address(), QuietFiles.read(Path.of("/proc/self/smaps")).orElse(""));
     }
 
     @Override

@@ -43,8 +43,7 @@ record MemoryRegion(long address, long length, boolean sysv) implements AutoClos
                     pages);
         }
         // PROT_NONE guard regions keep the mapping from merging with a neighbour, which would mix their smaps figures.
-        long huge = host
-                .number("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
+        long huge = host.number("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size")
                 .orElse(2 * Units.MB);
         long length = roundUp(bytes, huge);
         long start = roundUp(

@@ -38,7 +38,8 @@ public final class MicrobenchmarkKind implements SystemKind<WorkloadSpec.InProce
     }
 
     @Override
-    public SystemUnderTest resolve(WorkloadSpec.InProcess workload, LaunchPlan plan, Variant variant, Definition definition) {
+    public SystemUnderTest resolve(
+            WorkloadSpec.InProcess workload, LaunchPlan plan, Variant variant, Definition definition) {
         List<Integer> pinned = plan.process().affinity().cpus();
         int cpus = (pinned.isEmpty() ? plan.host().cpus() : pinned).size();
         return new Jvm(

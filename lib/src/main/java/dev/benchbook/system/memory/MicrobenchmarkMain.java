@@ -52,8 +52,8 @@ public final class MicrobenchmarkMain {
         DataInputStream in = new DataInputStream(System.in);
         Job job = Json.MAPPER.readValue(in.readUTF(), Job.class);
         Host host = Host.LOCAL;
-try {
-// CPUs differ in their noise, so all variants use the same one. Memory is placed near the CPU that first
+        try {
+            // CPUs differ in their noise, so all variants use the same one. Memory is placed near the CPU that first
             // touches it.
             Affinity.pin(List.of(host.cpus().getLast()));
             serve(

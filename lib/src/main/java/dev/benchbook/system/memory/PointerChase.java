@@ -32,11 +32,11 @@ final class PointerChase implements Microbenchmark {
     private long countedNanos;
 
     private PointerChase(long position, long leadIn) {
-this.position = position;
-this.leadIn = leadIn;
-}
+        this.position = position;
+        this.leadIn = leadIn;
+    }
 
-static PointerChase map(Host host, WorkloadSpec.Chase spec, PageKind pages, RandomGenerator random) {
+    static PointerChase map(Host host, WorkloadSpec.Chase spec, PageKind pages, RandomGenerator random) {
         long line = host.cacheLine();
         long lines = spec.bytes() / line;
         long base = MemoryRegion.mmap(host, spec.bytes(), pages, false).address();

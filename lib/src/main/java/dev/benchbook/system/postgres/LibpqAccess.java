@@ -73,6 +73,7 @@ public final class LibpqAccess implements ClientAccess {
 
     @Override
     public List<Evidence> evidence(double clientSeconds) {
-        return SettingEvidence.of(server.askedSettings(), SessionSettings.ofNewSession(server.cluster(), Transport.UNIX));
+        return SettingEvidence.of(
+                server.askedSettings(), SessionSettings.ofNewSession(server.cluster(), Transport.UNIX));
     }
 }

@@ -25,7 +25,9 @@ public final class PageSettings {
             return plan;
         }
         String size = settings.getOrDefault("huge_page_size", "0");
-        long bytes = size.equals("0") ? HugePagePool.defaultSize(plan.host()) : Units.parseSize(size.matches("\\d+") ? size + "kB" : size);
+        long bytes = size.equals("0")
+                ? HugePagePool.defaultSize(plan.host())
+                : Units.parseSize(size.matches("\\d+") ? size + "kB" : size);
         return plan.withOwnPages(new PageKind(PageKind.Mode.EXPLICIT, bytes), asked.equals("try"));
     }
 
@@ -34,7 +36,9 @@ public final class PageSettings {
         settings.put("huge_pages", explicit ? "on" : "off");
         settings.remove("huge_page_size");
         // The default size is left out, as not every build takes the setting.
-        if (explicit && HugePagePool.sizes(host).contains(pages.bytes()) && pages.bytes() != HugePagePool.defaultSize(host)) {
+        if (explicit
+                && HugePagePool.sizes(host).contains(pages.bytes())
+                && pages.bytes() != HugePagePool.defaultSize(host)) {
             settings.put("huge_page_size", pages.bytes() / Units.KB + "kB");
         }
     }

@@ -86,7 +86,10 @@ final class PostgresInstance implements Instance, SqlServer {
 
     @Override
     public Capabilities capabilities() {
-        return Capabilities.NONE.with(RunningServer.class, this).with(SqlServer.class, this).with(ClientAccess.class, new LibpqAccess(this));
+        return Capabilities.NONE
+                .with(RunningServer.class, this)
+                .with(SqlServer.class, this)
+                .with(ClientAccess.class, new LibpqAccess(this));
     }
 
     @Override
@@ -211,7 +214,10 @@ final class PostgresInstance implements Instance, SqlServer {
             return false;
         }
         if (prewarmer == null) {
-            prewarmer = Prewarmer.connect(cluster, connection(), Math.min(system.clients(), plan().host().cpus().size() - 1));
+            prewarmer = Prewarmer.connect(
+                    cluster,
+                    connection(),
+                    Math.min(system.clients(), plan().host().cpus().size() - 1));
         }
         return prewarmer.next();
     }
@@ -234,7 +240,6 @@ final class PostgresInstance implements Instance, SqlServer {
         return BackendView.procFile(connection(), name);
     }
 
-
     /** The postmaster's. A backend overwrites its own with its title. */
     @Override
     public String environ() {
@@ -253,7 +258,6 @@ final class PostgresInstance implements Instance, SqlServer {
     public Mapping memory() {
         return BackendView.sharedMemory(connection());
     }
-
 
     @Override
     public List<Evidence> evidence(Moment moment) {
@@ -318,7 +322,6 @@ final class PostgresInstance implements Instance, SqlServer {
         return BackendView.writesSince(writesAtStart, connection());
     }
 
-
     @Override
     public Report report() {
         Map<String, String> drawn = new HashMap<>(Map.of(
@@ -334,9 +337,9 @@ final class PostgresInstance implements Instance, SqlServer {
 
     @Override
     public Optional<String> diagnose() {
-cluster.checkNotKilled();
-cluster.requireRoom("");
-return Optional.empty();
+        cluster.checkNotKilled();
+        cluster.requireRoom("");
+        return Optional.empty();
     }
 
     @Override

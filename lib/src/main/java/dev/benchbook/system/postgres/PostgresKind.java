@@ -30,7 +30,13 @@ public final class PostgresKind implements SystemKind<PostgresSpec> {
     public Capabilities options(PostgresSpec spec) {
         return Capabilities.NONE
                 .with(ClientOptions.class, ClientOptions.ANYWHERE)
-                .with(PostgresOptions.class, new PostgresOptions(spec.binaries(), spec.settings(), PostgresOptions.RamDriveUse.NONE, PostgresOptions.Demand.NONE));
+                .with(
+                        PostgresOptions.class,
+                        new PostgresOptions(
+                                spec.binaries(),
+                                spec.settings(),
+                                PostgresOptions.RamDriveUse.NONE,
+                                PostgresOptions.Demand.NONE));
     }
 
     @Override
@@ -44,11 +50,14 @@ public final class PostgresKind implements SystemKind<PostgresSpec> {
         Installation installation = builds.installation(plan);
         PostgresSystem system = new PostgresSystem(spec, plan, definition, installation, builds, spares);
         Require.that(
-                !(new PlannedPages(plan).requiresExplicit() && "sysv".equalsIgnoreCase(system.settings().get(KnownSettings.SHARED_MEMORY_TYPE))),
+                !(new PlannedPages(plan).requiresExplicit()
+                        && "sysv".equalsIgnoreCase(system.settings().get(KnownSettings.SHARED_MEMORY_TYPE))),
                 "PostgreSQL has explicit huge pages only with mmap. With SysV shared memory, choose HugePages.transparent() or off().");
         SourceBuild source = plan.source();
         Require.that(
-                source == null || !source.isBuilt() || source.server().isPresent()
+                source == null
+                        || !source.isBuilt()
+                        || source.server().isPresent()
                         || definition.variants().stream().anyMatch(other -> other.workload() instanceof ProgramSpec),
                 "The build command installed neither a server, as $PREFIX/bin/postgres, nor an extension. Make it end with make install.");
         // Until its source is built, the experiment's own server stands in for it.

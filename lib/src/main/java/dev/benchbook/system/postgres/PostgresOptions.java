@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param binaries absent if the worker is to find a build
  */
-public record PostgresOptions(@Nullable String binaries, Map<String, String> settings, RamDriveUse ramDrive, Demand demand) {
-    public static final Capabilities.Need NEED = new Capabilities.Need(PostgresOptions.class, "The experiment has no PostgreSQL server");
+public record PostgresOptions(
+        @Nullable String binaries, Map<String, String> settings, RamDriveUse ramDrive, Demand demand) {
+    public static final Capabilities.Need NEED =
+            new Capabilities.Need(PostgresOptions.class, "The experiment has no PostgreSQL server");
 
     /** Which of a server's files are in memory. */
     public enum RamDriveUse {
@@ -43,14 +45,17 @@ public record PostgresOptions(@Nullable String binaries, Map<String, String> set
     }
 
     public static LaunchPlan withBinaries(LaunchPlan plan, String directory) {
-        return plan.change(PostgresOptions.class, old -> new PostgresOptions(directory, old.settings, old.ramDrive, old.demand));
+        return plan.change(
+                PostgresOptions.class, old -> new PostgresOptions(directory, old.settings, old.ramDrive, old.demand));
     }
 
     public static LaunchPlan withRamDrive(LaunchPlan plan, RamDriveUse use) {
-        return plan.change(PostgresOptions.class, old -> new PostgresOptions(old.binaries, old.settings, use, old.demand));
+        return plan.change(
+                PostgresOptions.class, old -> new PostgresOptions(old.binaries, old.settings, use, old.demand));
     }
 
     public static LaunchPlan withDemand(LaunchPlan plan, Demand demand) {
-        return plan.change(PostgresOptions.class, old -> new PostgresOptions(old.binaries, old.settings, old.ramDrive, demand));
+        return plan.change(
+                PostgresOptions.class, old -> new PostgresOptions(old.binaries, old.settings, old.ramDrive, demand));
     }
 }

@@ -14,7 +14,9 @@ record PostgresStatistics(SqlServer server) implements RunningServer.Statistics 
         // Otherwise this connection's own prewarming would be counted late.
         Sql.rows(server.connection(), Sql.text("flush-statistics"));
         Map<String, Double> counters = new HashMap<>();
-        Sql.pairs(server.connection(), Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
+        Sql.pairs(
+                        server.connection(),
+                        Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
         return counters;
     }

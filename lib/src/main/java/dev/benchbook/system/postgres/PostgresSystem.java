@@ -64,9 +64,13 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     private Consumer<String> abort = _ -> {};
     private @Nullable Cluster keptData;
 
-
-
-    PostgresSystem(PostgresSpec spec, LaunchPlan plan, Definition definition, Installation installation, PostgresBuilds builds, SpareClusters spares) {
+    PostgresSystem(
+            PostgresSpec spec,
+            LaunchPlan plan,
+            Definition definition,
+            Installation installation,
+            PostgresBuilds builds,
+            SpareClusters spares) {
         this.spec = spec;
         this.plan = plan;
         this.definition = definition;
@@ -94,14 +98,13 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         return settings;
     }
 
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(PostgresBuild.class, this);
+    }
 
     @Override
-public Capabilities capabilities() {
-return Capabilities.NONE.with(PostgresBuild.class, this);
-}
-
-@Override
-public Installation installation() {
+    public Installation installation() {
         return installation;
     }
 
@@ -218,7 +221,6 @@ public Installation installation() {
     private Path dataParent() {
         return dataInMemory() ? Directories.ramDrive() : Directories.scratch();
     }
-
 
     @Override
     public void validate(Preparation preparation) {

@@ -39,13 +39,13 @@ final class Prewarmer implements AutoCloseable {
     static Prewarmer connect(Cluster cluster, Connection own, int room) {
         List<List<String>> plan = Sql.rows(own, Sql.text("prewarm-plan"), BLOCKS_PER_CALL, BLOCKS_PER_CALL);
         Prewarmer prewarmer = new Prewarmer(own, plan.iterator());
-        prewarmer.addHelpers(cluster, Math.min(room, Math.min(MOST_CONNECTIONS, plan.size() / CALLS_PER_CONNECTION) - 1));
+        prewarmer.addHelpers(
+                cluster, Math.min(room, Math.min(MOST_CONNECTIONS, plan.size() / CALLS_PER_CONNECTION) - 1));
         return prewarmer;
     }
 
     private void addHelpers(Cluster cluster, int count) {
 
-        
         try {
             while (helpers.size() < count) {
                 helpers.add(cluster.connect());

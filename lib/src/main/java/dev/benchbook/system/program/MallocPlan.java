@@ -21,7 +21,9 @@ public final class MallocPlan {
     public static LaunchPlan withPath(LaunchPlan treated) {
         LaunchPlan plan = treated;
         if (treated.source() != null) {
-            for (Map.Entry<String, String> variable : treated.source().environment(treated.process().environment()).entrySet()) {
+            for (Map.Entry<String, String> variable : treated.source()
+                    .environment(treated.process().environment())
+                    .entrySet()) {
                 plan = plan.withVariable(variable.getKey(), variable.getValue());
             }
         }

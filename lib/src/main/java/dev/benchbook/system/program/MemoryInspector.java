@@ -45,7 +45,8 @@ public final class MemoryInspector {
 
         /** Its share of the pages that it has in common with others, such as after a fork. */
         long proportional() {
-            String rollup = QuietFiles.read(Path.of("/proc/" + pid + "/smaps_rollup")).orElse("");
+            String rollup =
+                    QuietFiles.read(Path.of("/proc/" + pid + "/smaps_rollup")).orElse("");
             return Stream.of("Pss_Anon", "Pss_Shmem", "Private_Hugetlb")
                     .mapToLong(name -> Host.amountOf(rollup, name).orElse(0L))
                     .sum();
@@ -53,7 +54,7 @@ public final class MemoryInspector {
     }
 
     /** It takes no snapshot of a process with less than {@code leastBytes}. */
-    MemoryInspector(ProcessGroup group, long leastBytes) {
+    public MemoryInspector(ProcessGroup group, long leastBytes) {
         this.group = group;
         snapshotBytes = (long) (leastBytes / GROWTH);
     }
@@ -67,7 +68,7 @@ public final class MemoryInspector {
         }
     }
 
-    void look() {
+    public void look() {
         List<Sizes> all = group.processes().stream()
                 .filter(this::isProgram)
                 .map(Sizes::of)

@@ -13,7 +13,8 @@ import java.util.function.IntToLongFunction;
  * @param writtenBytes to files on a disk
  * @param outputHash of its standard output, if that was asked for
  */
-public record ProgramRun(long nanos, long cpuMicros, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
+public record ProgramRun(
+        long nanos, long cpuMicros, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
     private static final int BLOCK_BYTES = 512;
 
     static ProgramRun parse(String line, VariantClock clock) {

@@ -59,9 +59,11 @@ public final class ProgramRunner implements AutoCloseable {
     }
 
     /** How the program is started, apart from its spec. Only the {@code secrets} stay out of the runner's argv. */
-    public record Launch(Affinity affinity, Map<String, String> variables, Map<String, String> secrets, Duration timeout) {}
+    public record Launch(
+            Affinity affinity, Map<String, String> variables, Map<String, String> secrets, Duration timeout) {}
 
-    private ProgramRunner(ProgramSpec spec, Duration timeout, Journal.Scratch scratch, ProcessGroup group, LineChannel channel) {
+    private ProgramRunner(
+            ProgramSpec spec, Duration timeout, Journal.Scratch scratch, ProcessGroup group, LineChannel channel) {
         this.spec = spec;
         this.timeout = timeout;
         this.scratch = scratch;
@@ -97,7 +99,15 @@ public final class ProgramRunner implements AutoCloseable {
                     .in(directory)
                     .withAffinity(launch.affinity())
                     .startWithPipe(journal);
-            return new ProgramRunner(spec, launch.timeout(), scratch, new ProcessGroup(child, journal), LineChannel.of(child, "runner: ", printed -> new BenchbookException("The program could not be run. " + printed)));
+            return new ProgramRunner(
+                    spec,
+                    launch.timeout(),
+                    scratch,
+                    new ProcessGroup(child, journal),
+                    LineChannel.of(
+                            child,
+                            "runner: ",
+                            printed -> new BenchbookException("The program could not be run. " + printed)));
         } catch (IOException e) {
             scratch.close();
             throw new BenchbookException(
@@ -115,6 +125,23 @@ public final class ProgramRunner implements AutoCloseable {
     public void start(Request request, long count, VariantClock clock) {
         progressedAt = clock.nanoTime();
         channel.send(request.name().toLowerCase(Locale.ROOT).charAt(0) + " " + count);
+    }
+
+    /** Starts the program once, to run for as long as it likes. */
+    public void launch() {
+        channel.send("l 1");
+    }
+
+    /** That of a launched program, if it ends within so many nanoseconds. It is given once. */
+    public Optional<Integer> exitStatus(long nanos) {
+        return channel.answer(nanos)
+                .map(answer ->
+                        answer.equals("done") ? 0 : Integer.parseInt(StringUtils.substringAfterLast(answer, ' ')));
+    }
+
+    /** The environ file of a launched program before it ran. Empty where ptrace is not allowed. */
+    public String environAtStart() {
+        return file("environ");
     }
 
     /** Whether the runs have ended, although {@link #await} has not yet said so. */
@@ -157,7 +184,7 @@ public final class ProgramRunner implements AutoCloseable {
     }
 
     /** One run, whose output is hashed. {@code inspect} is called at growing intervals while the program runs on. */
-    ProgramRun watch(Runnable inspect) {
+    public ProgramRun watch(Runnable inspect) {
         VariantClock clock = new VariantClock(Clock.SYSTEM);
         clock.start();
         start(Request.HASHED, 1, clock);
@@ -246,7 +273,6 @@ public final class ProgramRunner implements AutoCloseable {
             throw new BenchbookException("The command of prepare(...) failed. " + e.getMessage(), e);
         }
     }
-
 
     /** Makes the runner save the end of the output, and answer. Returns whether a process was there. Any thread may call this. */
     public boolean killProgram() {

@@ -35,9 +35,6 @@ final class ProgramSystem implements SystemUnderTest {
         plan = MallocPlan.withTunable(onPath);
     }
 
-
-
-
     @Override
     public LaunchPlan plan() {
         return plan;
@@ -59,19 +56,13 @@ final class ProgramSystem implements SystemUnderTest {
 
     ProgramRunner runner(Map<String, String> variables, Journal journal) {
         return ProgramRunner.start(
-                spec,
-                new ProgramRunner.Launch(
-                        plan.process().affinity(),
-                        variables,
-                        Map.of(),
-                        timeout),
-                journal);
+                spec, new ProgramRunner.Launch(plan.process().affinity(), variables, Map.of(), timeout), journal);
     }
 
     /** A dry run tells how much memory the program takes, and so how many huge pages and whether the variants fit together. */
     @Override
     public void prepare(Preparation preparation) {
-        
+
         String prepare = spec.fill(spec.steps().prepare());
         if (!prepare.isEmpty()
                 && shared.prepared.add(List.of(prepare, ProgramFiles.directory(spec), spec.parameters()))) {

@@ -52,9 +52,9 @@ public final class SourceUse implements AutoCloseable {
             } catch (IOException e) {
                 throw new BenchbookException(
                         "Cannot list " + build.prefix() + " (" + e + "). Run this again, which builds it afresh.", e);
-}
-}
-return new SourceUse(build, descriptor);
+            }
+        }
+        return new SourceUse(build, descriptor);
     }
 
     public List<Evidence> evidence() {

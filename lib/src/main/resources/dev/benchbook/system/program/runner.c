@@ -10,6 +10,7 @@
  *   h  runs whose output is hashed
  *   s  runs that are stopped as they exit, for a program that is too short to be looked at otherwise
  *   e  runs of a program that does nothing
+ *   l  a run whose environment is first copied to the file "environ", for a server, which may overwrite it
  * An answer is a line on standard output that begins with "runner: ":
  *   stopped                      the run waits, until the runner gets a line
  *   done                         the file "runs" has a line for each run; "stdout" and "stderr" have the last one's end
@@ -160,8 +161,43 @@ static void stop_at_exit(char **argv, const char *input)
     }
 }
 
+/* Starts a child with these three streams, and copies its environment once it has executed the program. */
+static pid_t launch(char **argv, const int files[3])
+{
+    static char buffer[4096];
+    siginfo_t event;
+    pid_t child = require(fork(), "fork");
+    if (child == 0) {
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, NULL);
+        for (int i = 1; i < NSIG; i++)
+            signal(i, SIG_DFL);
+        for (int i = 0; i < 3; i++)
+            dup2(files[i], i);
+        if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) < 0)
+            raise(SIGSTOP); /* so that the wait below ends */
+        execvp(argv[0], argv);
+        fprintf(stderr, "Cannot start %s: %s. Install it, or give its path.\n", argv[0], strerror(errno));
+        _exit(127);
+    }
+    require(waitid(P_PID, child, &event, WEXITED | WSTOPPED | WNOWAIT), "waitid");
+    if (event.si_code == CLD_TRAPPED) {
+        snprintf(buffer, sizeof buffer, "/proc/%d/environ", child);
+        int from = open(buffer, O_RDONLY | O_CLOEXEC), to = create("environ");
+        for (ssize_t count; (count = read(from, buffer, sizeof buffer)) > 0;)
+            require(write(to, buffer, count), "environ");
+        close(from);
+        close(to);
+        ptrace(PTRACE_DETACH, child, NULL, NULL);
+    } else if (event.si_code == CLD_STOPPED) {
+        kill(child, SIGCONT);
+    }
+    return child;
+}
+
 /* Returns the child's PID, or 0 with the reason in the run's status. */
-static pid_t spawn(char **argv, const char *input, struct run *run)
+static pid_t spawn(char **argv, const char *input, bool launched, struct run *run)
 {
     posix_spawn_file_actions_t actions;
     int ends[2][2];
@@ -178,7 +214,10 @@ static pid_t spawn(char **argv, const char *input, struct run *run)
         streams[i].hash = UINT64_C(14695981039346656037);
     }
     run->start = now();
-    run->status = -posix_spawnp(&child, argv[0], &actions, &attributes, argv, environ);
+    if (launched)
+        child = launch(argv, (int[]) {in, ends[0][1], ends[1][1]});
+    else
+        run->status = -posix_spawnp(&child, argv[0], &actions, &attributes, argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(in);
     close(ends[0][1]);
@@ -186,10 +225,11 @@ static pid_t spawn(char **argv, const char *input, struct run *run)
     return run->status == 0 ? child : 0;
 }
 
-static struct run execute(char **argv, const char *input, bool hashed)
+static struct run execute(char **argv, const char *input, char request)
 {
+    bool hashed = request == 'h';
     struct run run = {0};
-    pid_t child = spawn(argv, input, &run);
+    pid_t child = spawn(argv, input, request == 'l', &run);
     for (bool ended = child == 0; !ended;) {
         struct pollfd events[] = {{streams[0].fd, POLLIN, 0}, {streams[1].fd, POLLIN, 0}, {child_signals, POLLIN, 0}};
         if (poll(events, 3, -1) <= 0)
@@ -213,7 +253,7 @@ static void serve(char request, long count, char **argv, const char *input, char
     int log = create("runs");
     while (count-- > 0 && run.status == 0) {
         if (*before && request != 'e') {
-            run = execute((char *[]) {"sh", "-c", before, NULL}, "/dev/null", false);
+            run = execute((char *[]) {"sh", "-c", before, NULL}, "/dev/null", 't');
             require(dprintf(log, "\n"), "runs"); /* the worker takes the file's growth for progress */
             if (run.status != 0) {
                 step = "before";
@@ -224,7 +264,7 @@ static void serve(char request, long count, char **argv, const char *input, char
             stop_at_exit(argv, input);
             continue;
         }
-        run = request == 'e' ? execute(nothing, "/dev/null", false) : execute(argv, input, request == 'h');
+        run = request == 'e' ? execute(nothing, "/dev/null", 't') : execute(argv, input, request);
         require(dprintf(log, "%" PRId64 " %" PRId64 " %" PRId64 " %ld %ld %" PRIu64 " %016" PRIx64 "\n",
                         run.start, run.end, run.cpu_micros, run.max_rss_kb, run.blocks_written,
                         streams[0].bytes, streams[0].hash), "runs");

@@ -236,7 +236,7 @@ class JmhTest extends LeakCheckingFixture {
     @Test
     void theLayoutFollowsTheJvmsOptions() {
         JmhSpec spec = (JmhSpec) SAMPLES.spec();
-assertThat(JvmKind.layout(spec, new NamedSystem<>(new JvmKind(), spec).plan(Host.LOCAL), "Pair"))
+        assertThat(JvmKind.layout(spec, new NamedSystem<>(new JvmKind(), spec).plan(Host.LOCAL), "Pair"))
                 .isEqualTo(new ObjectLayout(
                         "Pair",
                         32,

@@ -36,8 +36,9 @@ class MemoryTest extends ExperimentFixture {
 
     @Test
     void aChaseVisitsEveryLineOnce() {
-        long start =
-                PointerChase.map(Host.LOCAL, new WorkloadSpec.Chase("64kB"), PageKind.ORDINARY, new SplittableRandom(1)).address();
+        long start = PointerChase.map(
+                        Host.LOCAL, new WorkloadSpec.Chase("64kB"), PageKind.ORDINARY, new SplittableRandom(1))
+                .address();
         int lines = 65536 / Host.LOCAL.cacheLine();
         assertThat(LongStream.iterate(start, at -> MemoryRegion.ALL.get(JAVA_LONG, at))
                         .limit(2L * lines)

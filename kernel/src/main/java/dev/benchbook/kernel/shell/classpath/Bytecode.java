@@ -23,7 +23,6 @@ final class Bytecode {
 
     private Bytecode() {}
 
-
     /**
      * Whether the class can safely be redefined in place. It cannot if a static initialiser differs, since that would
      * not run again; if a lambda or an anonymous class differs, since existing objects would change their behaviour; or
@@ -56,8 +55,6 @@ final class Bytecode {
         }
         return parts;
     }
-
-
 
     /** Whether the class has a static field that can be assigned, or that holds an array or a container. */
     static boolean hasStaticState(byte[] bytes) {

@@ -40,23 +40,22 @@ public final class Checkpoints implements CodeTransform {
         }
     }
 
+    @Override
+    public void atStart(CodeBuilder code) {
+        code.invokestatic(INTERRUPT_CHECK, "pass", ConstantDescs.MTD_void);
+    }
 
-        @Override
-        public void atStart(CodeBuilder code) {
-            code.invokestatic(INTERRUPT_CHECK, "pass", ConstantDescs.MTD_void);
+    @Override
+    public void accept(CodeBuilder code, CodeElement element) {
+        if (element instanceof LabelTarget target) {
+            seenLabels.add(target.label());
+        } else if (element instanceof BranchInstruction branch && seenLabels.contains(branch.target())) {
+            atStart(code);
         }
-
-        @Override
-        public void accept(CodeBuilder code, CodeElement element) {
-            if (element instanceof LabelTarget target) {
-                seenLabels.add(target.label());
-            } else if (element instanceof BranchInstruction branch && seenLabels.contains(branch.target())) {
-                atStart(code);
-            }
-            code.with(element);
-            if (element instanceof InvokeInstruction call
-                    && RETURNS_STATEMENT.matcher(call.type().stringValue()).matches()) {
-                code.dup().invokestatic(INTERRUPT_CHECK, "watch", WATCH);
-            }
+        code.with(element);
+        if (element instanceof InvokeInstruction call
+                && RETURNS_STATEMENT.matcher(call.type().stringValue()).matches()) {
+            code.dup().invokestatic(INTERRUPT_CHECK, "watch", WATCH);
         }
     }
+}

@@ -30,7 +30,6 @@ public final class InterruptCheck {
 
     private InterruptCheck() {}
 
-
     /** Called at the start of every method and at every jump backwards. */
     public static void pass() throws Throwable {
         INVOKER.invokeExact();

@@ -28,6 +28,7 @@ import dev.benchbook.experiment.Plan;
 import dev.benchbook.host.Machine;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.postgres.Server;
+import dev.benchbook.system.service.Service;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.Env;

@@ -1,0 +1,268 @@
+package dev.benchbook.system.service;
+
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNull;
+
+import dev.benchbook.failure.Require;
+import dev.benchbook.host.Host;
+import dev.benchbook.host.Journal;
+import dev.benchbook.host.Mapping;
+import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.Readings;
+import dev.benchbook.process.Pid;
+import dev.benchbook.process.ProcessGroup;
+import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.Capabilities;
+import dev.benchbook.system.ClientAccess;
+import dev.benchbook.system.Instance;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.RunningServer;
+import dev.benchbook.system.program.MemoryInspector;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One start of a service. Its evidence is read from the process that has the most memory. */
+final class ServiceInstance implements Instance, RunningServer, ClientAccess {
+    /** A server that is idle takes less than this share of a busy client's CPU time. */
+    private static final double LEAST_SHARE = 0.01;
+
+    /** A client may notice an exit before the server's parent does. */
+    private static final Duration EXIT_DELAY = ofMillis(200);
+
+    private final ServiceSpec spec;
+    private final Map<String, String> given;
+    private final LaunchPlan plan;
+    private final Duration startLimit;
+    private final Journal journal;
+    private @Nullable Address address;
+    private @Nullable ServiceProcess process;
+    private Set<String> peersBefore = Set.of();
+    private double cpuBefore;
+
+    ServiceInstance(
+            ServiceSpec spec, Map<String, String> given, LaunchPlan plan, Duration startLimit, Journal journal) {
+        this.spec = spec;
+        this.given = given;
+        this.plan = plan;
+        this.startLimit = startLimit;
+        this.journal = journal;
+    }
+
+    private Address address() {
+        return requireNonNull(address);
+    }
+
+    private ServiceProcess process() {
+        return requireNonNull(process);
+    }
+
+    private ProcessGroup group() {
+        return process().runner.group;
+    }
+
+    @Override
+    public void start() {
+        address = Address.fresh(journal);
+        Map<String, String> parameters = new TreeMap<>(given);
+        parameters.putAll(parameters());
+        process = ServiceProcess.start(spec.server(parameters), address.directory(), plan, journal);
+        process.awaitReady(spec.check(parameters), startLimit);
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return Capabilities.NONE.with(RunningServer.class, this).with(ClientAccess.class, this);
+    }
+
+    @Override
+    public LaunchPlan plan() {
+        return plan;
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        return address().parameters();
+    }
+
+    @Override
+    public boolean startsEmpty() {
+        return true;
+    }
+
+    @Override
+    public boolean hasExited() {
+        return process().hasExited();
+    }
+
+    MemoryInspector inspector() {
+        return new MemoryInspector(group(), 0);
+    }
+
+    private String read(long pid, String name) {
+        return plan.host().read("/proc/" + pid + "/" + name).orElse("");
+    }
+
+    private long amount(long pid, String file, String name) {
+        return Host.amountOf(read(pid, file), name).orElse(0L);
+    }
+
+    /** To files on a disk. */
+    long bytesWritten() {
+        return processes().stream()
+                .mapToLong(pid -> amount(pid, "io", "write_bytes"))
+                .sum();
+    }
+
+    private long largest() {
+        return liveProcesses().stream()
+                .max(Comparator.comparingLong(pid -> amount(pid, "status", "RssAnon")
+                        + amount(pid, "status", "RssShmem")
+                        + amount(pid, "status", "HugetlbPages")))
+                .orElseThrow(() -> new BenchbookException("The service has exited."));
+    }
+
+    @Override
+    public String procFile(String name) {
+        return read(largest(), name) + (name.equals("maps") ? "\n" : "");
+    }
+
+    /** A server that sets its title fills that file with NULs. What it had when it was executed then counts. */
+    @Override
+    public String environ() {
+        String now = procFile("environ");
+        return now.contains("\0\0") ? process().runner.environAtStart() : now;
+    }
+
+    @Override
+    public List<Mapping> mappings() {
+        return Mapping.all(procFile("smaps")).stream()
+                .filter(Mapping::anonymous)
+                .toList();
+    }
+
+    @Override
+    public Mapping memory() {
+        return mappings().stream()
+                .max(Comparator.comparingLong(Mapping::resident))
+                .orElseThrow(() -> new BenchbookException("The service has exited."));
+    }
+
+    @Override
+    public boolean hasItsMemory(Moment moment) {
+        return moment == Moment.AFTER;
+    }
+
+    @Override
+    public List<Evidence> evidence(Moment moment) {
+        Require.that(!hasExited(), "The service has exited.");
+        if (moment == Moment.BEFORE) {
+            peersBefore = address().peers(plan.host());
+            cpuBefore = cpuSeconds();
+        }
+        return Stream.ofNullable(plan.source()).map(this::evidence).toList();
+    }
+
+    private Evidence evidence(SourceBuild build) {
+        boolean uses = processes().stream()
+                .anyMatch(pid -> (read(pid, "maps") + read(pid, "cmdline")).contains(build.prefix() + "/"));
+        return build.evidence(
+                uses
+                        ? "the service runs it"
+                        : "that the service uses nothing in $PREFIX. Install into $PREFIX/bin, and name the program without a path",
+                uses);
+    }
+
+    /** A client that was not told where the service is may have loaded another server, and succeeded. */
+    @Override
+    public List<Evidence> evidence(double clientSeconds) {
+        boolean reached = cpuSeconds() - cpuBefore > LEAST_SHARE * clientSeconds
+                || !peersBefore.containsAll(address().peers(plan.host()));
+        return List.of(Evidence.of(
+                "the client",
+                "that it reaches the service",
+                reached ? "that it does" : "the service idle. Give the client {port} or {socket}",
+                reached));
+    }
+
+    /** Linux counts that of living threads finely, and that of all, with the children that have ended, in hundredths of a second. */
+    private double cpuSeconds() {
+        double fine = servingThreads().stream()
+                        .mapToLong(thread -> NumberUtils.toLong(StringUtils.substringBefore(
+                                plan.host().read(thread + "/schedstat").orElse(""), ' ')))
+                        .sum()
+                / 1e9;
+        double coarse = processes().stream()
+                        .flatMap(pid -> Pid.stat(pid).stream())
+                        .flatMap(stat -> stat.subList(14, 18).stream())
+                        .mapToLong(Long::parseLong)
+                        .sum()
+                / 100.0;
+        return Math.max(fine, coarse);
+    }
+
+    @Override
+    public long pause(Set<Long> exempt) {
+        return group().freeze();
+    }
+
+    @Override
+    public void resume(Runnable beforeWorkers) {
+        group().place();
+        beforeWorkers.run();
+        group().thaw();
+    }
+
+    @Override
+    public List<Long> processes() {
+        return process().processes();
+    }
+
+    @Override
+    public List<Long> liveProcesses() {
+        return processes().stream()
+                .filter(pid -> Pid.of(pid).filter(Pid::alive).isPresent())
+                .toList();
+    }
+
+    @Override
+    public List<String> servingThreads() {
+        return group().threads().stream()
+                .filter(thread -> !thread.startsWith("/proc/" + group().leader() + "/"))
+                .toList();
+    }
+
+    @Override
+    public Report report() {
+        return new Report(
+                address == null ? Map.of() : Map.of("port", Integer.toString(address.port())), Map.of(), Readings.NONE);
+    }
+
+    @Override
+    public Optional<String> diagnose() {
+        return process == null ? Optional.empty() : process.ending(EXIT_DELAY);
+    }
+
+    @Override
+    public void stop(boolean keepData) {
+        try {
+            if (process != null) {
+                process.close();
+            }
+        } finally {
+            if (address != null) {
+                address.close();
+            }
+        }
+    }
+}
