@@ -27,4 +27,9 @@
       <outputDirectory>jars</outputDirectory>
     </fileSet>
   </fileSets>
+  <files>
+    <file>
+      <source>${project.build.directory}/THIRD-PARTY.txt</source>
+    </file>
+  </files>
 </assembly>

@@ -1,13 +1,10 @@
 package dev.benchbook.chart;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import de.erichseifert.vectorgraphics2d.VectorGraphics2D;
-import de.erichseifert.vectorgraphics2d.svg.SVGProcessor;
-import de.erichseifert.vectorgraphics2d.util.PageSize;
 import de.rototor.pdfbox.graphics2d.PdfBoxGraphics2D;
 import dev.benchbook.failure.Require;
+import dev.benchbook.text.Json;
 import dev.benchbook.text.Units;
 import java.awt.Color;
 import java.awt.Font;
@@ -16,11 +13,8 @@ import java.awt.RenderingHints;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Base64;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
@@ -181,27 +175,10 @@ final class Drawing {
         }
     }
 
+
     /** Holds the bitmap if the points are so many that their shapes would take megabytes. */
     String svg(byte[] png) throws IOException {
-        String start = Units.format(
-                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\""
-                        + " font-size=\"12\" font-family=\"%s\">",
-                widthInPoints(), heightInPoints(), width, height, style.svgFamily());
-        if (plots.values().stream().mapToLong(AxesPlot::points).sum() > Downsampling.MANY) {
-            return start + "<image width=\"100%\" height=\"100%\" href=\"data:image/png;base64,"
-                    + Base64.getEncoder().encodeToString(png) + "\"/></svg>";
-        }
-        VectorGraphics2D graphics = new VectorGraphics2D();
-        paint(graphics);
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new SVGProcessor()
-                .getDocument(graphics.getCommands(), new PageSize(width, height))
-                .writeTo(out);
-        // SVGProcessor sizes the page in millimetres, names Java's logical font and writes too many decimals.
-        return Pattern.compile("<[^>]*>")
-                .matcher(out.toString(UTF_8).replaceFirst("(?s)^.*?<svg[^>]*>", start))
-                .replaceAll(tag -> Matcher.quoteReplacement(tag.group()
-                        .replaceAll("(\\.\\d{2})\\d++(?![eE])", "$1")
-                        .replaceAll("font-family:(&quot;|[^;])*", "font-family:" + style.svgFamily())));
+        SvgFile file = new SvgFile(widthInPoints(), heightInPoints(), width, height, style.svgFamily());
+        return plots.values().stream().mapToLong(AxesPlot::points).sum() > Downsampling.MANY ? file.ofBitmap(png) : file.ofShapes(this::paint, Json.fingerprint(png));
     }
 }

@@ -56,7 +56,7 @@ public final class SqlSession {
         this.background = background;
     }
 
-    /** @param background starts threads that an interrupt does not reach, as it would leave the protocol in mid-message */
+    /** {@code background} starts threads that an interrupt does not reach, as it would leave the protocol in mid-message. */
     public static SqlSession connect(Server server, Executor background) throws SQLException {
         return new SqlSession(
                 server.connect(Map.of("preferQueryMode", "simple", "ApplicationName", "benchbook"))

@@ -50,8 +50,10 @@ public final class Shell {
     private final CompletableFuture<Boolean> completionRequested = new CompletableFuture<>();
     private final Evaluator evaluator;
     private final CodeAnalysis codeAnalysis;
+private boolean noticeIsDue;
 
-    private Shell() {
+    private Shell(boolean patched) {
+noticeIsDue = !patched;
         loader.setDefaultAssertionStatus(true);
         InProcessExecutor executor = new InProcessExecutor(loader, thread, values, replaced);
         jshell = JShell.builder()
@@ -66,8 +68,7 @@ public final class Shell {
     /** Redirects this JVM's standard streams to the cells. */
     public static Shell start() {
         StreamRouter.install();
-        JShellPatches.install();
-        return new Shell();
+        return new Shell(JShellPatches.install());
     }
 
     /** The work of one cell. */
@@ -82,7 +83,11 @@ public final class Shell {
             if (cell.isInterrupted()) {
                 throw CellFailure.interrupted();
             }
-            work.run();
+            if (noticeIsDue) {
+noticeIsDue = false;
+tell(JShellPatches.NOTICE);
+}
+work.run();
         } finally {
             thread.end();
             cell.flush();

@@ -16,18 +16,18 @@ import java.util.List;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 
-/**
- * All that the kernel knows of JShell's internals. On a JDK where those differ nothing is changed: a long notebook then
- * slows down, and a class that is declared again keeps its static fields.
- */
+/** All that the kernel knows of JShell's internals. On a JDK where those differ nothing is changed, and the user is told. */
 public final class JShellPatches {
+    public static final String NOTICE = "Benchbook could not adapt the JShell of Java " + Runtime.version().feature()
+            + ". A long notebook will slow down, and a class that is declared again keeps its static fields. Use Java 25, or a newer Benchbook.";
+
     private static final ClassDesc SCOPE = ClassDesc.of(CompilationScope.class.getName());
 
     private JShellPatches() {}
 
-    /** Passes each compilation's imports and classes through {@link CompilationScope}. */
+    /** Passes each compilation's imports and classes through {@link CompilationScope}. Returns whether it could. */
     @SuppressWarnings("ReturnValueIgnored")
-    public static void install() {
+    public static boolean install() {
         try {
             Class<?> wraps = Class.forName("jdk.jshell.OuterWrapMap");
             Class<?> files = Class.forName("jdk.jshell.MemoryFileManager");
@@ -38,8 +38,8 @@ public final class JShellPatches {
             files.getDeclaredField("classObjects");
             compound.getDeclaredConstructor(Object[].class);
             compound.getDeclaredMethod("wrapped");
-            if (InstrumentationAgent.open(JShell.class.getModule(), "jdk.jshell")) {
-                InstrumentationAgent.redefine(List.of(
+            Snippet.class.getDeclaredField("seq");
+return InstrumentationAgent.open(JShell.class.getModule(), "jdk.jshell") && InstrumentationAgent.redefine(List.of(
                         Prologues.prepend(
                                 wraps,
                                 "wrappedInClass"::equals,
@@ -48,9 +48,8 @@ public final class JShellPatches {
                                 files,
                                 "generatedClasses"::equals,
                                 code -> filterClasses(code, ClassDesc.of(files.getName())))));
-            }
-        } catch (ReflectiveOperationException e) {
-            // See the class comment.
+} catch (ReflectiveOperationException e) {
+return false;
         }
     }
 
@@ -83,7 +82,7 @@ public final class JShellPatches {
                 sequence.setInt(declaration, sequence.getInt(declaration) + 1);
             }
         } catch (ReflectiveOperationException e) {
-            // See the class comment.
+            // install() has told of that.
         }
     }
 }
