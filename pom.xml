@@ -272,6 +272,52 @@
       </properties>
     </profile>
     <profile>
+      <!-- "benchbook test" names a folder with a part for each fork. A JVM that lives for seconds spends a third of its time in C2. -->
+      <id>forks</id>
+      <activation>
+        <property>
+          <name>forks</name>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>2</forkCount>
+        <fork>${forks}/${project.artifactId}-${surefire.forkNumber}</fork>
+        <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <BENCHBOOK_HOME>${fork}/home</BENCHBOOK_HOME>
+                <BENCHBOOK_SCRATCH>${fork}/s</BENCHBOOK_SCRATCH>
+                <BENCHBOOK_SOCKETS>${fork}/s</BENCHBOOK_SOCKETS>
+                <BENCHBOOK_LOCK>${fork}</BENCHBOOK_LOCK>
+                <BENCHBOOK_TEST_TURNS>${forks}/turns</BENCHBOOK_TEST_TURNS>
+                <BENCHBOOK_WORKER_OPTIONS>-XX:TieredStopAtLevel=1</BENCHBOOK_WORKER_OPTIONS>
+                <BENCHBOOK_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</BENCHBOOK_JAVA_OPTIONS>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <BENCHBOOK_HOME>${fork}/home</BENCHBOOK_HOME>
+                <BENCHBOOK_SCRATCH>${fork}/s</BENCHBOOK_SCRATCH>
+                <BENCHBOOK_SOCKETS>${fork}/s</BENCHBOOK_SOCKETS>
+                <BENCHBOOK_LOCK>${fork}</BENCHBOOK_LOCK>
+                <BENCHBOOK_TEST_TURNS>${forks}/turns</BENCHBOOK_TEST_TURNS>
+                <BENCHBOOK_WORKER_OPTIONS>-XX:TieredStopAtLevel=1</BENCHBOOK_WORKER_OPTIONS>
+                <BENCHBOOK_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</BENCHBOOK_JAVA_OPTIONS>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>older-default-jdk</id>
       <activation>
         <jdk>(,25)</jdk>

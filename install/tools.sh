@@ -2,7 +2,7 @@
 # Finds the programs that Benchbook needs, and installs the missing ones from conda-forge.
 # Each find_NAME prints a path; `need NAME...` leaves it in the variable NAME.
 
-jdk='' mvn='' python='' postgres='' cc='' checker='' browser='' oldest='' newest=''
+jdk='' mvn='' python='' postgres='' cc='' checker='' browser='' oldest='' newest='' valkey=''
 
 # The account that runs the servers cannot read root's home, so root's tools go elsewhere.
 if [ "$(id -u)" = 0 ]; then
@@ -127,6 +127,10 @@ find_newest() {
   first test_folder "$(own postgres bin)" "$(own newest bin)"
 }
 
+find_valkey() {
+  first test_folder "$(folder_of valkey-server)" "$(own valkey bin)"
+}
+
 # Prints the path of a WebDriver program whose browser is there too.
 find_browser() {
   if command -v chromium >/dev/null && command -v chromedriver; then
@@ -143,6 +147,7 @@ describe() {
     postgres) echo "PostgreSQL, 15 or newer, with pgbench, contrib and the server headers|postgresql=18" ;;
     oldest) echo "PostgreSQL 15, to test the server module on|postgresql=15" ;;
     newest) echo "PostgreSQL 18, to test the server module on|postgresql=18" ;;
+    valkey) echo "Valkey, to test services on|valkey-server" ;;
     cc) echo "a C compiler|c-compiler" ;;
     checker) echo "ShellCheck and Jupyter's kernel tests|shellcheck jupyter_kernel_test psutil" ;;
     browser) echo "Chromium with chromedriver, or Firefox with geckodriver|firefox geckodriver gtk3 alsa-lib" ;;

@@ -206,7 +206,7 @@
   </dependencies>
 
   <properties>
-    <!-- "benchbook test" with its quick option runs these tests in one Maven, while another runs the kernel's. -->
+    <!-- "benchbook test" runs these tests in one Maven, while another runs the kernel's. -->
     <skipLibraryTests>false</skipLibraryTests>
   </properties>
 

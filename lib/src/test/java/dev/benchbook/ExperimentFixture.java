@@ -9,7 +9,6 @@ import dev.benchbook.display.Screen;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
-import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Postgres;
@@ -26,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import tech.tablesaw.api.Table;
@@ -113,20 +111,6 @@ public abstract class ExperimentFixture {
         return table.where(table.stringColumn("variant").isEqualTo(variant))
                 .doubleColumn(column)
                 .mean();
-    }
-
-    /** Scratch folders, SysV segments and pools: all that an experiment could leave behind. */
-    public static List<String> traces() {
-        return Stream.of(
-                        Stream.of(Directories.scratch(), Directories.ramDrive(), Directories.sockets())
-                                .flatMap(parent -> Host.LOCAL.list(parent.toString(), "benchbook-.*").stream()),
-                        Host.LOCAL.read("/proc/sysvipc/shm").orElse("").lines(),
-                        HugePagePool.sizes(Host.LOCAL).stream()
-                                .map(size -> size + ": " + new HugePagePool(Host.LOCAL, size, null).size()),
-                        Host.LOCAL.setting("/sys/kernel/mm/transparent_hugepage/shmem_enabled").stream(),
-                        Host.LOCAL.setting("/proc/sys/vm/hugetlb_shm_group").stream())
-                .flatMap(part -> part)
-                .toList();
     }
 
     protected static int freePort() throws IOException {

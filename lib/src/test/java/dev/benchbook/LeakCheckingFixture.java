@@ -2,6 +2,7 @@ package dev.benchbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchbook.testing.Traces;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -12,11 +13,11 @@ public abstract class LeakCheckingFixture extends ExperimentFixture {
 
     @BeforeEach
     void look() {
-        before = traces();
+        before = Traces.all();
     }
 
     @AfterEach
     protected void nothingIsLeft() {
-        assertThat(traces()).isEqualTo(before);
+        assertThat(Traces.all()).isEqualTo(before);
     }
 }

@@ -8,6 +8,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
+import dev.benchbook.process.ChildProcess;
+import dev.benchbook.process.Command;
+import dev.benchbook.testing.Traces;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Units;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Reservation;
@@ -27,17 +31,18 @@ class AccountIT {
     private static final String POOL = "/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages";
 
     private static String tryHugePages(Newcomer user) throws IOException {
-        List<String> before = Terminal.traces();
+        List<String> before = Traces.all();
         user.terminal
                 .run(Installed.command(), "run", user.terminal.notebook("n", """
     Experiment.of("n", Postgres.find().set("shared_buffers", "16MB")).workload(Pgbench.script("SELECT 1")).baseline("4 kB").variant("2 MB", HugePages.of("2MB"))
         .warmup(Duration.ZERO).measure(ofMillis(100)).slices(ofMillis(20)).rounds(1).run()"""))
                 .ok();
-        assertThat(Terminal.traces()).isEqualTo(before);
+        assertThat(Traces.all()).isEqualTo(before);
         return Terminal.outputs(user.terminal.folder().resolve("n.out.ipynb"));
     }
 
     @Test
+    @WholeMachine
     void withoutRightsItUsesAPoolThatExistsOrSaysWhatToAskFor() throws IOException {
         try (Newcomer user = new Newcomer()) {
             assumeTrue(
@@ -50,6 +55,7 @@ class AccountIT {
     }
 
     @Test
+    @WholeMachine
     void aGrantAllowsTheListedSettingsAndNothingElseUntilItIsRevoked() throws IOException {
         assumeTrue(Files.exists(Path.of("/usr/bin/sudo")), "sudo is not installed");
         try (Newcomer user = new Newcomer()) {
@@ -89,9 +95,15 @@ class AccountIT {
         try (Newcomer user = new Newcomer()) {
             Path log = user.terminal.folder().resolve("log");
             Process run;
-            try (Journal _ = Journal.openAlone("theirs", _ -> {})) {
+            try (Journal journal = Journal.open();
+                    ChildProcess holder = Command.of("flock", "/sys/kernel/mm", "sh", "-c", "echo held; exec sleep 600")
+                            .start(journal)) {
+                assertThat(holder.process().inputReader().readLine()).isEqualTo("held");
                 run = user.terminal
                         .builder(
+                                "env",
+                                "-u",
+                                "BENCHBOOK_LOCK",
                                 Installed.command(),
                                 "run",
                                 user.terminal.notebook(
@@ -100,16 +112,9 @@ class AccountIT {
                         .redirectOutput(log.toFile())
                         .start();
                 await().atMost(ofMinutes(1))
-                        .until(() -> user.terminal
-                                        .folder()
-                                        .resolve("results")
-                                        .toFile()
-                                        .exists()
-                                || ProcessHandle.allProcesses()
-                                        .anyMatch(process -> process.info()
-                                                .commandLine()
-                                                .orElse("")
-                                                .contains("WorkerMain")));
+                        .until(() -> run.descendants()
+                                .anyMatch(process ->
+                                        process.info().commandLine().orElse("").contains("WorkerMain")));
                 assertThat(run.waitFor(5, TimeUnit.SECONDS)).isFalse();
                 assertThat(user.terminal.folder().resolve("results")).doesNotExist();
             }

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.process.Libc;
+import dev.benchbook.testing.Traces;
+import dev.benchbook.testing.WholeMachine;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -181,9 +183,10 @@ class BrowserIT {
 
     @Test
     @Tag("host")
+    @WholeMachine
     void runAllGivesAVerdictAndAChartOnRealHugePages() throws IOException {
         Terminal.assumeRoot();
-        List<String> before = Terminal.traces();
+        List<String> before = Traces.all();
         Process lab = startLab();
         try {
             openInLab("00-first-experiment.ipynb");
@@ -208,7 +211,7 @@ class BrowserIT {
             lab.destroy();
             lab.onExit().join();
         }
-        assertThat(Terminal.traces()).isEqualTo(before);
+        assertThat(Traces.all()).isEqualTo(before);
     }
 
     @Test

@@ -11,6 +11,8 @@ import dev.benchbook.host.HugePagePool;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
+import dev.benchbook.testing.Traces;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Units;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +105,7 @@ class CrashIT {
     private static List<String> before;
 
     private static Stream<Path> clusters() {
-        return Host.LOCAL.list(Directories.scratch().toString(), "benchbook-.*").stream()
+        return Host.LOCAL.list(Directories.scratch().toString(), "benchbook-\\p{XDigit}{8}-.*").stream()
                 .filter(name -> !before.contains(name))
                 .map(Directories.scratch()::resolve);
     }
@@ -135,6 +137,7 @@ class CrashIT {
 
     @ParameterizedTest
     @MethodSource("cases")
+    @WholeMachine
     void nothingIsLeft(Ending ending, Step step) throws Exception {
         Terminal.assumeRoot();
         end(ending, ending + "-" + step, step.reached, """
@@ -169,7 +172,7 @@ class CrashIT {
             stop();
             kernel = new Kernel(folder, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
         }
-        before = Terminal.traces();
+        before = Traces.all();
         poolBefore = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size();
         mostServers = 0;
         Message request = kernel.start(cell.formatted(name));
@@ -192,7 +195,7 @@ class CrashIT {
             kernel.process.waitFor();
         }
         await().atMost(ofMinutes(1))
-                .untilAsserted(() -> assertThat(Terminal.traces()).isEqualTo(before));
+                .untilAsserted(() -> assertThat(Traces.all()).isEqualTo(before));
         await().atMost(ofMinutes(1))
                 .untilAsserted(() -> assertThat(family.stream()
                                 .flatMap(process -> Pid.of(process.pid()).stream())

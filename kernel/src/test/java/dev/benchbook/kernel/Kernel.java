@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchbook.kernel.cli.Main;
 import dev.benchbook.kernel.message.Codec;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
@@ -31,6 +32,7 @@ import org.zeromq.ZMQ;
 final class Kernel implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
     static final Path JARS = CHECKOUT.resolve("kernel/target/jars");
+    static final String WITHOUT_AGENT = "without agent";
     private static final int PATIENCE_MILLIS = 120_000;
 
     final Process process;
@@ -95,18 +97,18 @@ final class Kernel implements AutoCloseable {
                 "-XX:CompilerDirectivesFile=" + CHECKOUT.resolve("install/jit.json"),
                 "-XX:-DisplayVMOutput"));
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.startsWith("-XX:TieredStopAtLevel")) // in a quick run
+                .filter(option -> option.startsWith("-XX:TieredStopAtLevel")
+                        && System.getenv("BENCHBOOK_PYTHON") == null) // in a quick run
                 .forEach(command::add);
         command.addAll(List.of(javaOptions));
-        command.addAll(List.of(
-                "-jar",
-                (System.getenv("BENCHBOOK_PYTHON") == null
-                                ? JARS
-                                : Installed.prefix().resolve("lib/benchbook"))
-                        .resolve("benchbook.jar")
-                        .toString(),
-                "kernel",
-                file.toString()));
+        String jar = (System.getenv("BENCHBOOK_PYTHON") == null
+                        ? JARS
+                        : Installed.prefix().resolve("lib/benchbook"))
+                .resolve("benchbook.jar")
+                .toString();
+        command.addAll(
+                command.remove(WITHOUT_AGENT) ? List.of("-cp", jar, Main.class.getName()) : List.of("-jar", jar));
+        command.addAll(List.of("kernel", file.toString()));
         process = new Terminal(folder, environment)
                 .builder(command.toArray())
                 .redirectOutput(folder.resolve("kernel.log").toFile())

@@ -3,8 +3,11 @@ package dev.benchbook.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -104,5 +107,15 @@ class LongNotebookIT extends SharedKernel {
         kernel.value("var mixed = true ? 1 : \"a\";");
         assertThat(kernel.run("mixed").traceback()).contains("Declare those with a type");
         assertThat(kernel.value("Object mixed = true ? 1 : \"a\"; mixed")).isEqualTo("1");
+    }
+
+    /** Started from the class path, the kernel has no agent, and so can change nothing in JShell. */
+    @Test
+    void aKernelThatCannotAdaptJShellSaysSoOnce(@TempDir Path own) throws IOException {
+        assertThat(kernel.run("1").stream("stderr")).isEmpty();
+        try (Kernel unpatched = new Kernel(own, Kernel.WITHOUT_AGENT)) {
+            assertThat(unpatched.run("1").stream("stderr")).contains("could not adapt the JShell");
+            assertThat(unpatched.run("2").stream("stderr")).isEmpty();
+        }
     }
 }

@@ -2,9 +2,9 @@ package dev.benchbook.kernel;
 
 import dev.benchbook.host.Directories;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /** A real unprivileged account, which is removed again with all that it has. */
 final class Newcomer implements AutoCloseable {
@@ -19,16 +19,22 @@ final class Newcomer implements AutoCloseable {
         terminal = new Terminal(
                 home,
                 Map.of(),
-                List.of(
-                        "setpriv",
-                        "--reuid=" + name,
-                        "--regid=" + name,
-                        "--init-groups",
-                        "env",
-                        "-i",
-                        "HOME=" + home,
-                        "USER=" + name,
-                        "PATH=/usr/bin:/bin"));
+                Stream.concat(
+                                Stream.of(
+                                        "setpriv",
+                                        "--reuid=" + name,
+                                        "--regid=" + name,
+                                        "--init-groups",
+                                        "env",
+                                        "-i",
+                                        "HOME=" + home,
+                                        "USER=" + name,
+                                        "PATH=/usr/bin:/bin"),
+                                Stream.of("SCRATCH", "SOCKETS", "LOCK", "WORKER_OPTIONS", "JAVA_OPTIONS")
+                                        .map("BENCHBOOK_"::concat)
+                                        .filter(System.getenv()::containsKey)
+                                        .map(variable -> variable + "=" + System.getenv(variable)))
+                        .toList());
     }
 
     @Override

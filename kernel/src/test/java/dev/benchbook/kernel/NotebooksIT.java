@@ -1,16 +1,17 @@
 package dev.benchbook.kernel;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.host.Host;
+import dev.benchbook.store.NotebookFile;
+import dev.benchbook.testing.MachineTurn;
+import dev.benchbook.testing.Traces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
@@ -54,26 +55,30 @@ class NotebooksIT {
         return outputs;
     }
 
-    /** Without rights, these lack huge pages and probes, and compile the server module in a home of their own. */
-    private static boolean isAlsoRunUnprivileged(String name) {
-        return name.matches("0[035]-.*");
+    /** The first runs as root in {@link BrowserIT}. Without rights it lacks huge pages, and 05 compiles the server module in a home of its own. */
+    private static boolean isRunUnprivileged(String name) {
+        return name.matches("0[05]-.*");
     }
 
-    /** Both at once, so that they also take turns at the machine's lock. */
     @ParameterizedTest
     @MethodSource("measuring")
     @Tag("host")
-    void eachRunsAsRootAndSomeUnprivileged(String name) throws Exception {
-        newcomer = newcomer == null ? new Newcomer() : newcomer;
-        List<String> before = Terminal.traces();
-        try (ExecutorService other = Executors.newSingleThreadExecutor()) {
-            Future<String> asRoot = other.submit(() -> smoke(new Terminal(folder, Map.of()), name));
-            if (isAlsoRunUnprivileged(name)) {
+    void eachRuns(String name) throws Exception {
+        String code = NotebookFile.cells(Installed.bundled(name)).stream()
+                .filter(cell -> cell.path("cell_type").asText().equals("code"))
+                .map(cell -> NotebookFile.text(cell.path("source")))
+                .collect(joining());
+        try (AutoCloseable _ = MachineTurn.forCode(code)) {
+            List<String> before = Traces.all();
+            if (isRunUnprivileged(name)) {
+                newcomer = newcomer == null ? new Newcomer() : newcomer;
                 assertThat(smoke(newcomer.terminal, name)).doesNotContain(newcomer.name);
+            } else {
+                assertThat(smoke(new Terminal(folder, Map.of()), name))
+                        .doesNotContain("An administrator can run: echo");
             }
-            assertThat(asRoot.get()).doesNotContain("An administrator can run: echo");
+            assertThat(Traces.all()).isEqualTo(before);
         }
-        assertThat(Terminal.traces()).isEqualTo(before);
     }
 
     @ParameterizedTest

@@ -9,7 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.postgres.Installation;
+import dev.benchbook.testing.MachineTurn;
 import dev.benchbook.testing.TestRepository;
+import dev.benchbook.testing.Traces;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Units;
 import java.io.File;
 import java.io.IOException;
@@ -20,6 +23,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -33,7 +37,7 @@ class ResearchIT extends SharedKernel {
 
     @BeforeAll
     static void needsAServer() throws IOException {
-        before = Terminal.traces();
+        before = Traces.all();
         Terminal.assumePostgres();
         writeTheFilesThatExamplesName();
     }
@@ -54,7 +58,17 @@ class ResearchIT extends SharedKernel {
     @AfterAll
     static void theKernelsOwnServerEndsWithIt() {
         kernel.close();
-        await().atMost(ofMinutes(1)).until(() -> Terminal.traces().equals(before));
+        await().atMost(ofMinutes(1)).until(() -> Traces.all().equals(before));
+    }
+
+    private static Kernel.Outcome runBriefly(String code) throws Exception {
+        try (AutoCloseable _ = MachineTurn.forCode(code)) {
+            long began = System.nanoTime();
+            Kernel.Outcome outcome = kernel.run(brief(code));
+            System.out.println("TIME " + (System.nanoTime() - began) / 1_000_000 + " "
+                    + StringUtils.abbreviate(StringUtils.normalizeSpace(code), 70));
+            return outcome;
+        }
     }
 
     /** The same code, only brief, and with this machine's build for one that a reader would name. */
@@ -66,6 +80,7 @@ class ResearchIT extends SharedKernel {
                 .replaceAll(
                         "\\.rounds\\(\\d+\\)",
                         code.contains("\"profile\"") || code.contains("Probes.") ? ".rounds(2)" : ".rounds(1)")
+                .replaceAll("-n \\d+", "-n 2000")
                 .replaceAll("\\.scale\\(\\d+\\)", ".scale(1)")
                 .replaceAll("(untilPrecision\\([\\d.]+), \\w+\\(\\d+\\)", "$1, ofMillis(1)")
                 .replaceAll(
@@ -75,7 +90,7 @@ class ResearchIT extends SharedKernel {
 
     @Test
     @Tag("host")
-    void everyReadyCellRuns() {
+    void everyReadyCellRuns() throws Exception {
         List<String> names = kernel.value("%cells")
                 .lines()
                 .skip(1)
@@ -86,7 +101,7 @@ class ResearchIT extends SharedKernel {
             JsonNode payload =
                     kernel.run("%cell " + name).reply().path("payload").path(0);
             assertThat(payload.path("source").asText()).isEqualTo("set_next_input");
-            Kernel.Outcome outcome = kernel.run(brief(payload.path("text").asText()));
+            Kernel.Outcome outcome = runBriefly(payload.path("text").asText());
             if (!outcome.traceback().contains("profile probe was unavailable")) {
                 assertThat(outcome.status())
                         .as(name + ": " + outcome.traceback())
@@ -100,7 +115,7 @@ class ResearchIT extends SharedKernel {
 
     @Test
     @Tag("host")
-    void everyExampleInTheDocsRuns() throws IOException {
+    void everyExampleInTheDocsRuns() throws Exception {
         int examples = 0;
         for (Path page : Stream.concat(
                         Stream.of(Kernel.CHECKOUT.resolve("README.md")),
@@ -111,7 +126,7 @@ class ResearchIT extends SharedKernel {
                     .matcher(Files.readString(page))
                     .results()
                     .toList()) {
-                Kernel.Outcome outcome = kernel.run(brief(example.group(1)));
+                Kernel.Outcome outcome = runBriefly(example.group(1));
                 assertThat(outcome.status())
                         .as(page.getFileName() + ": " + example.group(1) + outcome.traceback())
                         .isEqualTo("ok");
@@ -152,13 +167,14 @@ class ResearchIT extends SharedKernel {
 
     @Test
     @Tag("host")
+    @WholeMachine
     void pagesAreReservedAndReleased() {
         Terminal.assumeRoot();
-        List<String> before = Terminal.pools();
+        List<String> before = Traces.pools();
         long usable = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).usable() + 7;
         assertThat(kernel.value("%hugepages 2MB " + usable)).containsPattern("2 MB +\\d+ +" + usable);
         kernel.value("%hugepages release");
-        assertThat(Terminal.pools()).isEqualTo(before);
+        assertThat(Traces.pools()).isEqualTo(before);
     }
 
     @Test

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.kernel.message.Message;
+import dev.benchbook.testing.Traces;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,14 +107,12 @@ class SlurmIT {
     }
 
     @Test
+    @WholeMachine
     void theRoundsOfAPreEmptedTaskAreRedone() {
-        List<String> before = Terminal.traces();
+        List<String> before = Traces.all();
         Message request = kernel.start(
                 "var results = there.run(); results.table().intColumn(\"round\").asList() + \" \" + results.table().stringColumn(\"status\").asSet()");
-        await().atMost(ofMinutes(2))
-                .pollInterval(ofMillis(20))
-                .until(() -> !Terminal.pools()
-                        .equals(before.subList(0, Terminal.pools().size())));
+        await().atMost(ofMinutes(2)).pollInterval(ofMillis(20)).until(() -> !before.containsAll(Traces.pools()));
         String running =
                 slurm("squeue", "-h", "-t", "running", "-o", "%i %a %l").strip();
         assertThat(running).endsWith(" lab 5:00");
@@ -124,21 +124,19 @@ class SlurmIT {
         assertThat(outcome.published().toString()).contains("1 running", "1 pending");
         assertThat(slurm("squeue", "-h", "-t", "all", "-o", "%i %T")).contains(running.split(" ")[0] + " PREEMPTED");
         assertThat(kernel.value("there.runOrLoad().id().equals(results.id())")).isEqualTo("true");
-        assertThat(Terminal.traces()).isEqualTo(before);
+        assertThat(Traces.all()).isEqualTo(before);
     }
 
     @Test
+    @WholeMachine
     void anInterruptCancelsTheJobs() {
-        List<String> before = Terminal.traces();
+        List<String> before = Traces.all();
         Message request = kernel.start("there.measure(ofMinutes(4)).run()");
-        await().atMost(ofMinutes(2))
-                .until(() -> !Terminal.pools()
-                        .equals(before.subList(0, Terminal.pools().size())));
+        await().atMost(ofMinutes(2)).until(() -> !before.containsAll(Traces.pools()));
         kernel.interrupt();
         assertThat(kernel.collect(request).status()).isEqualTo("error");
         await().atMost(ofMinutes(1))
-                .until(() ->
-                        slurm("squeue", "-h").isEmpty() && Terminal.traces().equals(before));
+                .until(() -> slurm("squeue", "-h").isEmpty() && Traces.all().equals(before));
     }
 
     @Test

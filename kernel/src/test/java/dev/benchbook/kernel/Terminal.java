@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchbook.host.Directories;
-import dev.benchbook.host.Host;
-import dev.benchbook.host.HugePagePool;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Libc;
@@ -101,29 +98,6 @@ record Terminal(Path folder, Map<String, String> environment, List<String> befor
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return free.getLocalPort();
         }
-    }
-
-    static List<String> pools() {
-        return HugePagePool.sizes(Host.LOCAL).stream()
-                .map(size -> size + ": " + new HugePagePool(Host.LOCAL, size, null).size())
-                .toList();
-    }
-
-    /** The pools, and then all else that an experiment could leave behind. */
-    static List<String> traces() {
-        return Stream.of(
-                        pools().stream(),
-                        Stream.of(Directories.scratch(), Directories.ramDrive(), Directories.sockets())
-                                .flatMap(parent -> Host.LOCAL.list(parent.toString(), "benchbook-.*").stream()),
-                        Host.LOCAL.read("/proc/sysvipc/shm").orElse("").lines(),
-                        Host.LOCAL.setting("/sys/kernel/mm/transparent_hugepage/shmem_enabled").stream(),
-                        ProcessHandle.allProcesses()
-                                .map(process -> process.info().commandLine().orElse(""))
-                                .filter(line ->
-                                        line.matches(".*(/benchbook-[0-9a-f]{8}-|WorkerMain|/pgbench --no-vacuum).*")
-                                                && !line.contains("surefire")))
-                .flatMap(part -> part)
-                .toList();
     }
 
     static void assumeRoot() {

@@ -175,10 +175,11 @@ final class Drawing {
         }
     }
 
-
     /** Holds the bitmap if the points are so many that their shapes would take megabytes. */
     String svg(byte[] png) throws IOException {
         SvgFile file = new SvgFile(widthInPoints(), heightInPoints(), width, height, style.svgFamily());
-        return plots.values().stream().mapToLong(AxesPlot::points).sum() > Downsampling.MANY ? file.ofBitmap(png) : file.ofShapes(this::paint, Json.fingerprint(png));
+        return plots.values().stream().mapToLong(AxesPlot::points).sum() > Downsampling.MANY
+                ? file.ofBitmap(png)
+                : file.ofShapes(this::paint, Json.fingerprint(png));
     }
 }

@@ -43,7 +43,8 @@ record SvgFile(int widthInPoints, int heightInPoints, int width, int height, Str
         root.setAttribute("font-family", fontFamily);
         NodeList elements = root.getElementsByTagName("*");
         for (int i = 0; i < elements.getLength(); i++) {
-            ((Element) elements.item(i)).removeAttribute("font-family"); // Java's logical names mean nothing to a browser
+            ((Element) elements.item(i))
+                    .removeAttribute("font-family"); // Java's logical names mean nothing to a browser
         }
         StringWriter text = new StringWriter();
         graphics.stream(root, text, false, false);
@@ -52,7 +53,10 @@ record SvgFile(int widthInPoints, int heightInPoints, int width, int height, Str
 
     private static Document emptyDocument() {
         try {
-            return DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().getDOMImplementation().createDocument("http://www.w3.org/2000/svg", "svg", null);
+            return DocumentBuilderFactory.newDefaultInstance()
+                    .newDocumentBuilder()
+                    .getDOMImplementation()
+                    .createDocument("http://www.w3.org/2000/svg", "svg", null);
         } catch (ParserConfigurationException e) {
             throw new IllegalStateException(e);
         }

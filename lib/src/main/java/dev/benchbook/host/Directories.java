@@ -37,7 +37,12 @@ public final class Directories {
 
     /** The parent directory of servers' sockets. A socket's path has at most 107 bytes, which one in {@link #scratch} could exceed. */
     public static Path sockets() {
-        return Path.of("/tmp");
+        return variable("BENCHBOOK_SOCKETS").orElse(Path.of("/tmp"));
+    }
+
+    /** The directory whose lock an experiment holds. Every user can open the usual one, and nobody can replace it. */
+    static Path lock() {
+        return variable("BENCHBOOK_LOCK").orElse(Path.of("/sys/kernel/mm"));
     }
 
     public static Path ramDrive() {

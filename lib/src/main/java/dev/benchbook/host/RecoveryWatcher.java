@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecoveryWatcher implements AutoCloseable {
     private static final int LOCKED = 75;
-    private static final String HOLDER = "benchbook-lock";
+    private static final String HOLDER = "benchbook-lock " + Directories.lock();
 
     private final RandomAccessFile pipe;
 

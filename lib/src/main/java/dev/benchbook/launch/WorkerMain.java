@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Internal. The worker's entry point. With the argument "attached" it cleans up and exits as soon as its standard input
@@ -43,7 +44,8 @@ public final class WorkerMain {
     }
 
     static List<String> options() {
-        return List.of("-Xms48m", "-Xmx1g", "-Xmn16m");
+        String more = requireNonNullElse(System.getenv("BENCHBOOK_WORKER_OPTIONS"), "");
+        return List.of(StringUtils.split("-Xms48m -Xmx1g -Xmn16m " + more));
     }
 
     /** Loads the classes that every worker needs, for the installation's class data sharing archive. */

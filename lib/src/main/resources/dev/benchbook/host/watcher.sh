@@ -3,9 +3,9 @@
 exec <"$1" || exit
 journal=$2 role=$3 purpose=$4
 shift 4
-if [ "$role" = benchbook-lock ]; then
-  # Every user can open this directory, nobody can replace it, and a lock on it is released when its holder exits.
-  exec 9</sys/kernel/mm
+if [ "${role%% *}" = benchbook-lock ]; then
+  # The rest of the role names a directory. A lock on it is released when its holder exits.
+  exec 9<"${role#* }"
   flock --nonblock --conflict-exit-code 75 9 || exit
 fi
 # Ignore the signals that end a whole session or job, so that the watcher can still replay the journal.

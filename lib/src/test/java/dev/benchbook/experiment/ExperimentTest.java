@@ -12,6 +12,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.HugePages;
@@ -135,6 +136,7 @@ class ExperimentTest extends LeakCheckingFixture {
     }
 
     @Test
+    @WholeMachine
     void aSettingThatSilentlyDidNotApplyFailsItsTrial() {
         assumeTrue(
                 new HugePagePool(Host.LOCAL, HugePagePool.defaultSize(Host.LOCAL), null).usable() == 0,
@@ -199,6 +201,7 @@ class ExperimentTest extends LeakCheckingFixture {
     }
 
     @Test
+    @WholeMachine
     void placementsAreProved() {
         assumeTrue(!Host.LOCAL.nodes().isEmpty(), "the kernel has no NUMA support");
         Results results = brief("placed")

@@ -17,6 +17,7 @@ import dev.benchbook.host.Machine;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Units;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Quiet;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Experiments that change real host settings. */
 @Tag("host")
+@WholeMachine
 class HostChangesTest extends LeakCheckingFixture {
     @Test
     void aPlanNamesTheMostThatAPoolGrowsBy() {

@@ -18,6 +18,7 @@ import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.store.Store;
+import dev.benchbook.testing.Traces;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.workload.Jdbc;
 import java.time.Instant;
@@ -62,13 +63,13 @@ class JobTest extends ExperimentFixture {
     @Test
     @Tag("server")
     void aCancelledJobLeavesNothing() {
-        List<String> before = traces();
+        List<String> before = Traces.all();
         Job job = submit(brief("cancelled").baseline("A").measure(ofMinutes(10)));
         await().atMost(ofMinutes(1)).until(() -> job.status().contains("Round 1"));
         assertThatThrownBy(job::load).hasMessageContaining("still running");
         job.cancel();
         assertThat(job.status()).isEqualTo("cancelled");
-        assertThat(traces()).isEqualTo(before);
+        assertThat(Traces.all()).isEqualTo(before);
     }
 
     @Test

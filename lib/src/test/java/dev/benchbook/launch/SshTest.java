@@ -2,6 +2,7 @@ package dev.benchbook.launch;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -14,6 +15,8 @@ import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
 import dev.benchbook.source.Source;
 import dev.benchbook.testing.TestRepository;
+import dev.benchbook.testing.Traces;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Jmh;
@@ -36,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Against a real sshd on loopback, with keys of its own. */
 @Tag("host")
+@WholeMachine
 class SshTest extends ExperimentFixture {
     private static final Path SSHD = Path.of("/usr/sbin/sshd");
     private static final File PRIVILEGE_FOLDER = new File("/run/sshd");
@@ -62,9 +66,17 @@ class SshTest extends ExperimentFixture {
     AuthorizedKeysFile %2$s/user.pub
     StrictModes no
     PidFile none
-    SetEnv BENCHBOOK_HOME=%3$s BENCHBOOK_POSTGRES=%4$s JAVA_HOME=%5$s
+    SetEnv BENCHBOOK_HOME=%3$s BENCHBOOK_POSTGRES=%4$s JAVA_HOME=%5$s %6$s
     """.formatted(
-                port, keys, keys.resolve("home"), Installation.at(null).program(""), System.getProperty("java.home")));
+                        port,
+                        keys,
+                        keys.resolve("home"),
+                        Installation.at(null).program(""),
+                        System.getProperty("java.home"),
+                        Stream.of("BENCHBOOK_SCRATCH", "BENCHBOOK_SOCKETS", "BENCHBOOK_LOCK")
+                                .filter(System.getenv()::containsKey)
+                                .map(name -> name + "=" + System.getenv(name))
+                                .collect(joining(" "))));
         Files.writeString(keys.resolve("known"), "box " + Files.readString(keys.resolve("host.pub")));
         Files.writeString(keys.resolve("config"), """
     Host box
@@ -108,20 +120,21 @@ class SshTest extends ExperimentFixture {
 
     @Test
     void aDroppedConnectionLosesNoRoundAndLeavesNothing() throws Exception {
-        List<String> before = traces();
+        List<String> before = Traces.all();
         Experiment experiment = there("dropped").rounds(3);
         FutureTask<Results> first = new FutureTask<>(experiment::run);
         Thread.ofPlatform().start(first);
         await().atMost(ofMinutes(2))
                 .pollInterval(ofMillis(10))
                 .until(() -> first.isDone()
-                        || (shown.stream().anyMatch(line -> line.startsWith("Round 2")) && !traces().equals(before)));
+                        || (shown.stream().anyMatch(line -> line.startsWith("Round 2"))
+                                && !Traces.all().equals(before)));
         ProcessHandle.current()
                 .children()
                 .filter(child -> child.info().command().orElse("").endsWith("/ssh"))
                 .forEach(ProcessHandle::destroyForcibly);
         assertThatThrownBy(first::get).hasMessageContaining("connection to the other machine ended");
-        await().atMost(ofMinutes(1)).until(() -> traces().equals(before));
+        await().atMost(ofMinutes(1)).until(() -> Traces.all().equals(before));
         Results cut = Results.load("dropped");
         assertThat(cut.table().rowCount()).isGreaterThanOrEqualTo(2);
         Results finished = experiment.run();

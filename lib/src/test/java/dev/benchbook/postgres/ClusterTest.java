@@ -12,6 +12,7 @@ import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.process.Command;
+import dev.benchbook.testing.Traces;
 import dev.benchbook.text.Units;
 import dev.benchbook.workload.Jdbc;
 import java.io.IOException;
@@ -90,7 +91,7 @@ class ClusterTest extends ExperimentFixture {
 
     @Test
     void aServerAnswersInTypedTablesAndLeavesNothing() {
-        List<String> before = traces();
+        List<String> before = Traces.all();
         try (Server server = postgres().start()) {
             Table table = server.query(
                     "CREATE TABLE t AS SELECT 1 AS n, '17.10' AS v, 0.5 AS n2, NULL::int8 AS gone, true AS b; TABLE t");
@@ -102,7 +103,7 @@ class ClusterTest extends ExperimentFixture {
                     .isInstanceOf(BenchbookException.class)
                     .hasMessageContaining("syntax error");
         }
-        assertThat(traces()).isEqualTo(before);
+        assertThat(Traces.all()).isEqualTo(before);
     }
 
     @Test

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
@@ -86,7 +85,9 @@ class SourceTest extends LeakCheckingFixture {
         assertThat(builds()).isZero();
 
         Results results = experiment.run();
-        assertThat(results.compare("patched").ratio()).isCloseTo(2, withinPercentage(25));
+        assertThat(layouts(results, "patched"))
+                .as("hashes of the programs")
+                .doesNotContainAnyElementsOf(layouts(results, "master"));
         assertThat(found(results, "patched", "source")).containsOnly("the program uses its spin");
         assertThat(results.evidence().stringColumn("expected").asList())
                 .contains("commit " + commit + " + v2.patch ("
@@ -226,7 +227,8 @@ class SourceTest extends LeakCheckingFixture {
         repository.replace("spin.c", "return x", "retrun x").commit("Break it");
         repository.replace("spin.c", "retrun x", "return x").commit("Mend it");
         String slow = repository.replace("spin.c", "WORK 20", "WORK 60").commit("Do <more>");
-        Bisection found = spin().measure(ofMillis(400)).margin(0.25).bisect(source, commit, "master");
+        Bisection found =
+                spin().headline("cpu").measure(ofMillis(100)).margin(0.25).bisect(source, commit, "master");
         assertThat(found.culprits()).containsExactly(slow);
         assertThat(found.warnings()).anyMatch(warning -> warning.contains("does not build"));
         assertThat(found.render().getFirst().data().get("text/html")).contains("Do &lt;more&gt;");

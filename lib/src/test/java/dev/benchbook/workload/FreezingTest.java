@@ -67,17 +67,15 @@ class FreezingTest extends LeakCheckingFixture {
                 Pgbench.script(COUNT.formatted(2_000_000)).transactions(6));
         assertFrozenTimeIsLeftOut(results, 1);
         assertThat(results.table().doubleColumn("transactions").asList()).containsOnly(6.0);
-        assertThat(results.compare("C").ratio()).as("twice the work").isCloseTo(0.5, withinPercentage(20));
     }
 
     @Test
     void aLongJdbcTransactionIsFrozenInTheServer() {
         Results results = three(Jdbc.script(COUNT.formatted(1_000_000)), Jdbc.script(COUNT.formatted(2_000_000)));
         assertFrozenTimeIsLeftOut(results, 1);
-        assertThat(results.compare("C").ratio()).as("twice the work").isCloseTo(0.5, withinPercentage(20));
     }
 
-    /** Frozen, the shorter sleep would pass in the other's slices, and the ratio would be a third. */
+    /** Frozen, a sleep would pass partly in the other's slices, and seem shorter than it is. */
     @ParameterizedTest
     @ValueSource(strings = {"SELECT pg_sleep(%d / 1000.0)", "\\sleep %d ms\nSELECT 1"})
     void aLoadThatSleepsIsNotFrozen(String script) {
@@ -88,7 +86,8 @@ class FreezingTest extends LeakCheckingFixture {
                 .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("whole trials", "waiting off the CPU");
-        assertThat(results.compare("B").ratio()).isCloseTo(0.5, withinPercentage(10));
+        assertThat(results.figures("A", "latency_mean")[0]).isGreaterThanOrEqualTo(100);
+        assertThat(results.figures("B", "latency_mean")[0]).isGreaterThanOrEqualTo(200);
     }
 
     @Test

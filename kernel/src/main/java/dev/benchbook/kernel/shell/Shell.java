@@ -50,10 +50,10 @@ public final class Shell {
     private final CompletableFuture<Boolean> completionRequested = new CompletableFuture<>();
     private final Evaluator evaluator;
     private final CodeAnalysis codeAnalysis;
-private boolean noticeIsDue;
+    private boolean noticeIsDue;
 
     private Shell(boolean patched) {
-noticeIsDue = !patched;
+        noticeIsDue = !patched;
         loader.setDefaultAssertionStatus(true);
         InProcessExecutor executor = new InProcessExecutor(loader, thread, values, replaced);
         jshell = JShell.builder()
@@ -84,10 +84,10 @@ noticeIsDue = !patched;
                 throw CellFailure.interrupted();
             }
             if (noticeIsDue) {
-noticeIsDue = false;
-tell(JShellPatches.NOTICE);
-}
-work.run();
+                noticeIsDue = false;
+                tell(JShellPatches.NOTICE);
+            }
+            work.run();
         } finally {
             thread.end();
             cell.flush();

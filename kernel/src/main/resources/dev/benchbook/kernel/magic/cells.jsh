@@ -164,6 +164,17 @@ var results = Experiment.of("sysbench", Postgres.find())
     .warmup(Duration.ZERO).measure(ofSeconds(5)).rounds(8)
     .run();
 results
+//// valkey | run | Any other server, here Valkey at two settings. conda-forge has it as valkey-server.
+var valkey = Service.of("valkey-server", "--bind", "127.0.0.1", "--port", "{port}", "--save", "",
+        "--hash-max-listpack-entries", "{entries}")
+    .readyWhen("valkey-cli -p {port} ping");
+var results = Experiment.of("valkey", valkey)
+    .workload(Program.shell("valkey-benchmark -p {port} -q -n 200000 -P 32 -r 400 hset h f__rand_int__ v")
+        .metric("requests", "requests/s", "([\\d.]+) requests per second"))
+    .sweep("entries", 512, 128)
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(8)
+    .run();
+results
 //// jmh | run | A Java method on JMH, under another option of the JVM. A %%jmh cell can hold the class too.
 var boxes = Jmh.source("""
     public class Boxes {

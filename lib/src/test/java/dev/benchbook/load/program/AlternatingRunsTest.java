@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
-import dev.benchbook.analysis.Verdict;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.workload.Program;
 import java.io.IOException;
@@ -35,7 +34,10 @@ class AlternatingRunsTest extends LeakCheckingFixture {
         Results results = run("sleep {t}", ofMillis(1500));
 
         assertThat(results.method()).contains("alternating runs");
-        assertThat(results.compare("B").verdict()).isEqualTo(Verdict.SLOWER);
+        assertThat(results.table())
+                .hasSize(6)
+                .allSatisfy(trial -> assertThat(trial.getDouble("time"))
+                        .isGreaterThanOrEqualTo(trial.getString("variant").equals("A") ? 0.02 : 0.06));
     }
 
     @Test

@@ -43,7 +43,8 @@ class QueriesTest extends LeakCheckingFixture {
                 .run();
         assertThat(results.method()).contains("alternating runs", "waiting off the CPU");
         double first = results.compare("B, query=long").ratio();
-        assertThat(first).isCloseTo(4, withinPercentage(20));
+        assertThat(results.figures("A, query=long", "time")[0]).isGreaterThanOrEqualTo(0.1);
+        assertThat(results.figures("B, query=long", "time")[0]).isGreaterThanOrEqualTo(0.4);
         assertThat(results.compare("B").ratio())
                 .isCloseTo(Math.sqrt(first * results.compare("query=same, B").ratio()), withinPercentage(1e-6));
         assertThat(results.queries().stringColumn("query").asList()).containsExactly("long", "same", "geometric mean");

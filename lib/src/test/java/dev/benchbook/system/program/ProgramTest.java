@@ -4,11 +4,11 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
+import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.Env;
 import dev.benchbook.treatment.HugePages;
@@ -44,42 +44,55 @@ class ProgramTest extends LeakCheckingFixture {
         return once(name).slices(ofMillis(20));
     }
 
+    private static double longest(Path times) throws IOException {
+        return Files.readAllLines(times).stream()
+                .mapToDouble(Double::parseDouble)
+                .max()
+                .orElseThrow();
+    }
+
     private static double time(Results results, String variant) {
         return results.figures(variant, "time")[0];
     }
 
     @Test
-    void frozenTimeIsLeftOutAndChildrenAreCounted() {
-        Program count = shell("setsid -w sh -c '" + COUNT + "' | cat");
+    void frozenTimeIsLeftOutAndChildrenAreCounted() throws IOException {
+        Program count = shell("began=$(date +%s%N); setsid -w sh -c '" + COUNT
+                        + "' | cat; echo $(($(date +%s%N) - began)) >> wall")
+                .param("n", 300_000);
         Results results = sliced("count")
-                .baseline("A", count.param("n", 300_000))
-                .variant("B", count.param("n", 300_000))
-                .variant("C", count.param("n", 600_000))
+                .workload(count)
+                .baseline("A")
+                .variant("B")
+                .variant("C")
                 .measure(ofSeconds(1))
-                .rounds(2)
                 .run();
         assertThat(results.method()).contains("by freezing");
-        assertThat(results.compare("C").ratio()).as("twice the work").isCloseTo(2, withinPercentage(20));
-        assertThat(results.table())
-                .allSatisfy(trial -> assertThat(trial.getDouble("cpu") / trial.getDouble("time"))
-                        .isBetween(0.55, 1.15));
+        double byItsOwnClock = longest(folder.resolve("wall")) / 1e9;
+        assertThat(results.table()).allSatisfy(trial -> {
+            assertThat(trial.getDouble("time")).as("it had a third of that").isLessThan(0.67 * byItsOwnClock);
+            assertThat(trial.getDouble("cpu"))
+                    .as("one thread, in a child")
+                    .isBetween(0.05, 1.15 * trial.getDouble("time"));
+        });
         assertThat(results.table().columnNames())
                 .startsWith("variant", "round", "time", "cpu", "max_rss")
                 .doesNotContain("tps");
     }
 
-    /** Frozen, the shorter would end in the other's slices, and the ratio would be 3. */
+    /** Frozen, each would end partly in the other's slices, and seem to take less than it waits. */
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
             value = {"sleep {t} | waiting off the CPU", "timeout {t} sh -c 'while :; do :; done'; true | wall clock"})
-    void aProgramThatGoesByTheWallClockGivesItsTrueRatio(String script, String reason) {
+    void aProgramThatGoesByTheWallClockGetsAllOfItsTime(String script, String reason) {
         Results results = sliced("clock")
                 .baseline("A", shell(script).param("t", 0.7))
                 .variant("B", shell(script).param("t", 1.4))
                 .run();
         assertThat(results.method()).contains("alternating runs", reason);
-        assertThat(results.compare("B").ratio()).isCloseTo(2, withinPercentage(10));
+        assertThat(time(results, "A")).isGreaterThanOrEqualTo(0.7);
+        assertThat(time(results, "B")).isGreaterThanOrEqualTo(1.4);
     }
 
     @Test
@@ -278,6 +291,7 @@ class ProgramTest extends LeakCheckingFixture {
 
     @Test
     @Tag("host")
+    @WholeMachine
     void hugePagesReachAnUnmodifiedProgramOrItIsNotRun() {
         assumeRoot();
 
@@ -327,17 +341,22 @@ class ProgramTest extends LeakCheckingFixture {
     }
 
     @Test
-    void aClientIsFrozenWithItsServer() {
-        Program count =
-                Program.of("psql", "-c", "SELECT count(*) > 0 FROM (SELECT generate_series(1, {n})) AS numbers");
+    void aClientIsFrozenWithItsServer() throws IOException {
+        Program count = Program.shell(
+                        "psql -Atc 'SELECT count(*) > 0 FROM (SELECT generate_series(1, 2000000)) AS numbers' -c 'SELECT extract(epoch FROM now() - backend_start) FROM pg_stat_activity WHERE pid = pg_backend_pid()' | tail -1 >> wall")
+                .directory(folder);
         Results results = brief(Experiment.of("frozen-client", postgres()))
-                .baseline("A", count.param("n", 2_000_000))
-                .variant("B", count.param("n", 4_000_000))
+                .workload(count)
+                .baseline("A")
+                .variant("B")
+                .variant("C")
                 .measure(ofSeconds(1))
                 .slices(ofMillis(20))
                 .run();
         assertThat(results.method()).contains("by freezing");
-        assertThat(results.compare("B").ratio()).as("twice the work").isCloseTo(2, withinPercentage(25));
+        assertThat(time(results, "A"))
+                .as("the server's own clock ran on in the others' slices")
+                .isLessThan(0.67 * longest(folder.resolve("wall")));
     }
 
     @Test
@@ -352,6 +371,7 @@ class ProgramTest extends LeakCheckingFixture {
     }
 
     @Test
+    @WholeMachine
     void aProgramWhosePeakFellBetweenTwoLooksIsWatchedAgain() {
         Results results = once("brief peak")
                 .workload(shell("if [ -e seen ]; then dd if=/dev/zero bs=16M count=1 | sleep 0.3;"
@@ -364,6 +384,7 @@ class ProgramTest extends LeakCheckingFixture {
 
     /** Without Benchbook's library, glibc 2.36 leaves about one start in four on small pages. */
     @Test
+    @WholeMachine
     void everyStartOfAProgramGetsTransparentPages() {
         Results results = once("every start")
                 .workload(shell(

@@ -18,8 +18,9 @@ import jdk.jshell.Snippet;
 
 /** All that the kernel knows of JShell's internals. On a JDK where those differ nothing is changed, and the user is told. */
 public final class JShellPatches {
-    public static final String NOTICE = "Benchbook could not adapt the JShell of Java " + Runtime.version().feature()
-            + ". A long notebook will slow down, and a class that is declared again keeps its static fields. Use Java 25, or a newer Benchbook.";
+    public static final String NOTICE =
+            "Benchbook could not adapt the JShell of Java " + Runtime.version().feature()
+                    + ". A long notebook will slow down, and a class that is declared again keeps its static fields. Use Java 25, or a newer Benchbook.";
 
     private static final ClassDesc SCOPE = ClassDesc.of(CompilationScope.class.getName());
 
@@ -39,17 +40,18 @@ public final class JShellPatches {
             compound.getDeclaredConstructor(Object[].class);
             compound.getDeclaredMethod("wrapped");
             Snippet.class.getDeclaredField("seq");
-return InstrumentationAgent.open(JShell.class.getModule(), "jdk.jshell") && InstrumentationAgent.redefine(List.of(
-                        Prologues.prepend(
-                                wraps,
-                                "wrappedInClass"::equals,
-                                code -> filterImports(code, ClassDesc.of(compound.getName()))),
-                        Prologues.prepend(
-                                files,
-                                "generatedClasses"::equals,
-                                code -> filterClasses(code, ClassDesc.of(files.getName())))));
-} catch (ReflectiveOperationException e) {
-return false;
+            return InstrumentationAgent.open(JShell.class.getModule(), "jdk.jshell")
+                    && InstrumentationAgent.redefine(List.of(
+                            Prologues.prepend(
+                                    wraps,
+                                    "wrappedInClass"::equals,
+                                    code -> filterImports(code, ClassDesc.of(compound.getName()))),
+                            Prologues.prepend(
+                                    files,
+                                    "generatedClasses"::equals,
+                                    code -> filterClasses(code, ClassDesc.of(files.getName())))));
+        } catch (ReflectiveOperationException e) {
+            return false;
         }
     }
 
