@@ -281,7 +281,7 @@
       </activation>
       <properties>
         <forkCount>2</forkCount>
-        <fork>${forks}/${project.artifactId}-${surefire.forkNumber}</fork>
+        <fork>${forks}/${project.basedir.name}-${surefire.forkNumber}</fork>
         <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
       </properties>
       <build>

@@ -20,7 +20,7 @@ make_forks() {
   trap 'rm -rf "$forks"' EXIT
   chmod 755 "$forks"
   local fork
-  for fork in "$forks"/benchbook-{lib,kernel}-{1,2}; do
+  for fork in "$forks"/{lib,kernel}-{1,2}; do
     mkdir -m 755 "$fork" "$fork/home"
     mkdir -m 1777 "$fork/s"
     ln -s "$tools" "$fork/home/tools"

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Internal. Something that bears on a result, with its figures. {@link DiagnosticText} puts it in words.
+ * Internal. Something that bears on a result, with its figures. {@code DiagnosticText} puts it in words.
  *
  * @param variant absent if it concerns the whole run or comparison
  * @param figures one for each place in the concern's text. Without any, the detail of a concern that has such places is its whole text, as

@@ -6,14 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.engine.Event;
-import dev.benchbook.engine.Matching;
 import dev.benchbook.engine.Request;
 import dev.benchbook.failure.Require;
 import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.Place;
 import dev.benchbook.launch.Route;
-import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.SystemSpec;
@@ -24,7 +22,6 @@ import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.source.Source;
 import dev.benchbook.store.Store;
-import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Drivers;
@@ -347,10 +344,7 @@ public final class Experiment implements DatasetOwner {
      * baseline or variant. Each step is stored, so the same call goes on after an interrupt. {@link #within} limits the whole search.
      */
     public Bisection bisect(Source source, String good, String bad) {
-
-        ScheduleOptions schedule = BisectionSteps.schedule(
-                options,
-                new Drivers().of(design.onlyWorkload()).costs(new Systems().options(system, design.onlyWorkload())));
+        ScheduleOptions schedule = BisectionSteps.schedule(options, MatchedLoads.costs(system, design.onlyWorkload()));
         Function<List<Factor.Level>, Request> step =
                 commits -> withDesign(copy -> copy.add(new Factor("variant", commits)))
                         .with(copy -> {
@@ -382,14 +376,8 @@ public final class Experiment implements DatasetOwner {
         Require.that(
                 options.precision == null || crossed.stream().anyMatch(variant -> variant.reference() != null),
                 "untilPrecision needs a comparison to be precise about. Add a variant.");
-        Systems systems = new Systems();
-        Drivers all = new Drivers();
-        List<WorkloadDriver> drivers = crossed.stream()
-                .map(variant -> Matching.of(system, variant, systems, all.of(variant.workload()))
-                        .driver())
-                .toList();
-        Schedule schedule = options.schedule(
-                drivers, systems.options(system, crossed.getFirst().workload()));
+        MatchedLoads loads = MatchedLoads.of(system, crossed);
+        Schedule schedule = options.schedule(loads.drivers(), loads.options());
         return new Definition(name, system, crossed, schedule, margin, probes, headline);
     }
 

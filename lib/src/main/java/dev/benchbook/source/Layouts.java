@@ -43,7 +43,7 @@ final class Layouts {
         this.links = links;
     }
 
-    /** The variables that make a build in this directory record its links. Throws {@link Unavailable} without a suitable compiler. */
+    /** The variables that make a build in this directory record its links. Throws {@code Unavailable} without a suitable compiler. */
     Map<String, String> prepareRecording(Path build, Journal journal) throws IOException {
         Files.createDirectories(links);
         for (int size = 0; size < SIZES; size++) {

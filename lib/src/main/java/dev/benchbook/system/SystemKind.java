@@ -6,7 +6,7 @@ import dev.benchbook.model.Variant;
 /**
  * Internal. A kind of system. An experiment has one object of each kind, which keeps what its variants share.
  *
- * @param <S> the stored record that names such a system: a {@link SystemSpec}, or the workload whose own process it is
+ * @param <S> the stored record that names such a system: a {@code SystemSpec}, or the workload whose own process it is
  */
 public interface SystemKind<S> {
     Class<S> record();

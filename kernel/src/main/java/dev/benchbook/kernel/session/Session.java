@@ -21,7 +21,6 @@ public final class Session {
     private static final Duration PARENT_CHECK = ofSeconds(3);
 
     private final Transport transport;
-    private final CompletableFuture<Shell> shell;
     private final Interrupts interrupts = new Interrupts();
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Map<String, RequestLoop.Handler> onControl;
@@ -39,7 +38,6 @@ public final class Session {
 
     private Session(Transport transport, CompletableFuture<Shell> shell) {
         this.transport = transport;
-        this.shell = shell;
         CompletableFuture<Interpreter> interpreter = shell.thenApply(Interpreter::new);
         ExecuteHandler executeHandler = new ExecuteHandler(transport, shell::join, interpreter::join, interrupts);
         DebugHandler debugHandler = new DebugHandler(shell::join);

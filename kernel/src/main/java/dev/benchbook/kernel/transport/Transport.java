@@ -32,7 +32,6 @@ public final class Transport {
 
     private static final int PROMPT_POLL_MILLIS = 100;
 
-    private final ZContext context;
     private final Codec codec;
     private final Channel shell;
     private final Channel control;
@@ -41,13 +40,7 @@ public final class Transport {
     private final ExecutorService publisher;
     private final ExecutorService prompter;
 
-    private Transport(
-            ZContext context,
-            Codec codec,
-            Map<String, Channel> channels,
-            ExecutorService publisher,
-            ExecutorService prompter) {
-        this.context = context;
+    private Transport(Codec codec, Map<String, Channel> channels, ExecutorService publisher, ExecutorService prompter) {
         this.codec = codec;
         this.publisher = publisher;
         this.prompter = prompter;
@@ -70,7 +63,7 @@ public final class Transport {
         } catch (IOException e) {
             throw cannotListen(connection.address("hb"), e);
         }
-        return new Transport(context, codec, channels, singleThreadExecutor("iopub"), singleThreadExecutor("stdin"));
+        return new Transport(codec, channels, singleThreadExecutor("iopub"), singleThreadExecutor("stdin"));
     }
 
     private static ExecutorService singleThreadExecutor(String name) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 public interface MicrobenchmarkControl {
     void send(int request, long... arguments);
 
-    /** The next answer, or empty if none arrives within {@code nanos}. Throws {@link Unavailable} if it is a refusal. */
+    /** The next answer, or empty if none arrives within {@code nanos}. Throws {@code Unavailable} if it is a refusal. */
     Optional<String> answer(long nanos) throws InterruptedException;
 
     /** Requests a report of the results so far. Call it only between windows. */

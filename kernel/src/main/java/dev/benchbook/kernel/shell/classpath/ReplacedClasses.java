@@ -47,7 +47,7 @@ public final class ReplacedClasses {
         }
     }
 
-    /** Those of the classes nested in a wrapper. The wrapper's own are variables, which {@link VariableValues} frees. */
+    /** Those of the classes nested in a wrapper. The wrapper's own are variables, which {@code VariableValues} frees. */
     private Stream<Field> statics(String wrapper) {
         return loader.loadedWithin(wrapper)
                 .filter(type -> !type.getName().equals(wrapper))
