@@ -1,4 +1,4 @@
-/** What the worker knows of a workload. The kinds are in the packages under {@code workload}. */
+/** What the engine knows of a workload. Each kind has a package under this one. */
 @NullMarked
 package dev.benchbook.load;
 

@@ -2,6 +2,7 @@ package dev.benchbook.kernel.benchmark;
 
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.postgres.Postgres;
+import dev.benchbook.system.service.Service;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.treatment.SharedMemory;
@@ -42,7 +43,7 @@ final class CalibrationPairs {
     record Pair(String name, String metric, Experiment experiment, Experiment plain, List<String> commands) {}
 
     static List<Pair> all() {
-        return Stream.of(programs(), inProcess(), queries(), transactions())
+        return Stream.of(programs(), inProcess(), queries(), transactions(), services())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -114,6 +115,14 @@ final class CalibrationPairs {
                 loads("client-program", "time", small, client("simple"), client("prepared")),
                 pages("pages-pgbench", Pgbench.selectOnly().scale(40).clients(4)),
                 pages("pages-jdbc", Jdbc.selectOnly().scale(40).clients(4)));
+    }
+
+    private static List<Pair> services() {
+        Service valkey = Service.of("valkey-server", "--bind", "127.0.0.1", "--port", "{port}", "--save", "", "--hash-max-listpack-entries", "{entries}")
+                .readyWhen("valkey-cli -p {port} ping");
+        Program writes = Program.shell("valkey-benchmark -p {port} -q -n 200000 -P 32 -r 400 hset h f__rand_int__ v").outputMayDiffer();
+        Experiment experiment = Experiment.of("service", valkey).baseline("A", writes.param("entries", 512)).variant("B", writes.param("entries", 128));
+        return List.of(new Pair("service", "time", experiment, experiment, List.of()));
     }
 
     private static Program client(String protocol) {
