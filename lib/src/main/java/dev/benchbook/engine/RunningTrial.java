@@ -207,7 +207,7 @@ final class RunningTrial {
         Load.Outcome outcome = requireNonNull(load).outcome(seconds);
         double logCost = experiment
                 .definition
-                .headlineAmong(read(outcome).metrics())
+                .headlineAmong(read(outcome).metrics(), Readings.Metric::name)
                 .map(metric -> Math.log(metric.value()) * (metric.higherIsBetter() ? -1 : 1))
                 .orElse(Double.NaN);
         return new Participant.Sample(logCost, outcome.totals().transactions() / seconds);

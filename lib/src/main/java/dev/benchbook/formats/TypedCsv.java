@@ -1,5 +1,6 @@
 package dev.benchbook.formats;
 
+import dev.benchbook.display.CsvWriter;
 import dev.benchbook.display.TableBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;

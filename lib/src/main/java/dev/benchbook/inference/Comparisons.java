@@ -44,7 +44,7 @@ public final class Comparisons {
 
     /** The metric that the verdicts are about. */
     public Optional<Readings.Metric> headline() {
-        return run.definition().headlineAmong(metrics());
+        return run.definition().headlineAmong(metrics(), Readings.Metric::name);
     }
 
     /** Throws if a metric was chosen as the headline that the trials so far do not have. */

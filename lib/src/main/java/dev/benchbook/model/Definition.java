@@ -3,12 +3,12 @@ package dev.benchbook.model;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.text.Spelling;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,13 +83,13 @@ public record Definition(
         return new Definition(name, system, variants, other, margin, probes, headline);
     }
 
-    /** The metric that the verdicts are about: the one that was chosen, the mean latency at a fixed rate, or else the workload's first. */
-    public Optional<Readings.Metric> headlineAmong(List<Readings.Metric> metrics) {
+    /** Of these metrics, the one that the verdicts are about: the one that was chosen, the mean latency at a fixed rate, or else the first. */
+    public <M> Optional<M> headlineAmong(List<M> metrics, Function<M, String> name) {
         String wanted = requireNonNullElse(
                 headline,
                 variants.stream().anyMatch(variant -> variant.workload().paced()) ? "latency_mean" : "");
         return metrics.stream()
-                .filter(metric -> metric.name().equals(wanted))
+                .filter(metric -> name.apply(metric).equals(wanted))
                 .findFirst()
                 .or(() -> metrics.stream().findFirst());
     }

@@ -3,10 +3,10 @@ package dev.benchbook.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.display.CsvWriter;
 import dev.benchbook.display.TableExport;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.failure.Require;
-import dev.benchbook.formats.CsvWriter;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.store.EmbeddedRun;

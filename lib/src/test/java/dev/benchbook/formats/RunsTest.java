@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.benchbook.display.CsvWriter;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Units;
 import java.io.IOException;

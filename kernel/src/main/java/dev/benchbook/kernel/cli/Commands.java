@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.Size;
+import dev.benchbook.display.CsvWriter;
 import dev.benchbook.experiment.Doctor;
-import dev.benchbook.formats.CsvWriter;
 import dev.benchbook.formats.PgbenchLog;
 import dev.benchbook.formats.Runs;
 import dev.benchbook.host.Machine;

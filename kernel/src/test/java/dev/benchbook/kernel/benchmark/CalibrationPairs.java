@@ -118,10 +118,22 @@ final class CalibrationPairs {
     }
 
     private static List<Pair> services() {
-        Service valkey = Service.of("valkey-server", "--bind", "127.0.0.1", "--port", "{port}", "--save", "", "--hash-max-listpack-entries", "{entries}")
+        Service valkey = Service.of(
+                        "valkey-server",
+                        "--bind",
+                        "127.0.0.1",
+                        "--port",
+                        "{port}",
+                        "--save",
+                        "",
+                        "--hash-max-listpack-entries",
+                        "{entries}")
                 .readyWhen("valkey-cli -p {port} ping");
-        Program writes = Program.shell("valkey-benchmark -p {port} -q -n 200000 -P 32 -r 400 hset h f__rand_int__ v").outputMayDiffer();
-        Experiment experiment = Experiment.of("service", valkey).baseline("A", writes.param("entries", 512)).variant("B", writes.param("entries", 128));
+        Program writes = Program.shell("valkey-benchmark -p {port} -q -n 200000 -P 32 -r 400 hset h f__rand_int__ v")
+                .outputMayDiffer();
+        Experiment experiment = Experiment.of("service", valkey)
+                .baseline("A", writes.param("entries", 512))
+                .variant("B", writes.param("entries", 128));
         return List.of(new Pair("service", "time", experiment, experiment, List.of()));
     }
 

@@ -94,7 +94,7 @@ final class JdbcClient {
                             spec.data().scale(),
                             number,
                             spec.client().count())
-                    : new ScriptRunner(connection, spec, number);
+                    : ScriptRunner.prepare(connection, spec, number);
             return new JdbcClient(
                     new Session(connection, runner, flushStatistics(connection)),
                     spec,

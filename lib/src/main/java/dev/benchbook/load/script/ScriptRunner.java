@@ -29,7 +29,13 @@ public final class ScriptRunner implements TransactionRunner {
         void run(RandomGenerator random) throws SQLException;
     }
 
-    public ScriptRunner(Connection connection, Transactions spec, int client) throws SQLException {
+    public static ScriptRunner prepare(Connection connection, Transactions spec, int client) throws SQLException {
+        ScriptRunner runner = new ScriptRunner(connection, spec, client);
+        runner.prepareScripts(spec);
+        return runner;
+    }
+
+    private ScriptRunner(Connection connection, Transactions spec, int client) {
         this.connection = connection;
         weights = spec.scripts().stream().mapToInt(Transactions.Script::weight).toArray();
         totalWeight = Arrays.stream(weights).sum();
@@ -38,6 +44,9 @@ public final class ScriptRunner implements TransactionRunner {
         spec.parameters()
                 .forEach((name, value) -> variables.put(
                         name, value.contains(".") ? (Number) Double.valueOf(value) : Long.valueOf(value)));
+    }
+
+    private void prepareScripts(Transactions spec) throws SQLException {
         for (Transactions.Script script : spec.scripts()) {
             List<Action> actions = new ArrayList<>();
             for (Script.Step step :

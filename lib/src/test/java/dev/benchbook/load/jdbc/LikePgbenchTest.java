@@ -128,7 +128,7 @@ class LikePgbenchTest extends ExperimentFixture {
 
     private static boolean byJdbc(Cluster cluster, Transactions spec) {
         try (Connection connection = JdbcClient.connect(cluster, spec)) {
-            TransactionRunner terminal = new ScriptRunner(connection, spec, 0);
+            TransactionRunner terminal = ScriptRunner.prepare(connection, spec, 0);
             return terminal.transact(new SplittableRandom(1)) && terminal.transact(new SplittableRandom(2));
         } catch (SQLException | ArithmeticException e) {
             return false;

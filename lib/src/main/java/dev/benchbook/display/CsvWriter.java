@@ -1,4 +1,4 @@
-package dev.benchbook.formats;
+package dev.benchbook.display;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,7 +55,7 @@ public final class CsvWriter {
     }
 
     /** Reverses {@link #escapeFormula}. */
-    static String original(String cell) {
+    public static String original(String cell) {
         return cell.startsWith("'") && FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
     }
 }
