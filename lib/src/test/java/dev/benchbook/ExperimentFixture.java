@@ -9,6 +9,7 @@ import dev.benchbook.display.Screen;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Host;
+import dev.benchbook.launch.SharedWorker;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.Postgres;
@@ -26,10 +27,12 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import tech.tablesaw.api.Table;
 
 /** Gives each test a results folder of its own, and keeps what is displayed. */
+@ExtendWith(SharedWorker.class)
 public abstract class ExperimentFixture {
     protected final List<String> shown = new CopyOnWriteArrayList<>();
 

@@ -100,6 +100,13 @@ final class Kernel implements AutoCloseable {
                 .filter(option -> option.startsWith("-XX:TieredStopAtLevel")
                         && System.getenv("BENCHBOOK_PYTHON") == null) // in a quick run
                 .forEach(command::add);
+        if (System.getenv("BENCHBOOK_PYTHON") != null) {
+            command.addAll(List.of(
+                    "-XX:AOTCache=" + Installed.prefix().resolve("lib/benchbook/kernel.aot"),
+                    "-XX:-AOTAdapterCaching",
+                    "-XX:+UseSerialGC",
+                    "-Xlog:disable"));
+        }
         command.addAll(List.of(javaOptions));
         String jar = (System.getenv("BENCHBOOK_PYTHON") == null
                         ? JARS

@@ -23,7 +23,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
-import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -63,11 +62,7 @@ class ResearchIT extends SharedKernel {
 
     private static Kernel.Outcome runBriefly(String code) throws Exception {
         try (AutoCloseable _ = MachineTurn.forCode(code)) {
-            long began = System.nanoTime();
-            Kernel.Outcome outcome = kernel.run(brief(code));
-            System.out.println("TIME " + (System.nanoTime() - began) / 1_000_000 + " "
-                    + StringUtils.abbreviate(StringUtils.normalizeSpace(code), 70));
-            return outcome;
+            return kernel.run(brief(code));
         }
     }
 

@@ -12,17 +12,21 @@ import dev.benchbook.text.Json;
 import dev.benchbook.workload.Drivers;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. Does what a request asks, in this process, and reports on standard output. */
 public final class Worker {
-    private static final WorkerContext LOCAL =
-            new WorkerContext(Host.LOCAL, Clock.SYSTEM, Systems::new, new Drivers()::of, Worker::send, Worker::abort);
+    private static final WorkerContext LOCAL = context(Worker::send, Worker::abort);
 
     private static volatile @Nullable ResultMirror mirror;
 
     private Worker() {}
+
+    private static WorkerContext context(Consumer<Event> events, Consumer<String> abort) {
+        return new WorkerContext(Host.LOCAL, Clock.SYSTEM, Systems::new, new Drivers()::of, events, abort);
+    }
 
     /** From now on, what is stored is also sent. */
     public static void mirrorResults() {
@@ -36,12 +40,22 @@ public final class Worker {
 
     /** Returns the final event, which the caller sends. */
     public static Event perform(Request request) throws InterruptedException {
+        return perform(request, LOCAL);
+    }
+
+    /** The same for a caller in this JVM. {@code abort} must end the run with its message, from any thread. */
+    public static Event perform(Request request, Consumer<Event> events, Consumer<String> abort)
+            throws InterruptedException {
+        return perform(request, context(events, abort));
+    }
+
+    private static Event perform(Request request, WorkerContext context) throws InterruptedException {
         Definition definition = request.definition();
         if (request.mode() == Request.Mode.PLAN) {
-            return plan(request, ResolvedExperiment.of(definition, LOCAL));
+            return plan(request, ResolvedExperiment.of(definition, context));
         }
         Optional<Event> loaded =
-                request.mayLoad() ? load(request, ResolvedExperiment.of(definition, LOCAL)) : Optional.empty();
+                request.mayLoad() ? load(request, ResolvedExperiment.of(definition, context)) : Optional.empty();
         if (loaded.isPresent()) {
             return loaded.get();
         }
@@ -50,11 +64,11 @@ public final class Worker {
             if (!checked.getAndSet(true)) { // a mistake should not have to wait
                 check(definition);
             }
-            send(new Event.Progress("Waiting for " + holder + " to finish: a machine runs one at a time", null));
+            context.progress("Waiting for " + holder + " to finish: a machine runs one at a time");
         })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             // Only now is the machine free of another run's changes. That run may also have been this very experiment.
-            ResolvedExperiment experiment = ResolvedExperiment.of(definition, LOCAL);
+            ResolvedExperiment experiment = ResolvedExperiment.of(definition, context);
             loaded = request.mayLoad() ? load(request, experiment) : Optional.empty();
             return loaded.isPresent()
                     ? loaded.get()

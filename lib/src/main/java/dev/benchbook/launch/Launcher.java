@@ -20,7 +20,9 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. Starts a worker process, locally or over SSH, sends it a command, and shows its progress. */
 public final class Launcher {
@@ -30,6 +32,9 @@ public final class Launcher {
     private static final Duration CLEAN_UP_TIMEOUT = ofSeconds(30);
     private static final int MAX_LINES_KEPT = 30;
     private static final String KEPT = " Finished rounds are kept; run() finishes this run.";
+
+    /** Where it is set, this performs local requests in place of a new process. Tests use it to save a JVM's start. */
+    static volatile @Nullable BiFunction<Request, ProgressBar, Event> standIn;
 
     private Launcher() {}
 
@@ -42,6 +47,10 @@ public final class Launcher {
     }
 
     public static Event run(Request request, Route route, ProgressBar bar) {
+        BiFunction<Request, ProgressBar, Event> local = standIn;
+        if (local != null && route.equals(Route.HERE)) {
+            return local.apply(request, bar);
+        }
         return exchange(
                 route,
                 new WorkerCommand(

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
+import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.workload.Jdbc;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("server")
+@OwnWorker
 class BudgetedRunTest extends ExperimentFixture {
     @Test
     void backendsBeginWithTheBuffersMappedAndTheRunCanBeExtended() {

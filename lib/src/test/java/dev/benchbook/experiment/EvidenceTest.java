@@ -179,7 +179,7 @@ class EvidenceTest extends LeakCheckingFixture {
         String data = " WHERE EXISTS (SELECT FROM pgbench_branches)";
         Experiment experiment = brief("premapped")
                 .warmup(Duration.ZERO)
-                .everywhere(Setting.of("session_preload_libraries", "auto_explain"));
+                .everywhere(Setting.of("session_preload_libraries", "auto_explain"), HugePages.off());
 
         Results loads = experiment
                 .baseline(

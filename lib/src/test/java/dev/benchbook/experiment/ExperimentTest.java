@@ -12,6 +12,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
+import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("server")
 class ExperimentTest extends LeakCheckingFixture {
     @Test
+    @OwnWorker
     void aRunIsSlicedProvedStoredAndFoundAgain() {
         Experiment experiment = brief("whole path")
                 .baseline("A", HugePages.off())
@@ -79,6 +81,7 @@ class ExperimentTest extends LeakCheckingFixture {
     }
 
     @Test
+    @OwnWorker
     void anInterruptedRunIsFinishedByTheNext() throws InterruptedException {
         Experiment experiment = brief("resume").baseline("A").variant("B").rounds(3);
         FutureTask<Results> first = new FutureTask<>(experiment::run);

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.analysis.Verdict;
+import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.process.Command;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Memory;
@@ -39,6 +40,7 @@ class WithoutServerTest extends LeakCheckingFixture {
     }
 
     @Test
+    @OwnWorker
     void namesWithHomePathsStayApartAndPrivateAndARunOutlivesAnInterruptAndItsFolder() throws Exception {
         Experiment experiment = chase("/home/ann/x")
                 .baseline("/home/ann/pg")

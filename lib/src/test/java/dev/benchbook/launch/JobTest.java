@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tech.tablesaw.api.Table;
 
+@OwnWorker
 class JobTest extends ExperimentFixture {
     private final List<Job> jobs = new ArrayList<>();
 

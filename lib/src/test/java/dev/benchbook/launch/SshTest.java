@@ -40,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Against a real sshd on loopback, with keys of its own. */
 @Tag("host")
 @WholeMachine
+@OwnWorker
 class SshTest extends ExperimentFixture {
     private static final Path SSHD = Path.of("/usr/sbin/sshd");
     private static final File PRIVILEGE_FOLDER = new File("/run/sshd");

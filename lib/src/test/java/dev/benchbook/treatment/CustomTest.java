@@ -12,6 +12,7 @@ import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Host;
+import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.workload.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("server")
+@OwnWorker
 class CustomTest extends LeakCheckingFixture {
     private Path marker() {
         return folder.resolve("marker");

@@ -1,5 +1,6 @@
 package dev.benchbook.kernel.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.display.Bundle;
@@ -22,6 +23,7 @@ import dev.benchbook.kernel.shell.jdk.ExitGuard;
 import dev.benchbook.kernel.shell.jdk.JShellPatches;
 import dev.benchbook.kernel.shell.output.CellExecution;
 import dev.benchbook.kernel.shell.output.StreamRouter;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -85,7 +87,7 @@ public final class Shell {
             }
             if (noticeIsDue) {
                 noticeIsDue = false;
-                tell(JShellPatches.NOTICE);
+                new PrintStream(cell.err(), true, UTF_8).println(JShellPatches.NOTICE);
             }
             work.run();
         } finally {

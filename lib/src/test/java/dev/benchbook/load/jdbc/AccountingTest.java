@@ -45,9 +45,9 @@ class AccountingTest extends ExperimentFixture {
         "0.7, 1, false, 100, 0",
         "0.31, 3, false, 1000, 0",
         "0.17, 4, true, 1000, 0",
-        "0.07, 1, false, 1000, 100",
-        "0.13, 3, false, 300, 100",
-        "0.06, 3, true, 300, 100"
+        "0.21, 1, false, 3000, 300",
+        "0.39, 3, false, 900, 300",
+        "0.18, 3, true, 900, 300"
     })
     void theRateIsRightForTransactionsOfAnyLength(double seconds, int clients, boolean locked, int millis, int slice)
             throws Exception {
@@ -73,11 +73,11 @@ class AccountingTest extends ExperimentFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 100})
+    @ValueSource(ints = {0, 300})
     void aRateThatIsNotReachedGivesTheCapacity(int slice) throws Exception {
-        Jdbc load = Jdbc.script("SELECT nap(0.07, false)").setup(NOTED).rate(500);
+        Jdbc load = Jdbc.script("SELECT nap(0.21, false)").setup(NOTED).rate(500);
         try (LoadedServer server = new LoadedServer(postgres().set("synchronous_commit", "off"), load)) {
-            Readings readings = server.drive(ofSeconds(1), slice == 0 ? null : ofMillis(slice));
+            Readings readings = server.drive(ofSeconds(3), slice == 0 ? null : ofMillis(slice));
             assertThat(metric(readings, "tps"))
                     .isCloseTo(
                             1 / Double.parseDouble(server.ask("SELECT avg(seconds) FROM slept")), withinPercentage(5));
