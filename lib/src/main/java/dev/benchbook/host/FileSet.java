@@ -42,6 +42,11 @@ public final class FileSet {
                 .toList());
     }
 
+    /** Each file's size and times. */
+    public List<String> stamps() {
+        return List.copyOf(stamps.values());
+    }
+
     private static String hash(Path file) {
         try {
             return Files.size(file) > MAX_HASHED_BYTES ? stamp(file) : Json.fingerprint(Files.readAllBytes(file));

@@ -6,7 +6,10 @@ public interface Rehearsal {
     void rehearse(Preparation preparation, Performer load);
 
     interface Performer {
-        /** Runs the load once on an instance that offers this, and calls back now and then meanwhile. */
-        void run(Capabilities instance, Runnable meanwhile);
+        /**
+         * Runs the load once on an instance that offers this. It calls {@code begins} after the load's untimed steps, and the other now and
+         * then from there on. Returns the seconds of CPU time that the load took.
+         */
+        double run(Capabilities instance, Runnable begins, Runnable meanwhile);
     }
 }

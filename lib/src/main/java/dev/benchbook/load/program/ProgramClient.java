@@ -1,6 +1,7 @@
 package dev.benchbook.load.program;
 
 import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Schedule;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A program that has been told where its server is. */
 record ProgramClient(ProgramSpec spec, RunningServer server, ClientAccess access, Duration timeout, Journal journal) {
@@ -35,6 +37,27 @@ record ProgramClient(ProgramSpec spec, RunningServer server, ClientAccess access
         if (access.startsEmpty() && !spec.steps().prepare().isEmpty()) {
             ProgramRunner.prepare(spec, access.environment(), journal);
         }
+    }
+
+    /** The same for a single run, whose preparation ends with what comes before each run. */
+    ProgramClient withBeforeAsPreparation() {
+        ProgramSpec.Steps steps = spec.steps();
+        String both = Stream.of(steps.prepare(), steps.before())
+                .filter(script -> !script.isBlank())
+                .map(script -> "(" + script + "\n)")
+                .collect(joining(" && "));
+        return new ProgramClient(
+                new ProgramSpec(
+                        spec.command(),
+                        spec.shell(),
+                        spec.parameters(),
+                        spec.input(),
+                        new ProgramSpec.Steps(both, "", steps.data()),
+                        spec.output()),
+                server,
+                access,
+                timeout,
+                journal);
     }
 
     /** Starts a runner with these variables added. */

@@ -97,14 +97,16 @@ public final class ProgramDriver implements WorkloadDriver {
     public void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {
         system.capabilities()
                 .find(Rehearsal.class)
-                .ifPresent(rehearsal -> rehearsal.rehearse(preparation, (instance, meanwhile) -> {
-                    ProgramClient client =
-                            ProgramClient.of(spec, instance, definition.schedule(), preparation.journal());
+                .ifPresent(rehearsal -> rehearsal.rehearse(preparation, (instance, begins, meanwhile) -> {
+                    ProgramClient client = ProgramClient.of(
+                                    spec, instance, definition.schedule(), preparation.journal())
+                            .withBeforeAsPreparation();
                     client.prepare();
                     try (ProgramRunner runner = client.runner(Map.of());
                             Watchdog watchdog = new Watchdog()) {
                         client.endWithServer(watchdog, () -> runner);
-                        runner.watch(meanwhile);
+                        begins.run();
+                        return runner.watch(meanwhile).cpuMicros() / 1e6;
                     }
                 }));
     }
@@ -123,7 +125,7 @@ public final class ProgramDriver implements WorkloadDriver {
 
     @Override
     public List<String> inputs() {
-        return List.of(ProgramFiles.named(spec).fingerprint());
+        return List.of(ProgramFiles.fingerprint(spec));
     }
 
     @Override

@@ -81,8 +81,12 @@ final class ProgramReadings {
             readings.observe(Warning.BACKGROUND);
         }
         if (first != null && !spec.output().mayDiffer()) {
-            readings.answer(
-                    new Answer(first.run().outputHash(), null, first.run().outputBytes()));
+            ProgramRun hashed = first.run();
+            // A server or a file can make later runs go wrong, and be the faster for it.
+            readings.answer(runs.stream()
+                    .flatMap(run -> run.outputUnlike(hashed).stream())
+                    .findFirst()
+                    .orElse(new Answer(hashed.outputHash(), null, hashed.outputBytes())));
         }
         return readings.build();
     }

@@ -2,6 +2,7 @@ package dev.benchbook.model.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
@@ -111,7 +112,8 @@ public record ProgramSpec(
                 command, shell, Map.of(), new Input("", "", ""), Steps.NONE, new Output(false, List.of()));
     }
 
-    private static List<String> placeholders(Stream<String> texts) {
+    /** The names that stand in braces in these texts. */
+    public static List<String> placeholders(Stream<String> texts) {
         return texts.flatMap(text -> PLACEHOLDER.matcher(text).results())
                 .map(found -> found.group(1))
                 .toList();
@@ -170,6 +172,11 @@ public record ProgramSpec(
 
     @Override
     public String describe() {
-        return StringUtils.abbreviate(StringUtils.normalizeSpace(fill(String.join(" ", command))), "…", MOST_SHOWN);
+        return StringUtils.abbreviate(
+                StringUtils.normalizeSpace(fill(command.stream()
+                        .map(word -> word.isEmpty() ? "''" : word)
+                        .collect(joining(" ")))),
+                "…",
+                MOST_SHOWN);
     }
 }

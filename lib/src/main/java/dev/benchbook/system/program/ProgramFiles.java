@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.host.FileSet;
 import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.text.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,12 +27,24 @@ public final class ProgramFiles {
         return Path.of(spec.fill(spec.input().directory())).toAbsolutePath();
     }
 
-    /** Each word of the commands that names a file, or a program on the path. */
-    public static FileSet named(ProgramSpec spec) {
+    /** A hash of each file, folder and program on the path that a word of the commands names. */
+    public static String fingerprint(ProgramSpec spec) {
+        List<Path> paths = named(spec);
+        FileSet files = new FileSet(paths.stream().filter(Files::isRegularFile).toList());
+        List<String> folders = paths.stream()
+                .filter(Files::isDirectory)
+                .map(Folders::fingerprint)
+                .toList();
+        return Json.fingerprint(List.of(files.fingerprint(), folders));
+    }
+
+    private static List<Path> named(ProgramSpec spec) {
         String command = spec.shell()
                 ? spec.command().getFirst()
                 : spec.command().stream()
-                        .map(word -> word.contains(" ") ? '"' + word + '"' : word)
+                        .map(word -> word.contains(" ")
+                                ? word + " \"" + word + '"'
+                                : word) // a path with a space, or a script
                         .collect(joining(" "));
         String scripts = OUTPUT.matcher(spec.fill(String.join(
                         "\n", command, spec.steps().prepare(), spec.steps().before())))
@@ -41,19 +54,22 @@ public final class ProgramFiles {
                         Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(":"))
                                 .map(Path::of))
                 .toList();
-        return new FileSet(Stream.concat(
+        return Stream.concat(
                         Stream.of(spec.fill(spec.input().file())),
                         WORD.matcher(scripts).results().map(word -> StringUtils.strip(word.group(), "\"'")))
                 .map(word -> word.matches("\\$\\w+") ? spec.parameters().getOrDefault(word.substring(1), word) : word)
+                .filter(word -> !word.isEmpty())
                 .distinct()
-                .flatMap(word -> directories.stream()
-                        .map(directory -> directory.resolve(word))
-                        .filter(Files::isRegularFile)
-                        .limit(1))
+                .flatMap(word -> Stream.concat(
+                        directories.stream()
+                                .map(directory -> directory.resolve(word))
+                                .filter(Files::isRegularFile)
+                                .limit(1),
+                        Stream.of(directory(spec).resolve(word).normalize()).filter(Folders::holdsInput)))
                 .filter(file -> !file.startsWith("/proc")
                         && !file.startsWith("/sys")
                         && !file.startsWith("/dev/fd")
                         && !file.toString().startsWith("/dev/std"))
-                .toList());
+                .toList();
     }
 }

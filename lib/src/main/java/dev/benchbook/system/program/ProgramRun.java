@@ -1,8 +1,10 @@
 package dev.benchbook.system.program;
 
 import dev.benchbook.engine.slice.VariantClock;
+import dev.benchbook.model.run.Answer;
 import dev.benchbook.text.Units;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntToLongFunction;
 
 /**
@@ -11,11 +13,14 @@ import java.util.function.IntToLongFunction;
  * @param nanos on the variant's clock
  * @param peakBytes the resident memory of its largest process, without explicit huge pages
  * @param writtenBytes to files on a disk
- * @param outputHash of its standard output, if that was asked for
+ * @param outputHash of its standard output, if that was asked for or is short
  */
 public record ProgramRun(
         long nanos, long cpuMicros, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
     private static final int BLOCK_BYTES = 512;
+
+    /** As in runner.c. */
+    private static final long KEPT_BYTES = 128 * Units.KB;
 
     static ProgramRun parse(String line, VariantClock clock) {
         String[] fields = line.split(" ");
@@ -27,6 +32,14 @@ public record ProgramRun(
                 number.applyAsLong(4) * BLOCK_BYTES,
                 number.applyAsLong(5),
                 fields[6]);
+    }
+
+    /** What this timed run printed, unless that is the same as a hashed run's, as far as can be told. */
+    public Optional<Answer> outputUnlike(ProgramRun hashed) {
+        boolean whole = outputBytes <= KEPT_BYTES;
+        return outputBytes == hashed.outputBytes && (!whole || outputHash.equals(hashed.outputHash))
+                ? Optional.empty()
+                : Optional.of(new Answer(whole ? outputHash : outputBytes + " bytes", null, outputBytes));
     }
 
     public static long medianNanos(List<ProgramRun> runs) {

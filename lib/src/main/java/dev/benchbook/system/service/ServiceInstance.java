@@ -21,21 +21,17 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.RunningServer;
 import dev.benchbook.system.program.MemoryInspector;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One start of a service. Its evidence is read from the process that has the most memory. */
 final class ServiceInstance implements Instance, RunningServer, ClientAccess {
-    /** A server that is idle takes less than this share of a busy client's CPU time. */
-    private static final double LEAST_SHARE = 0.01;
 
     /** A client may notice an exit before the server's parent does. */
     private static final Duration EXIT_DELAY = ofMillis(200);
@@ -45,13 +41,20 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
     private final LaunchPlan plan;
     private final Duration startLimit;
     private final Journal journal;
+    private final boolean missedInRehearsal;
     private @Nullable Address address;
     private @Nullable ServiceProcess process;
-    private Set<String> peersBefore = Set.of();
-    private double cpuBefore;
+    private String filesBefore = "";
+    private Activity before = Activity.NONE;
 
     ServiceInstance(
-            ServiceSpec spec, Map<String, String> given, LaunchPlan plan, Duration startLimit, Journal journal) {
+            ServiceSpec spec,
+            Map<String, String> given,
+            LaunchPlan plan,
+            Duration startLimit,
+            Journal journal,
+            boolean missedInRehearsal) {
+        this.missedInRehearsal = missedInRehearsal;
         this.spec = spec;
         this.given = given;
         this.plan = plan;
@@ -73,10 +76,11 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
 
     @Override
     public void start() {
+        filesBefore = spec.files(given);
         address = Address.fresh(journal);
         Map<String, String> parameters = new TreeMap<>(given);
         parameters.putAll(parameters());
-        process = ServiceProcess.start(spec.server(parameters), address.directory(), plan, journal);
+        process = ServiceProcess.start(spec.serverIn(address.directory(), parameters), plan, journal);
         process.awaitReady(spec.check(parameters), startLimit);
     }
 
@@ -166,11 +170,21 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
     @Override
     public List<Evidence> evidence(Moment moment) {
         Require.that(!hasExited(), "The service has exited.");
+        List<Evidence> evidence = new ArrayList<>();
+        Optional.ofNullable(plan.source()).map(this::evidence).ifPresent(evidence::add);
         if (moment == Moment.BEFORE) {
-            peersBefore = address().peers(plan.host());
-            cpuBefore = cpuSeconds();
+            before = activity();
+        } else {
+            boolean same = spec.files(given).equals(filesBefore);
+            evidence.add(Evidence.of(
+                    "the service's files",
+                    "the same in every trial",
+                    same
+                            ? "no change"
+                            : "a change in a file or folder that its command names. Have it write only in {dir}",
+                    same));
         }
-        return Stream.ofNullable(plan.source()).map(this::evidence).toList();
+        return evidence;
     }
 
     private Evidence evidence(SourceBuild build) {
@@ -186,29 +200,16 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
     /** A client that was not told where the service is may have loaded another server, and succeeded. */
     @Override
     public List<Evidence> evidence(double clientSeconds) {
-        boolean reached = cpuSeconds() - cpuBefore > LEAST_SHARE * clientSeconds
-                || !peersBefore.containsAll(address().peers(plan.host()));
+        boolean reached = !missedInRehearsal && activity().showsClientSince(before, clientSeconds);
         return List.of(Evidence.of(
                 "the client",
-                "that it reaches the service",
-                reached ? "that it does" : "the service idle. Give the client {port} or {socket}",
+                "load on the service",
+                reached ? "that load" : "the service idle. Give the client {port} or {socket}",
                 reached));
     }
 
-    /** Linux counts that of living threads finely, and that of all, with the children that have ended, in hundredths of a second. */
-    private double cpuSeconds() {
-        double fine = servingThreads().stream()
-                        .mapToLong(thread -> NumberUtils.toLong(StringUtils.substringBefore(
-                                plan.host().read(thread + "/schedstat").orElse(""), ' ')))
-                        .sum()
-                / 1e9;
-        double coarse = processes().stream()
-                        .flatMap(pid -> Pid.stat(pid).stream())
-                        .flatMap(stat -> stat.subList(14, 18).stream())
-                        .mapToLong(Long::parseLong)
-                        .sum()
-                / 100.0;
-        return Math.max(fine, coarse);
+    Activity activity() {
+        return Activity.of(plan.host(), servingThreads(), processes(), address().peers(plan.host()));
     }
 
     @Override

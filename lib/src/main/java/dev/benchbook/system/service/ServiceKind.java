@@ -38,6 +38,7 @@ public final class ServiceKind implements SystemKind<ServiceSpec> {
         ServiceSpec.OWN_PARAMETERS.forEach(name -> Require.that(
                 !parameters.containsKey(name),
                 "Benchbook chooses {" + name + "} for each trial of a service. Give your parameter another name."));
+        spec.requireValues(parameters.keySet());
         Require.that(
                 definition.schedule().data().resetEvery() == 1,
                 "A service gets a fresh directory for each trial. Leave out resetEvery() and neverReset().");

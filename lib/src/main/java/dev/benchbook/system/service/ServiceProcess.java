@@ -15,13 +15,10 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.program.ProgramFiles;
 import dev.benchbook.system.program.ProgramRunner;
 import dev.benchbook.text.Units;
-import java.io.File;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -42,33 +39,14 @@ final class ServiceProcess implements AutoCloseable {
         this.journal = journal;
     }
 
-    static ServiceProcess start(ProgramSpec server, Path directory, LaunchPlan plan, Journal journal) {
-        ProgramSpec there = new ProgramSpec(
-                withFullPaths(server.argv()),
-                false,
-                server.parameters(),
-                new ProgramSpec.Input(directory.toString(), "", ""),
-                ProgramSpec.Steps.NONE,
-                server.output());
+    static ServiceProcess start(ProgramSpec server, LaunchPlan plan, Journal journal) {
         ProgramRunner runner = ProgramRunner.start(
-                there,
+                server,
                 new ProgramRunner.Launch(
                         plan.process().affinity(), plan.process().environment(), Map.of(), Window.UNLIMITED),
                 journal);
         runner.launch();
         return new ServiceProcess(runner, journal);
-    }
-
-    /** A bare name of a program is looked for on the path, so only a later word can name a file without a slash. */
-    private static List<String> withFullPaths(List<String> argv) {
-        return IntStream.range(0, argv.size())
-                .mapToObj(i -> {
-                    File file = new File(argv.get(i));
-                    return file.isFile() && (i > 0 || argv.getFirst().contains("/"))
-                            ? file.getAbsolutePath()
-                            : argv.get(i);
-                })
-                .toList();
     }
 
     /** Throws, with the end of the log, if it exits or the check has not succeeded in time. */
@@ -128,7 +106,8 @@ final class ServiceProcess implements AutoCloseable {
     }
 
     private String log() {
-        return runner.endOf("stdout") + runner.endOf("stderr");
+        return " The service starts in an empty directory, so write a folder of the notebook's as ./name."
+                + runner.endOf("stdout") + runner.endOf("stderr");
     }
 
     /** The PIDs of its processes, oldest first. */

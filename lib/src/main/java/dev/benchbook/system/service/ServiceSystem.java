@@ -1,6 +1,7 @@
 package dev.benchbook.system.service;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.Journal;
@@ -15,12 +16,12 @@ import dev.benchbook.system.Rehearsal;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.program.MallocPlan;
 import dev.benchbook.system.program.MemoryInspector;
-import dev.benchbook.system.program.ProgramFiles;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A service with one variant's parameters and treatments. */
 final class ServiceSystem implements SystemUnderTest, Rehearsal {
@@ -37,8 +38,8 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
     private final Map<List<Object>, Optional<Needs>> rehearsals;
     private Optional<Needs> needs = Optional.empty();
 
-    /** What a rehearsal has shown. */
-    record Needs(MemoryInspector memory, boolean writes) {}
+    /** What a rehearsal has shown. Only there can the client's load on the server be told from that of its {@code before} step. */
+    record Needs(MemoryInspector memory, boolean writes, boolean missed) {}
 
     ServiceSystem(
             ServiceSpec spec,
@@ -74,7 +75,7 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
 
     @Override
     public List<Object> inputs() {
-        return List.of(ProgramFiles.named(spec.server(workload.parameters())).fingerprint());
+        return List.of(spec.files(workload.parameters()));
     }
 
     @Override
@@ -96,9 +97,12 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
                     try {
                         instance.start();
                         MemoryInspector memory = instance.inspector();
-                        load.run(instance.capabilities(), memory::look);
+                        AtomicReference<Activity> before = new AtomicReference<>();
+                        double seconds =
+                                load.run(instance.capabilities(), () -> before.set(instance.activity()), memory::look);
+                        boolean reached = instance.activity().showsClientSince(requireNonNull(before.get()), seconds);
                         memory.look();
-                        return Optional.of(new Needs(memory, instance.bytesWritten() > FEW_BYTES));
+                        return Optional.of(new Needs(memory, instance.bytesWritten() > FEW_BYTES, !reached));
                     } catch (BenchbookException e) {
                         return Optional
                                 .empty(); // it may need a treatment; if not, its trials will fail with the reason
@@ -109,7 +113,13 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
     }
 
     private ServiceInstance instance(LaunchPlan chosen, Journal journal) {
-        return new ServiceInstance(spec, workload.parameters(), chosen, startLimit, journal);
+        return new ServiceInstance(
+                spec,
+                workload.parameters(),
+                chosen,
+                startLimit,
+                journal,
+                needs.filter(Needs::missed).isPresent());
     }
 
     @Override

@@ -6,7 +6,7 @@
  * run, the number of variables to set, those variables, and the program's argv.
  *
  * A request is a line on standard input, with a letter and a number of runs:
- *   t  timed runs
+ *   t  timed runs, whose output is hashed afterwards if all of it was kept
  *   h  runs whose output is hashed
  *   s  runs that are stopped as they exit, for a program that is too short to be looked at otherwise
  *   e  runs of a program that does nothing
@@ -76,7 +76,14 @@ static int create(const char *name)
     return require(openat(directory, name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), name);
 }
 
-/* Reads once, and closes the stream at its end. The hash is FNV-1a. */
+/* Adds bytes of the ring to the hash, which is FNV-1a. */
+static void hash(struct stream *stream, size_t from, size_t count)
+{
+    for (size_t i = from; i < from + count; i++)
+        stream->hash = (stream->hash ^ (unsigned char) stream->tail[i]) * UINT64_C(1099511628211);
+}
+
+/* Reads once, and closes the stream at its end. */
 static ssize_t drain(struct stream *stream, bool hashed)
 {
     size_t at = stream->bytes % TAIL_BYTES;
@@ -86,8 +93,8 @@ static ssize_t drain(struct stream *stream, bool hashed)
         stream->fd = -1;
         return 0;
     }
-    for (ssize_t i = 0; hashed && i < count; i++)
-        stream->hash = (stream->hash ^ (unsigned char) stream->tail[at + i]) * UINT64_C(1099511628211);
+    if (hashed)
+        hash(stream, at, count);
     stream->bytes += count;
     return count;
 }
@@ -241,6 +248,8 @@ static struct run execute(char **argv, const char *input, char request)
     }
     drain_rest(&streams[0], hashed);
     drain_rest(&streams[1], hashed);
+    if (!hashed && streams[0].bytes <= TAIL_BYTES)
+        hash(&streams[0], 0, streams[0].bytes);
     return run;
 }
 

@@ -24,6 +24,7 @@ import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
 import dev.benchbook.workload.Program;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -168,8 +169,67 @@ class ServiceTest extends LeakCheckingFixture {
     @Test
     void aClientThatNeverReachesTheServerFailsItsTrial() {
         Program elsewhere = Program.shell("i=0; while [ $i -lt 300000 ]; do i=$((i+1)); done");
-        assertThat(once(valkey(), elsewhere).baseline("A").run().toString())
-                .contains("found the service idle", "{port}");
+        for (Program client : List.of(elsewhere, elsewhere.before(PING))) {
+            assertThat(once(valkey(), client).baseline("A").run().toString())
+                    .contains("found the service idle", "{port}");
+        }
+    }
+
+    /** The key is there for the untimed runs, and gone for the timed ones. */
+    @Test
+    void aServerThatAnswersOtherwiseOnceItIsTimedIsInvalid() {
+        Program client =
+                Program.shell("[ $(valkey-cli -p {port} incr n) -gt {good} ] && echo ERROR || echo fine; sleep 0.21");
+        Results results = once(valkey(), client)
+                .warmup(ofMillis(1))
+                .measure(ofMillis(1200))
+                .baseline("A", client.param("good", 1000))
+                .variant("B", client.param("good", 4))
+                .run();
+        assertThat(results.compare("B").problems()).anyMatch(problem -> problem.contains("output (6 bytes) differs"));
+    }
+
+    @Test
+    void whatTheCommandNamesIsPartOfTheExperimentAndMustNotChange() throws IOException {
+        Path page = Files.createDirectory(folder.resolve("www")).resolve("page");
+        Program client = Program.shell(PING + " > /dev/null; cat {dir}/page").metric("page", "", "(\\d+)");
+        String serve = "; exec valkey-server --bind 127.0.0.1 --port {port}";
+        valkey();
+        Experiment reads = once(
+                        Service.of("sh", "-c", "cp -r " + page.getParent() + " . && cp www/* ." + serve)
+                                .readyWhen(PING),
+                        client)
+                .baseline("A");
+        for (int content : List.of(1, 3)) {
+            Files.writeString(page, content + "\n");
+            assertThat(reads.runOrLoad().figures("A", "page")).containsExactly(content);
+        }
+        Service writes = Service.of("sh", "-c", "cp " + page + " .; sed -i s/$/0/ " + page + serve)
+                .readyWhen(PING);
+        assertThat(once(writes, client).baseline("A").run().toString()).contains("Have it write only in {dir}");
+    }
+
+    @Test
+    void aNameWithoutAValueIsRefused() {
+        Experiment misspelt = once(
+                        valkey("--io-threads", "{thread}"), Program.shell(PING).param("threads", 2))
+                .baseline("A");
+        assertThatThrownBy(misspelt::run)
+                .hasMessageContainingAll("{thread}, which has no value", "Did you mean threads?");
+    }
+
+    @Test
+    void thePathsOfTheNotebookAreMadeFull() {
+        assertThat(new ServiceSpec(List.of("pom.xml", "pom.xml", "--conf=pom.xml", "./src", "src", "."), "true")
+                        .serverIn(folder, Map.of())
+                        .argv())
+                .containsExactly(
+                        "pom.xml",
+                        new File("pom.xml").getAbsolutePath(),
+                        "--conf=" + new File("pom.xml").getAbsolutePath(),
+                        new File("./src").getAbsolutePath(),
+                        "src",
+                        ".");
     }
 
     @Test
