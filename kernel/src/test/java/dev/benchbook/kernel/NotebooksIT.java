@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class NotebooksIT {
     private static final String OVERVIEW = "11-overview.ipynb";
 
+    private static final Map<String, String> SHARED_WORKER =
+            Map.of("BENCHBOOK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Dbenchbook.sharedWorker=true");
+
     private static Newcomer newcomer;
 
     @TempDir
@@ -74,7 +77,7 @@ class NotebooksIT {
                 newcomer = newcomer == null ? new Newcomer() : newcomer;
                 assertThat(smoke(newcomer.terminal, name)).doesNotContain(newcomer.name);
             } else {
-                assertThat(smoke(new Terminal(folder, Map.of()), name))
+                assertThat(smoke(new Terminal(folder, SHARED_WORKER), name))
                         .doesNotContain("An administrator can run: echo");
             }
             assertThat(Traces.all()).isEqualTo(before);

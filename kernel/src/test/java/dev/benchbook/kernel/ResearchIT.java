@@ -39,6 +39,7 @@ class ResearchIT extends SharedKernel {
         before = Traces.all();
         Terminal.assumePostgres();
         writeTheFilesThatExamplesName();
+        kernel.value("System.setProperty(\"benchbook.sharedWorker\", \"true\");");
     }
 
     private static void writeTheFilesThatExamplesName() throws IOException {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.engine.Event;
 import dev.benchbook.engine.Request;
+import dev.benchbook.engine.Worker;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Libc;
@@ -20,9 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Internal. Starts a worker process, locally or over SSH, sends it a command, and shows its progress. */
 public final class Launcher {
@@ -33,8 +32,8 @@ public final class Launcher {
     private static final int MAX_LINES_KEPT = 30;
     private static final String KEPT = " Finished rounds are kept; run() finishes this run.";
 
-    /** Where it is set, this performs local requests in place of a new process. Tests use it to save a JVM's start. */
-    static volatile @Nullable BiFunction<Request, ProgressBar, Event> standIn;
+    /** With this property true, a local request is performed in the calling JVM. That spares tests a JVM's start, and is no way to measure. */
+    static final String SHARED_WORKER = "benchbook.sharedWorker";
 
     private Launcher() {}
 
@@ -47,9 +46,8 @@ public final class Launcher {
     }
 
     public static Event run(Request request, Route route, ProgressBar bar) {
-        BiFunction<Request, ProgressBar, Event> local = standIn;
-        if (local != null && route.equals(Route.HERE)) {
-            return local.apply(request, bar);
+        if (Boolean.getBoolean(SHARED_WORKER) && route.equals(Route.HERE)) {
+            return performHere(request, bar);
         }
         return exchange(
                 route,
@@ -57,6 +55,22 @@ public final class Launcher {
                         WorkerCommand.Kind.PERFORM, withRemoteResults(request, route), route.queue(), List.of(), null),
                 request.definition().name(),
                 bar);
+    }
+
+    private static Event performHere(Request request, ProgressBar bar) {
+        Thread caller = Thread.currentThread();
+        Event last = null;
+        try {
+            last = Worker.perform(
+                    Json.MAPPER.readValue(Json.write(request), Request.class),
+                    event -> bar.show((Event.Progress) event),
+                    _ -> caller.interrupt());
+            return last;
+        } catch (InterruptedException | IOException e) {
+            throw new IllegalStateException("A run that is interrupted or aborted needs a worker of its own.", e);
+        } finally {
+            bar.end(last instanceof Event.Done done ? done.note() : "");
+        }
     }
 
     /** For an SSH route, replaces the local results path with its hash, which names the remote results directory. */

@@ -40,7 +40,7 @@ class FormatOneTest extends ExperimentFixture {
         }
         assertThat(kinds)
                 .containsExactly(("Binaries Chase Descriptors FreeSpace InMemory OutsideGroup Pages Pinning Placement"
-                                + " QuietHost Records Segment ServerSetting Transactions")
+                                + " PostgreSQL QuietHost Records Segment ServerSetting Transactions")
                         .split(" "));
         assertThat(Results.list().stringColumn("status").asList()).hasSize(6).containsOnly("finished");
     }

@@ -36,7 +36,7 @@ class FormatTwoTest extends ExperimentFixture {
         }
         assertThat(kinds)
                 .containsExactly(("Binaries Chase Commands Descriptors FreeSpace InMemory JavaHome Jmh JvmOptions"
-                                + " OutsideGroup Pages Pinning Placement Premapped Program Queries QuietHost Records"
+                                + " OutsideGroup Pages Pinning Placement PostgreSQL Premapped Program Queries QuietHost Records"
                                 + " Segment ServerSetting Source Transactions Variable")
                         .split(" "));
         assertThat(Results.list().stringColumn("status").asList()).hasSize(9).containsOnly("finished");

@@ -12,6 +12,8 @@ import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.postgres.Postgres;
 import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
 import dev.benchbook.workload.Jdbc;
@@ -70,7 +72,15 @@ public final class SyntheticRuns {
                 Instant.EPOCH,
                 "test",
                 "",
-                new Definition("made up", null, variants, schedule, 0.01, List.of()),
+                new Definition(
+                        "made up",
+                        variants.getFirst().workload() instanceof Transactions
+                                ? Postgres.find().spec()
+                                : null,
+                        variants,
+                        schedule,
+                        0.01,
+                        List.of()),
                 1,
                 List.of(new Fact("CPUs", "2", true)),
                 Map.of(),

@@ -261,7 +261,7 @@ class VerdictTest extends ExperimentFixture {
         Comparisons reached = new Comparisons(paced(1 - 0.5e-4));
 
         assertThat(reached.of("B", null).verdict()).isEqualTo(Verdict.SLOWER);
-        assertThat(reached.of("B", null).toString()).contains("32 times higher mean latency");
+        assertThat(new Results(paced(1 - 0.5e-4)).compare("B").toString()).contains("32 times higher mean latency");
         assertThat(reached.of("B", "tps").verdict()).isEqualTo(Verdict.INCONCLUSIVE);
         assertThat(new Results(paced(0.5)).compare("B").verdict()).isEqualTo(Verdict.INVALID);
         assertThat(new Comparisons(paced(0.5)).of("B", "tps").verdict()).isEqualTo(Verdict.SLOWER);

@@ -138,7 +138,7 @@ class ChartsTest {
                 DoubleColumn.create("ratio", 0.9, most),
                 DoubleColumn.create("low", 0.8, 1),
                 DoubleColumn.create("high", 1, 2 * most));
-        assertThat(Pattern.compile("y=\"([\\d.]+)\">(one|two)<")
+        assertThat(Pattern.compile("y=\"([\\d.]+)\"\\s*>(one|two)<")
                         .matcher(svg(Charts.forest(table, "l")))
                         .results()
                         .map(label -> label.group(1)))

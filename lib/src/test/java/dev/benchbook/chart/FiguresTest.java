@@ -51,7 +51,7 @@ class FiguresTest {
                 .font("serif", 8)
                 .title("kept");
         assertThat(svg(chart))
-                .contains("width=\"240\" height=\"160\" viewBox=\"0 0 360 240\"", "serif")
+                .contains(" width=\"240\"", " height=\"160\"", "viewBox=\"0 0 360 240\"", "serif")
                 .doesNotContain("sans-serif");
         chart.save(folder.resolve("c.pdf"));
         try (PDDocument pdf = Loader.loadPDF(folder.resolve("c.pdf").toFile())) {
@@ -160,7 +160,7 @@ class FiguresTest {
         assertThat(Stream.of("day", "at").map(name -> svg(Charts.line(data.table(), name, "y"))))
                 .as("an upright grid line")
                 .allMatch(
-                        Pattern.compile("M([\\d.]+),8 L\\1,8 L\\1,[^>]*rgb.235").asPredicate());
+                        Pattern.compile("M([\\d.]+) 8 L\\1 8 L\\1 [^>]*rgb.235").asPredicate());
     }
 
     @Test
