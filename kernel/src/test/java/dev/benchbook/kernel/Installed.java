@@ -6,8 +6,11 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.process.Command;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
@@ -20,16 +23,32 @@ final class Installed {
     static synchronized Path prefix() throws IOException {
         Terminal.tool("BENCHBOOK_PYTHON");
         if (root == null) {
-            root = Files.createTempDirectory(
-                    Directories.scratch(),
-                    "bench book",
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
-            Runtime.getRuntime()
-                    .addShutdownHook(
-                            new Thread(() -> Command.of("rm", "-rf", root).attempt()));
-            install(root);
+            root = installOnce();
         }
         return root.resolve("pre fix");
+    }
+
+    /** The forks share one installation, which goes when their folder does. */
+    private static Path installOnce() throws IOException {
+        FileAttribute<?> open = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x"));
+        String turns = System.getenv("BENCHBOOK_TEST_TURNS");
+        if (turns == null) {
+            Path own = Files.createTempDirectory(Directories.scratch(), "bench book", open);
+            Runtime.getRuntime()
+                    .addShutdownHook(
+                            new Thread(() -> Command.of("rm", "-rf", own).attempt()));
+            install(own);
+            return own;
+        }
+        Path shared = Path.of(turns).resolveSibling("bench book");
+        try (FileChannel lock = FileChannel.open(
+                shared.resolveSibling("installing"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            lock.lock();
+            if (!Files.exists(shared)) {
+                install(Files.createDirectory(shared, open));
+            }
+        }
+        return shared;
     }
 
     static void install(Path folder) {
