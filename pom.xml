@@ -281,9 +281,6 @@
       </activation>
       <properties>
         <forkCount>2</forkCount>
-        <!-- In this order, no long class comes last. -->
-        <surefire.runOrder>alphabetical</surefire.runOrder>
-        <failsafe.runOrder>alphabetical</failsafe.runOrder>
         <fork>${forks}/${project.basedir.name}-${surefire.forkNumber}</fork>
         <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
       </properties>
