@@ -140,6 +140,41 @@ class SlurmIT {
     }
 
     @Test
+    void anInterruptDuringTheSubmissionLeavesNoJob() throws IOException {
+        Path bin = folder.resolve("slow/bin");
+        String sbatch = "touch \"$0.began\"; sleep 1; /usr/bin/sbatch --hold \"$@\"";
+        try (Kernel other = kernelWith(bin, Map.of("sbatch", sbatch), Map.of())) {
+            Message request = other.start(
+                    "Experiment.of(\"slow\").baseline(\"A\", Program.of(\"true\")).rounds(1).on(Slurm.partition(\"p\")).run()");
+            await().atMost(ofMinutes(1))
+                    .pollInterval(ofMillis(10))
+                    .until(() -> Files.exists(bin.resolve("sbatch.began")));
+            other.interrupt();
+            assertThat(other.collect(request).status()).isEqualTo("error");
+        }
+        await().atMost(ofMinutes(1))
+                .until(() -> ProcessHandle.allProcesses()
+                        .noneMatch(process ->
+                                process.info().commandLine().orElse("").contains(bin.toString())));
+        assertThat(slurm("squeue", "-h")).isEmpty();
+    }
+
+    /** A kernel that finds these scripts in place of Slurm's commands. */
+    private static Kernel kernelWith(Path bin, Map<String, String> scripts, Map<String, String> variables)
+            throws IOException {
+        Files.createDirectories(bin);
+        for (Map.Entry<String, String> script : scripts.entrySet()) {
+            Files.writeString(bin.resolve(script.getKey()), "#!/bin/sh\n" + script.getValue() + "\n")
+                    .toFile()
+                    .setExecutable(true);
+        }
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(variables);
+        all.put("PATH", bin + ":" + System.getenv("PATH"));
+        return new Kernel(bin.getParent(), all);
+    }
+
+    @Test
     void filesBesideTheNotebookReachTheNodes() throws IOException {
         Files.writeString(folder.resolve("rows.csv"), "1\n2\n");
         Files.writeString(folder.resolve("load.sql"), "CREATE TABLE t (n int);\n\\copy t from rows.csv");
@@ -157,7 +192,7 @@ class SlurmIT {
     /** Stand-ins for what one node with no database cannot be: another cluster, a hidden partition, a chatty squeue. */
     @Test
     void jobsOnAnotherClusterAreWaitedForAndARunOfFailuresIsNotLoaded() throws IOException {
-        Path bin = Files.createDirectory(folder.resolve("bin"));
+        Path bin = folder.resolve("far/bin");
         Map<String, String> standIns = Map.of(
                 "sbatch", "echo \"$*\" >>\"$0.log\"; unset SLURM_CLUSTERS; exec /usr/bin/sbatch \"$@\"",
                 "scancel", "echo \"$*\" >>\"$0.log\"",
@@ -166,14 +201,7 @@ class SlurmIT {
                         case "$*" in *--all*--clusters=far*) ;; *) exit 0 ;; esac
                         for word; do shift; [ "$word" = --clusters=far ] || set -- "$@" "$word"; done
                         exec /usr/bin/squeue "$@\"""");
-        for (Map.Entry<String, String> program : standIns.entrySet()) {
-            Files.writeString(bin.resolve(program.getKey()), "#!/bin/sh\n" + program.getValue() + "\n")
-                    .toFile()
-                    .setExecutable(true);
-        }
-        Map<String, String> far = new HashMap<>(environment);
-        far.putAll(Map.of("SLURM_CLUSTERS", "far", "PATH", bin + ":" + System.getenv("PATH")));
-        try (Kernel other = new Kernel(Files.createDirectory(folder.resolve("far")), far)) {
+        try (Kernel other = kernelWith(bin, standIns, Map.of("SLURM_CLUSTERS", "far"))) {
             assertThat(other.value("""
                     var failing = Experiment.of("far", Postgres.find()).workload(Jdbc.script("SELECT 1 / 0")).baseline("A")
                         .warmup(Duration.ZERO).measure(ofMillis(50)).rounds(1).on(Slurm.partition("p"));

@@ -14,6 +14,7 @@ import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Libc;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.store.Store;
 import dev.benchbook.text.Json;
@@ -232,7 +233,9 @@ final class SlurmRun {
                             directory.resolve(name),
                             WorkerMain.command())
                     .withOwnEnvironment()
-                    .attempt()
+                    // A submission that is under way is given time to end, since it could outrun the cancelling.
+                    .endedBy(Libc.SIGCONT)
+                    .run(journal)
                     .orFail(
                             "submit to Slurm. Run this on a login node, and check the partition, the account and the constraint");
             await(name);
