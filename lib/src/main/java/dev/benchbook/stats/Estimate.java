@@ -1,5 +1,7 @@
 package dev.benchbook.stats;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Variance;
 import org.apache.commons.statistics.distribution.NormalDistribution;
@@ -15,6 +17,15 @@ import org.apache.commons.statistics.distribution.TDistribution;
 public record Estimate(double mean, double error, double freedom, double count) {
     /** A standard error of logarithms below this is floating-point rounding, not variance. */
     private static final double MIN_STANDARD_ERROR = 1e-12;
+
+    /** Each takes a root search, and whole degrees of freedom recur. */
+    private static final Map<Tail, Double> QUANTILES = new ConcurrentHashMap<>();
+
+    private record Tail(double freedom, double probability) {
+        double quantile() {
+            return TDistribution.of(freedom).inverseSurvivalProbability(probability);
+        }
+    }
 
     /** The mean of one sample, such as per-round log ratios. */
     public static Estimate of(double[] sample) {
@@ -49,9 +60,12 @@ public record Estimate(double mean, double error, double freedom, double count) 
 
     /** The half-width of the t interval, valid for a sample size that was fixed in advance. */
     public double radius(double alpha) {
-        return hasInterval()
-                ? error * TDistribution.of(freedom).inverseSurvivalProbability(alpha / 2)
-                : Double.POSITIVE_INFINITY;
+        if (!hasInterval()) {
+            return Double.POSITIVE_INFINITY;
+        }
+        Tail tail = new Tail(freedom, alpha / 2);
+        return error
+                * (freedom == Math.rint(freedom) ? QUANTILES.computeIfAbsent(tail, Tail::quantile) : tail.quantile());
     }
 
     /**
