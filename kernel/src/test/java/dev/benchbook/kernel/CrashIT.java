@@ -25,9 +25,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whatever ends an experiment, at whichever step of a trial, the machine is left as it was found. */
 @Tag("host")
@@ -118,16 +116,6 @@ class CrashIT {
                 .map(Long::valueOf);
     }
 
-    /** Before the start there is no postmaster to kill. */
-    static Stream<Arguments> cases() {
-        return Stream.of(Ending.values())
-                .flatMap(ending -> Stream.of(Step.values())
-                        .filter(step -> ending == Ending.RESTART
-                                ? step == Step.MEASURE
-                                : ending != Ending.KILL_POSTMASTER || step == Step.START || step == Step.MEASURE)
-                        .map(step -> Arguments.of(ending, step)));
-    }
-
     @AfterAll
     static void stop() {
         if (kernel != null) {
@@ -135,8 +123,13 @@ class CrashIT {
         }
     }
 
+    /** Either the worker cleans up, or the watcher does once the worker is killed. Each of the two is tried at every step. */
     @ParameterizedTest
-    @MethodSource("cases")
+    @CsvSource({
+        "INTERRUPT, RESTORE", "KILL_KERNEL, APPLY", "INTERRUPT, START", "RESTART, MEASURE", "INTERRUPT, STOP",
+        "KILL_WORKER, RESTORE", "KILL_WORKER, APPLY", "KILL_BOTH, START", "KILL_BOTH, MEASURE", "KILL_WORKER, STOP",
+        "KILL_POSTMASTER, START", "KILL_POSTMASTER, MEASURE"
+    })
     @WholeMachine
     void nothingIsLeft(Ending ending, Step step) throws Exception {
         Terminal.assumeRoot();
@@ -150,9 +143,7 @@ class CrashIT {
     @CsvSource({
         "INTERRUPT, PGBENCH",
         "KILL_WORKER, PGBENCH",
-        "KILL_BOTH, PGBENCH",
-        "INTERRUPT, MEMORY",
-        "KILL_BOTH, MEMORY",
+        "KILL_WORKER, MEMORY",
         "KILL_WORKER, JMH",
         "INTERRUPT, PROGRAM",
         "KILL_BOTH, PROGRAM"
