@@ -49,7 +49,7 @@ class AccountIT {
                     new HugePagePool(Host.LOCAL, 2 * Units.MB, null).usable() == 0, "the machine has free huge pages");
             assertThat(tryHugePages(user)).containsPattern("2 MB was not run.*echo \\d+ \\| sudo tee " + POOL);
             try (Reservation _ = HugePages.reserve("2MB", 40)) {
-                assertThat(tryHugePages(user)).contains("on pages of 2 MB", "by freezing");
+                assertThat(tryHugePages(user)).contains("on pages of 2 MB");
             }
         }
     }

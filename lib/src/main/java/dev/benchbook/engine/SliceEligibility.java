@@ -49,7 +49,8 @@ final class SliceEligibility {
                         timeForEach(experiment),
                         storage,
                         onDisk,
-                        againstFreezing.or(() -> untested)),
+                        againstFreezing.or(() -> untested),
+                        experiment.context.measures()),
                 pilotTime(block, experiment));
         against(block.variants(), experiment)
                 .map(TrialMethod::whole)

@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. Does what a request asks, in this process, and reports on standard output. */
 public final class Worker {
-    private static final WorkerContext LOCAL = context(Worker::send, Worker::abort);
+    private static final WorkerContext LOCAL = context(Worker::send, Worker::abort, true);
 
     private static volatile @Nullable ResultMirror mirror;
 
     private Worker() {}
 
-    private static WorkerContext context(Consumer<Event> events, Consumer<String> abort) {
-        return new WorkerContext(Host.LOCAL, Clock.SYSTEM, Systems::new, new Drivers()::of, events, abort);
+    private static WorkerContext context(Consumer<Event> events, Consumer<String> abort, boolean measures) {
+        return new WorkerContext(Host.LOCAL, Clock.SYSTEM, Systems::new, new Drivers()::of, events, abort, measures);
     }
 
     /** From now on, what is stored is also sent. */
@@ -43,10 +43,10 @@ public final class Worker {
         return perform(request, LOCAL);
     }
 
-    /** The same for a caller in this JVM. {@code abort} must end the run with its message, from any thread. */
+    /** The same for a test in this JVM. {@code abort} must end the run with its message, from any thread. */
     public static Event perform(Request request, Consumer<Event> events, Consumer<String> abort)
             throws InterruptedException {
-        return perform(request, context(events, abort));
+        return perform(request, context(events, abort, false));
     }
 
     private static Event perform(Request request, WorkerContext context) throws InterruptedException {

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
  * What the worker gets from outside. Tests pass a made-up machine, clock, system and load.
  *
  * @param abort ends the run with a message, from any thread
+ * @param measures false in a test that shares the machine with others, where a load's speed says nothing about the load
  */
 record WorkerContext(
         Host host,
@@ -20,7 +21,8 @@ record WorkerContext(
         Supplier<Systems> systems,
         Function<WorkloadSpec, WorkloadDriver> drivers,
         Consumer<Event> events,
-        Consumer<String> abort) {
+        Consumer<String> abort,
+        boolean measures) {
     void progress(String text) {
         events.accept(new Event.Progress(text, null));
     }

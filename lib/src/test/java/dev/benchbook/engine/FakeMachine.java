@@ -115,7 +115,13 @@ final class FakeMachine implements Clock, SystemKind<WorkloadSpec> {
         return ResolvedExperiment.of(
                 new Definition("fake", null, variants, schedule, 0.01, List.of(), headline),
                 new WorkerContext(
-                        Host.LOCAL, this, () -> new Systems(List.of(this)), systems::get, _ -> {}, Assertions::fail));
+                        Host.LOCAL,
+                        this,
+                        () -> new Systems(List.of(this)),
+                        systems::get,
+                        _ -> {},
+                        Assertions::fail,
+                        true));
     }
 
     Event.Planned plan() {

@@ -173,6 +173,15 @@ class PilotTest extends FakeMachineFixture {
     }
 
     @Test
+    void slowFirstRunsAreNotTakenForAGain() throws InterruptedException {
+        machine.slicing(new Schedule.Slices(false, ofMillis(20)));
+        machine.schedule = machine.schedule.withWarmup(Duration.ZERO, false);
+        Stream.of(a, b).forEach(system -> system.runLength = ofMillis(400));
+        Stream.of(a, b).forEach(system -> system.warmsUpFor = ofSeconds(2));
+        assertThat(methods(machine.run())).containsOnly("slices of 20 ms by freezing");
+    }
+
+    @Test
     void runsAlternateWhereSlicesWouldHaveToBeAsLongAsARun() throws InterruptedException {
         a.runLength = ofMillis(400);
         b.runLength = ofMillis(150);

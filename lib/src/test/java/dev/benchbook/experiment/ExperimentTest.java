@@ -35,7 +35,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("server")
 class ExperimentTest extends LeakCheckingFixture {
     @Test
-    @OwnWorker
     void aRunIsSlicedProvedStoredAndFoundAgain() {
         Experiment experiment = brief("whole path")
                 .baseline("A", HugePages.off())

@@ -23,13 +23,15 @@ import org.apache.commons.lang3.ObjectUtils;
  * @param storageDifference what the variants differ in that matters once the load writes
  * @param onDisk whether a variant's writes reach a disk
  * @param againstFreezing why no load of the block may be frozen in the middle of its work
+ * @param heedsGains whether a load that ran faster in slices is kept from being frozen
  */
 public record MethodChoice(
         Schedule schedule,
         Duration timeForEach,
         Optional<String> storageDifference,
         boolean onDisk,
-        Optional<String> againstFreezing) {
+        Optional<String> againstFreezing,
+        boolean heedsGains) {
     /** The most that slices may change a ratio by, at the edge of what the pilot leaves open. */
     private static final double LOOSEST_TOLERANCE = 0.015;
 
@@ -61,14 +63,19 @@ public record MethodChoice(
             return turns(loads);
         }
         return new MethodChoice(
-                        schedule.withWarmup(longer, false), timeForEach, storageDifference, onDisk, againstFreezing)
+                        schedule.withWarmup(longer, false),
+                        timeForEach,
+                        storageDifference,
+                        onDisk,
+                        againstFreezing,
+                        heedsGains)
                 .turns(loads)
                 .withWarmup(longer);
     }
 
     /** The same choice for loads that have turned out not to bear freezing, for this reason. */
     MethodChoice withoutFreezing(String reason) {
-        return new MethodChoice(schedule, timeForEach, storageDifference, onDisk, Optional.of(reason));
+        return new MethodChoice(schedule, timeForEach, storageDifference, onDisk, Optional.of(reason), heedsGains);
     }
 
     private TrialMethod turns(List<LoadProfile> loads) {
@@ -100,11 +107,13 @@ public record MethodChoice(
         if (!shortest.sliced()) {
             return shortest;
         }
-        Optional<LoadProfile> gaining =
-                loads.stream().filter(load -> shortest.frozen() && gains(load)).findFirst();
+        Optional<LoadProfile> gaining = loads.stream()
+                .filter(load -> heedsGains && shortest.frozen() && gains(load))
+                .findFirst();
         if (gaining.isPresent()) {
             return TrialMethod.whole(
-                    gaining.get().name() + " ran faster in slices, as a load does that goes by the wall clock");
+                    gaining.get().name()
+                            + " ran faster in slices, as a load does that goes by the wall clock or competes with other processes");
         }
         if (schedule.slicing().slice() != null) {
             return shortest;

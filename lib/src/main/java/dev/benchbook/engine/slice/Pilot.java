@@ -131,7 +131,8 @@ public final class Pilot {
             List<List<SliceCost>> costs = turns.working().stream()
                     .map(variant -> history(variant).costs())
                     .toList();
-            boolean unconfirmedGain = shortest.frozen()
+            boolean unconfirmedGain = block.choice.heedsGains()
+                    && shortest.frozen()
                     && turns.working().stream()
                             .anyMatch(variant -> history(variant).mayHaveChanceGain());
             again = costs.size() > 1

@@ -30,7 +30,7 @@ class ChoiceCoverageTest {
     private static final Duration TRIED = ofMillis(5);
     private static final Duration MEASURE = ofSeconds(8);
     private static final MethodChoice CHOICE = new MethodChoice(
-            Schedule.of(ofSeconds(3), MEASURE, ROUNDS), ofSeconds(88), Optional.empty(), false, Optional.empty());
+            Schedule.of(ofSeconds(3), MEASURE, ROUNDS), ofSeconds(88), Optional.empty(), false, Optional.empty(), true);
 
     /** How a pilot spends its time, and how much of a reference's noise lasts through all its turns. */
     private record Tests(int repetitions, int turns, double lasting) {

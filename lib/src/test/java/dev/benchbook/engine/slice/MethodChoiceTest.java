@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class MethodChoiceTest {
     private static final MethodChoice CHOICE = new MethodChoice(
-            Schedule.of(ofSeconds(1), ofSeconds(3), 6), ofSeconds(24), Optional.empty(), false, Optional.empty());
+            Schedule.of(ofSeconds(1), ofSeconds(3), 6), ofSeconds(24), Optional.empty(), false, Optional.empty(), true);
 
     private static LoadProfile program(String name, List<Double> slicesOverTurns, List<Double> turnsOverRuns) {
         return new LoadProfile(

@@ -45,9 +45,7 @@ class CountingTest extends LeakCheckingFixture {
                 .slices(ofMillis(20))
                 .run();
 
-        // Where other processes come and go, the pilot can take that for a load that goes by the wall clock.
-        boolean disturbed = results.toText().replaceAll("\\s+", " ").contains("Other processes used");
-        assertThat(results.method()).containsPattern(disturbed ? "by freezing|goes by the wall clock" : "by freezing");
+        assertThat(results.method()).contains("by freezing");
         assertThat(results.table().doubleColumn("score").asList())
                 .hasSize(3)
                 .allMatch(score -> score > 0 && score < 16.8);

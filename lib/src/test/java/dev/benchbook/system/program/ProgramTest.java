@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
+import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.Env;
@@ -82,6 +83,7 @@ class ProgramTest extends LeakCheckingFixture {
 
     /** Frozen, each would end partly in the other's slices, and seem to take less than it waits. */
     @ParameterizedTest
+    @OwnWorker
     @CsvSource(
             delimiter = '|',
             value = {"sleep {t} | waiting off the CPU", "timeout {t} sh -c 'while :; do :; done'; true | wall clock"})
@@ -93,20 +95,6 @@ class ProgramTest extends LeakCheckingFixture {
         assertThat(results.method()).contains("alternating runs", reason);
         assertThat(time(results, "A")).isGreaterThanOrEqualTo(0.7);
         assertThat(time(results, "B")).isGreaterThanOrEqualTo(1.4);
-    }
-
-    @Test
-    void slowFirstRunsAreNotTakenForTheWallClock() throws IOException {
-        Files.createDirectory(folder.resolve("runs"));
-        Program warming = shell("echo >> runs/{name}; for k in 1 2 3; do " + COUNT
-                        + "; [ $(wc -l < runs/{name}) -le 2 ] || break; done")
-                .param("n", 300_000);
-        Results results = sliced("warming")
-                .baseline("A", warming.param("name", "a"))
-                .variant("B", warming.param("name", "b"))
-                .measure(ofSeconds(3))
-                .run();
-        assertThat(results.method()).contains("by freezing");
     }
 
     /** Linux stops a process only when its system call returns, and this one's takes all of its time. */
