@@ -7,8 +7,8 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.WholeFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -155,7 +155,7 @@ public final class Chart implements Displayable {
                 "A chart is saved as .pdf, .svg or .png, and " + file + " is none of those.");
         try {
             Drawing drawing = new Drawing(panels, style);
-            Files.write(
+            WholeFile.save(
                     file,
                     name.endsWith(".pdf")
                             ? drawing.pdf()
@@ -164,7 +164,7 @@ public final class Chart implements Displayable {
                                     : drawing.svg(drawing.png()).getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot save the chart as " + file + " (" + e + "). Choose a folder that you can write.", e);
+                    "Cannot save the chart as " + file + " (" + WholeFile.reason(e) + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.", e);
         }
     }
 

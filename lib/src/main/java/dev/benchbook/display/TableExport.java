@@ -1,12 +1,13 @@
 package dev.benchbook.display;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Units;
+import dev.benchbook.text.WholeFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -71,11 +72,10 @@ public final class TableExport {
                 name.endsWith(".md") || name.endsWith(".tex"),
                 "A table is exported as .md or .tex, and " + file + " is neither. For CSV, use table.write().");
         try {
-            Files.writeString(file, name.endsWith(".md") ? markdown(table) : latex(table));
+            WholeFile.save(file, (name.endsWith(".md") ? markdown(table) : latex(table)).getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot save the table as " + file + " (" + e.getClass().getSimpleName()
-                            + "). Choose a folder that you can write.",
+                    "Cannot save the table as " + file + " (" + WholeFile.reason(e) + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
                     e);
         }
     }

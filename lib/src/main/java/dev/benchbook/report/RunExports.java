@@ -10,8 +10,8 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.store.EmbeddedRun;
+import dev.benchbook.text.WholeFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
@@ -31,7 +31,7 @@ public final class RunExports {
                 Set.of("csv", "json", "md", "txt").contains(extension),
                 "Results are saved as .csv, .json, .md or .txt, and " + file + " is none of those.");
         try {
-            Files.write(
+            WholeFile.save(
                     file,
                     extension.equals("json")
                             ? EmbeddedRun.json(run)
@@ -41,8 +41,7 @@ public final class RunExports {
                                     .getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot save the results as " + file + " (" + e.getClass().getSimpleName()
-                            + "). Choose a folder that you can write.",
+                    "Cannot save the results as " + file + " (" + WholeFile.reason(e) + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
                     e);
         }
     }

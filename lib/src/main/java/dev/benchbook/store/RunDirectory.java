@@ -12,6 +12,7 @@ import dev.benchbook.model.run.Trial;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.text.Units;
+import dev.benchbook.text.WholeFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +108,7 @@ public final class RunDirectory {
         Require.that(file.matches("[\\w-]+\\.json"), "The other machine sent a file that is no part of a run.");
         try {
             Files.createDirectories(directory);
-            StoredFile.writeBytes(directory.resolve(file), content.getBytes(UTF_8));
+            WholeFile.write(directory.resolve(file), content.getBytes(UTF_8));
         } catch (IOException e) {
             throw failure(e);
         }

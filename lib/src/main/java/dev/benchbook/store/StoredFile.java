@@ -1,7 +1,6 @@
 package dev.benchbook.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -13,20 +12,18 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.WholeFile;
 import java.io.File;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 
 /** Internal. A JSON file with a format version and a checksum, written atomically. */
 public final class StoredFile {
     public static final int FORMAT = 3;
 
-    private static final String TEMP_SUFFIX = ".part";
+    
 
     private StoredFile() {}
 
@@ -42,32 +39,14 @@ public final class StoredFile {
 
     /** Writes and syncs the file. On failure no temporary file is left. */
     public static void write(Path file, Object value) throws IOException {
-        writeBytes(file, encode(value));
+        WholeFile.write(file, encode(value));
     }
 
-    static void writeBytes(Path file, byte[] bytes) throws IOException {
-        Path temporary = file.resolveSibling(file.getFileName() + TEMP_SUFFIX);
-        try {
-            Files.write(
-                    temporary,
-                    bytes,
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.SYNC);
-            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(temporary);
-        }
-        try (FileChannel directory =
-                FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
-            directory.force(true);
-        }
-    }
 
     /** Removes the temporary files that a killed writer left, among those whose names begin with {@code prefix}. */
     public static void removeDrafts(Path directory, String prefix) {
         for (File temporary : requireNonNullElse(
-                directory.toFile().listFiles((_, name) -> name.startsWith(prefix) && name.endsWith(TEMP_SUFFIX)),
+                directory.toFile().listFiles((_, name) -> name.startsWith(prefix) && name.endsWith(WholeFile.DRAFT_SUFFIX)),
                 new File[0])) {
             temporary.delete();
         }

@@ -24,6 +24,7 @@ import dev.benchbook.treatment.Quiet;
 import dev.benchbook.treatment.Reservation;
 import dev.benchbook.treatment.SharedMemory;
 import dev.benchbook.workload.Memory;
+import dev.benchbook.workload.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,6 +143,23 @@ class HostChangesTest extends LeakCheckingFixture {
                     .isEqualTo(6);
         } finally {
             Command.of("umount", results).attempt().orFail("unmount");
+        }
+    }
+
+    @Test
+    void savingOnAFullDiskLeavesTheEarlierFileWhole() throws IOException {
+        assumeRoot();
+        Results results = brief(Experiment.of("saved")).baseline("A", Program.of("true")).run();
+        Path small = Files.createDirectory(folder.resolve("small"));
+        assumeTrue(Command.of("mount", "-t", "tmpfs", "-o", "size=8k", "none", small).attempt().status() == 0, "this container may not mount a file system");
+        try {
+            Path json = Files.writeString(small.resolve("run.json"), "earlier");
+            Path png = Files.writeString(small.resolve("run.png"), "earlier");
+            assertThatThrownBy(() -> results.save(json)).hasMessageContaining("No space left");
+            assertThatThrownBy(() -> results.chart().save(png)).hasMessageContaining("No space left");
+            assertThat(small.toFile().listFiles()).hasSize(2).allSatisfy(file -> assertThat(file).hasContent("earlier"));
+        } finally {
+            Command.of("umount", small).attempt().orFail("unmount");
         }
     }
 
