@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the others.
  */
 final class Design {
-    private static final int MAX_VARIANTS = 1000;
+    static final int MAX_VARIANTS = 1000;
 
     private Design() {}
 
@@ -37,14 +37,13 @@ final class Design {
         List<List<Factor.Level>> cells = List.of(List.of());
         for (Factor factor : factors.reversed()) {
             Require.that(!factor.levels.isEmpty(), "\"" + factor.name + "\" has no levels. Give it some.");
+            Require.that((long) cells.size() * factor.levels.size() <= MAX_VARIANTS, "The design has more than " + MAX_VARIANTS + " variants. Take out a factor or some levels.");
             cells = cells.stream()
                     .flatMap(rest -> factor.levels.stream()
                             .map(level -> Stream.concat(Stream.of(level), rest.stream())
                                     .toList()))
                     .toList();
-            Require.that(
-                    cells.size() <= MAX_VARIANTS,
-                    "The design has more than " + MAX_VARIANTS + " variants. Take out a factor or some levels.");
+            
         }
         Map<TreatmentSpec, TreatmentSpec> pinned = new HashMap<>();
         List<Variant> variants = cells.stream()

@@ -6,7 +6,9 @@ import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.treatment.Treatment;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +36,9 @@ public final class Factor {
 
     Factor(String name, List<Level> levels) {
         Require.that(!name.isBlank(), "A factor needs a name.");
-        List<String> names = levels.stream().map(Level::name).toList();
-        names.forEach(level -> Require.that(
-                !level.isBlank() && names.indexOf(level) == names.lastIndexOf(level),
-                "\"" + level + "\" is empty or used twice in \"" + name + "\". Give each a name of its own."));
+        Require.that(levels.size() <= Design.MAX_VARIANTS, "\"" + name + "\" has more than " + Design.MAX_VARIANTS + " levels, which is the limit for a design's variants. Take some out.");
+        Set<String> names = new HashSet<>();
+        levels.forEach(level -> Require.that(!level.name().isBlank() && names.add(level.name()), "\"" + level.name() + "\" is empty or used twice in \"" + name + "\". Give each a name of its own."));
         this.name = name;
         this.levels = levels;
     }

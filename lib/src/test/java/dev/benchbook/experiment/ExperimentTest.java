@@ -16,6 +16,7 @@ import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
+import dev.benchbook.treatment.Env;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Numa;
 import dev.benchbook.treatment.RamDrive;
@@ -27,6 +28,7 @@ import dev.benchbook.workload.Pgbench;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,6 +116,9 @@ class ExperimentTest extends LeakCheckingFixture {
                         .variant("B", HugePages.off(), HugePages.of("2MB"))
                         .run())
                 .hasMessageContaining("two treatments");
+        List<Integer> many = IntStream.range(0, 200_000).boxed().toList();
+        assertThatThrownBy(() -> experiment.sweep("clients", many)).hasMessageContaining("more than 1000 levels");
+        assertThatThrownBy(() -> experiment.sweep("x", many, n -> Env.of("X", n))).hasMessageContaining("more than 1000 levels");
         assertThatThrownBy(() -> experiment.variant("A").run()).hasMessageContaining("used twice");
         assertThatThrownBy(() -> experiment.sweep("client", 1, 2).run()).hasMessageContaining("Did you mean clients?");
         assertThatThrownBy(() -> experiment.variant("B", Build.at("/nowhere")).run())
