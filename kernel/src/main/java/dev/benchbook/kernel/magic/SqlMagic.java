@@ -1,6 +1,9 @@
 package dev.benchbook.kernel.magic;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.display.Bundle;
+import dev.benchbook.failure.Require;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.kernel.shell.evaluation.CellFailure;
 import dev.benchbook.kernel.shell.output.CellExecution;
@@ -16,7 +19,6 @@ import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
-import tech.tablesaw.api.Table;
 
 /** {@code %%sql}. The cells for one server share a session. */
 final class SqlMagic {
@@ -58,7 +60,10 @@ final class SqlMagic {
             }
             return printer.held;
         });
-        options.assign(shell, call, () -> printer.last == null ? Table.create("") : printer.last.table());
+        options.assign(shell, call, () -> {
+            Require.that(printer.last != null, "The SQL has run, but returned no table, so --into has left its variable as it was. Add a SELECT or a RETURNING clause.");
+            return requireNonNull(printer.last).table();
+        });
         return result;
     }
 
