@@ -1,15 +1,18 @@
 package dev.benchbook.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.host.MachineQueue;
 import dev.benchbook.model.Definition;
 import dev.benchbook.store.Store;
 import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Json;
 import dev.benchbook.workload.Drivers;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -60,11 +63,12 @@ public final class Worker {
             return loaded.get();
         }
         AtomicBoolean checked = new AtomicBoolean(request.mayLoad());
-        try (Journal journal = Journal.openAlone(definition.name(), holder -> {
+        try (MachineQueue place = MachineQueue.join(requireNonNullElseGet(request.began(), Instant::now));
+ Journal journal = Journal.openAlone(definition.name(), place, line -> {
             if (!checked.getAndSet(true)) { // a mistake should not have to wait
                 check(definition);
             }
-            context.progress("Waiting for " + holder + " to finish: a machine runs one at a time");
+            context.progress(line);
         })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             // Only now is the machine free of another run's changes. That run may also have been this very experiment.

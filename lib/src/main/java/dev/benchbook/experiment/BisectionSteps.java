@@ -9,12 +9,14 @@ import dev.benchbook.bisect.Steps;
 import dev.benchbook.engine.Event;
 import dev.benchbook.engine.Request;
 import dev.benchbook.failure.Require;
+import dev.benchbook.host.MachineQueue;
 import dev.benchbook.inference.Comparisons;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.ProgressBar;
 import dev.benchbook.launch.Route;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.process.Libc;
 import dev.benchbook.source.Repository;
 import dev.benchbook.source.Source;
 import dev.benchbook.store.Store;
@@ -64,7 +66,8 @@ final class BisectionSteps implements Steps {
         Require.that(
                 good.matches("[^-].*") && bad.matches("[^-].*"),
                 "\"" + good + "\" or \"" + bad + "\" is not a revision. Give a branch, a tag or a commit.");
-        try {
+        // The place is kept from step to step. Elsewhere, each step goes before those that came after the search began.
+        try (MachineQueue _ = route.equals(Route.HERE) && Libc.isLinux() ? MachineQueue.join(began) : null) {
             return Search.run(Repository.at(source.spec().repository()).history(good, bad), this, margin);
         } finally {
             bar.finish("");
@@ -99,7 +102,7 @@ final class BisectionSteps implements Steps {
                 .toList());
         Event.Done done = (Event.Done) Launcher.run(
                 new Request(
-                        mode, moreRounds, run.definition(), run.seed() + step, run.results(), List.of(), false, null),
+                        mode, moreRounds, run.definition(), run.seed() + step, run.results(), List.of(), false, began),
                 route,
                 bar);
         return Store.current().run(run.definition().name(), done.id()).read();

@@ -15,7 +15,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,24 +43,17 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         return new Journal(file, RecoveryWatcher.start(file, null).orElseThrow());
     }
 
+
     /**
      * Opens a journal that also holds the machine-wide lock, until its last change has been undone.
      *
-     * @param waiting called repeatedly with the lock's holder while waiting for the lock
+     * @param waiting called repeatedly with a line for the user, while waiting for the lock
      */
-    public static Journal openAlone(String purpose, Consumer<String> waiting) throws InterruptedException {
+    public static Journal openAlone(String purpose, MachineQueue place, Consumer<String> waiting) throws InterruptedException {
         Path file = Recovery.newJournalFile();
-        for (int attempt = 0; ; attempt++) {
-            Optional<RecoveryWatcher> watcher = RecoveryWatcher.start(file, purpose);
-            if (watcher.isPresent()) {
-                Recovery.restore();
-                return new Journal(file, watcher.get());
-            }
-            if (attempt > 0) {
-                waiting.accept(RecoveryWatcher.holder());
-            }
-            Thread.sleep(Math.min(2000, 200 + 40L * attempt)); // polling slightly disturbs the running experiment
-        }
+        RecoveryWatcher watcher = new MachineWait(place, waiting).until(() -> RecoveryWatcher.start(file, purpose));
+        Recovery.restore();
+        return new Journal(file, watcher);
     }
 
     /** One entry of the journal. Closing it undoes the change. */

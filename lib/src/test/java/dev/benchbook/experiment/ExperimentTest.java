@@ -12,6 +12,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
+import dev.benchbook.host.MachineQueue;
 import dev.benchbook.launch.OwnWorker;
 import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Build;
@@ -26,6 +27,7 @@ import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
 import dev.benchbook.workload.Pgbench;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
@@ -224,7 +226,7 @@ class ExperimentTest extends LeakCheckingFixture {
     @Test
     void aSecondExperimentWaitsAndSaysForWhom() throws Exception {
         FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A")::run);
-        try (Journal _ = Journal.openAlone("first", _ -> {})) {
+        try (MachineQueue place = MachineQueue.join(Instant.now()); Journal _ = Journal.openAlone("first", place, _ -> {})) {
             Thread.ofPlatform().start(second);
             await().atMost(ofMinutes(1))
                     .until(() -> shown.stream()

@@ -14,6 +14,7 @@ import dev.benchbook.host.HostSettings;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
+import dev.benchbook.host.MachineQueue;
 import dev.benchbook.postgres.Server;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
@@ -29,6 +30,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -204,7 +206,7 @@ class HostChangesTest extends LeakCheckingFixture {
                 .findFirst()
                 .orElseThrow();
         FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A", HugePages.transparent())::run);
-        try (Journal first = Journal.openAlone("first", _ -> {})) {
+        try (MachineQueue place = MachineQueue.join(Instant.now()); Journal first = Journal.openAlone("first", place, _ -> {})) {
             new HostSettings(Host.LOCAL).set(first, "/sys/kernel/mm/transparent_hugepage/shmem_enabled", "always");
             new HugePagePool(Host.LOCAL, 2 * Units.MB, null).provide(first, 77);
             Thread.ofPlatform().start(second);

@@ -9,6 +9,7 @@ import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.engine.slice.Window;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
+import dev.benchbook.host.MachineQueue;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.Definition;
@@ -40,7 +41,7 @@ final class ProbeCost {
     /** Slices go first, so that the JVM is as cold as a worker's. */
     static void run() throws InterruptedException {
         for (Duration window : List.of(ofMillis(20), ofMillis(250))) {
-            try (Journal journal = Journal.openAlone("probes", _ -> {})) {
+            try (MachineQueue place = MachineQueue.join(Instant.now()); Journal journal = Journal.openAlone("probes", place, _ -> {})) {
                 new ProbeCost().measure(journal, window.toNanos(), window.toMillis() == 20);
             }
         }
