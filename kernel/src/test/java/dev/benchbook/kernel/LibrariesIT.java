@@ -90,6 +90,13 @@ class LibrariesIT {
     }
 
     @Test
+    void anAddedServiceDoesNotFindTheKernelsProviders() throws IOException {
+        Path api = Files.copy(Kernel.JARS.toFile().listFiles((_, name) -> name.startsWith("slf4j-api"))[0].toPath(), home.resolve("api.jar"));
+        kernel.value("%classpath " + api);
+        assertThat(kernel.value("ServiceLoader.load(org.slf4j.spi.SLF4JServiceProvider.class).stream().count()")).isEqualTo("0");
+    }
+
+    @Test
     void aPomOnlyLibraryGetsAHintThatWorks() throws IOException {
         publish("all", 1, "<packaging>pom</packaging><dependencies>" + dependency("base", "2", "") + "</dependencies>");
         kernel.value("%mavenRepo ours " + home.resolve("repository").toUri());

@@ -15,6 +15,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,6 +24,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The class loader for compiled cells and added libraries. An added library overrides the kernel's copy. */
@@ -126,10 +128,7 @@ public final class CellLoader extends URLClassLoader {
                 byte[] code = interruptible(bytes);
                 return defineClass(name, code, 0, code.length);
             }
-            boolean added = SHARED.stream().noneMatch(name::startsWith)
-                    && findResource(name.replace('.', '/') + ".class") != null
-                    && ClassLoader.getPlatformClassLoader().getResource(name.replace('.', '/') + ".class") == null;
-            return added ? findClass(name) : super.loadClass(name, resolve);
+            return isAdded(name) ? findClass(name) : super.loadClass(name, resolve);
         }
     }
 
@@ -137,6 +136,18 @@ public final class CellLoader extends URLClassLoader {
     public @Nullable URL getResource(String name) {
         URL added = findResource(name);
         return added != null ? added : super.getResource(name);
+    }
+
+    /** If an added library defines a service, the kernel's providers implement another type of that name, and are left out. */
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        String service = StringUtils.substringAfter(name, "META-INF/services/");
+        return !service.isEmpty() && isAdded(service) ? findResources(name) : super.getResources(name);
+    }
+
+    private boolean isAdded(String className) {
+        String file = className.replace('.', '/') + ".class";
+        return SHARED.stream().noneMatch(className::startsWith) && findResource(file) != null && ClassLoader.getPlatformClassLoader().getResource(file) == null;
     }
 
     @SuppressWarnings("NullAway") // the resolver documents null as "not found"
