@@ -206,7 +206,7 @@ sealed interface Undo {
 
         @Override
         public void applyOnce(Consumer<Undo> replace) {
-            Command.Finished finished = HostCommands.run(command, directory);
+            Command.Finished finished = HostCommands.run(command, directory, Command::attempt);
             if (finished.status() != 0) {
                 replace.accept(new Shell(name, ":", "/"));
             }

@@ -86,6 +86,17 @@ class CustomTest extends LeakCheckingFixture {
                         .workload(Program.of("sleep", "600"))
                         .everywhere(marking().undo("rm " + marker()))
                         .timeout(ofSeconds(3))::run));
+        killWorkerOnceMarked();
+    }
+
+    @Test
+    void anApplyThatIsUnderWayIsEndedBeforeItIsUndone() {
+        Thread.ofPlatform().start(new FutureTask<>(experiment().everywhere(marking().apply("touch " + marker() + "; sleep 654; touch " + marker()).undo("rm " + marker()))::run));
+        killWorkerOnceMarked();
+        assertThat(ProcessHandle.allProcesses()).noneMatch(process -> process.info().commandLine().orElse("").contains("sleep 654"));
+    }
+
+    private void killWorkerOnceMarked() {
         await().atMost(ofMinutes(1)).until(() -> Files.exists(marker()));
         ProcessHandle.current()
                 .children()
