@@ -144,6 +144,12 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         };
     }
 
+    /** Marks a command that is about to run. Closing the lease kills whatever it has left running, daemons included. */
+    public Lease mark(Command command) {
+        String value = UUID.randomUUID().toString();
+        return record(new Undo.Marked(value), () -> command.environment(Undo.Marked.VARIABLE, value));
+    }
+
     /** Records Slurm jobs that are about to be submitted under this name. Closing the lease cancels any that remain. */
     public Lease queued(String name, @Nullable String clusters) {
         return record(new Undo.Queued(name, clusters), () -> {});

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Undo.HostSetting.class, name = "Knob"),
     @JsonSubTypes.Type(value = Undo.Started.class, name = "Started"),
     @JsonSubTypes.Type(value = Undo.Frozen.class, name = "Frozen"),
+    @JsonSubTypes.Type(value = Undo.Marked.class, name = "Marked"),
     @JsonSubTypes.Type(value = Undo.Folder.class, name = "Folder"),
     @JsonSubTypes.Type(value = Undo.Shell.class, name = "Shell"),
     @JsonSubTypes.Type(value = Undo.Queued.class, name = "Queued"),
@@ -164,6 +165,30 @@ sealed interface Undo {
         @Override
         public String toString() {
             return "ended the processes that had been frozen";
+        }
+    }
+
+    /** The processes that have this value of {@link #VARIABLE}, which even one that has detached itself inherits. */
+    record Marked(String value) implements Undo {
+        static final String VARIABLE = "BENCHBOOK_OWNER";
+
+        @Override
+        public void apply() {
+            for (List<Pid> found = find(); !found.isEmpty(); found = find()) {
+                kill(found);
+            }
+        }
+
+        private List<Pid> find() {
+            return ProcessHandle.allProcesses()
+                    .filter(process -> Host.LOCAL.read("/proc/" + process.pid() + "/environ").orElse("").contains(VARIABLE + "=" + value))
+                    .flatMap(process -> Pid.of(process.pid()).stream())
+                    .toList();
+        }
+
+        @Override
+        public String toString() {
+            return "ended the processes that a command had left";
         }
     }
 

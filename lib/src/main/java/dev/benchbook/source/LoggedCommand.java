@@ -9,6 +9,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.host.Journal;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.text.Units;
 import java.io.IOException;
@@ -33,7 +34,7 @@ record LoggedCommand(Command command, Path log) {
     /** Returns its exit status. {@code progress} gets its time so far and its latest line. */
     int run(Journal journal, Consumer<String> progress) throws InterruptedException {
         long began = System.nanoTime();
-        try (ChildProcess child = command.logTo(log).start(journal)) {
+        try (ProcessOwner.Lease _ = journal.mark(command); ChildProcess child = command.logTo(log).start(journal)) {
             while (!child.process().waitFor(2, TimeUnit.SECONDS)) {
                 Duration taken = ofNanos(System.nanoTime() - began);
                 Require.that(
