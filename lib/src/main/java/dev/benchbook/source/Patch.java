@@ -7,6 +7,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.TextFiles;
 import dev.benchbook.text.Units;
 import java.io.IOException;
@@ -23,9 +24,17 @@ import java.util.regex.Pattern;
 record Patch(String name, String hash, ByteBuffer content) {
     private static final long MAX_BYTES = 64 * Units.MB;
 
+    private static final Pattern COVER_SUBJECT = Pattern.compile("(?m)^Subject: \\[[^]]*\\b0+/\\d+]");
+
     /** A line that git or diff writes with a plain line feed, whatever the line ends of the files are. */
     private static final Pattern HEADER =
             Pattern.compile("(?md)^(@@ -[\\d,]+ \\+[\\d,]+ @@[^\\r]*|diff --git [^\\r]*)$");
+
+    /** Whether it is the first mail of a series, as git format-patch --cover-letter writes it, which changes nothing. */
+    static boolean isCoverLetter(Path file) {
+        String text = file.toFile().length() <= MAX_BYTES ? QuietFiles.read(file).orElse("").replace("\r", "") : "";
+        return COVER_SUBJECT.matcher(text).find() && !HEADER.matcher(text).find();
+    }
 
     /** A patch's bytes must stay as they are, unless an editor or a mail program has saved it in another encoding or with other line ends. */
     static Patch read(String name) {

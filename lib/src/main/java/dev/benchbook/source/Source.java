@@ -54,14 +54,15 @@ public final class Source {
                 new SourceSpec(spec.repository(), revision, null, spec.patches(), spec.command(), spec.fixedLayout()));
     }
 
-    /** The same with these patches, in order and after any earlier ones. They are unified diffs, as git diff and git format-patch write them. */
+    /** The same with these patches, in order and after any earlier ones. They are unified diffs, as git diff and git format-patch write them. The cover letter of a series is passed over. */
     public Source patch(Path... files) {
-        Stream.of(files).forEach(file -> Patch.read(file.toString()));
+        List<String> patches = Stream.of(files).filter(file -> files.length == 1 || !Patch.isCoverLetter(file)).map(Path::toString).toList();
+        patches.forEach(Patch::read);
         return new Source(new SourceSpec(
                 spec.repository(),
                 spec.revision(),
                 null,
-                Stream.concat(spec.patches().stream(), Stream.of(files).map(Path::toString))
+                Stream.concat(spec.patches().stream(), patches.stream())
                         .toList(),
                 spec.command(),
                 spec.fixedLayout()));
