@@ -27,7 +27,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,11 @@ import org.jspecify.annotations.Nullable;
 public final class SourceBuild {
     /** Increment this whenever the way that builds are made changes. */
     private static final int FORMAT = 1;
+
+    /** How far below its prefix a build's programs and libraries are looked for, as in usr/local/lib/x86_64-linux-gnu/libz.so. */
+    public static final int DEPTH = 5;
+
+    private static final Pattern LIBRARY = Pattern.compile("lib.+\\.so(\\.\\d+)*");
 
     /** A worker has one object for each build, as the variants that share a build also share its layout. */
     private static final Map<String, SourceBuild> BY_KEY = new HashMap<>();
@@ -154,14 +161,40 @@ public final class SourceBuild {
     /** The variables with which a program finds what it installed, given those that the program has otherwise. */
     public Map<String, String> environment(Map<String, String> others) {
         Map<String, String> variables = new TreeMap<>(Map.of("PREFIX", prefix().toString()));
-        Map.of("PATH", "bin", "LD_LIBRARY_PATH", "lib")
-                .forEach((name, directory) -> variables.put(
+        String libraryPath = Stream.concat(Stream.of(prefix().resolve("lib")), libraries().stream().map(Path::getParent)).distinct().map(String::valueOf).collect(joining(":"));
+        Map.of("PATH", prefix().resolve("bin").toString(), "LD_LIBRARY_PATH", libraryPath).forEach((name, directories) -> variables.put(
                         name,
                         StringUtils.stripEnd(
-                                prefix().resolve(directory) + ":"
+                                directories + ":"
                                         + others.getOrDefault(name, requireNonNullElse(System.getenv(name), "")),
                                 ":")));
         return variables;
+    }
+
+    /** Its shared libraries, wherever below its prefix they are. */
+    private List<Path> libraries() {
+        if (!isBuilt()) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.find(prefix(), DEPTH, (file, _) -> LIBRARY.matcher(String.valueOf(file.getFileName())).matches())) {
+            return files.sorted().toList();
+        } catch (IOException e) {
+            throw new BenchbookException("Cannot list " + prefix() + " (" + e + "). Run this again, which builds it afresh.", e);
+        }
+    }
+
+    /** A library in a process's maps file that has the name of one of its own, but is from elsewhere. */
+    public Optional<String> foreignLibrary(String maps) {
+        Set<String> own = libraries().stream().map(file -> libraryName(file.toString())).collect(Collectors.toSet());
+        return maps.lines()
+                .filter(line -> line.contains("/"))
+                .map(line -> line.substring(line.indexOf('/')))
+                .filter(file -> own.contains(libraryName(file)) && !Path.of(file).startsWith(prefix()))
+                .findFirst();
+    }
+
+    private static String libraryName(String path) {
+        return StringUtils.substringBefore(StringUtils.substringAfterLast(path, '/'), ".so");
     }
 
     public Set<Path> relinkedFiles() {

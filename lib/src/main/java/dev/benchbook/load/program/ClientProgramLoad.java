@@ -29,6 +29,7 @@ final class ClientProgramLoad extends ProgramLoad {
     private final SourceUse source;
     private final Watchdog serverExit = new Watchdog();
     private double cpuSeconds;
+    private String maps = "";
 
     private ClientProgramLoad(
             ProgramClient client, ProgramRunner runner, SourceUse source, ProgramHistory history, LoadContext context) {
@@ -57,7 +58,11 @@ final class ClientProgramLoad extends ProgramLoad {
     @Override
     public boolean connectNext() {
         if (context.schedule().warmup().isPositive()) {
-            Supplier<Map<String, String>> learnt = client.access().learnFrom(() -> after(FirstRun.of(runner, spec)));
+            Supplier<Map<String, String>> learnt = client.access().learnFrom(() -> {
+                FirstRun first = FirstRun.of(runner, spec);
+                maps = first.maps();
+                after(first);
+            });
             // A tool's own clock leaves out connecting, which is when a server does what these ask for. Benchbook's
             // would not.
             Map<String, String> variables = spec.output().metrics().isEmpty() ? Map.of() : learnt.get();
@@ -88,7 +93,7 @@ final class ClientProgramLoad extends ProgramLoad {
                             .orElse("")));
         }
         if (moment == Moment.AFTER) {
-            evidence.addAll(source.evidence());
+            evidence.addAll(source.evidence(maps));
             evidence.addAll(client.access().evidence(cpuSeconds));
         }
         return evidence;

@@ -63,4 +63,9 @@ public record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, 
                 ofNanos(System.nanoTime() - began),
                 run.writtenBytes() > FEW_BYTES || directory.sawChange());
     }
+
+    /** That file of its largest process; empty if none was seen. */
+    public String maps() {
+        return memory.snapshot().map(seen -> seen.procFile("maps")).orElse("");
+    }
 }

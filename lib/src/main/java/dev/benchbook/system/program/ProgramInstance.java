@@ -50,7 +50,7 @@ final class ProgramInstance implements Instance, StartedProgram {
         runner = system.runner(system.plan().process().environment(), journal);
         try (SourceUse use = SourceUse.watch(system.plan().source())) {
             first = FirstRun.of(runner, system.spec);
-            source = use.evidence();
+            source = use.evidence(first.maps());
         }
         Require.that(
                 first.memory().snapshot().isPresent(),
