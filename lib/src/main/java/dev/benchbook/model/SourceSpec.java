@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,12 @@ public record SourceSpec(
         boolean fixedLayout) {
     /** The subject of every treatment that chooses a build. */
     public static final String SUBJECT = "the build";
+
+    /** The same with these variables set for its command. */
+    public SourceSpec withVariables(Map<String, String> variables) {
+        String exports = new TreeMap<>(variables).entrySet().stream().map(variable -> "export " + variable.getKey() + "='" + variable.getValue().replace("'", "'\\''") + "'; ").collect(joining());
+        return new SourceSpec(repository, revision, commit, patches, exports + command, fixedLayout);
+    }
 
     /** Such as "master + v2.patch". */
     public String describe() {

@@ -7,6 +7,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Evidence;
+import dev.benchbook.source.BuildVariables;
 import dev.benchbook.source.Repository;
 import dev.benchbook.source.Source;
 import dev.benchbook.source.SourceBuild;
@@ -15,6 +16,7 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
 import dev.benchbook.system.postgres.PostgresOptions;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,8 +79,9 @@ public final class Build {
             Require.that(
                     server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
                     "A source serves a server or a Program, and the workload is neither. Leave it out.");
-            SourceBuild build = SourceBuild.of(
-                    source,
+            Map<String, String> variables = new HashMap<>(plan.process().environment());
+            variables.keySet().removeIf(name -> !BuildVariables.isRead(name, source.command()));
+            SourceBuild build = SourceBuild.of(source.withVariables(variables),
                     server.isPresent(),
                     server.map(PostgresOptions::binaries).orElse(null));
             return build.server()
