@@ -38,6 +38,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The worker's handle on ForkMain, the JVM of one trial. */
@@ -114,27 +115,23 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
     private List<String> ownOptions() throws IOException {
         boolean blackholes = system.jdk.feature() >= FIRST_WITH_COMPILER_BLACKHOLES;
         String blackhole = "org/openjdk/jmh/infra/Blackhole.consume";
-        Files.writeString(
-                file("hints"),
-                String.join(
-                        "\n",
-                        "quiet",
-                        "inline," + blackhole,
-                        "dontinline," + blackhole + "CPU",
-                        "dontinline," + blackhole + "Full",
-                        blackholes ? "blackhole," + blackhole + "Compiler" : "",
-                        Files.readString(system.compiled.classes().resolve("META-INF/CompilerHints"))));
-        return List.of(
-                "-XX:+UnlockDiagnosticVMOptions",
+        // A JVM reads only one file of these, which may be the user's.
+        Stream<String> hints = Stream.concat(
+                        Stream.of("quiet", "inline," + blackhole, "dontinline," + blackhole + "CPU", "dontinline," + blackhole + "Full", blackholes ? "blackhole," + blackhole + "Compiler" : ""),
+                        Files.readAllLines(system.compiled.classes().resolve("META-INF/CompilerHints")).stream())
+                .filter(hint -> !hint.isBlank())
+                .map("-XX:CompileCommand="::concat);
+        Stream<String> others = Stream.of("-XX:+UnlockDiagnosticVMOptions",
                 "-XX:+UnlockExperimentalVMOptions",
                 "-DcompilerBlackholesEnabled=" + blackholes,
-                "-XX:CompileCommandFile=" + file("hints"),
+                
                 "-Djmh.ignoreLock=true",
                 "-Djava.io.tmpdir=" + file(""),
                 "-XX:-UsePerfData",
                 "-XX:ErrorFile=" + file("crash"),
                 "-Xlog:pagesize:file=" + file("pages"),
                 "-XX:" + (system.has(JvmOptions.Instrument.DEBUG_INFORMATION) ? "+" : "-") + "DebugNonSafepoints");
+ return Stream.concat(others, hints).toList();
     }
 
     private BenchbookException ended(String printed) {
@@ -171,7 +168,7 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
         JvmOption.effective(JvmOptions.in(system.plan()).options())
                 .values()
                 .forEach(option -> evidence.add(
-                        option.evidence(lookUp(option.kind().name().toLowerCase(Locale.ROOT), option.name()))));
+                        option.evidence(found(option))));
         String version = lookUp("property", "java.vm.version");
         evidence.add(Evidence.of(
                 "JDK",
@@ -179,6 +176,14 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
                 version,
                 isSameFile(system.jdk.java(), Path.of("/proc/" + group().leader() + "/exe"))));
         return evidence;
+    }
+
+    /** The launcher keeps some arguments to itself and rewrites others, but does not start with one that nothing takes. */
+    private String found(JvmOption option) {
+        if (option.kind() == JvmOption.Kind.ARGUMENT) {
+            return List.of(procFile("cmdline").split("\0")).contains(option.name()) ? "given" : "not given";
+        }
+        return lookUp(option.kind().name().toLowerCase(Locale.ROOT), option.name());
     }
 
     private static boolean isSameFile(Path one, Path other) {

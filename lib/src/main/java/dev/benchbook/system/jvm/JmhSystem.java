@@ -61,19 +61,22 @@ final class JmhSystem implements SystemUnderTest {
         schedule = definition.schedule();
 
         libraries = BenchmarkCompiler.fingerprint(BenchmarkCompiler.libraries(spec));
-        List<String> options = HeapOptions.fixed(options(entry, treated), definition);
+        List<String> given = options(entry, treated);
+        GivenFlags flags = GivenFlags.ask(jdk, given, treated.process().environment());
+        List<String> options = HeapOptions.fixed(HeapOptions.limited(given, flags, treated.host()), flags, definition);
         LaunchPlan complete = withPages(JvmOptions.withOnly(treated, options));
         plan = jdk.obstacle().map(complete::withObstacle).orElse(complete);
     }
 
-    /** The heap's limit, the benchmark's own options, and then those of the treatments. */
+    /** The benchmark's own options, and then those of the treatments. */
     static List<String> options(BenchmarkListEntry entry, LaunchPlan treated) {
         List<String> given = Stream.concat(
                         Stream.of(entry.getJvmArgsPrepend(), entry.getJvmArgs(), entry.getJvmArgsAppend())
                                 .flatMap(some -> some.orElse(List.of()).stream()),
                         JvmOptions.in(treated).options().stream())
                 .toList();
-        return HeapOptions.limited(given, treated.host());
+        Require.that(given.stream().noneMatch(option -> option.matches("-cp|-classpath|--class-path(=.*)?")), "An option of the JVM sets its class path, which holds the benchmark. Add those libraries with %classpath or %maven.");
+        return given;
     }
 
     /** Makes the pages and the JVM's flags agree, whichever of them was asked for. */

@@ -12,6 +12,7 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +48,12 @@ public final class JvmKind implements SystemKind<JmhSpec> {
         Jdk jdk = Jdk.at(JvmOptions.in(plan).home());
         Require.that(jdk.obstacle().isEmpty(), jdk.obstacle().orElse(""));
         CompiledBenchmarks compiled = BenchmarkCompiler.compile(spec, jdk.release());
+        List<String> given = JmhSystem.options(spec.benchmark().isEmpty() ? compiled.entries().getFirst() : compiled.entry(spec), plan);
         Command.Finished finished = Command.of(
                         jdk.java(),
                         "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:+UnlockExperimentalVMOptions",
-                        JmhSystem.options(
-                                spec.benchmark().isEmpty() ? compiled.entries().getFirst() : compiled.entry(spec),
-                                plan),
-                        "-Djol.skipDynamicAttach=true",
+                        HeapOptions.limited(given, GivenFlags.ask(jdk, given, Map.of()), plan.host()), "-Djol.skipDynamicAttach=true",
                         "-Djol.skipHotspotSAAttach=true",
                         "-Djol.magicFieldOffset=true",
                         "-cp",

@@ -25,7 +25,7 @@ public record JvmOption(Kind kind, String name, String value) {
     static final String INITIAL_HEAP = "InitialHeapSize";
 
     private static final Pattern FLAG = Pattern.compile("-XX:(?:([+-])(\\w+)|(\\w+)=(.*))");
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12})([kmg]?)");
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12})([kmgt]?)");
 
     /** The names are the fork's requests. */
     public enum Kind {
@@ -60,12 +60,12 @@ public record JvmOption(Kind kind, String name, String value) {
                 .collect(Collectors.toMap(JvmOption::name, option -> option, (_, later) -> later, LinkedHashMap::new));
     }
 
-    /** Its value as a number, with any suffix k, m or g applied; NaN if it is none. */
+    /** Its value as a number, with any suffix k, m, g or t applied; NaN if it is none. */
     double number() {
         Matcher size = SIZE.matcher(value);
         return size.matches()
                 ? Long.parseLong(size.group(1))
-                        * Math.pow(Units.KB, " kmg".indexOf(size.group(2).toLowerCase(Locale.ROOT)))
+                        * Math.pow(Units.KB, " kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)))
                 : NumberUtils.toDouble(value, Double.NaN);
     }
 

@@ -122,8 +122,6 @@ public final class ForkMain implements InternalProfiler {
                 }
             case "property":
                 return System.getProperty(name, "no such property");
-            case "argument":
-                return ManagementFactory.getRuntimeMXBean().getInputArguments().contains(name) ? "given" : "not given";
             default:
                 return AsyncProfiler.getInstance().execute(name);
         }
