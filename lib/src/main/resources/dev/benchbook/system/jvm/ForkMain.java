@@ -14,9 +14,12 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import one.profiler.AsyncProfiler;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
@@ -44,7 +47,9 @@ public final class ForkMain implements InternalProfiler {
     private static final Semaphore BEGUN = new Semaphore(0);
     private static final int FRAMES_SHOWN = 4;
 
+    private static final long STRANDED_MILLIS = 100;
     private static volatile BenchmarkParams benchmark;
+    private static volatile int ended;
 
     /** The answer that is due when JMH comes to its next iteration, which it does only if the last one did not fail. */
     private static String due = "ready";
@@ -77,7 +82,11 @@ public final class ForkMain implements InternalProfiler {
                 if (line.equals("go")) {
                     begin(runner);
                 } else if (line.equals("stop")) {
+                    int iteration = ended;
                     runner.interrupt();
+                    if (benchmark.getThreads() > 1) {
+                        new Thread(() -> releaseStranded(iteration), "benchbook").start();
+                    }
                 } else {
                     answer(Base64.getEncoder().encodeToString(lookUp(request[0], request[1]).getBytes(UTF_8)));
                 }
@@ -102,6 +111,40 @@ public final class ForkMain implements InternalProfiler {
                     || (benchmark.getThreads() > 1 && threadsInTimedLoop() < benchmark.getThreads()));
             answer(Integer.toString(benchmark.getThreads()));
         }
+    }
+
+    /**
+     * Threads that hand work to each other can be left waiting for one that has finished the iteration. JMH interrupts them at its
+     * timeout, which is ten minutes by default. They are in untimed calls, so they are interrupted as soon as they are seen to be stuck.
+     */
+    private static void releaseStranded(int iteration) {
+        Set<Thread> before = Set.of();
+        while (true) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(STRANDED_MILLIS));
+            if (ended != iteration) {
+                return;
+            }
+            Set<Thread> calling = Thread.getAllStackTraces().entrySet().stream()
+                    .filter(thread -> isInBenchmark(thread.getValue()))
+                    .map(Map.Entry::getKey)
+                    .collect(Collectors.toSet());
+            boolean stuck = calling.size() < benchmark.getThreads() && threadsInTimedLoop() == 0
+                    && calling.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING);
+            if (stuck && calling.equals(before)) {
+                calling.forEach(Thread::interrupt);
+            }
+            before = stuck ? calling : Set.of();
+        }
+    }
+
+    private static boolean isInBenchmark(StackTraceElement[] stack) {
+        for (int i = 1; i < stack.length; i++) {
+            if (stack[i].getClassName().endsWith("_jmhTest")) {
+                String method = stack[i - 1].getMethodName();
+                return benchmark.getBenchmark().endsWith("." + method) || benchmark.getThreadGroupLabels().contains(method);
+            }
+        }
+        return false;
     }
 
     private static long threadsInTimedLoop() {
@@ -163,6 +206,7 @@ public final class ForkMain implements InternalProfiler {
     @Override
     public Collection<? extends Result<?>> afterIteration(
             BenchmarkParams parameters, IterationParams iteration, IterationResult result) {
+        ended++;
         if (!result.getRawPrimaryResults().isEmpty()) {
             double rate = 0;
             for (Result<?> thread : result.getRawPrimaryResults()) {
