@@ -8,9 +8,13 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Internal. The files that a result depends on, with their sizes and timestamps at construction. */
 public final class FileSet {
@@ -60,5 +64,12 @@ public final class FileSet {
         return stamps.keySet().stream()
                 .filter(file -> !stamp(file).equals(stamps.get(file)))
                 .findFirst();
+    }
+
+    /** The files that only one of the two has, or that changed between them. */
+    public Set<Path> differences(FileSet other) {
+        return Stream.concat(stamps.keySet().stream(), other.stamps.keySet().stream())
+                .filter(file -> !Objects.equals(stamps.get(file), other.stamps.get(file)))
+                .collect(Collectors.toSet());
     }
 }

@@ -91,7 +91,7 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
         Command command = Command.of(installation.program("postgres"));
         Map<String, String> variables = new TreeMap<>(environment);
         ServerModule.pageSizeToForce(installation, settings).ifPresent(bytes -> {
-            variables.put("LD_PRELOAD", "./page_size.so");
+            variables.merge("LD_PRELOAD", "./page_size.so", (own, added) -> own + ":" + added);
             variables.put("BENCHBOOK_PAGE_SHIFT", Integer.toString(Long.numberOfTrailingZeros(bytes)));
             command.in(folder);
         });

@@ -12,6 +12,8 @@ public final class BuildVariables {
 
     /** Whether build tools read it, or this script, makefile or source code has it as $NAME, ${NAME}, $(NAME) or in quotes. */
     public static boolean isRead(String name, String text) {
-        return USUAL.matcher(name).matches() || Pattern.compile("\\$[{(]?" + name + "\\b|[\"'\\x00]" + name + "[\"'\\x00]").matcher(text).find();
+        // A letter in quotes is seldom a variable.
+        String quoted = name.length() > 2 ? "|[\"'\\x00]" + name + "[\"'\\x00]" : "";
+        return USUAL.matcher(name).matches() || Pattern.compile("\\$[{(]?" + name + "\\b" + quoted).matcher(text).find();
     }
 }

@@ -61,7 +61,9 @@ public final class Env {
 
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
-            return plan.withVariable(name, value);
+            // LC_ALL would overrule it, and an empty one counts as unset.
+            boolean overruled = name.matches("LANG|LC_[A-Z]+") && !plan.process().environment().containsKey("LC_ALL");
+            return (overruled ? plan.withVariable("LC_ALL", "").withVariable("LANG", "C.UTF-8") : plan).withVariable(name, value);
         }
 
         @Override
@@ -70,7 +72,7 @@ public final class Env {
             String environ = "\0"
                     + system.environ()
                             .replace("\0glibc.", ":glibc.")
-                            .replaceAll(":/[^:\0]*/malloc-start-\\p{XDigit}+", ""); // Benchbook's own library
+                            .replaceAll(":(/[^:\0]*/malloc-start-\\p{XDigit}+|\\./page_size\\.so)", ""); // Benchbook's own libraries
             String asked = plan.process().environment().getOrDefault(name, value); // with any tunable for huge pages
             String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
             return Stream.concat(

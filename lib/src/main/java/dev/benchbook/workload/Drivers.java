@@ -14,18 +14,20 @@ import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.system.program.PreparedFiles;
 
 /** Internal. The driver for each kind of workload, with what the drivers of one run share. */
 public final class Drivers {
     private final ClientThreads clientThreads = new ClientThreads();
     private final DryRuns dryRuns = new DryRuns();
+ private final PreparedFiles preparedFiles = new PreparedFiles();
 
     /** Throws if the workload's options are incompatible. */
     public WorkloadDriver of(WorkloadSpec workload) {
         return switch (workload) {
             case Transactions transactions -> new TransactionsDriver(transactions, clientThreads);
             case QuerySpec queries -> new QueryDriver(queries, dryRuns);
-            case ProgramSpec program -> new ProgramDriver(program);
+            case ProgramSpec program -> new ProgramDriver(program, preparedFiles);
             case JmhSpec benchmark -> new JmhDriver(benchmark);
             case WorkloadSpec.FreeSpace map -> new FreeSpaceDriver(map, clientThreads);
             case WorkloadSpec.InProcess _ -> new MicrobenchmarkDriver();

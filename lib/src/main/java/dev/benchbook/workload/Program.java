@@ -6,6 +6,7 @@ import dev.benchbook.model.workload.ProgramSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -64,7 +65,7 @@ public final class Program extends Workload {
         return with(new ProgramSpec.Input(program.input().directory(), "", text));
     }
 
-    /** A shell command that runs once, before anything is measured. With PostgreSQL, it builds the dataset that every trial starts from. With a service, it runs after each start. */
+    /** A shell command that runs once, before anything is measured, or before each trial if the variants' would overwrite each other's files. With PostgreSQL, it builds the dataset that every trial starts from. With a service, it runs after each start. */
     public Program prepare(String script) {
         return with(new ProgramSpec.Steps(
                 script, program.steps().before(), program.steps().data()));
@@ -96,9 +97,15 @@ public final class Program extends Workload {
         return new Program(program.withParameter(name, value));
     }
 
+    /** Exit statuses that are normal for it besides 0, such as 1 for grep and diff. Any other fails the trial. */
+    public Program allowExit(int... statuses) {
+        ProgramSpec.Output output = program.output();
+        return with(new ProgramSpec.Output(output.mayDiffer(), output.metrics(), Stream.concat(output.statuses().stream(), IntStream.of(statuses).boxed()).distinct().toList()));
+    }
+
     /** Says that the variants need not print the same. Otherwise a difference in their standard output is a warning. */
     public Program outputMayDiffer() {
-        return with(new ProgramSpec.Output(true, program.output().metrics()));
+        return with(new ProgramSpec.Output(true, program.output().metrics(), program.output().statuses()));
     }
 
     /**
@@ -112,8 +119,7 @@ public final class Program extends Workload {
                 true,
                 Stream.concat(
                                 program.output().metrics().stream(),
-                                Stream.of(new ProgramSpec.Metric(name, unit, pattern, true)))
-                        .toList()));
+                                Stream.of(new ProgramSpec.Metric(name, unit, pattern, true))).toList(), program.output().statuses()));
     }
 
     /** Says that lower is better for the {@link #metric} that was added last. */
@@ -122,6 +128,6 @@ public final class Program extends Workload {
         Require.that(!metrics.isEmpty(), "lowerIsBetter() follows metric(...). For time, lower is better already.");
         ProgramSpec.Metric last = metrics.removeLast();
         metrics.add(new ProgramSpec.Metric(last.name(), last.unit(), last.pattern(), false));
-        return with(new ProgramSpec.Output(true, metrics));
+        return with(new ProgramSpec.Output(true, metrics, program.output().statuses()));
     }
 }

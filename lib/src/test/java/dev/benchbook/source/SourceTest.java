@@ -18,6 +18,7 @@ import dev.benchbook.process.Command;
 import dev.benchbook.store.Store;
 import dev.benchbook.testing.TestRepository;
 import dev.benchbook.treatment.Build;
+import dev.benchbook.treatment.Env;
 import dev.benchbook.workload.Program;
 import dev.benchbook.workload.Queries;
 import java.io.File;
@@ -104,6 +105,33 @@ class SourceTest extends LeakCheckingFixture {
         assertThat(experiment.rounds(1).runOrLoad().compare("patched").warnings())
                 .anyMatch(warning -> warning.contains("Its output (7 bytes) differs"));
         assertThat(builds()).isEqualTo(3);
+    }
+
+    @Test
+    void aBuildGetsItsFlagsAndItsOwnLibraryAndLeavesNoDaemon() throws IOException {
+        repository.write("level.c", "int level(void) { return LEVEL; }")
+                .write("main.c", "#include <stdio.h>\nint level(void);\nint main(void) { printf(\"%d\\n\", level()); }")
+                .commit("library");
+        Source library = source.fixedLayout().build("""
+                (setsid sleep 876 >/dev/null 2>&1 &)
+                cc=${BENCHBOOK_CC:-cc} lib=$PREFIX/lib/some-linux-gnu; mkdir -p "$lib" "$PREFIX/bin"
+                $cc $CFLAGS -shared -fPIC -o "$lib/liblevel.so" level.c && $cc -o "$PREFIX/bin/level" main.c -L"$lib" -llevel""");
+        Results results = spin().workload(Program.of("level").metric("level", "", "(\\d+)"))
+                .everywhere(Build.from(library))
+                .baseline("A", Env.of("CFLAGS", "-DLEVEL=1"))
+                .variant("B", Env.of("CFLAGS", "-DLEVEL=2"))
+                .run();
+        assertThat(results.figures("A", "level")).as(results.toString()).containsExactly(1);
+        assertThat(results.figures("B", "level")).containsExactly(2);
+        assertThat(ProcessHandle.allProcesses()).noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 876"));
+    }
+
+    @Test
+    void theCoverLetterOfASeriesIsPassedOver() throws IOException {
+        repository.replace("spin.c", "WORK 20", "WORK 21").commit("more");
+        Path[] series = repository.git("format-patch", "--cover-letter", "-v3", "-o", folder, "HEAD~").lines().map(Path::of).toArray(Path[]::new);
+        assertThat(series).hasSize(2);
+        assertThat(source.patch(series).toString()).endsWith("master + v3-0001-more.patch");
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.benchbook.system.Rehearsal;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.LibpqAccess;
 import dev.benchbook.system.postgres.PostgresOptions;
+import dev.benchbook.system.program.PreparedFiles;
 import dev.benchbook.system.program.ProgramFiles;
 import dev.benchbook.system.program.ProgramRunner;
 import dev.benchbook.system.program.StartedProgram;
@@ -35,8 +36,11 @@ public final class ProgramDriver implements WorkloadDriver {
     private final ProgramSpec spec;
     private final ProgramHistory history = new ProgramHistory();
 
-    public ProgramDriver(ProgramSpec spec) {
+    private final PreparedFiles prepared;
+
+    public ProgramDriver(ProgramSpec spec, PreparedFiles prepared) {
         this.spec = spec;
+        this.prepared = prepared;
     }
 
     @Override
@@ -48,6 +52,9 @@ public final class ProgramDriver implements WorkloadDriver {
 
     @Override
     public LaunchPlan addTo(LaunchPlan treated, Definition definition) {
+        if (definition.system() != null && !spec.steps().prepare().isEmpty()) {
+            prepared.add(spec);
+        }
         LaunchPlan plan = treated.options().has(PostgresOptions.class)
                 ? PostgresOptions.withDemand(treated, new PostgresOptions.Demand(dataset(), 1, true, false))
                 : treated;
@@ -80,11 +87,11 @@ public final class ProgramDriver implements WorkloadDriver {
                                 spec.parameters().toString()),
                         Dataset.EMPTY.bytes(),
                         false,
-                        cluster -> ProgramRunner.prepare(
+                        cluster -> prepared.watch(spec, () -> ProgramRunner.prepare(
                                 spec,
                                 LibpqAccess.environment(
                                         cluster, cluster.installation().program("")),
-                                cluster.journal()),
+                                cluster.journal())),
                         _ -> {}));
     }
 
@@ -95,13 +102,16 @@ public final class ProgramDriver implements WorkloadDriver {
 
     @Override
     public void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {
+        // A service's client is prepared anew for each trial, but a dataset only once.
+        Optional<Path> shared = prepared.overwritten().filter(_ -> system.plan().options().has(PostgresOptions.class));
+        Require.that(shared.isEmpty(), "Each variant's prepare(...) overwrites " + shared.orElse(null) + ", so all would use the last one's. Put the parameter in the file's name, as in client-{level}.");
         system.capabilities()
                 .find(Rehearsal.class)
                 .ifPresent(rehearsal -> rehearsal.rehearse(preparation, (instance, begins, meanwhile) -> {
                     ProgramClient client = ProgramClient.of(
                                     spec, instance, definition.schedule(), preparation.journal())
                             .withBeforeAsPreparation();
-                    client.prepare();
+                    prepared.watch(spec, client::prepare);
                     try (ProgramRunner runner = client.runner(Map.of());
                             Watchdog watchdog = new Watchdog()) {
                         client.endWithServer(watchdog, () -> runner);
@@ -134,6 +144,9 @@ public final class ProgramDriver implements WorkloadDriver {
             return Optional.of("the program reports its own figures, and freezing does not stop its clock");
         }
 
+        if (prepared.overwritten().isPresent()) {
+            return Optional.of("one variant's prepare(...) overwrites another's files");
+        }
         return Optional.of("before(...) prepares something that the variants would share")
                 .filter(_ -> !spec.steps().before().isEmpty() && asked.slice() == null);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Spelling;
@@ -30,7 +31,7 @@ public record ProgramSpec(
     private static final List<String> BUILT_IN = List.of("time", "cpu", "max_rss", "runs", "startup");
 
     private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\$)\\{(\\w+)}");
-    private static final Pattern SAFE_IN_SHELL = Pattern.compile("[\\w.,:/=+@%-]*");
+    private static final Pattern SAFE_IN_SHELL = Pattern.compile("[\\w\\p{L}\\p{M}\\p{N}.,:/=+@%-]*");
 
     /** Linux's limit on one argument is 128 kB. */
     private static final int MOST_BYTES = 100_000;
@@ -50,7 +51,15 @@ public record ProgramSpec(
         }
     }
 
-    public record Output(boolean mayDiffer, List<Metric> metrics) {}
+    /** {@code statuses} are the exit statuses that are normal, besides 0. */
+    public record Output(boolean mayDiffer, List<Metric> metrics, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> statuses) {
+        public static final Output PLAIN = new Output(false, List.of(), List.of());
+
+        public Output {
+            statuses = requireNonNullElse(statuses, List.of());
+            statuses.forEach(status -> Require.that(status >= 0 && status <= 255, status + " is no exit status. Give one from 0 to 255."));
+        }
+    }
 
     /** A figure that the program prints, which is the one group of a regular expression. */
     public record Metric(String name, String unit, String pattern, boolean higherIsBetter) {
@@ -92,13 +101,7 @@ public record ProgramSpec(
             Require.that(
                     name.matches("[A-Za-z_]\\w*"),
                     "\"" + name + "\" cannot name a parameter. Use letters, digits and underscores.");
-            Require.that(
-                    SAFE_IN_SHELL.matcher(value).matches()
-                            || !placeholders(
-                                            Stream.of(shell ? command.getFirst() : "", steps.prepare(), steps.before()))
-                                    .contains(name),
-                    "The value of " + name + ", " + value + ", has characters that the shell would interpret. Write \"$"
-                            + name + "\" in the script, in place of {" + name + "}.");
+            requireSafe(name, value, Stream.of(shell ? command.getFirst() : "", steps.prepare(), steps.before()));
         });
         Require.that(
                 output.metrics().stream().map(Metric::name).distinct().count()
@@ -106,10 +109,25 @@ public record ProgramSpec(
                 "Two metrics have the same name. Rename one.");
     }
 
+    private static void requireSafe(String name, String value, Stream<String> scripts) {
+        Require.that(
+                SAFE_IN_SHELL.matcher(value).matches() || !placeholders(scripts).contains(name),
+                "The value of " + name + ", " + value + ", has characters that the shell would interpret. Write \"$" + name + "\" in the script, in place of {" + name + "}.");
+    }
+
+    /** The script of a command such as bash -c SCRIPT. */
+    private Stream<String> scriptInArgv() {
+        return command.stream()
+                .dropWhile(word -> !word.matches("(.*/)?(ba|da|z|k|a|fi)?sh"))
+                .dropWhile(word -> !word.matches("-[a-zA-Z]*c[a-zA-Z]*"))
+                .dropWhile(word -> word.matches("-\\S*"))
+                .limit(1);
+    }
+
     /** A command with nothing else set. */
     public static ProgramSpec of(List<String> command, boolean shell) {
         return new ProgramSpec(
-                command, shell, Map.of(), new Input("", "", ""), Steps.NONE, new Output(false, List.of()));
+                command, shell, Map.of(), new Input("", "", ""), Steps.NONE, Output.PLAIN);
     }
 
     /** The names that stand in braces in these texts. */
@@ -139,6 +157,7 @@ public record ProgramSpec(
     public ProgramSpec withParameters(Map<String, String> added) {
         Map<String, String> more = new TreeMap<>(parameters);
         more.putAll(added);
+ added.forEach((name, value) -> requireSafe(name, value, scriptInArgv()));
         return new ProgramSpec(command, shell, more, input, steps, output);
     }
 

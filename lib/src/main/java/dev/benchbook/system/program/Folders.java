@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The folders that a command names, as inputs of its results. */
@@ -32,7 +33,7 @@ final class Folders {
     }
 
     static String fingerprint(Path folder) {
-        List<File> files = files(folder.toFile()).toList();
+        List<File> files = files(folder.toFile(), file -> !file.isHidden()).toList();
         FileSet set = new FileSet(files.stream().map(File::toPath).toList());
         boolean small = files.size() <= MOST_FILES_READ
                 && files.stream().mapToLong(File::length).sum() <= MOST_BYTES_READ;
@@ -43,16 +44,16 @@ final class Folders {
                 small ? set.fingerprint() : set.stamps()));
     }
 
-    /** Leaves out what changes by working in a notebook: hidden files, notebooks and stored runs. */
-    private static Stream<File> files(File folder) {
+    /** Leaves out what changes by working in a notebook: notebooks and stored runs. */
+    static Stream<File> files(File folder, Predicate<File> wanted) {
         if (new File(folder, "run-copy.json").exists()) {
             return Stream.empty();
         }
         return Stream.of(requireNonNullElse(folder.listFiles(), new File[0]))
-                .filter(file -> !file.isHidden() && !file.getName().endsWith(".ipynb"))
+                .filter(file -> wanted.test(file) && !file.getName().endsWith(".ipynb"))
                 .sorted()
                 .flatMap(file -> Files.isDirectory(file.toPath(), LinkOption.NOFOLLOW_LINKS)
-                        ? files(file)
+                        ? files(file, wanted)
                         : Stream.of(file).filter(File::isFile));
     }
 }

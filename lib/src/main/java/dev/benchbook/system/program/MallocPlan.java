@@ -1,5 +1,7 @@
 package dev.benchbook.system.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.system.LaunchPlan;
@@ -32,7 +34,7 @@ public final class MallocPlan {
 
     /** Makes the pages and glibc's tunable agree, whichever of them was asked for. It is 1 for madvise, 2 for the default page size, or a size. */
     public static LaunchPlan withTunable(LaunchPlan plan) {
-        String tunables = plan.process().environment().getOrDefault(TUNABLES, "");
+        String tunables = plan.process().environment().getOrDefault(TUNABLES, requireNonNullElse(System.getenv(TUNABLES), ""));
         Matcher own = HUGETLB.matcher(tunables);
         PageKind pages = plan.memory().pages();
         if (own.find()) {

@@ -30,6 +30,7 @@ final class MallocStart {
                 "Benchbook's library for transparent huge pages does not compile.",
                 journal);
         if (!library.toString().matches(".*[ :].*")) { // LD_PRELOAD has no way to quote these
+            variables.computeIfAbsent("LD_PRELOAD", System::getenv);
             variables.merge("LD_PRELOAD", library.toString(), (own, added) -> own + ":" + added);
         }
     }

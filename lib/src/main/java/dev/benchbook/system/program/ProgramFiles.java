@@ -9,7 +9,9 @@ import dev.benchbook.text.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -38,16 +40,24 @@ public final class ProgramFiles {
         return Json.fingerprint(List.of(files.fingerprint(), folders));
     }
 
+    /** The path that each word of these scripts would name, whether or not it exists. */
+    static Set<Path> paths(ProgramSpec spec, String... scripts) {
+        return words(spec, spec.fill(String.join("\n", scripts))).map(word -> directory(spec).resolve(word).normalize()).collect(Collectors.toSet());
+    }
+
+    /** The command as a script. A word with a space may be a path, or a script itself. */
+    static String command(ProgramSpec spec) {
+        return spec.shell() ? spec.command().getFirst() : spec.command().stream().map(word -> word.contains(" ") ? word + " \"" + word + '"' : word).collect(joining(" "));
+    }
+
+    static Stream<String> words(ProgramSpec spec, String script) {
+        return WORD.matcher(script).results().map(word -> StringUtils.strip(word.group(), "\"'"))
+                .map(word -> word.matches("\\$\\w+") ? spec.parameters().getOrDefault(word.substring(1), word) : word);
+    }
+
     private static List<Path> named(ProgramSpec spec) {
-        String command = spec.shell()
-                ? spec.command().getFirst()
-                : spec.command().stream()
-                        .map(word -> word.contains(" ")
-                                ? word + " \"" + word + '"'
-                                : word) // a path with a space, or a script
-                        .collect(joining(" "));
         String scripts = OUTPUT.matcher(spec.fill(String.join(
-                        "\n", command, spec.steps().prepare(), spec.steps().before())))
+                        "\n", command(spec), spec.steps().prepare(), spec.steps().before())))
                 .replaceAll(" ");
         List<Path> directories = Stream.concat(
                         Stream.of(directory(spec)),
@@ -56,9 +66,7 @@ public final class ProgramFiles {
                 .toList();
         return Stream.concat(
                         Stream.of(spec.fill(spec.input().file())),
-                        WORD.matcher(scripts).results().map(word -> StringUtils.strip(word.group(), "\"'")))
-                .map(word -> word.matches("\\$\\w+") ? spec.parameters().getOrDefault(word.substring(1), word) : word)
-                .filter(word -> !word.isEmpty())
+                        words(spec, scripts)).filter(word -> !word.isEmpty())
                 .distinct()
                 .flatMap(word -> Stream.concat(
                         directories.stream()

@@ -107,7 +107,9 @@ final class ProgramInstance implements Instance, StartedProgram {
 
     @Override
     public String environ() {
-        return snapshot().environ();
+        // A process that sets its title overwrites the start of its environ file, or all of it.
+        String seen = snapshot().environ();
+        return seen.matches("(?s)[^\\s=\\x00]+=.*") ? seen : runner().environGiven();
     }
 
     @Override

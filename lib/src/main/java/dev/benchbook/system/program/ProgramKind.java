@@ -8,15 +8,13 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Internal. A program that is itself the system under test. What is the same for several variants is done once. */
 public final class ProgramKind implements SystemKind<ProgramSpec> {
-    final Set<List<Object>> prepared = new HashSet<>();
+    final Preparations preparations = new Preparations();
     final Map<List<Object>, Optional<FirstRun>> dryRuns = new HashMap<>();
 
     @Override
@@ -36,6 +34,8 @@ public final class ProgramKind implements SystemKind<ProgramSpec> {
 
     @Override
     public SystemUnderTest resolve(ProgramSpec spec, LaunchPlan plan, Variant variant, Definition definition) {
-        return new ProgramSystem(spec, plan, definition.schedule().transactionLimit(), this);
+        ProgramSystem system = new ProgramSystem(spec, plan, variant.block(), definition.schedule().transactionLimit(), this);
+        preparations.add(variant.block(), system.recipe, spec);
+        return system;
     }
 }

@@ -1,5 +1,7 @@
 package dev.benchbook.system.program;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.engine.slice.Window;
@@ -38,7 +40,8 @@ public final class ProgramRunner implements AutoCloseable {
     private static final List<String> OPTIONS = List.of("-O2", "-Wall", "-Wextra");
     private static final long SHORTEST_PAUSE_NANOS = 1_000_000;
     private static final long LONGEST_PAUSE_NANOS = 20_000_000;
-    private static final int SIGNALLED = 128;
+    private static final int NOT_EXECUTABLE = 126;
+ private static final int SIGNALLED = 128;
 
     private static final int ENOEXEC = 8;
     private static final int LONGEST_QUOTE = 1500;
@@ -50,6 +53,7 @@ public final class ProgramRunner implements AutoCloseable {
     private final Duration timeout;
     private long loggedBytes;
     private long progressedAt;
+ private boolean preparing;
 
     public enum Request {
         TIMED,
@@ -89,7 +93,7 @@ public final class ProgramRunner implements AutoCloseable {
                             scratch.path(),
                             input(spec, directory, scratch),
                             spec.fill(spec.steps().before()),
-                            variables.size(),
+                            spec.output().statuses().stream().map(status -> " " + status + " ").collect(joining()), variables.size(),
                             variables.entrySet().stream()
                                     .map(variable -> variable.getKey() + "=" + variable.getValue())
                                     .toList(),
@@ -142,6 +146,11 @@ public final class ProgramRunner implements AutoCloseable {
     /** The environ file of a launched program before it ran. Empty where ptrace is not allowed. */
     public String environAtStart() {
         return file("environ");
+    }
+
+    /** The environment that every run is started with, in the form of an environ file. */
+    String environGiven() {
+        return file("given");
     }
 
     /** Whether the runs have ended, although {@link #await} has not yet said so. */
@@ -231,7 +240,7 @@ public final class ProgramRunner implements AutoCloseable {
                         + (status > SIGNALLED && status <= SIGNALLED + 64
                                 ? ", which stands for signal " + (status - SIGNALLED)
                                 : "")
-                        + "." + endOf(file("stderr").isEmpty() ? "stdout" : "stderr"));
+                        + "." + (before || preparing || status >= NOT_EXECUTABLE ? "" : " If that is normal for it, say allowExit(" + status + ").") + endOf(file("stderr").isEmpty() ? "stdout" : "stderr"));
     }
 
     private String file(String name) {
@@ -262,13 +271,11 @@ public final class ProgramRunner implements AutoCloseable {
         ProgramSpec script = new ProgramSpec(
                 List.of(spec.steps().prepare()),
                 true,
-                spec.parameters(),
-                new ProgramSpec.Input(spec.input().directory(), "", ""),
-                ProgramSpec.Steps.NONE,
-                spec.output());
+                spec.parameters(), new ProgramSpec.Input(spec.input().directory(), "", ""), ProgramSpec.Steps.NONE, ProgramSpec.Output.PLAIN);
         try (ProgramRunner runner = ProgramRunner.start(
                 script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), environment, Watchdog.BULK), journal)) {
-            runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
+            runner.preparing = true;
+ runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
         } catch (BenchbookException e) {
             throw new BenchbookException("The command of prepare(...) failed. " + e.getMessage(), e);
         }

@@ -13,12 +13,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A program without a server, which is itself the system under test. */
 final class ProgramSystem implements SystemUnderTest {
 
     final ProgramSpec spec;
+ final Recipe recipe;
+ private final String block;
 
     private final LaunchPlan plan;
     private final Map<String, String> ownVariables;
@@ -26,13 +30,15 @@ final class ProgramSystem implements SystemUnderTest {
     private final ProgramKind shared;
     private @Nullable FirstRun dryRun;
 
-    ProgramSystem(ProgramSpec spec, LaunchPlan treated, Duration timeout, ProgramKind shared) {
+    ProgramSystem(ProgramSpec spec, LaunchPlan treated, String block, Duration timeout, ProgramKind shared) {
         this.spec = spec;
         this.timeout = timeout;
         this.shared = shared;
         LaunchPlan onPath = MallocPlan.withPath(treated);
         ownVariables = onPath.process().environment();
         plan = MallocPlan.withTunable(onPath);
+ this.block = block;
+ recipe = Recipe.of(spec, ownVariables, plan.source());
     }
 
     @Override
@@ -63,15 +69,7 @@ final class ProgramSystem implements SystemUnderTest {
     @Override
     public void prepare(Preparation preparation) {
 
-        String prepare = spec.fill(spec.steps().prepare());
-        if (!prepare.isEmpty()
-                && shared.prepared.add(List.of(prepare, ProgramFiles.directory(spec), spec.parameters()))) {
-            preparation.progress().accept("Preparing the program");
-            ProgramRunner.prepare(
-                    spec,
-                    plan.source() == null ? Map.of() : plan.source().environment(Map.of()),
-                    preparation.journal());
-        }
+        ensurePrepared(preparation.journal(), preparation.progress());
         dryRun = shared.dryRuns
                 .computeIfAbsent(List.of(spec, ownVariables), _ -> {
                     preparation.progress().accept("Running " + spec.describe() + " once, to see what it needs");
@@ -85,8 +83,23 @@ final class ProgramSystem implements SystemUnderTest {
                 .orElse(null);
     }
 
+    private void ensurePrepared(Journal journal, Consumer<String> progress) {
+        shared.preparations.ensure(recipe, () -> {
+            progress.accept("Preparing the program");
+            Map<String, String> variables = new TreeMap<>(recipe.variables());
+            Optional.ofNullable(plan.source()).ifPresent(source -> variables.putAll(source.environment(recipe.variables())));
+            ProgramRunner.prepare(spec, variables, journal);
+        });
+    }
+
+    @Override
+    public Optional<String> againstSlices() {
+        return Optional.of("one variant's prepare(...) overwrites another's files, so it runs before each trial").filter(_ -> shared.preparations.clashIn(block));
+    }
+
     @Override
     public Instance restore(Journal journal, long seed) {
+        ensurePrepared(journal, _ -> {});
         return new ProgramInstance(this, journal);
     }
 

@@ -3,7 +3,8 @@
  * wait4 reports it, is never less than that of the process that started it.
  *
  * Arguments: a directory for its files, the file for the program's standard input, a shell command to run before each
- * run, the number of variables to set, those variables, and the program's argv.
+ * run, the normal exit statuses besides 0 (each between spaces), the number of variables to set, those variables, and the
+ * program's argv. The file "given" gets the environment that the program is given.
  *
  * A request is a line on standard input, with a letter and a number of runs:
  *   t  timed runs, whose output is hashed afterwards if all of it was kept
@@ -253,7 +254,14 @@ static struct run execute(char **argv, const char *input, char request)
     return run;
 }
 
-static void serve(char request, long count, char **argv, const char *input, char *before)
+static bool is_listed(int status, const char *statuses)
+{
+    char word[16];
+    snprintf(word, sizeof word, " %d ", status);
+    return strstr(statuses, word) != NULL;
+}
+
+static void serve(char request, long count, char **argv, const char *input, char *before, const char *statuses)
 {
     bool in_shell = strcmp(argv[0], "sh") == 0;
     char **nothing = in_shell ? (char *[]) {"sh", "-c", ":", NULL} : (char *[]) {"true", NULL};
@@ -274,6 +282,8 @@ static void serve(char request, long count, char **argv, const char *input, char
             continue;
         }
         run = request == 'e' ? execute(nothing, "/dev/null", 't') : execute(argv, input, request);
+        if (is_listed(run.status, statuses))
+            run.status = 0;
         require(dprintf(log, "%" PRId64 " %" PRId64 " %" PRId64 " %ld %ld %" PRIu64 " %016" PRIx64 "\n",
                         run.start, run.end, run.cpu_micros, run.max_rss_kb, run.blocks_written,
                         streams[0].bytes, streams[0].hash), "runs");
@@ -291,12 +301,16 @@ int main(int argc, char **argv)
 {
     sigset_t signals;
     char line[32];
-    if (argc < 6)
+    if (argc < 7)
         return 2;
-    int variables = atoi(argv[4]);
+    int variables = atoi(argv[5]);
     directory = require(open(argv[1], O_RDONLY | O_DIRECTORY | O_CLOEXEC), argv[1]);
     for (int i = 0; i < variables; i++)
-        putenv(argv[5 + i]);
+        putenv(argv[6 + i]);
+    int given = create("given");
+    for (char **variable = environ; *variable; variable++)
+        require(write(given, *variable, strlen(*variable) + 1), "given");
+    close(given);
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     /* Orphans become its children, so they are frozen, counted and killed with the rest. */
@@ -315,7 +329,7 @@ int main(int argc, char **argv)
     child_signals = require(signalfd(-1, &signals, SFD_CLOEXEC), "signalfd");
 
     while (fgets(line, sizeof line, stdin))
-        serve(line[0], atol(line + 1), argv + 5 + variables, argv[2], argv[3]);
+        serve(line[0], atol(line + 1), argv + 6 + variables, argv[2], argv[3], argv[4]);
     /* Its owner has died, and nothing could find the orphans once it has gone too. The watcher kills it. */
     for (;;)
         pause();
