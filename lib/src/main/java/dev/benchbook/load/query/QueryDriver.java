@@ -17,6 +17,7 @@ import dev.benchbook.model.workload.PgbenchTables;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.NamedFiles;
+import dev.benchbook.postgres.SqlText;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
@@ -107,6 +108,7 @@ public final class QueryDriver implements WorkloadDriver {
 
     @Override
     public void check(Capabilities options) {
+        SqlText.requireUtf8(statements());
         Require.that(
                 options.has(PostgresOptions.class),
                 "Queries need a PostgreSQL server. Write Experiment.of(name, Postgres.find()).");

@@ -7,6 +7,7 @@ import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.engine.slice.Runs;
 import dev.benchbook.engine.slice.Window;
+import dev.benchbook.failure.Require;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
 import dev.benchbook.load.sql.ServerLoad;
@@ -101,11 +102,15 @@ final class QueryLoad extends ServerLoad {
         plan = session.plan();
     }
 
-    /** The preparation comes first, as it fills the caches. Its settings carry over to the new session. */
+    /** The preparation comes first, as it fills the caches. Its settings, role, libraries and prepared statements carry over to the new session. */
     void emptyCaches() {
         try {
             prepareFirst();
-            String settings = session.printed(Sql.text("own-settings"));
+            String lost = session.printed(Sql.text("lost-by-restart"));
+            Require.that(lost.isEmpty(), "before(...) leaves " + lost + ", which would not survive the restart of cold(). Commit it, or make an ordinary table.");
+            QueryScripts scripts = new QueryScripts(spec);
+            String names = scripts.before().replaceAll("[^\\w.]+", " ");
+            String settings = scripts.loads() + session.printed("\\set before '" + names + "'\n" + Sql.text("own-settings"));
             session.close();
             cold = ColdCaches.empty(server);
             session = session(spec, server, context);
@@ -240,7 +245,8 @@ final class QueryLoad extends ServerLoad {
             answer = session.answer(last);
         }
         if (answer != null) {
-            flushStatistics();
+ sessionHasSet(session.printed(Sql.text("set-in-session")).lines().toList());
+ flushStatistics();
         }
     }
 

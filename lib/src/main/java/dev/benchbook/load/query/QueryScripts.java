@@ -3,6 +3,7 @@ package dev.benchbook.load.query;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.postgres.SqlText;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,6 @@ import org.postgresql.core.Parser;
 
 /** The psql scripts for a variant's query. */
 record QueryScripts(QuerySpec spec) {
-    /** One pattern, so that a quote in a comment and a dash in quotes are both left alone. */
-    private static final Pattern COMMENT_OR_QUOTED = Pattern.compile("--.*|(?s:/\\*.*?\\*/)|'[^']*'|\"[^\"]*\"");
 
     private static final Pattern PARENTHESES = Pattern.compile("\\([^()]*\\)");
     private static final Pattern COPY_OF_QUERY = Pattern.compile("(?is)\\\\?copy\\s*\\((.*)\\)\\s*to\\s.*");
@@ -41,9 +40,14 @@ record QueryScripts(QuerySpec spec) {
         return variables;
     }
 
+    /** The statements of its preparation that load a library. */
+    String loads() {
+        return Pattern.compile("(?i)(?:\\A|;)\\s*(load\\s*'[^']*')").matcher(SqlText.withoutComments(before())).results().map(load -> load.group(1) + ";\n").collect(joining());
+    }
+
     /** Whether the query asks for its rows in an order. */
     boolean isOrdered() {
-        String outer = bare(unwrapped(query().strip()));
+        String outer = unwrapped(bare(query()));
         for (String shorter = ""; !shorter.equals(outer); ) {
             shorter = outer;
             outer = PARENTHESES.matcher(outer).replaceAll(" ");
@@ -52,7 +56,7 @@ record QueryScripts(QuerySpec spec) {
     }
 
     private static String bare(String sql) {
-        return COMMENT_OR_QUOTED.matcher(sql).replaceAll(" ").strip();
+        return SqlText.bare(sql).strip();
     }
 
     private static String unwrapped(String statement) {

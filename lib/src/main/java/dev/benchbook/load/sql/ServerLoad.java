@@ -7,6 +7,7 @@ import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.postgres.SqlText;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.RandomPlacement;
 import dev.benchbook.process.WaitSampler;
@@ -14,6 +15,7 @@ import dev.benchbook.system.PlanEvidence;
 import dev.benchbook.system.postgres.SqlServer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +29,7 @@ import java.util.stream.Collectors;
 /** Internal. The base class of the loads that send SQL to a server. */
 public abstract class ServerLoad implements Load {
     private static final Pattern SET = Pattern.compile(
-            "(?i)(?:\\A|;|\\\\.*\\n)(?:\\s|--.*)*+set\\s+(?:session\\s+|local\\s+)?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
+            "(?i)(?:\\A|;|\\\\.*\\n|\\bbegin\\b)\\s*+set\\s+(?:session\\s+|local\\s+)?\"?([\\w.]+)|\\bset_config\\s*\\(\\s*'([\\w.]+)'");
 
     protected final SqlServer server;
     protected final LoadContext context;
@@ -44,9 +46,9 @@ public abstract class ServerLoad implements Load {
         this.context = context;
         this.probes = probes;
         setByScripts = scripts.stream()
-                .flatMap(script -> SET.matcher(script).results())
+                .flatMap(script -> SET.matcher(SqlText.withoutComments(script)).results())
                 .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(HashSet::new));
         placement = new RandomPlacement(context.host().cpus(), new SplittableRandom(context.seed()));
         waits = new WaitSampler(
                 server::servingThreads,
@@ -65,6 +67,11 @@ public abstract class ServerLoad implements Load {
 
     /** The evidence that the load's sessions have the settings that were asked for. */
     protected abstract List<Evidence> sessionEvidence(Moment moment);
+
+    /** Takes the names of the settings that a session of the load is found to have set. */
+    protected final void sessionHasSet(List<String> names) {
+        setByScripts.addAll(names);
+    }
 
     protected final List<Integer> clientCpus() {
         return server.plan().clientCpus();
