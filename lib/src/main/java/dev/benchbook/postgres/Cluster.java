@@ -46,6 +46,7 @@ public final class Cluster implements AutoCloseable {
     private volatile @Nullable ChildProcess postmaster;
     private @Nullable Path libraries;
     private int port;
+ private boolean chosenLocale;
     private @Nullable SessionSettings plainSession;
     private Runnable onKilled = () -> {};
     private volatile boolean stopping;
@@ -99,6 +100,16 @@ public final class Cluster implements AutoCloseable {
                                 options),
                 "make a cluster with initdb");
         setPassword();
+    }
+
+    /** Takes the options that initdb made its data with. */
+    void madeWith(List<String> options) {
+        chosenLocale = options.stream().anyMatch(option -> option.matches("--(encoding|.*locale|lc-).*"));
+    }
+
+    /** Whether those name an encoding or a locale. */
+    boolean hasChosenLocale() {
+        return chosenLocale;
     }
 
     /** Makes the data equal to a snapshot. */

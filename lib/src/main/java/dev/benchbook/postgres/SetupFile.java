@@ -1,11 +1,13 @@
 package dev.benchbook.postgres;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Command;
 import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
@@ -16,6 +18,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -83,18 +87,29 @@ public final class SetupFile {
                 .orElse(true);
     }
 
-    /** A script's text. psql reads that from a pipe, so the files that it includes from beside itself get their paths. */
+
+    /** A script's text. */
     public Optional<String> script() {
         try {
-            return format != Format.SCRIPT
-                    ? Optional.empty()
-                    : Optional.of(RELATIVE_INCLUDE.matcher(TextFiles.read(path)).replaceAll(include -> {
-                        Path included = InputFiles.directory()
-                                .relativize(
-                                        path.resolveSibling(requireNonNullElse(include.group(1), include.group(2))));
-                        return Matcher.quoteReplacement(
-                                "\\i '" + included.toString().replace("'", "''") + "'");
-                    }));
+            return format == Format.SCRIPT ? Optional.of(withIncludes(TextFiles.read(path))) : Optional.empty();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** psql reads a script from a pipe, so the files that it includes from beside itself get their paths. */
+    private String withIncludes(String script) {
+        return RELATIVE_INCLUDE.matcher(script).replaceAll(include -> {
+            Path included = InputFiles.directory().relativize(path.resolveSibling(requireNonNullElse(include.group(1), include.group(2))));
+            return Matcher.quoteReplacement("\\i '" + included.toString().replace("'", "''") + "'");
+        });
+    }
+
+    /** A script that declares its encoding is left to the server to decode. */
+    private byte[] input() {
+        try {
+            String raw = format == Format.SCRIPT ? Files.readString(path, ISO_8859_1) : "";
+            return SqlText.declaresEncoding(raw) ? withIncludes(raw).getBytes(ISO_8859_1) : script().orElse("").getBytes(UTF_8);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -112,19 +127,28 @@ public final class SetupFile {
                 * files().stream().mapToLong(file -> file.toFile().length()).sum();
     }
 
+
+    /** Gives the cluster's database the encoding and the locale of the dumped one, if the dump has those and initdb was given none. */
+    public void recreateDatabase(Cluster cluster) {
+        if (cluster.hasChosenLocale()) {
+            return;
+        }
+        // The filter stops reading early, so the status says nothing. Loading finds any damage.
+        String options = Objects.toString(StringUtils.substringBetween(piped(cluster, "dump-locale.awk", Command.of("cat")).run(cluster.journal()).output(), "options: ", "\n"), "");
+        if (!options.isEmpty()) {
+            cluster.run(
+                    cluster.psql(Transport.UNIX, Map.of("options", options)).with("--quiet", "--dbname=template1", "-f", "-").reading(Sql.text("recreate-database")),
+                    "give the database the locale of " + name + ", " + options + ". Install that locale, or choose another with Postgres.initdb(\"--locale=C\")");
+            Snapshots.prepareDatabase(cluster);
+        }
+    }
+
     /** {@code psql} must run its standard input. */
     public void load(Cluster cluster, Command psql) {
-        cluster.run(
-                psql.withPrefix(List.of(
-                                "bash",
-                                "-c",
-                                Resources.text(SetupFile.class, "load-file.sh"),
-                                "bash",
-                                format.name(),
-                                path.toString(),
-                                cluster.installation().program("pg_restore").toString(),
-                                Resources.text(SetupFile.class, "dump.awk")))
-                        .reading(script().orElse("")),
-                "load " + name);
+        cluster.run(piped(cluster, "dump.awk", psql), "load " + name);
+    }
+
+    private Command piped(Cluster cluster, String filter, Command reader) {
+        return reader.withPrefix(List.of("bash", "-c", Resources.text(SetupFile.class, "load-file.sh"), "bash", format.name(), path.toString(), cluster.installation().program("").toString(), Resources.text(SetupFile.class, filter))).reading(input());
     }
 }

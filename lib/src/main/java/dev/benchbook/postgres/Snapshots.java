@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Internal. An LRU cache of prebuilt data directories. */
 public final class Snapshots {
     /** Increment this whenever the way that snapshots are built changes. */
-    private static final int FORMAT = 4;
+    private static final int FORMAT = 5;
 
     private static final Map<String, String> LOAD_SETTINGS = Map.of(
             "fsync",
@@ -89,11 +89,16 @@ public final class Snapshots {
         return obtain(List.of(options), true, installation, cluster -> {
             cluster.initialise(options);
             cluster.start(LOAD_SETTINGS, Affinity.ANYWHERE);
-            if (installation.canPrewarm()) {
-                cluster.runScript(Sql.text("begin-dataset"), 1, "add pg_prewarm");
-            }
-            cluster.runScript(Sql.text("vacuum-catalogs"), 1, "vacuum the catalogs");
+            prepareDatabase(cluster);
         });
+    }
+
+    /** Does what a new database needs before it is loaded. */
+    static void prepareDatabase(Cluster cluster) {
+        if (cluster.installation().canPrewarm()) {
+            cluster.runScript(Sql.text("begin-dataset"), 1, "add pg_prewarm");
+        }
+        cluster.runScript(Sql.text("vacuum-catalogs"), 1, "vacuum the catalogs");
     }
 
     /**
@@ -120,6 +125,7 @@ public final class Snapshots {
         return obtain(List.of(options, loading, dataset.recipe()), dataset.repeatable(), installation, cluster -> {
             onBuild.run();
             cluster.restore(base);
+ cluster.madeWith(options);
             cluster.start(loading, Affinity.ANYWHERE);
             dataset.loader().load(cluster);
             cluster.runScript(Sql.text("vacuum"), 1, "vacuum the dataset");

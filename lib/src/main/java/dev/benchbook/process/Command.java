@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Internal. A program to run. No shell interprets its arguments, and it inherits only a few environment variables. */
 public final class Command {
@@ -41,7 +42,7 @@ public final class Command {
     private final ProcessBuilder builder =
             new ProcessBuilder().redirectErrorStream(true).directory(new File("/"));
     private Affinity affinity = Affinity.ANYWHERE;
-    private String input = "";
+    private byte[] input = {};
     private int signal = Libc.SIGKILL;
     private Duration timeout = Watchdog.STEP;
 
@@ -188,7 +189,11 @@ public final class Command {
     }
 
     public Command reading(String text) {
-        input = text;
+        return reading(text.getBytes(UTF_8));
+    }
+
+    public Command reading(byte[] bytes) {
+        input = bytes.clone();
         return this;
     }
 
@@ -212,7 +217,7 @@ public final class Command {
     /** Starts it in a new session (setsid). */
     public ChildProcess start(ProcessOwner owner) {
         ChildProcess child = launchAndAdopt(owner);
-        writeStdin(child.process(), "\n" + input);
+        writeStdin(child.process(), ArrayUtils.insert(0, input, (byte) '\n'));
         return child;
     }
 
@@ -274,10 +279,10 @@ public final class Command {
         }
     }
 
-    private static void writeStdin(Process process, String text) {
+    private static void writeStdin(Process process, byte[] bytes) {
         Thread.ofPlatform().daemon().start(() -> {
             try (OutputStream in = process.getOutputStream()) {
-                in.write(text.getBytes(UTF_8));
+                in.write(bytes);
             } catch (IOException e) {
                 // The process exited without reading all its input. Its exit status reports any failure.
             }

@@ -13,6 +13,7 @@ final class Migration {
         content.findValues("definition").stream()
                 .filter(definition -> definition.has("server"))
                 .forEach(definition -> nameSystem((ObjectNode) definition));
+        content.findParents("setup").stream().filter(data -> data.path("setup").isTextual() && data.has("scale")).forEach(data -> listSetups((ObjectNode) data));
         content.findValues("readings").stream()
                 .filter(readings -> readings.has("tallies"))
                 .forEach(readings -> {
@@ -25,6 +26,18 @@ final class Migration {
     /** A server was always PostgreSQL. */
     private static void nameSystem(ObjectNode definition) {
         definition.putObject("system").put("kind", "PostgreSQL").setAll((ObjectNode) definition.remove("server"));
+    }
+
+    /** A dataset had one file, and then one piece of SQL. */
+    private static void listSetups(ObjectNode data) {
+        ArrayNode setups = data.putArray("setups");
+        if (data.has("setupFile")) {
+            setups.addObject().set("setupFile", data.remove("setupFile"));
+        }
+        JsonNode sql = data.remove("setup");
+        if (!sql.asText().isEmpty()) {
+            setups.addObject().set("sql", sql);
+        }
     }
 
     /** Every load's throughput was named "tps". */

@@ -77,12 +77,12 @@ public final class Jdbc extends Workload {
 
     /** SQL that psql runs once, when the dataset is built. In it, {@code :scale} is the scale. */
     public Jdbc setup(String sql) {
-        return new Jdbc(spec.with("setup", sql));
+        return new Jdbc(((Transactions) spec).withData(data -> data.withSql(sql)));
     }
 
-    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Set-ups run in the order of the calls, but dumps first. */
     public Jdbc setup(Path file) {
-        return new Jdbc(((Transactions) spec).withSetupFile(file));
+        return new Jdbc(((Transactions) spec).withData(data -> data.withFile(file)));
     }
 
     /** The scale factor: 100,000 accounts and about 15 MB for each unit, or for tpcc a warehouse. 1 unless set. */

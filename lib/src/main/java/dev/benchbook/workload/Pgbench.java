@@ -54,12 +54,12 @@ public final class Pgbench extends Workload {
 
     /** SQL that psql runs once, when the dataset is built. In it, {@code :scale} is the scale. */
     public Pgbench setup(String sql) {
-        return new Pgbench(spec.with("setup", sql));
+        return new Pgbench(((Transactions) spec).withData(data -> data.withSql(sql)));
     }
 
-    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Set-ups run in the order of the calls, but dumps first. */
     public Pgbench setup(Path file) {
-        return new Pgbench(((Transactions) spec).withSetupFile(file));
+        return new Pgbench(((Transactions) spec).withData(data -> data.withFile(file)));
     }
 
     /** A variable for the scripts and the set-up SQL, {@code -D}. {@code sweep(name, ...)} then varies it. */

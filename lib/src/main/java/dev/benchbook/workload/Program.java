@@ -82,7 +82,7 @@ public final class Program extends Workload {
         return with(program.steps().dataOrNone().withSql(sql));
     }
 
-    /** With PostgreSQL: a psql script or a dump of pg_dump that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    /** With PostgreSQL: a psql script or a dump of pg_dump that the dataset is built from. Set-ups run in the order of the calls, but dumps first. */
     public Program setup(Path file) {
         return with(program.steps().dataOrNone().withFile(file));
     }

@@ -50,7 +50,7 @@ public final class Queries extends Workload {
         return new Queries(suite.withData(suite.data().withSql(sql)));
     }
 
-    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Any {@link #setup(String)} runs after it. */
+    /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Set-ups run in the order of the calls, but dumps first. */
     public Queries setup(Path file) {
         return new Queries(suite.withData(suite.data().withFile(file)));
     }

@@ -1,5 +1,5 @@
 # Makes pg_dump's SQL fit a new cluster, by blanking what belongs to the one that it came from: owners, privileges,
-# tablespaces, subscriptions and the database itself. Any other script passes unchanged. Line numbers are kept.
+# tablespaces, subscriptions and the database itself, but for its settings. Any other script passes unchanged. Line numbers are kept.
 NR <= 3 && /^-- PostgreSQL database dump\r?$/ { dump = 1 }
 !dump { print; next }
 
@@ -11,7 +11,15 @@ copying { copying = !/^\\\.\r?$/; print; next }
     foreign = /; Type: (ACL|DEFAULT ACL|DATABASE|DATABASE PROPERTIES|POLICY|SUBSCRIPTION|USER MAPPING);/ ||
         /^-- Name: (DATABASE|POLICY|SUBSCRIPTION) .*; Type: COMMENT;/
 }
-/^-- PostgreSQL database dump complete/ { complete = 1 }
+# A psql from before August 2025 does not know these.
+/^\\(un)?restrict / && !restricts { print ""; next }
+/^CREATE SCHEMA "?public"?;\r?$/ { print "CREATE SCHEMA IF NOT EXISTS public;"; next }
+foreign && /^ALTER DATABASE .* SET / && !/ SET "?(default_tablespace|temp_tablespaces)"? / {
+    sub(/^ALTER DATABASE ("([^"]|"")*"|[^ ]+)/, "ALTER DATABASE postgres")
+    print
+    next
+}
+/^-- PostgreSQL database dump complete/ { complete = 1; foreign = 0 }
 
 # The DROP statements of --clean come before the first entry. Servers before 17 have no transaction_timeout.
 foreign || (!entries && /^(DROP|ALTER) /) || /^ALTER .* OWNER TO .*;\r?$/ ||

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Feeds a script or a dump to psql. Arguments: the format, the file, pg_restore, the text of dump.awk, and psql's argv.
+# Feeds a script or a dump through a filter. Arguments: the format, the file, the server's programs, the filter in awk, and the reader's argv.
 set -o pipefail
-format=$1 file=$2 restore=$3 filter=$4
+format=$1 file=$2 programs=$3 filter=$4
 shift 4
+restricts=$(grep -c unrestrict "$programs/psql")
 case $format in
   SCRIPT) cat ;;
-  ARCHIVE) "$restore" --file=- -- "$file" ;;
+  ARCHIVE) "$programs/pg_restore" --create --file=- -- "$file" ;;
   *) gzip -dcf <"$file" ;;
-esac | awk "$filter" | "$@"
+esac | awk -v "restricts=$restricts" "$filter" | "$@"

@@ -1,5 +1,9 @@
 package dev.benchbook.load.sql;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.joining;
+
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.InputFiles;
@@ -12,8 +16,10 @@ import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.ServerCopies;
 import dev.benchbook.postgres.SetupFile;
 import dev.benchbook.postgres.Sql;
+import dev.benchbook.postgres.SqlText;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Watchdog;
+import dev.benchbook.text.Json;
 import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -35,7 +41,7 @@ public final class SqlData {
 
     private final DataSpec spec;
     private final List<String> tableOptions;
-    private final Optional<SetupFile> file;
+    private final List<SetupFile> setupFiles;
     private final String scripts;
     private final NamedFiles named;
     private final Map<String, String> variables = new TreeMap<>();
@@ -48,8 +54,8 @@ public final class SqlData {
     public SqlData(DataSpec spec, String statements, Map<String, String> parameters, PgbenchTables tables) {
         tableOptions = tables.options();
         this.spec = spec;
-        file = Optional.ofNullable(spec.setupFile()).map(SetupFile::new);
-        scripts = file.flatMap(SetupFile::script).orElse("") + "\n" + spec.setup();
+        setupFiles = spec.setups().stream().flatMap(step -> fileOf(step).stream()).toList();
+        scripts = spec.setups().stream().map(step -> requireNonNullElseGet(step.sql(), () -> fileOf(step).flatMap(SetupFile::script).orElse(""))).collect(joining("\n"));
         named = NamedFiles.in(scripts);
         namesPgbenchTables = scripts.contains("pgbench_") || statements.contains("pgbench_");
         Require.that(
@@ -62,28 +68,31 @@ public final class SqlData {
         variables.put("scale", Integer.toString(spec.scale()));
     }
 
+    private static Optional<SetupFile> fileOf(DataSpec.Step step) {
+        return Optional.ofNullable(step.setupFile()).map(SetupFile::new);
+    }
+
     /** The files that it is built from, apart from those that SQL names by an absolute path. */
     public List<Path> files() {
-        return Stream.concat(file.stream().flatMap(own -> own.files().stream()), named.relative().stream())
+        return Stream.concat(setupFiles.stream().flatMap(own -> own.files().stream()), named.relative().stream())
                 .toList();
     }
 
     public Dataset dataset() {
-        if (file.isEmpty() && spec.setup().isEmpty() && !namesPgbenchTables) {
+        if (spec.setups().isEmpty() && !namesPgbenchTables) {
             return Dataset.EMPTY;
         }
         FileSet files =
-                new FileSet(Stream.concat(file.stream().flatMap(own -> own.files().stream()), named.all().stream())
+                new FileSet(Stream.concat(setupFiles.stream().flatMap(own -> own.files().stream()), named.all().stream())
                         .toList());
         return new Dataset(
                 List.of(
                         namesPgbenchTables ? "pgbench" + String.join(" ", tableOptions) : "",
                         variables.toString(),
-                        spec.setup(),
-                        files.fingerprint()),
+                        Json.write(spec.setups().stream().map(step -> requireNonNullElse(step.sql(), "file")).toList()), files.fingerprint()),
                 Dataset.EMPTY.bytes()
                         + (namesPgbenchTables ? PGBENCH_BYTES_PER_SCALE * spec.scale() : 0)
-                        + file.map(SetupFile::loadedBytes).orElse(0L),
+                        + setupFiles.stream().mapToLong(SetupFile::loadedBytes).sum(),
                 !named.runsPrograms(),
                 cluster -> {
                     load(cluster);
@@ -95,12 +104,13 @@ public final class SqlData {
                 _ -> {});
     }
 
-    /** A dump may bring pgbench's tables, and a script may change them. */
+    /** Dumps come first, as one may bring the database's locale and pgbench's tables. A script may change those. */
     private void load(Cluster cluster) throws SQLException {
-        Optional<SetupFile> dump = file.filter(SetupFile::isDump);
+        List<SetupFile> dumps = setupFiles.stream().filter(SetupFile::isDump).toList();
+        dumps.stream().findFirst().ifPresent(dump -> dump.recreateDatabase(cluster));
         ServerCopies copies = new ServerCopies(cluster, scripts);
         copies.provide();
-        dump.ifPresent(own -> own.load(cluster, psql(cluster)));
+        dumps.forEach(own -> own.load(cluster, psql(cluster)));
         if (namesPgbenchTables && !MAKES_PGBENCH_TABLES.matcher(scripts).find() && !hasPgbenchTables(cluster)) {
             cluster.client(cluster.installation().program("pgbench"), Transport.UNIX)
                     .with("--initialize", "--quiet", "--scale=" + spec.scale(), tableOptions)
@@ -108,8 +118,13 @@ public final class SqlData {
                     .run(cluster.journal())
                     .orFail("make pgbench's tables");
         }
-        file.filter(_ -> dump.isEmpty()).ifPresent(own -> own.load(cluster, psql(cluster)));
-        cluster.run(psql(cluster).reading(spec.setup()), "run the set-up SQL");
+        for (DataSpec.Step step : spec.setups()) {
+            fileOf(step).filter(file -> !file.isDump()).ifPresent(file -> file.load(cluster, psql(cluster)));
+            Optional.ofNullable(step.sql()).ifPresent(sql -> {
+                SqlText.requireUtf8(sql);
+                cluster.run(psql(cluster).reading(sql), "run the set-up SQL");
+            });
+        }
         copies.remove();
     }
 
@@ -127,16 +142,16 @@ public final class SqlData {
                     .getFirst();
             Require.that(
                     scale.equals(Integer.toString(spec.scale())),
-                    spec.setupFile() + " has pgbench's tables at scale " + scale + ", and the workload's scale is "
+                    "The dump has pgbench's tables at scale " + scale + ", and the workload's scale is "
                             + spec.scale() + ". Say scale(" + scale + ").");
             return true;
         }
     }
 
-    /** Each build makes its own dataset, and with one seed they all get the same rows. */
+    /** Each build makes its own dataset, and with one seed they all get the same rows. A transaction that a script leaves open is committed. */
     private Command psql(Cluster cluster) {
         return cluster.psql(Transport.UNIX, variables)
                 .in(InputFiles.directory())
-                .with("--quiet", "-o", "/dev/null", "-c", "SELECT setseed(0)", "-f", "-");
+                .with("--quiet", "-o", "/dev/null", "-c", "SELECT setseed(0)", "-f", "-", "-c", "SET client_min_messages = error", "-c", "COMMIT");
     }
 }

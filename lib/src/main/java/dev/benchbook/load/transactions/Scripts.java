@@ -1,7 +1,5 @@
 package dev.benchbook.load.transactions;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.workload.DataSpec;
 import dev.benchbook.model.workload.Transactions;
@@ -68,21 +66,15 @@ public final class Scripts {
                 "tpcc is a mix already, and cannot be part of another.");
         Require.that(
                 parts.stream()
-                                .map(part -> part.with("scripts", List.of()).with("setup", ""))
+                                .map(part -> part.with("scripts", List.of()).with("setups", List.of()))
                                 .distinct()
                                 .count()
                         == 1,
-                "The parts of a mix differ in scale, clients, set-up file or the like. Set those on the mix itself.");
+                "The parts of a mix differ in scale, clients or the like. Set those on the mix itself.");
         return specs.getFirst()
                 .with(
                         "scripts",
                         parts.stream().flatMap(part -> part.scripts().stream()).toList())
-                .with(
-                        "setup",
-                        parts.stream()
-                                .map(part -> part.data().setup())
-                                .filter(setup -> !setup.isEmpty())
-                                .distinct()
-                                .collect(joining(";\n")));
+                .with("setups", parts.stream().flatMap(part -> part.data().setups().stream()).distinct().toList());
     }
 }

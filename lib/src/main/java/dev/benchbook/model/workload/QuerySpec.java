@@ -68,7 +68,7 @@ public record QuerySpec(
         if (name.equals("scale")) {
             Require.that(
                     value.toString().matches("\\d{1,9}"), value + " is not a value for scale. Give a whole number.");
-            return withData(new DataSpec(data.setupFile(), data.setup(), Integer.parseInt(value.toString())));
+            return withData(new DataSpec(data.setups(), Integer.parseInt(value.toString())));
         }
         Map<String, String> more = new TreeMap<>(parameters);
         more.put(name, value.toString());
@@ -85,7 +85,7 @@ public record QuerySpec(
         Require.that(
                 name.equals("scale")
                         || parameters.containsKey(name)
-                        || DataSpec.uses(queries + "\n" + before + "\n" + data.setup(), name),
+                        || DataSpec.uses(queries + "\n" + before + "\n" + data.setups(), name),
                 "The queries have no parameter \"" + name + "\"." + Spelling.suggestion(name, parameters.keySet())
                         + " Write :" + name + " in the SQL, or set it with param if only a file uses it.");
         return withParameter(name, value);

@@ -12,12 +12,12 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Units;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -192,8 +192,8 @@ public record Transactions(
         return Integer.parseInt(value.toString());
     }
 
-    public Transactions withSetupFile(Path file) {
-        return new Transactions(driver, scripts, data.withFile(file), client, pgbench, parameters, tables);
+    public Transactions withData(UnaryOperator<DataSpec> change) {
+        return new Transactions(driver, scripts, change.apply(data), client, pgbench, parameters, tables);
     }
 
     @JsonIgnore

@@ -1,0 +1,2 @@
+DROP DATABASE postgres;
+CREATE DATABASE postgres WITH TEMPLATE = template0 :options;
