@@ -248,15 +248,10 @@ sealed interface Undo {
     record Queued(String name, @Nullable String clusters) implements Undo {
         @Override
         public void apply() {
-            Command.Finished cancelled = Command.of(
-                            "scancel",
-                            "--quiet",
-                            "--name=" + name,
-                            clusters == null ? List.of() : "--clusters=" + clusters)
-                    .attempt();
-            if (cancelled.status() != 127) {
-                cancelled.orFail("cancel the Slurm jobs named " + name);
-            } // without Slurm there are none
+            // Without Slurm there are none. A status cannot tell that from a scancel that was killed as it started.
+            Command.of("sh", "-c", "if command -v scancel; then exec scancel \"$@\"; fi", "sh", "--quiet", "--name=" + name, clusters == null ? List.of() : "--clusters=" + clusters)
+                    .attempt()
+                    .orFail("cancel the Slurm jobs named " + name);
         }
 
         @Override
