@@ -89,12 +89,12 @@ class ProgramTest extends LeakCheckingFixture {
             value = {"sleep {t} | waiting off the CPU", "timeout {t} sh -c 'while :; do :; done'; true | wall clock"})
     void aProgramThatGoesByTheWallClockGetsAllOfItsTime(String script, String reason) {
         Results results = sliced("clock")
-                .baseline("A", shell(script).param("t", 0.7))
-                .variant("B", shell(script).param("t", 1.4))
+                .baseline("A", shell(script).param("t", 0.4))
+                .variant("B", shell(script).param("t", 0.8))
                 .run();
         assertThat(results.method()).contains("alternating runs", reason);
-        assertThat(time(results, "A")).isGreaterThanOrEqualTo(0.7);
-        assertThat(time(results, "B")).isGreaterThanOrEqualTo(1.4);
+        assertThat(time(results, "A")).isGreaterThanOrEqualTo(0.4);
+        assertThat(time(results, "B")).isGreaterThanOrEqualTo(0.8);
     }
 
     /** Linux stops a process only when its system call returns, and this one's takes all of its time. */
@@ -258,11 +258,11 @@ class ProgramTest extends LeakCheckingFixture {
 
     @Test
     void variantsThatWouldShareFilesRunOneAtATime() {
-        Results results = once("files")
+        Results results = sliced("files")
                 .workload(shell("mkdir lock && " + COUNT + " && rmdir lock").param("n", 50_000))
                 .baseline("A")
                 .variant("B")
-                .measure(ofSeconds(10))
+                
                 .run();
         assertThat(results.method()).contains("whole trials", "changes files");
         assertThat(statuses(results).values()).containsOnly("complete");
