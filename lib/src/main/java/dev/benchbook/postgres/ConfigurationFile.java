@@ -3,6 +3,7 @@ package dev.benchbook.postgres;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.process.Command;
 import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.TextFiles;
 import dev.benchbook.text.Units;
@@ -33,7 +34,7 @@ final class ConfigurationFile {
                     "there is no archive or standby",
             "(default_tablespace|temp_tablespaces|stats_temp_directory)=.*", "the cluster has one directory",
             "huge_pages=try", "it would fall back silently; use HugePages",
-            "dynamic_shared_memory_type=(posix|sysv)", "such segments outlive a killed server");
+            "dynamic_shared_memory_type=(posix|sysv|windows)", "such segments outlive a killed server");
 
     private final Map<String, String> all = new TreeMap<>();
 
@@ -42,6 +43,11 @@ final class ConfigurationFile {
     static ConfigurationFile read(Path file) {
         ConfigurationFile read = new ConfigurationFile();
         read.include(file, 0);
+        // What ALTER SYSTEM has set overrules the file.
+        Path altered = file.resolveSibling("postgresql.auto.conf");
+        if (file.endsWith("postgresql.conf") && Files.exists(altered)) {
+            read.include(altered, 0);
+        }
         return read;
     }
 
@@ -58,6 +64,9 @@ final class ConfigurationFile {
             if (Configuration.RESERVED.contains(name)) {
                 reasons.put(name, "the server is private");
             }
+            if (name.matches("lc_(monetary|numeric|time)") && !isInstalled(value)) {
+                reasons.put(name, "this machine lacks that locale, which only formats text");
+            }
             LEFT_OUT.forEach((pattern, reason) -> {
                 if ((name + "=" + value).matches("(?is)" + pattern)) {
                     reasons.put(name, reason);
@@ -65,6 +74,11 @@ final class ConfigurationFile {
             });
         });
         return reasons;
+    }
+
+    /** The command complains of a locale that it cannot load, and still succeeds. */
+    private static boolean isInstalled(String locale) {
+        return Command.of("locale", "charmap").environment("LC_ALL", locale).attempt().output().lines().count() == 1;
     }
 
     private void include(Path file, int depth) {
