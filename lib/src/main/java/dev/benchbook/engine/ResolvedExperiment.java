@@ -18,6 +18,7 @@ import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Resources;
+import dev.benchbook.text.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -57,6 +58,7 @@ final class ResolvedExperiment {
 
     static ResolvedExperiment of(Definition definition, WorkerContext context) {
         Libc.requireLinux();
+ Secrets.remember(definition);
         Systems systems = context.systems().get();
         Map<Variant, Matching> matched = new HashMap<>();
         Map<Variant, LaunchPlan> plans = new HashMap<>();

@@ -5,6 +5,7 @@ import dev.benchbook.host.Host;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.registry.Systems;
+import dev.benchbook.text.Secrets;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -24,6 +25,6 @@ record WorkerContext(
         Consumer<String> abort,
         boolean measures) {
     void progress(String text) {
-        events.accept(new Event.Progress(text, null));
+        events.accept(new Event.Progress(Secrets.hidden(text), null));
     }
 }

@@ -9,6 +9,7 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.Privacy;
+import dev.benchbook.text.Secrets;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -122,7 +123,7 @@ final class Design {
                 IntStream.range(0, cell.size())
                         .mapToObj(i -> new Variant.Level(
                                 Privacy.label(factors.get(i).name),
-                                Privacy.label(cell.get(i).name())))
+                                Privacy.label(Secrets.value(factors.get(i).name, cell.get(i).name()))))
                         .toList(),
                 treatments,
                 requireNonNull(own));

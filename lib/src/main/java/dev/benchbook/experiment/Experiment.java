@@ -1,6 +1,7 @@
 package dev.benchbook.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
@@ -103,6 +104,12 @@ public final class Experiment implements DatasetOwner {
     /** The same on this server's programs, and with its settings added to the stored ones. */
     public static Experiment from(Results results, Postgres server) {
         return from(results).with(copy -> copy.system = server.spec().addedTo(copy.system));
+    }
+
+    /** For an experiment {@link #from} a stored run: a password or token that the run had, and that is not stored. {@link #plan} names them. */
+    public Experiment secret(String secretName, String value) {
+        Require.that(stored != null, "secret(...) is for an experiment from a stored run. Here, use the value itself, as in Env.of.");
+        return with(copy -> copy.stored = requireNonNull(stored).withSecret(secretName, value));
     }
 
     private Experiment with(Consumer<Experiment> change) {
@@ -362,9 +369,7 @@ public final class Experiment implements DatasetOwner {
     private Request request(Request.Mode mode, int moreRounds) {
         return new Request(
                 mode,
-                moreRounds,
-                definition(),
-                requireNonNullElse(options.seed, seeds.of(mode)),
+                moreRounds, stored == null ? definition() : stored.withSecrets(definition()), requireNonNullElse(options.seed, seeds.of(mode)),
                 Store.current().root().toString(),
                 List.of(),
                 rebuild && mode != Request.Mode.EXTEND,

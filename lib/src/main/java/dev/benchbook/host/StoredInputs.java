@@ -5,11 +5,13 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Internal. Keeps the patches and set-up files of an experiment with its run, so that it can be repeated where they are not. */
@@ -35,7 +37,7 @@ public final class StoredInputs {
     private static Run.Input read(String path, long limit) {
         Path file = InputFiles.resolve(path);
         try {
-            return new Run.Input(path, hash(file), Files.size(file) <= limit ? Files.readString(file) : null);
+            return new Run.Input(path, hash(file), Optional.ofNullable(Files.size(file) <= limit ? Files.readString(file) : null).filter(text -> Secrets.hiddenInCode(text).equals(text)).orElse(null));
         } catch (IOException e) { // a directory, or not UTF-8
             return new Run.Input(path, hash(file), null);
         }

@@ -1,7 +1,10 @@
 package dev.benchbook.launch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.benchbook.engine.Request;
 import dev.benchbook.host.InputFiles;
+import dev.benchbook.text.Privacy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +14,15 @@ record WorkerCommand(
         @Nullable Request request,
         Route.@Nullable Queue queue,
         List<String> jobs,
-        InputFiles.@Nullable Copies files) {
+        InputFiles.@Nullable Copies files, List<String> homes) {
+    WorkerCommand {
+        homes = requireNonNullElse(homes, Privacy.authorsHomes());
+    }
+
+    WorkerCommand(Kind kind, @Nullable Request request, Route.@Nullable Queue queue, List<String> jobs, InputFiles.@Nullable Copies files) {
+        this(kind, request, queue, jobs, files, Privacy.authorsHomes());
+    }
+
     /** One that is about jobs, and runs nothing. */
     static WorkerCommand about(Kind kind, List<String> jobs) {
         return new WorkerCommand(kind, null, null, jobs, null);

@@ -15,6 +15,7 @@ import dev.benchbook.model.run.Run;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.memory.MicrobenchmarkKind;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.Privacy;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.workload.Memory;
 import java.io.BufferedReader;
@@ -75,7 +76,8 @@ public final class WorkerMain {
             WorkerCommand command = arguments[0].equals("detached")
                     ? DetachedWorker.begin(Path.of(arguments[1]))
                     : readCommandAndWatchStdin(arguments[0].equals("remote"));
-            if (command.files() != null) {
+            Privacy.workFor(command.homes());
+ if (command.files() != null) {
                 InputFiles.use(command.files());
             }
             Event last = execute(command);

@@ -2,6 +2,7 @@ package dev.benchbook.postgres;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.SystemSpec;
+import dev.benchbook.text.Secrets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,7 @@ public final class Postgres implements SystemSpec.Owner {
 
     @Override
     public String toString() {
-        return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + spec.settings())
+        return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + Secrets.hidden(spec.settings().toString()))
                 + spec.note().map("\n"::concat).orElse("");
     }
 }

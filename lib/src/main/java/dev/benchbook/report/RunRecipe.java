@@ -38,6 +38,15 @@ public final class RunRecipe {
     private record Item(String name, String text, boolean verbatim) {}
 
     public RunRecipe(Run run) {
+        this(run, LONGEST_FILE_SHOWN);
+    }
+
+    /** With every stored file in full, for somebody who is about to run it. */
+    public static RunRecipe whole(Run run) {
+        return new RunRecipe(run, Integer.MAX_VALUE);
+    }
+
+    private RunRecipe(Run run, int longestFile) {
         this.run = run;
         Stream.ofNullable(run.definition().system())
                 .flatMap(system -> system.recipe().stream())
@@ -51,7 +60,7 @@ public final class RunRecipe {
                 .inputs()
                 .forEach(input -> add(
                         "The file " + input.path(),
-                        input.text() != null && input.text().length() <= LONGEST_FILE_SHOWN
+                        input.text() != null && input.text().length() <= longestFile
                                 ? input.text()
                                 : "hash " + input.hash()
                                         + (input.text() == null

@@ -3,6 +3,7 @@ package dev.benchbook.source;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.text.Privacy;
+import dev.benchbook.text.Secrets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,6 +82,6 @@ public final class Source {
 
     @Override
     public String toString() {
-        return Privacy.withoutHome(spec.repository()) + " at " + spec.describe();
+        return Privacy.withoutHome(Secrets.hidden(spec.repository())) + " at " + spec.describe();
     }
 }

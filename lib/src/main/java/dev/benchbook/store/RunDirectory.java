@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
-import dev.benchbook.text.Json;
 import dev.benchbook.text.Privacy;
+import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Units;
 import dev.benchbook.text.WholeFile;
 import java.io.File;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Internal. The files of one run. Each trial has its own file, so that one corrupt file loses only one trial. */
 public final class RunDirectory {
@@ -121,8 +123,9 @@ public final class RunDirectory {
     private void write(String name, Object value) {
         try {
             Files.createDirectories(directory);
-            StoredFile.write(
-                    directory.resolve(name), Privacy.rewritten(Json.MAPPER.valueToTree(value), Privacy::withoutHome));
+            JsonNode content = Secrets.hiddenIn(value);
+            Stream.of("definition", "inputs").forEach(repeated -> Privacy.rewritten(content.path(repeated), Privacy::withHomeMark));
+            StoredFile.write(directory.resolve(name), Privacy.rewritten(content, Privacy::withoutHome));
         } catch (IOException e) {
             throw failure(e);
         }

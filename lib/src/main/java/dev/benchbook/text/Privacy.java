@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,30 +26,67 @@ public final class Privacy {
             + OWN_HOMES.stream().map(home -> Pattern.quote(home) + "|").collect(joining())
             + "/home/[^/\\s]+)(?=/)");
 
+    /** Stands for the author's home directory in a stored definition, where ~ could be the author's own text. */
+    public static final String HOME_MARK = "‹home›";
+
+    private static final String NO_PATH_BEFORE = "(?<![\\w/.-])";
+
+    private static volatile List<String> authorsHomes = OWN_HOMES;
+
     private static final Set<String> NAMES = Set.of("name", "variant", "reference", "factor", "level");
 
     private Privacy() {}
 
-    public static String withoutHome(String text) {
-        return HOME.matcher(text).replaceAll("~");
+    /** Those of the user who defined the experiment. */
+    public static List<String> authorsHomes() {
+        return authorsHomes;
     }
+
+    /** For a worker that runs under another account, or on another machine. */
+    public static void workFor(List<String> homes) {
+        authorsHomes = homes;
+    }
+
+    /** With ~ for the user's home directory, for a text that is only read. */
+    public static String withoutHome(String text) {
+        return replaced(replaced(text, authorsHomes, "~"), OWN_HOMES, "~");
+    }
+
+    /** With {@link #HOME_MARK}, for a text that a repeat runs. */
+    public static String withHomeMark(String text) {
+        return replaced(text, authorsHomes, HOME_MARK);
+    }
+
+    private static String replaced(String text, List<String> homes, String replacement) {
+        String result = text;
+        for (String home : homes) {
+            result = result.contains(home) ? result.replaceAll(NO_PATH_BEFORE + Pattern.quote(home) + "(?=/)", replacement) : result;
+        }
+        return result;
+    }
+
+    /** Undoes {@link #withHomeMark}, with the current user's home directory. */
+    public static String withOwnHome(String text) {
+        return text.replace(HOME_MARK, OWN_HOMES.isEmpty() ? "~" : OWN_HOMES.getLast());
+    }
+
+    /** Up to format 2 the mark was ~, which is taken for one where a path can begin. */
+    public static String withHomeMarkForTilde(String text) {
+        return text.replaceAll("(?<![^\\s=:,\"'(<>])~(?=/)", HOME_MARK);
+    }
+
 
     /**
      * The name as stored in results. The current user's home directory becomes {@code ~}. Another user's becomes
      * {@code ~} and four hex digits of its hash, so that distinct names stay distinct.
      */
     public static String label(String name) {
-        return HOME.matcher(name)
+        return HOME.matcher(Secrets.hidden(name))
                 .replaceAll(home -> OWN_HOMES.contains(home.group())
                         ? "~"
                         : "~" + Json.fingerprint(home.group().getBytes(UTF_8)).substring(0, 4));
     }
 
-    /** Undoes {@link #withoutHome}, with the current user's home directory. */
-    public static String withOwnHome(String text) {
-        return text.replaceAll(
-                "(?<![\\w/.-])~(?=/)", Matcher.quoteReplacement(OWN_HOMES.isEmpty() ? "~" : OWN_HOMES.getLast()));
-    }
 
     /** The tree with each text changed, except for names: {@link #label} has redacted those, and they identify things. */
     public static JsonNode rewritten(JsonNode node, UnaryOperator<String> change) {

@@ -1,7 +1,5 @@
 package dev.benchbook.treatment;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.FileSet;
@@ -9,6 +7,7 @@ import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
+import dev.benchbook.text.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +43,11 @@ public final class Env {
         }
 
         @Override
+        public String toString() {
+            return TreatmentSpec.call("Env.of", name, Secrets.value(name, value));
+        }
+
+        @Override
         public boolean namesCode() {
             return true;
         }
@@ -76,8 +80,7 @@ public final class Env {
             String asked = plan.process().environment().getOrDefault(name, value); // with any tunable for huge pages
             String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
             return Stream.concat(
-                            Stream.of(Evidence.of(
-                                    subject(), asked, requireNonNullElse(found, "not set"), asked.equals(found))),
+                            Stream.of(Evidence.of(subject(), Secrets.value(name, asked), found == null ? "not set" : Secrets.value(name, found), asked.equals(found))),
                             items().filter(_ -> name.equals("LD_PRELOAD"))
                                     .map(library -> loaded(library, system.procFile("maps"))))
                     .toList();

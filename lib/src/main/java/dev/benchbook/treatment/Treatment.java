@@ -1,6 +1,7 @@
 package dev.benchbook.treatment;
 
 import dev.benchbook.model.TreatmentSpec;
+import dev.benchbook.text.Secrets;
 
 /**
  * Something that a variant changes. Created by {@link HugePages}, {@link Setting} and the other classes of this
@@ -20,6 +21,6 @@ public final class Treatment {
 
     @Override
     public String toString() {
-        return spec.toString();
+        return Secrets.hidden(spec.toString());
     }
 }

@@ -182,7 +182,7 @@ class StoreTest extends ExperimentFixture {
                         List.of(),
                         null,
                         null));
-        assertThat(Files.readString(file("course.json"))).contains("~/pg/bin and ~/pg");
+        assertThat(Files.readString(file("course.json"))).contains("~/pg/bin and /home/someone/pg");
     }
 
     @Test

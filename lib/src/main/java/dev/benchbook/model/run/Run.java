@@ -40,7 +40,7 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
         }
     }
 
-    /** A file that the definition names by this path. The text is absent if the file is large or binary. */
+    /** A file that the definition names by this path. The text is absent if the file is large or binary, or has a secret. */
     public record Input(String path, String hash, @Nullable String text) {}
 
     /**

@@ -7,11 +7,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Spelling;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -31,7 +33,7 @@ public record ProgramSpec(
     private static final List<String> BUILT_IN = List.of("time", "cpu", "max_rss", "runs", "startup");
 
     private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\$)\\{(\\w+)}");
-    private static final Pattern SAFE_IN_SHELL = Pattern.compile("[\\w\\p{L}\\p{M}\\p{N}.,:/=+@%-]*");
+    private static final Pattern SAFE_IN_SHELL = Pattern.compile("(~/)?[\\w\\p{L}\\p{M}\\p{N}.,:/=+@%‹›-]*");
 
     /** Linux's limit on one argument is 128 kB. */
     private static final int MOST_BYTES = 100_000;
@@ -112,7 +114,7 @@ public record ProgramSpec(
     private static void requireSafe(String name, String value, Stream<String> scripts) {
         Require.that(
                 SAFE_IN_SHELL.matcher(value).matches() || !placeholders(scripts).contains(name),
-                "The value of " + name + ", " + value + ", has characters that the shell would interpret. Write \"$" + name + "\" in the script, in place of {" + name + "}.");
+                "The value of " + name + ", " + Secrets.value(name, value) + ", has characters that the shell would interpret. Write \"$" + name + "\" in the script, in place of {" + name + "}.");
     }
 
     /** The script of a command such as bash -c SCRIPT. */
@@ -139,9 +141,14 @@ public record ProgramSpec(
 
     /** The text with each parameter's value in place of its {name}. */
     public String fill(String text) {
-        return PLACEHOLDER
-                .matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(parameters.getOrDefault(found.group(1), found.group())));
+        return filled(text, (_, value) -> value);
+    }
+
+    private String filled(String text, BinaryOperator<String> shown) {
+        return PLACEHOLDER.matcher(text).replaceAll(found -> {
+            String value = parameters.get(found.group(1));
+            return Matcher.quoteReplacement(value == null ? found.group() : shown.apply(found.group(1), value));
+        });
     }
 
     public List<String> argv() {
@@ -192,9 +199,7 @@ public record ProgramSpec(
     @Override
     public String describe() {
         return StringUtils.abbreviate(
-                StringUtils.normalizeSpace(fill(command.stream()
-                        .map(word -> word.isEmpty() ? "''" : word)
-                        .collect(joining(" ")))),
+                StringUtils.normalizeSpace(filled(Secrets.hidden(command).stream().map(word -> word.isEmpty() ? "''" : word).collect(joining(" ")), Secrets::value)),
                 "…",
                 MOST_SHOWN);
     }

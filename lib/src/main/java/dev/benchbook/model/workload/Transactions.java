@@ -11,6 +11,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Units;
 import java.util.Collections;
 import java.util.List;
@@ -139,7 +140,7 @@ public record Transactions(
                     "\"" + name
                             + "\" cannot name a parameter, or its value is empty or has a NUL character. Use letters, digits and underscores.");
             Require.that(
-                    driver == Driver.PGBENCH || value.matches("-?\\d{1,18}|-?\\d+\\.\\d+(E-?\\d+)?"),
+                    driver == Driver.PGBENCH || value.matches("‹.*›|-?\\d{1,18}|-?\\d+\\.\\d+(E-?\\d+)?"),
                     "The parameter " + name + " is " + value + ". Give a number, or use Pgbench.script.");
         });
         tables = PgbenchTables.PLAIN.equals(tables) ? null : tables;
@@ -217,7 +218,7 @@ public record Transactions(
                 + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + data.scale()
                 + tableOptions().describe()
                 + parameters.entrySet().stream()
-                        .map(parameter -> ", " + parameter)
+                        .map(parameter -> ", " + parameter.getKey() + "=" + Secrets.value(parameter.getKey(), parameter.getValue()))
                         .collect(joining()) + ", "
                 + client.count()
                 + (client.count() == 1 ? " client" : " clients")
