@@ -71,10 +71,10 @@ final class AxesPlot {
                         .allMatch(value -> value == Math.rint(value));
         if (!isEmpty()) {
             askForRoundTicks(
-                    x.isTime() || (x.kind() == AxisScale.Kind.PLAIN && !integerX), y.kind() == AxisScale.Kind.PLAIN);
+                    x.isTime() || x.kind() == AxisScale.Kind.SCALED || (x.kind() == AxisScale.Kind.PLAIN && !integerX), y.kind() == AxisScale.Kind.PLAIN || y.kind() == AxisScale.Kind.SCALED);
         }
         if (x.kind() != AxisScale.Kind.PLAIN || (integerX && xRange.getMax() - xRange.getMin() < 12)) {
-            style.setxAxisTickLabelsFormattingFunction(x::label);
+            style.setxAxisTickLabelsFormattingFunction(labels(x, xRange, panel.x()));
             style.setXAxisTickMarkSpacingHint((int)
                     Math.clamp(400 / Math.max(1, xRange.getMax() - xRange.getMin()), x.isTime() ? 100 : 60, 200));
         }
@@ -84,7 +84,7 @@ final class AxesPlot {
             style.setXAxisMin(Math.floor(xRange.getMin())).setXAxisMax(Math.ceil(xRange.getMax() + 1e-9));
         }
         if (y.kind() != AxisScale.Kind.PLAIN && !isEmpty()) {
-            style.setyAxisTickLabelsFormattingFunction(y::label);
+            style.setyAxisTickLabelsFormattingFunction(labels(y, yRange, panel.y()));
             style.setYAxisMin(Math.floor(yRange.getMin())).setYAxisMax(Math.ceil(yRange.getMax() + 1e-9));
             style.setYAxisTickMarkSpacingHint((int)
                     Math.clamp(170 / Math.ceil(yRange.getMax() - Math.floor(yRange.getMin()) + 1e-9), 20, 100));
@@ -103,6 +103,14 @@ final class AxesPlot {
             style.setYAxisMin(y.position(panel.y().from()))
                     .setYAxisMax(y.position(panel.y().to()));
         }
+    }
+
+    /** XChart spreads its ticks until their labels fit and differ, those beyond the axis included. These get labels that always do. */
+    private static Function<Double, String> labels(AxisScale scale, DoubleSummaryStatistics data, Panel.Axis axis) {
+        double from = axis.hasRange() ? scale.position(axis.from()) : data.getMin();
+        double to = axis.hasRange() ? scale.position(axis.to()) : data.getMax();
+        double margin = 1.5 + (to - from) / 10;
+        return position -> position < from - margin || position > to + margin ? Float.toString(position.floatValue()) : scale.label(position);
     }
 
     private AxisScale scale(Panel.Axis axis, Function<Panel.Mark, List<Double>> values) {
