@@ -112,7 +112,8 @@ class InterruptsIT extends SharedKernel {
                 "Experiment.of(\"busy\").workload(Memory.pointerChase(\"8kB\")).baseline(\"A\").warmup(Duration.ZERO).measure(ofSeconds(2)).rounds(1).run().toString()";
         assertThat(kernel.value(run)).doesNotContain("own kernel");
         // One thread may get too little of a machine that other tests are using.
-        kernel.value("var busy = new java.util.concurrent.atomic.AtomicBoolean(true); for (int i = 0; i < 12; i++) Thread.ofPlatform().start(() -> { while (busy.get()) {} });");
+        kernel.value(
+                "var busy = new java.util.concurrent.atomic.AtomicBoolean(true); for (int i = 0; i < 12; i++) Thread.ofPlatform().start(() -> { while (busy.get()) {} });");
         try {
             assertThat(kernel.value(run)).contains("The notebook's own kernel used");
         } finally {

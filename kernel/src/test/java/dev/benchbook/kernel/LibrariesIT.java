@@ -91,9 +91,15 @@ class LibrariesIT {
 
     @Test
     void anAddedServiceDoesNotFindTheKernelsProviders() throws IOException {
-        Path api = Files.copy(Kernel.JARS.toFile().listFiles((_, name) -> name.startsWith("slf4j-api"))[0].toPath(), home.resolve("api.jar"));
+        Path api = Files.copy(
+                Kernel.JARS
+                        .toFile()
+                        .listFiles((_, name) -> name.startsWith("slf4j-api"))[0]
+                        .toPath(),
+                home.resolve("api.jar"));
         kernel.value("%classpath " + api);
-        assertThat(kernel.value("ServiceLoader.load(org.slf4j.spi.SLF4JServiceProvider.class).stream().count()")).isEqualTo("0");
+        assertThat(kernel.value("ServiceLoader.load(org.slf4j.spi.SLF4JServiceProvider.class).stream().count()"))
+                .isEqualTo("0");
     }
 
     @Test

@@ -138,7 +138,8 @@ class ResearchIT extends SharedKernel {
                 .isEqualTo("ok");
         assertThat(kernel.run("%%sql --into rows\nTABLE t").result("text/html")).contains("<table");
         assertThat(kernel.value("rows.getString(0, \"v\")")).isEqualTo("a\"\\b");
-        assertThat(kernel.run("%%sql --into rows\nUPDATE t SET v = ''").traceback()).contains("returned no table");
+        assertThat(kernel.run("%%sql --into rows\nUPDATE t SET v = ''").traceback())
+                .contains("returned no table");
         assertThat(kernel.value("rows.rowCount()")).isEqualTo("1");
         kernel.value("%%pgbench --into trials -c 2 -T 1 --rounds 1\nSELECT 1;");
         assertThat(kernel.value("trials.doubleColumn(\"tps\").get(0) > 0")).isEqualTo("true");

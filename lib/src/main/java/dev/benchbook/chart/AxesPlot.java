@@ -71,7 +71,8 @@ final class AxesPlot {
                         .allMatch(value -> value == Math.rint(value));
         if (!isEmpty()) {
             askForRoundTicks(
-                    x.isTime() || x.kind() == AxisScale.Kind.SCALED || (x.kind() == AxisScale.Kind.PLAIN && !integerX), y.kind() == AxisScale.Kind.PLAIN || y.kind() == AxisScale.Kind.SCALED);
+                    x.isTime() || x.kind() == AxisScale.Kind.SCALED || (x.kind() == AxisScale.Kind.PLAIN && !integerX),
+                    y.kind() == AxisScale.Kind.PLAIN || y.kind() == AxisScale.Kind.SCALED);
         }
         if (x.kind() != AxisScale.Kind.PLAIN || (integerX && xRange.getMax() - xRange.getMin() < 12)) {
             style.setxAxisTickLabelsFormattingFunction(labels(x, xRange, panel.x()));
@@ -110,7 +111,9 @@ final class AxesPlot {
         double from = axis.hasRange() ? scale.position(axis.from()) : data.getMin();
         double to = axis.hasRange() ? scale.position(axis.to()) : data.getMax();
         double margin = 1.5 + (to - from) / 10;
-        return position -> position < from - margin || position > to + margin ? Float.toString(position.floatValue()) : scale.label(position);
+        return position -> position < from - margin || position > to + margin
+                ? Float.toString(position.floatValue())
+                : scale.label(position);
     }
 
     private AxisScale scale(Panel.Axis axis, Function<Panel.Mark, List<Double>> values) {

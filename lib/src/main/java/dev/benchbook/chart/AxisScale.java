@@ -76,15 +76,28 @@ record AxisScale(Kind kind, double origin, int power) {
     /** Chooses base 2 or base 10 for a logarithmic axis from its values, or linear if their range is too narrow. */
     static AxisScale of(Panel.Scale scale, Supplier<Stream<Double>> values) {
         AxisScale asked = asked(scale, values);
-        DoubleSummaryStatistics range = values.get().mapToDouble(Double::doubleValue).filter(Double::isFinite).summaryStatistics();
+        DoubleSummaryStatistics range = values.get()
+                .mapToDouble(Double::doubleValue)
+                .filter(Double::isFinite)
+                .summaryStatistics();
         double size = Math.max(Math.abs(range.getMin()), Math.abs(range.getMax()));
         double half = range.getMax() / 2 - range.getMin() / 2;
-        boolean awkward = asked.isTime() ? size > LATEST_TIME : asked.kind == Kind.PLAIN && size > 0 && (size >= LARGEST_PLAIN || (half > 0 ? half < Math.max(SMALLEST_PLAIN, size * 1e-9) : size < SMALLEST_PLAIN));
+        boolean awkward = asked.isTime()
+                ? size > LATEST_TIME
+                : asked.kind == Kind.PLAIN
+                        && size > 0
+                        && (size >= LARGEST_PLAIN
+                                || (half > 0 ? half < Math.max(SMALLEST_PLAIN, size * 1e-9) : size < SMALLEST_PLAIN));
         if (range.getCount() == 0 || !awkward) {
             return asked;
         }
         int power = (int) Math.floor(Math.log10(half > 0 ? Math.max(half, size * 1e-14) : size) - 0.5);
-        return new AxisScale(Kind.SCALED, BigDecimal.valueOf(range.getMin()).setScale(-power, RoundingMode.DOWN).doubleValue(), power);
+        return new AxisScale(
+                Kind.SCALED,
+                BigDecimal.valueOf(range.getMin())
+                        .setScale(-power, RoundingMode.DOWN)
+                        .doubleValue(),
+                power);
     }
 
     private static AxisScale asked(Panel.Scale scale, Supplier<Stream<Double>> values) {
@@ -113,14 +126,22 @@ record AxisScale(Kind kind, double origin, int power) {
                                                 .filter(Double::isFinite)
                                                 .min(Double::compare)
                                                 .orElse(0.0)
-                                        / millis(Kind.DAYS)) : 0, 0);
+                                        / millis(Kind.DAYS))
+                        : 0,
+                0);
     }
 
     /** Not finite for a value that the scale cannot show, such as zero on a logarithmic axis. */
     double position(double value) {
         return switch (kind) {
             case PLAIN -> value;
- case SCALED -> Double.isFinite(value) ? BigDecimal.valueOf(value).subtract(BigDecimal.valueOf(origin)).scaleByPowerOfTen(-power).doubleValue() : value;
+            case SCALED ->
+                Double.isFinite(value)
+                        ? BigDecimal.valueOf(value)
+                                .subtract(BigDecimal.valueOf(origin))
+                                .scaleByPowerOfTen(-power)
+                                .doubleValue()
+                        : value;
             case DECADES -> Math.log10(value);
             case DOUBLINGS, BYTES -> Math.log(value) / Math.log(2);
             case NINES -> -Math.log10(1 - value / 100);
@@ -130,12 +151,16 @@ record AxisScale(Kind kind, double origin, int power) {
 
     /** A linear axis is labelled at integers only. XChart widens the tick spacing until all labels differ. */
     String label(double position) {
-        if ((kind == Kind.PLAIN || kind == Kind.SCALED || isTime()) && Math.abs(position - Math.rint(position)) > 1e-6) {
+        if ((kind == Kind.PLAIN || kind == Kind.SCALED || isTime())
+                && Math.abs(position - Math.rint(position)) > 1e-6) {
             return " ";
         }
         return switch (kind) {
             case PLAIN -> number(position);
- case SCALED -> exponential(BigDecimal.valueOf(Math.round(position)).scaleByPowerOfTen(power).add(BigDecimal.valueOf(origin)));
+            case SCALED ->
+                exponential(BigDecimal.valueOf(Math.round(position))
+                        .scaleByPowerOfTen(power)
+                        .add(BigDecimal.valueOf(origin)));
             case DECADES -> number(rounded(Math.pow(10, position), position));
             case DOUBLINGS -> number(rounded(Math.pow(2, position), position));
             case BYTES -> Units.size(Math.round(Math.pow(2, position)));
@@ -155,7 +180,9 @@ record AxisScale(Kind kind, double origin, int power) {
 
     private static String exponential(BigDecimal value) {
         BigDecimal digits = value.stripTrailingZeros();
-        return (digits.scale() < 0 || digits.scale() > 6 ? digits.toString() : digits.toPlainString()).replace("E+", "e").replace('E', 'e');
+        return (digits.scale() < 0 || digits.scale() > 6 ? digits.toString() : digits.toPlainString())
+                .replace("E+", "e")
+                .replace('E', 'e');
     }
 
     private static String number(double value) {

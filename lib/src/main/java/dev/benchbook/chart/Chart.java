@@ -164,7 +164,9 @@ public final class Chart implements Displayable {
                                     : drawing.svg(drawing.png()).getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot save the chart as " + file + " (" + WholeFile.reason(e) + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.", e);
+                    "Cannot save the chart as " + file + " (" + WholeFile.reason(e)
+                            + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
+                    e);
         }
     }
 

@@ -75,7 +75,8 @@ public final class TableExport {
             WholeFile.save(file, (name.endsWith(".md") ? markdown(table) : latex(table)).getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot save the table as " + file + " (" + WholeFile.reason(e) + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
+                    "Cannot save the table as " + file + " (" + WholeFile.reason(e)
+                            + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
                     e);
         }
     }

@@ -58,7 +58,7 @@ final class ResolvedExperiment {
 
     static ResolvedExperiment of(Definition definition, WorkerContext context) {
         Libc.requireLinux();
- Secrets.remember(definition);
+        Secrets.remember(definition);
         Systems systems = context.systems().get();
         Map<Variant, Matching> matched = new HashMap<>();
         Map<Variant, LaunchPlan> plans = new HashMap<>();

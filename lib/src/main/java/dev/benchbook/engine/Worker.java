@@ -64,12 +64,12 @@ public final class Worker {
         }
         AtomicBoolean checked = new AtomicBoolean(request.mayLoad());
         try (MachineQueue place = MachineQueue.join(requireNonNullElseGet(request.began(), Instant::now));
- Journal journal = Journal.openAlone(definition.name(), place, line -> {
-            if (!checked.getAndSet(true)) { // a mistake should not have to wait
-                check(definition);
-            }
-            context.progress(line);
-        })) {
+                Journal journal = Journal.openAlone(definition.name(), place, line -> {
+                    if (!checked.getAndSet(true)) { // a mistake should not have to wait
+                        check(definition);
+                    }
+                    context.progress(line);
+                })) {
             Runtime.getRuntime().addShutdownHook(new Thread(journal::close));
             // Only now is the machine free of another run's changes. That run may also have been this very experiment.
             ResolvedExperiment experiment = ResolvedExperiment.of(definition, context);

@@ -38,13 +38,14 @@ final class Design {
         List<List<Factor.Level>> cells = List.of(List.of());
         for (Factor factor : factors.reversed()) {
             Require.that(!factor.levels.isEmpty(), "\"" + factor.name + "\" has no levels. Give it some.");
-            Require.that((long) cells.size() * factor.levels.size() <= MAX_VARIANTS, "The design has more than " + MAX_VARIANTS + " variants. Take out a factor or some levels.");
+            Require.that(
+                    (long) cells.size() * factor.levels.size() <= MAX_VARIANTS,
+                    "The design has more than " + MAX_VARIANTS + " variants. Take out a factor or some levels.");
             cells = cells.stream()
                     .flatMap(rest -> factor.levels.stream()
                             .map(level -> Stream.concat(Stream.of(level), rest.stream())
                                     .toList()))
                     .toList();
-            
         }
         Map<TreatmentSpec, TreatmentSpec> pinned = new HashMap<>();
         List<Variant> variants = cells.stream()
@@ -123,7 +124,8 @@ final class Design {
                 IntStream.range(0, cell.size())
                         .mapToObj(i -> new Variant.Level(
                                 Privacy.label(factors.get(i).name),
-                                Privacy.label(Secrets.value(factors.get(i).name, cell.get(i).name()))))
+                                Privacy.label(Secrets.value(
+                                        factors.get(i).name, cell.get(i).name()))))
                         .toList(),
                 treatments,
                 requireNonNull(own));

@@ -108,7 +108,9 @@ public final class Experiment implements DatasetOwner {
 
     /** For an experiment {@link #from} a stored run: a password or token that the run had, and that is not stored. {@link #plan} names them. */
     public Experiment secret(String secretName, String value) {
-        Require.that(stored != null, "secret(...) is for an experiment from a stored run. Here, use the value itself, as in Env.of.");
+        Require.that(
+                stored != null,
+                "secret(...) is for an experiment from a stored run. Here, use the value itself, as in Env.of.");
         return with(copy -> copy.stored = requireNonNull(stored).withSecret(secretName, value));
     }
 
@@ -369,7 +371,9 @@ public final class Experiment implements DatasetOwner {
     private Request request(Request.Mode mode, int moreRounds) {
         return new Request(
                 mode,
-                moreRounds, stored == null ? definition() : stored.withSecrets(definition()), requireNonNullElse(options.seed, seeds.of(mode)),
+                moreRounds,
+                stored == null ? definition() : stored.withSecrets(definition()),
+                requireNonNullElse(options.seed, seeds.of(mode)),
                 Store.current().root().toString(),
                 List.of(),
                 rebuild && mode != Request.Mode.EXTEND,

@@ -36,9 +36,14 @@ public final class Factor {
 
     Factor(String name, List<Level> levels) {
         Require.that(!name.isBlank(), "A factor needs a name.");
-        Require.that(levels.size() <= Design.MAX_VARIANTS, "\"" + name + "\" has more than " + Design.MAX_VARIANTS + " levels, which is the limit for a design's variants. Take some out.");
+        Require.that(
+                levels.size() <= Design.MAX_VARIANTS,
+                "\"" + name + "\" has more than " + Design.MAX_VARIANTS
+                        + " levels, which is the limit for a design's variants. Take some out.");
         Set<String> names = new HashSet<>();
-        levels.forEach(level -> Require.that(!level.name().isBlank() && names.add(level.name()), "\"" + level.name() + "\" is empty or used twice in \"" + name + "\". Give each a name of its own."));
+        levels.forEach(level -> Require.that(
+                !level.name().isBlank() && names.add(level.name()),
+                "\"" + level.name() + "\" is empty or used twice in \"" + name + "\". Give each a name of its own."));
         this.name = name;
         this.levels = levels;
     }

@@ -32,23 +32,27 @@ import java.util.stream.Stream;
 /** The experiment of a stored run, which may be someone else's. Nothing here runs anything that it names. */
 final class StoredExperiment {
     /** The ways in which a script of psql or pgbench, or its SQL, starts a program or loads a library. */
-    private static final Pattern RUNS_PROGRAMS = Pattern.compile("(?i)\\\\(!|shell|setshell|[a-z]+ *\\||[^\\n]*`)|\\bprogram\\s*['$E]|\\bload\\s*'|\\blanguage\\s+'?(c|pl\\w+u)\\b");
+    private static final Pattern RUNS_PROGRAMS = Pattern.compile(
+            "(?i)\\\\(!|shell|setshell|[a-z]+ *\\||[^\\n]*`)|\\bprogram\\s*['$E]|\\bload\\s*'|\\blanguage\\s+'?(c|pl\\w+u)\\b");
 
     private final Run run;
     private final List<String> notes;
- private final List<Map.Entry<String, String>> secrets;
+    private final List<Map.Entry<String, String>> secrets;
     final Definition definition;
 
-    private StoredExperiment(Run run, Definition definition, List<String> notes, List<Map.Entry<String, String>> secrets) {
- this.secrets = secrets;
- this.run = run;
+    private StoredExperiment(
+            Run run, Definition definition, List<String> notes, List<Map.Entry<String, String>> secrets) {
+        this.secrets = secrets;
+        this.run = run;
         this.definition = definition;
         this.notes = notes;
     }
 
     /** Writes out the run's copy of each file that is not here. */
     static StoredExperiment unpack(Run run) {
-        UnaryOperator<String> marked = run.header().benchbook().matches("0\\.[12]\\..*") ? Privacy::withHomeMarkForTilde : UnaryOperator.identity();
+        UnaryOperator<String> marked = run.header().benchbook().matches("0\\.[12]\\..*")
+                ? Privacy::withHomeMarkForTilde
+                : UnaryOperator.identity();
         UnaryOperator<String> here = text -> Privacy.withOwnHome(marked.apply(text));
         List<String> notes = new ArrayList<>();
         Map<String, String> moved = new HashMap<>();
@@ -71,21 +75,32 @@ final class StoredExperiment {
         }
         Definition definition = Json.MAPPER.convertValue(
                 Privacy.rewritten(
-                        Json.MAPPER.valueToTree(run.definition()),
-                        text -> moved.getOrDefault(text, here.apply(text))),
+                        Json.MAPPER.valueToTree(run.definition()), text -> moved.getOrDefault(text, here.apply(text))),
                 Definition.class);
         String stored = Json.write(run.definition());
         if (!stored.equals(here.apply(stored))) {
-            notes.add((stored.contains(Privacy.HOME_MARK) ? Privacy.HOME_MARK : "~ at the start of a path") + " stood for its author's home directory, and now stands for yours.");
+            notes.add((stored.contains(Privacy.HOME_MARK) ? Privacy.HOME_MARK : "~ at the start of a path")
+                    + " stood for its author's home directory, and now stands for yours.");
         }
-        Secrets.marks(definition).keySet().forEach(name -> notes.add("The secret " + name + " is not stored. Give it with secret(\"" + name + "\", value)."));
+        Secrets.marks(definition)
+                .keySet()
+                .forEach(name -> notes.add(
+                        "The secret " + name + " is not stored. Give it with secret(\"" + name + "\", value)."));
         return new StoredExperiment(run, definition, notes, List.of());
     }
 
     StoredExperiment withSecret(String name, String value) {
         Set<String> names = Secrets.marks(definition).keySet();
-        Require.that(names.contains(name), "The run has no secret \"" + name + "\"." + Spelling.suggestion(name, names) + " plan() names those that it has.");
-        return new StoredExperiment(run, definition, notes, Stream.concat(secrets.stream(), Stream.of(Map.entry(name, value))).toList());
+        Require.that(
+                names.contains(name),
+                "The run has no secret \"" + name + "\"." + Spelling.suggestion(name, names)
+                        + " plan() names those that it has.");
+        return new StoredExperiment(
+                run,
+                definition,
+                notes,
+                Stream.concat(secrets.stream(), Stream.of(Map.entry(name, value)))
+                        .toList());
     }
 
     /** {@code asked} with the secrets that have been given. Throws if one is missing. */
@@ -108,9 +123,11 @@ final class StoredExperiment {
     private boolean namesCode(Definition definition) {
         SystemSpec system = definition.system();
         Stream<String> scripts = Stream.concat(
-                Stream.of("sql", "text", "before").flatMap(field -> Json.MAPPER.valueToTree(definition).findValuesAsText(field).stream()),
+                Stream.of("sql", "text", "before")
+                        .flatMap(field -> Json.MAPPER.valueToTree(definition).findValuesAsText(field).stream()),
                 run.header().inputs().stream().flatMap(input -> Stream.ofNullable(input.text())));
-        return scripts.anyMatch(RUNS_PROGRAMS.asPredicate()) || (system != null && system.namesCode())
+        return scripts.anyMatch(RUNS_PROGRAMS.asPredicate())
+                || (system != null && system.namesCode())
                 || definition.variants().stream()
                         .anyMatch(variant -> variant.workload() instanceof ProgramSpec
                                 || variant.workload() instanceof JmhSpec
@@ -123,10 +140,9 @@ final class StoredExperiment {
         boolean storedPrograms = stored != null && stored.namesPrograms() && stored.equals(asked.system());
         List<List<String>> rows = new ArrayList<>();
         notes.forEach(note -> rows.add(List.of("Note", note)));
-        rows.addAll(RunRecipe.whole(run)
-                .rows().stream()
-                        .map(row -> List.of("As stored: " + row.getFirst(), row.getLast()))
-                        .toList());
+        rows.addAll(RunRecipe.whole(run).rows().stream()
+                .map(row -> List.of("As stored: " + row.getFirst(), row.getLast()))
+                .toList());
         return storedPrograms || namesCode(asked) || !Secrets.marks(asked).isEmpty()
                 ? Plan.unchecked(unchecked(asked), rows)
                 : new Plan(check.get(), rows);

@@ -9,15 +9,17 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
 import tech.tablesaw.api.Table;
 
-/** Reads the JSON that hyperfine writes with --export-json, and JMH with -rf json. A row is a fresh process: a run, or a fork. */
+/** Reads the JSON of hyperfine, JMH and pytest-benchmark, and recognises Google Benchmark's. A row is a fresh process: a run, or a fork. */
 final class BenchmarkJson {
     private static final Pattern START = Pattern.compile("\\s*+(?:\\[\\s*+)*+\\{\\s*+\"");
 
@@ -39,7 +41,8 @@ final class BenchmarkJson {
         try (JsonParser parser = Json.MAPPER.createParser(FENCE.matcher(text).replaceAll(""))) {
             while (parser.nextToken() != null) {
                 JsonNode file = parser.readValueAsTree();
-                (file.isArray() ? file : file.path("results")).forEach(results::add);
+                (file.isArray() ? file : file.path(file.has("benchmarks") ? "benchmarks" : "results"))
+                        .forEach(results::add);
             }
         } catch (IOException e) {
             throw new BenchbookException(
@@ -52,10 +55,19 @@ final class BenchmarkJson {
         if (!results.isEmpty() && results.stream().allMatch(result -> result.has("command") && result.has("mean"))) {
             return hyperfine(results);
         }
+        if (!results.isEmpty()
+                && results.stream()
+                        .allMatch(result ->
+                                result.has("name") && result.path("stats").has("mean"))) {
+            return pytest(results);
+        }
+        if (results.stream().anyMatch(result -> result.has("name") && result.has("real_time"))) {
+            return GoogleBenchmarks.table(results);
+        }
         Require.that(
                 !results.isEmpty()
                         && results.stream().allMatch(result -> result.has("benchmark") && result.has("primaryMetric")),
-                "Line 1 begins JSON that is neither hyperfine's --export-json nor JMH's -rf json. Give one of those, or a CSV file.");
+                "Line 1 begins JSON that is not the output of hyperfine, JMH, Google Benchmark or pytest-benchmark. Give one of those, or a CSV file.");
         return jmh(results);
     }
 
@@ -88,6 +100,22 @@ final class BenchmarkJson {
                 .number("mean_user", row -> number(row.result().path("user")))
                 .number("mean_system", row -> number(row.result().path("system")));
         return withParameters(table, results, "parameters").table();
+    }
+
+    /** The rounds of one test share a process, so each file gives a test one row. */
+    private static Table pytest(List<JsonNode> results) {
+        Map<String, Integer> runs = new HashMap<>();
+        Function<Row, String> name = row ->
+                row.result().path("fullname").asText(row.result().path("name").asText());
+        TableBuilder<Row> table = TableBuilder.of(
+                        "", results.stream().map(result -> new Row(result, 0)).toList())
+                .text("tool", _ -> "pytest-benchmark")
+                .text("benchmark", name)
+                .whole("run", row -> runs.merge(name.apply(row), 1, Integer::sum));
+        Stream.of("mean", "median", "min", "stddev", "rounds")
+                .forEach(figure -> table.number(
+                        figure, row -> number(row.result().path("stats").path(figure))));
+        return withParameters(table, results, "params").table();
     }
 
     private static Table jmh(List<JsonNode> results) {

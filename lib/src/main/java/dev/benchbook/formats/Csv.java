@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,15 +17,18 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import tech.tablesaw.api.Table;
 
 /** Reads a table from delimited text, detecting the delimiter and skipping titles and comments. */
 final class Csv {
     private static final int MAX_COLUMNS = 2000;
+    private static final double ROUNDING = 0.01;
 
     private static final Pattern COMMENT = Pattern.compile("#(?!N/A$)|```");
     private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|mean|average):?");
@@ -39,7 +43,7 @@ final class Csv {
 
     static Table read(String text) {
         Matcher sepDirective = Pattern.compile("\"?sep=([,;\t|])\"?\n").matcher(text);
-        String body = sepDirective.lookingAt() ? text.substring(sepDirective.end() - 1) : text;
+        String body = withoutPreamble(sepDirective.lookingAt() ? text.substring(sepDirective.end() - 1) : text);
         BenchbookException firstError = null;
         for (char delimiter : (sepDirective.lookingAt() ? sepDirective.group(1) : "\t;,").toCharArray()) {
             if (delimiter == ','
@@ -65,6 +69,19 @@ final class Csv {
         }
         throw requireNonNullElse(
                 firstError, unrecognised(1, body.strip().lines().findFirst().orElse("")));
+    }
+
+    /** Blanks the comments above the header. The last of them is the header itself if it has delimiters, and figures follow it. */
+    private static String withoutPreamble(String text) {
+        List<String> lines = new ArrayList<>(text.lines().toList());
+        int first = (int) lines.stream()
+                .takeWhile(line -> line.isBlank() || line.startsWith("#"))
+                .count();
+        boolean headerAbove = first > 0
+                && first < lines.size()
+                && Stream.of(lines.get(first).split("[,;\t]")).map(Csv::trimmed).anyMatch(NumberNotation::isNumber);
+        IntStream.range(0, headerAbove ? first - 1 : first).forEach(i -> lines.set(i, ""));
+        return String.join("\n", lines);
     }
 
     private static List<Line> split(String text, char delimiter) {
@@ -203,9 +220,33 @@ final class Csv {
                 .values()
                 .forEach(
                         same -> Require.that(
-                                same.size() > 1,
+                                same.size() > 1 || !sumsUp(same.getFirst(), rows),
                                 "Line " + same.getFirst().number()
                                         + " sums up the others, and would be taken for a run. Take it out, or put # before it."));
+    }
+
+    /** A benchmark may be called sum or mean, so such a row is a summary only if a figure in it is the others' sum or mean. */
+    private static boolean sumsUp(Line candidate, List<Line> rows) {
+        return candidate.cells().getFirst().matches("(?i).*(total.*|:)")
+                || IntStream.range(1, candidate.cells().size()).anyMatch(column -> {
+                    DoubleSummaryStatistics others = rows.stream()
+                            .filter(row ->
+                                    !SUMMARY.matcher(row.cells().getFirst()).matches())
+                            .mapToDouble(row -> figure(row, column))
+                            .filter(Double::isFinite)
+                            .summaryStatistics();
+                    double expected =
+                            candidate.cells().getFirst().matches("(?i).*sum") ? others.getSum() : others.getAverage();
+                    // A column with one value throughout, such as the number of threads, is its own mean.
+                    return others.getMin() < others.getMax()
+                            && Math.abs(figure(candidate, column) - expected) <= ROUNDING * Math.abs(expected);
+                });
+    }
+
+    private static double figure(Line row, int column) {
+        return column < row.cells().size()
+                ? NumberUtils.toDouble(row.cells().get(column).replace(',', '.'), Double.NaN)
+                : Double.NaN;
     }
 
     private static BenchbookException unrecognised(long number, String line) {

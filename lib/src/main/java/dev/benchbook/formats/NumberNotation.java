@@ -22,7 +22,7 @@ import tech.tablesaw.columns.Column;
 
 /** Detects whether a file's numbers use decimal points or decimal commas. Throws if that is ambiguous. */
 final class NumberNotation {
-    static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "null", "NULL", "#N/A");
+    static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A");
     private static final Pattern VERSION_NAME = Pattern.compile(
             "(?i).*(?<!con)version(.?(number|num))?|((pg|postgres(ql)?|kernel|os).?)?release|pg|postgres(ql)?");
     private static final Pattern VERSION = Pattern.compile("\\d{1,3}|\\d+(\\.\\d+)+|\\d{5,6}|.*[^\\d.].*");
@@ -42,8 +42,8 @@ final class NumberNotation {
         Style(char mark, char separator) {
             this.mark = mark;
             String decimals = "[" + mark + "]\\d{1,40}";
-            pattern = Pattern.compile("[-+−]?(?:(?:0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(?:[" + separator
-                    + "\\h'’]\\d{3}){1,5})(?:" + decimals + ")?|" + decimals + ")(?:[eE][-+]?\\d{1,3})?");
+            pattern = Pattern.compile("[-+−]?(?i:inf|infinity|∞)|[-+−]?(?:(?:0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(?:["
+                    + separator + "\\h'’]\\d{3}){1,5})(?:" + decimals + ")?|" + decimals + ")(?:[eE][-+]?\\d{1,3})?");
         }
 
         /** The first row that is neither missing nor a number in this style. */
@@ -58,6 +58,9 @@ final class NumberNotation {
 
         /** Converts a number in this style to the form that Java parses. */
         String plain(String text) {
+            if (StringUtils.containsAny(text, "nN∞")) {
+                return StringUtils.containsAny(text, "-−") ? "-Infinity" : "Infinity";
+            }
             StringBuilder plain = new StringBuilder();
             for (int i = 0; i < text.length(); i++) {
                 char next = text.charAt(i);
@@ -128,13 +131,13 @@ final class NumberNotation {
             refuseIfMostlyNumbers(column);
         }
         if (styles == null || styles.isEmpty() || MISSING.containsAll(texts)) {
-            return StringColumn.create(column.name(), texts);
+            return IsoDates.column(column.name(), texts).orElseGet(() -> StringColumn.create(column.name(), texts));
         }
         Style style = styles.size() == 1 ? styles.getFirst() : decide(column);
         List<String> plain = texts.stream()
                 .map(text -> MISSING.contains(text) ? "" : style.plain(text))
                 .toList();
-        boolean whole = plain.stream().allMatch(text -> StringUtils.containsNone(text, ".eE"));
+        boolean whole = plain.stream().allMatch(text -> StringUtils.containsNone(text, ".eEI"));
         int digits = plain.stream()
                 .mapToInt(text -> StringUtils.stripStart(text, "+-").length())
                 .max()

@@ -15,7 +15,7 @@ import tech.tablesaw.api.Table;
 
 /**
  * Reads the output of pgbench, HammerDB and sysbench, with any number of runs in a file, even amid prose or mail
- * quoting. Also reads the JSON of hyperfine and JMH, {@code perf stat -x}, CSV and TSV files, and pgbench's logs. Text may be up to 32 MB.
+ * quoting. Also reads the JSON of hyperfine, JMH and pytest-benchmark, the output of Google Benchmark and {@code go test -bench}, {@code perf stat -x}, CSV and TSV files, and pgbench's logs. Text may be up to 32 MB.
  */
 public final class Runs {
     static final long MOST_BYTES = 32 * Units.MB;
@@ -66,7 +66,7 @@ public final class Runs {
         parser.throwIfNoFigures();
         return BenchmarkJson.isJson(normalised)
                 ? BenchmarkJson.read(normalised)
-                : PerfStat.read(normalised).orElseGet(() -> Csv.read(normalised));
+                : PerfStat.read(normalised).or(() -> GoBenchmarks.read(normalised)).or(() -> GoogleBenchmarks.read(normalised)).orElseGet(() -> Csv.read(normalised));
     }
 
     /** Like {@link #read(Path, Part)}, for text. */

@@ -31,7 +31,8 @@ public record HostCommands(String name, String apply, String verify, String undo
         Command.Finished applied = run(apply, directory(), command -> command.run(journal));
         if (applied.status() != 0) {
             try (undone) {
-                throw new Unavailable("The command that applies \"" + name + "\" ended with exit status " + applied.status() + ". " + applied.lastLines());
+                throw new Unavailable("The command that applies \"" + name + "\" ended with exit status "
+                        + applied.status() + ". " + applied.lastLines());
             }
         }
         return undone;
@@ -42,7 +43,10 @@ public record HostCommands(String name, String apply, String verify, String undo
         try {
             Path log = Files.createTempFile("benchbook", ".log");
             try {
-                Command.Finished finished = runner.apply(Command.of("sh", "-c", command).withOwnEnvironment().in(Path.of(directory)).logTo(log));
+                Command.Finished finished = runner.apply(Command.of("sh", "-c", command)
+                        .withOwnEnvironment()
+                        .in(Path.of(directory))
+                        .logTo(log));
                 return new Command.Finished(
                         finished.status(), QuietFiles.read(log).orElse("") + finished.output());
             } finally {

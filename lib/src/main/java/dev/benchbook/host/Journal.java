@@ -43,13 +43,13 @@ public final class Journal implements ProcessOwner, AutoCloseable {
         return new Journal(file, RecoveryWatcher.start(file, null).orElseThrow());
     }
 
-
     /**
      * Opens a journal that also holds the machine-wide lock, until its last change has been undone.
      *
      * @param waiting called repeatedly with a line for the user, while waiting for the lock
      */
-    public static Journal openAlone(String purpose, MachineQueue place, Consumer<String> waiting) throws InterruptedException {
+    public static Journal openAlone(String purpose, MachineQueue place, Consumer<String> waiting)
+            throws InterruptedException {
         Path file = Recovery.newJournalFile();
         RecoveryWatcher watcher = new MachineWait(place, waiting).until(() -> RecoveryWatcher.start(file, purpose));
         Recovery.restore();

@@ -48,8 +48,12 @@ public final class MachineQueue implements AutoCloseable {
 
     static MachineQueue join(Path directory, Instant arrived) {
         try (Arena arena = Arena.ofConfined()) {
-            int descriptor = Libc.call("open", arena.allocateFrom(directory.toString()).address(), READ_ONLY_AND_CLOSED_ON_EXEC);
-            Require.that(descriptor >= 0, "Cannot open " + directory + ", whose lock an experiment holds. Name a folder that exists in BENCHBOOK_LOCK.");
+            int descriptor =
+                    Libc.call("open", arena.allocateFrom(directory.toString()).address(), READ_ONLY_AND_CLOSED_ON_EXEC);
+            Require.that(
+                    descriptor >= 0,
+                    "Cannot open " + directory
+                            + ", whose lock an experiment holds. Name a folder that exists in BENCHBOOK_LOCK.");
             MachineQueue place = new MachineQueue(descriptor, ChronoUnit.MICROS.between(Instant.EPOCH, arrived));
             place.control(F_OFD_SETLK, F_RDLCK, place.ticket, 1);
             return place;
@@ -73,7 +77,9 @@ public final class MachineQueue implements AutoCloseable {
             lock.set(JAVA_SHORT, 0, type);
             lock.set(JAVA_LONG, START, start);
             lock.set(JAVA_LONG, LENGTH, length);
-            return Libc.call("fcntl", descriptor, command, lock.address()) < 0 || lock.get(JAVA_SHORT, 0) == F_UNLCK ? -1 : lock.get(JAVA_LONG, START);
+            return Libc.call("fcntl", descriptor, command, lock.address()) < 0 || lock.get(JAVA_SHORT, 0) == F_UNLCK
+                    ? -1
+                    : lock.get(JAVA_LONG, START);
         }
     }
 

@@ -37,7 +37,12 @@ public final class StoredInputs {
     private static Run.Input read(String path, long limit) {
         Path file = InputFiles.resolve(path);
         try {
-            return new Run.Input(path, hash(file), Optional.ofNullable(Files.size(file) <= limit ? Files.readString(file) : null).filter(text -> Secrets.hiddenInCode(text).equals(text)).orElse(null));
+            return new Run.Input(
+                    path,
+                    hash(file),
+                    Optional.ofNullable(Files.size(file) <= limit ? Files.readString(file) : null)
+                            .filter(text -> Secrets.hiddenInCode(text).equals(text))
+                            .orElse(null));
         } catch (IOException e) { // a directory, or not UTF-8
             return new Run.Input(path, hash(file), null);
         }

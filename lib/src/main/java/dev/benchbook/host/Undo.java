@@ -181,7 +181,10 @@ sealed interface Undo {
 
         private List<Pid> find() {
             return ProcessHandle.allProcesses()
-                    .filter(process -> Host.LOCAL.read("/proc/" + process.pid() + "/environ").orElse("").contains(VARIABLE + "=" + value))
+                    .filter(process -> Host.LOCAL
+                            .read("/proc/" + process.pid() + "/environ")
+                            .orElse("")
+                            .contains(VARIABLE + "=" + value))
                     .flatMap(process -> Pid.of(process.pid()).stream())
                     .toList();
         }
@@ -249,7 +252,14 @@ sealed interface Undo {
         @Override
         public void apply() {
             // Without Slurm there are none. A status cannot tell that from a scancel that was killed as it started.
-            Command.of("sh", "-c", "if command -v scancel; then exec scancel \"$@\"; fi", "sh", "--quiet", "--name=" + name, clusters == null ? List.of() : "--clusters=" + clusters)
+            Command.of(
+                            "sh",
+                            "-c",
+                            "if command -v scancel; then exec scancel \"$@\"; fi",
+                            "sh",
+                            "--quiet",
+                            "--name=" + name,
+                            clusters == null ? List.of() : "--clusters=" + clusters)
                     .attempt()
                     .orFail("cancel the Slurm jobs named " + name);
         }

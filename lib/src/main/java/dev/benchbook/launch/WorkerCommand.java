@@ -14,12 +14,18 @@ record WorkerCommand(
         @Nullable Request request,
         Route.@Nullable Queue queue,
         List<String> jobs,
-        InputFiles.@Nullable Copies files, List<String> homes) {
+        InputFiles.@Nullable Copies files,
+        List<String> homes) {
     WorkerCommand {
         homes = requireNonNullElse(homes, Privacy.authorsHomes());
     }
 
-    WorkerCommand(Kind kind, @Nullable Request request, Route.@Nullable Queue queue, List<String> jobs, InputFiles.@Nullable Copies files) {
+    WorkerCommand(
+            Kind kind,
+            @Nullable Request request,
+            Route.@Nullable Queue queue,
+            List<String> jobs,
+            InputFiles.@Nullable Copies files) {
         this(kind, request, queue, jobs, files, Privacy.authorsHomes());
     }
 

@@ -77,7 +77,7 @@ public final class WorkerMain {
                     ? DetachedWorker.begin(Path.of(arguments[1]))
                     : readCommandAndWatchStdin(arguments[0].equals("remote"));
             Privacy.workFor(command.homes());
- if (command.files() != null) {
+            if (command.files() != null) {
                 InputFiles.use(command.files());
             }
             Event last = execute(command);

@@ -28,7 +28,11 @@ public record SourceSpec(
 
     /** The same with these variables set for its command. */
     public SourceSpec withVariables(Map<String, String> variables) {
-        String exports = new TreeMap<>(variables).entrySet().stream().map(variable -> "export " + variable.getKey() + "='" + variable.getValue().replace("'", "'\\''") + "'; ").collect(joining());
+        String exports = new TreeMap<>(variables)
+                .entrySet().stream()
+                        .map(variable -> "export " + variable.getKey() + "='"
+                                + variable.getValue().replace("'", "'\\''") + "'; ")
+                        .collect(joining());
         return new SourceSpec(repository, revision, commit, patches, exports + command, fixedLayout);
     }
 

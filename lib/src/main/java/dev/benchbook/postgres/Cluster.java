@@ -46,7 +46,7 @@ public final class Cluster implements AutoCloseable {
     private volatile @Nullable ChildProcess postmaster;
     private @Nullable Path libraries;
     private int port;
- private boolean chosenLocale;
+    private boolean chosenLocale;
     private @Nullable SessionSettings plainSession;
     private Runnable onKilled = () -> {};
     private volatile boolean stopping;

@@ -78,7 +78,13 @@ final class ConfigurationFile {
 
     /** The command complains of a locale that it cannot load, and still succeeds. */
     private static boolean isInstalled(String locale) {
-        return Command.of("locale", "charmap").environment("LC_ALL", locale).attempt().output().lines().count() == 1;
+        return Command.of("locale", "charmap")
+                        .environment("LC_ALL", locale)
+                        .attempt()
+                        .output()
+                        .lines()
+                        .count()
+                == 1;
     }
 
     private void include(Path file, int depth) {

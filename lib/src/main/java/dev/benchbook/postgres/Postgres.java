@@ -91,7 +91,10 @@ public final class Postgres implements SystemSpec.Owner {
 
     @Override
     public String toString() {
-        return "PostgreSQL" + (spec.settings().isEmpty() ? "" : " with " + Secrets.hidden(spec.settings().toString()))
+        return "PostgreSQL"
+                + (spec.settings().isEmpty()
+                        ? ""
+                        : " with " + Secrets.hidden(spec.settings().toString()))
                 + spec.note().map("\n"::concat).orElse("");
     }
 }

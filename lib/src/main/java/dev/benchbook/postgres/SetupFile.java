@@ -87,7 +87,6 @@ public final class SetupFile {
                 .orElse(true);
     }
 
-
     /** A script's text. */
     public Optional<String> script() {
         try {
@@ -100,7 +99,8 @@ public final class SetupFile {
     /** psql reads a script from a pipe, so the files that it includes from beside itself get their paths. */
     private String withIncludes(String script) {
         return RELATIVE_INCLUDE.matcher(script).replaceAll(include -> {
-            Path included = InputFiles.directory().relativize(path.resolveSibling(requireNonNullElse(include.group(1), include.group(2))));
+            Path included = InputFiles.directory()
+                    .relativize(path.resolveSibling(requireNonNullElse(include.group(1), include.group(2))));
             return Matcher.quoteReplacement("\\i '" + included.toString().replace("'", "''") + "'");
         });
     }
@@ -109,7 +109,9 @@ public final class SetupFile {
     private byte[] input() {
         try {
             String raw = format == Format.SCRIPT ? Files.readString(path, ISO_8859_1) : "";
-            return SqlText.declaresEncoding(raw) ? withIncludes(raw).getBytes(ISO_8859_1) : script().orElse("").getBytes(UTF_8);
+            return SqlText.declaresEncoding(raw)
+                    ? withIncludes(raw).getBytes(ISO_8859_1)
+                    : script().orElse("").getBytes(UTF_8);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -127,18 +129,27 @@ public final class SetupFile {
                 * files().stream().mapToLong(file -> file.toFile().length()).sum();
     }
 
-
     /** Gives the cluster's database the encoding and the locale of the dumped one, if the dump has those and initdb was given none. */
     public void recreateDatabase(Cluster cluster) {
         if (cluster.hasChosenLocale()) {
             return;
         }
         // The filter stops reading early, so the status says nothing. Loading finds any damage.
-        String options = Objects.toString(StringUtils.substringBetween(piped(cluster, "dump-locale.awk", Command.of("cat")).run(cluster.journal()).output(), "options: ", "\n"), "");
+        String options = Objects.toString(
+                StringUtils.substringBetween(
+                        piped(cluster, "dump-locale.awk", Command.of("cat"))
+                                .run(cluster.journal())
+                                .output(),
+                        "options: ",
+                        "\n"),
+                "");
         if (!options.isEmpty()) {
             cluster.run(
-                    cluster.psql(Transport.UNIX, Map.of("options", options)).with("--quiet", "--dbname=template1", "-f", "-").reading(Sql.text("recreate-database")),
-                    "give the database the locale of " + name + ", " + options + ". Install that locale, or choose another with Postgres.initdb(\"--locale=C\")");
+                    cluster.psql(Transport.UNIX, Map.of("options", options))
+                            .with("--quiet", "--dbname=template1", "-f", "-")
+                            .reading(Sql.text("recreate-database")),
+                    "give the database the locale of " + name + ", " + options
+                            + ". Install that locale, or choose another with Postgres.initdb(\"--locale=C\")");
             Snapshots.prepareDatabase(cluster);
         }
     }
@@ -149,6 +160,15 @@ public final class SetupFile {
     }
 
     private Command piped(Cluster cluster, String filter, Command reader) {
-        return reader.withPrefix(List.of("bash", "-c", Resources.text(SetupFile.class, "load-file.sh"), "bash", format.name(), path.toString(), cluster.installation().program("").toString(), Resources.text(SetupFile.class, filter))).reading(input());
+        return reader.withPrefix(List.of(
+                        "bash",
+                        "-c",
+                        Resources.text(SetupFile.class, "load-file.sh"),
+                        "bash",
+                        format.name(),
+                        path.toString(),
+                        cluster.installation().program("").toString(),
+                        Resources.text(SetupFile.class, filter)))
+                .reading(input());
     }
 }

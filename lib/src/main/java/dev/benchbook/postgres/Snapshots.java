@@ -125,7 +125,7 @@ public final class Snapshots {
         return obtain(List.of(options, loading, dataset.recipe()), dataset.repeatable(), installation, cluster -> {
             onBuild.run();
             cluster.restore(base);
- cluster.madeWith(options);
+            cluster.madeWith(options);
             cluster.start(loading, Affinity.ANYWHERE);
             dataset.loader().load(cluster);
             cluster.runScript(Sql.text("vacuum"), 1, "vacuum the dataset");

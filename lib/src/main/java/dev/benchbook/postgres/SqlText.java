@@ -7,7 +7,8 @@ import org.postgresql.core.Parser;
 
 /** Internal. Tells code from comments and quoted text, by the JDBC driver's rules. A command of psql or pgbench runs to the end of its line. */
 public final class SqlText {
-    private static final Pattern ENCODING = Pattern.compile("(?im)(?:\\bset\\s+(?:session\\s+)?(?:client_encoding\\s*(?:=|to)|names)|^\\s*\\\\encoding)\\s*['\"]?(?!utf.?8|unicode|default)\\w");
+    private static final Pattern ENCODING = Pattern.compile(
+            "(?im)(?:\\bset\\s+(?:session\\s+)?(?:client_encoding\\s*(?:=|to)|names)|^\\s*\\\\encoding)\\s*['\"]?(?!utf.?8|unicode|default)\\w");
 
     private SqlText() {}
 
@@ -28,22 +29,25 @@ public final class SqlText {
 
     /** Throws if the server would misread it, when it is sent as UTF-8. */
     public static void requireUtf8(String sql) {
-        Require.that(StandardCharsets.US_ASCII.newEncoder().canEncode(sql) || !declaresEncoding(sql), "The SQL sets client_encoding, but is text that Benchbook sends as UTF-8. Take that statement out.");
+        Require.that(
+                StandardCharsets.US_ASCII.newEncoder().canEncode(sql) || !declaresEncoding(sql),
+                "The SQL sets client_encoding, but is text that Benchbook sends as UTF-8. Take that statement out.");
     }
 
     private static String blanked(String sql, boolean quotedToo) {
         char[] text = sql.toCharArray();
         char[] result = text.clone();
         for (int at = 0; at < text.length; ) {
-            int last = switch (text[at]) {
-                case '\'' -> Parser.parseSingleQuotes(text, at, true);
-                case '"' -> Parser.parseDoubleQuotes(text, at);
-                case '$' -> Parser.parseDollarQuotes(text, at);
-                case '-' -> Parser.parseLineComment(text, at);
-                case '/' -> Parser.parseBlockComment(text, at);
-                case '\\' -> sql.indexOf('\n', at) < 0 ? text.length : sql.indexOf('\n', at);
-                default -> at;
-            };
+            int last =
+                    switch (text[at]) {
+                        case '\'' -> Parser.parseSingleQuotes(text, at, true);
+                        case '"' -> Parser.parseDoubleQuotes(text, at);
+                        case '$' -> Parser.parseDollarQuotes(text, at);
+                        case '-' -> Parser.parseLineComment(text, at);
+                        case '/' -> Parser.parseBlockComment(text, at);
+                        case '\\' -> sql.indexOf('\n', at) < 0 ? text.length : sql.indexOf('\n', at);
+                        default -> at;
+                    };
             boolean comment = text[at] == '-' || text[at] == '/';
             if (last > at && text[at] != '\\' && (comment || quotedToo)) {
                 for (int i = at; i <= last && i < text.length; i++) {

@@ -41,7 +41,8 @@ public final class RunExports {
                                     .getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
-                    "Cannot save the results as " + file + " (" + WholeFile.reason(e) + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
+                    "Cannot save the results as " + file + " (" + WholeFile.reason(e)
+                            + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
                     e);
         }
     }

@@ -14,6 +14,9 @@ public final class BuildVariables {
     public static boolean isRead(String name, String text) {
         // A letter in quotes is seldom a variable.
         String quoted = name.length() > 2 ? "|[\"'\\x00]" + name + "[\"'\\x00]" : "";
-        return USUAL.matcher(name).matches() || Pattern.compile("\\$[{(]?" + name + "\\b" + quoted).matcher(text).find();
+        return USUAL.matcher(name).matches()
+                || Pattern.compile("\\$[{(]?" + name + "\\b" + quoted)
+                        .matcher(text)
+                        .find();
     }
 }

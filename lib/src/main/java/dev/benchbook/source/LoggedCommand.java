@@ -34,7 +34,8 @@ record LoggedCommand(Command command, Path log) {
     /** Returns its exit status. {@code progress} gets its time so far and its latest line. */
     int run(Journal journal, Consumer<String> progress) throws InterruptedException {
         long began = System.nanoTime();
-        try (ProcessOwner.Lease _ = journal.mark(command); ChildProcess child = command.logTo(log).start(journal)) {
+        try (ProcessOwner.Lease _ = journal.mark(command);
+                ChildProcess child = command.logTo(log).start(journal)) {
             while (!child.process().waitFor(2, TimeUnit.SECONDS)) {
                 Duration taken = ofNanos(System.nanoTime() - began);
                 Require.that(

@@ -32,7 +32,9 @@ record Patch(String name, String hash, ByteBuffer content) {
 
     /** Whether it is the first mail of a series, as git format-patch --cover-letter writes it, which changes nothing. */
     static boolean isCoverLetter(Path file) {
-        String text = file.toFile().length() <= MAX_BYTES ? QuietFiles.read(file).orElse("").replace("\r", "") : "";
+        String text = file.toFile().length() <= MAX_BYTES
+                ? QuietFiles.read(file).orElse("").replace("\r", "")
+                : "";
         return COVER_SUBJECT.matcher(text).find() && !HEADER.matcher(text).find();
     }
 

@@ -57,14 +57,16 @@ public final class Source {
 
     /** The same with these patches, in order and after any earlier ones. They are unified diffs, as git diff and git format-patch write them. The cover letter of a series is passed over. */
     public Source patch(Path... files) {
-        List<String> patches = Stream.of(files).filter(file -> files.length == 1 || !Patch.isCoverLetter(file)).map(Path::toString).toList();
+        List<String> patches = Stream.of(files)
+                .filter(file -> files.length == 1 || !Patch.isCoverLetter(file))
+                .map(Path::toString)
+                .toList();
         patches.forEach(Patch::read);
         return new Source(new SourceSpec(
                 spec.repository(),
                 spec.revision(),
                 null,
-                Stream.concat(spec.patches().stream(), patches.stream())
-                        .toList(),
+                Stream.concat(spec.patches().stream(), patches.stream()).toList(),
                 spec.command(),
                 spec.fixedLayout()));
     }

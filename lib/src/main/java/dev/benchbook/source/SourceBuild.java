@@ -161,8 +161,13 @@ public final class SourceBuild {
     /** The variables with which a program finds what it installed, given those that the program has otherwise. */
     public Map<String, String> environment(Map<String, String> others) {
         Map<String, String> variables = new TreeMap<>(Map.of("PREFIX", prefix().toString()));
-        String libraryPath = Stream.concat(Stream.of(prefix().resolve("lib")), libraries().stream().map(Path::getParent)).distinct().map(String::valueOf).collect(joining(":"));
-        Map.of("PATH", prefix().resolve("bin").toString(), "LD_LIBRARY_PATH", libraryPath).forEach((name, directories) -> variables.put(
+        String libraryPath = Stream.concat(
+                        Stream.of(prefix().resolve("lib")), libraries().stream().map(Path::getParent))
+                .distinct()
+                .map(String::valueOf)
+                .collect(joining(":"));
+        Map.of("PATH", prefix().resolve("bin").toString(), "LD_LIBRARY_PATH", libraryPath)
+                .forEach((name, directories) -> variables.put(
                         name,
                         StringUtils.stripEnd(
                                 directories + ":"
@@ -176,20 +181,26 @@ public final class SourceBuild {
         if (!isBuilt()) {
             return List.of();
         }
-        try (Stream<Path> files = Files.find(prefix(), DEPTH, (file, _) -> LIBRARY.matcher(String.valueOf(file.getFileName())).matches())) {
+        try (Stream<Path> files = Files.find(
+                prefix(),
+                DEPTH,
+                (file, _) -> LIBRARY.matcher(String.valueOf(file.getFileName())).matches())) {
             return files.sorted().toList();
         } catch (IOException e) {
-            throw new BenchbookException("Cannot list " + prefix() + " (" + e + "). Run this again, which builds it afresh.", e);
+            throw new BenchbookException(
+                    "Cannot list " + prefix() + " (" + e + "). Run this again, which builds it afresh.", e);
         }
     }
 
     /** A library in a process's maps file that has the name of one of its own, but is from elsewhere. */
     public Optional<String> foreignLibrary(String maps) {
-        Set<String> own = libraries().stream().map(file -> libraryName(file.toString())).collect(Collectors.toSet());
+        Set<String> own =
+                libraries().stream().map(file -> libraryName(file.toString())).collect(Collectors.toSet());
         return maps.lines()
                 .filter(line -> line.contains("/"))
                 .map(line -> line.substring(line.indexOf('/')))
-                .filter(file -> own.contains(libraryName(file)) && !Path.of(file).startsWith(prefix()))
+                .filter(file ->
+                        own.contains(libraryName(file)) && !Path.of(file).startsWith(prefix()))
                 .findFirst();
     }
 

@@ -13,7 +13,9 @@ final class Migration {
         content.findValues("definition").stream()
                 .filter(definition -> definition.has("server"))
                 .forEach(definition -> nameSystem((ObjectNode) definition));
-        content.findParents("setup").stream().filter(data -> data.path("setup").isTextual() && data.has("scale")).forEach(data -> listSetups((ObjectNode) data));
+        content.findParents("setup").stream()
+                .filter(data -> data.path("setup").isTextual() && data.has("scale"))
+                .forEach(data -> listSetups((ObjectNode) data));
         content.findValues("readings").stream()
                 .filter(readings -> readings.has("tallies"))
                 .forEach(readings -> {

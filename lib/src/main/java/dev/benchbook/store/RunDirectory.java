@@ -124,7 +124,8 @@ public final class RunDirectory {
         try {
             Files.createDirectories(directory);
             JsonNode content = Secrets.hiddenIn(value);
-            Stream.of("definition", "inputs").forEach(repeated -> Privacy.rewritten(content.path(repeated), Privacy::withHomeMark));
+            Stream.of("definition", "inputs")
+                    .forEach(repeated -> Privacy.rewritten(content.path(repeated), Privacy::withHomeMark));
             StoredFile.write(directory.resolve(name), Privacy.rewritten(content, Privacy::withoutHome));
         } catch (IOException e) {
             throw failure(e);

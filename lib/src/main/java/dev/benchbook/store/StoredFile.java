@@ -23,8 +23,6 @@ import java.util.Map;
 public final class StoredFile {
     public static final int FORMAT = 3;
 
-    
-
     private StoredFile() {}
 
     static byte[] encode(Object value) throws IOException {
@@ -42,11 +40,12 @@ public final class StoredFile {
         WholeFile.write(file, encode(value));
     }
 
-
     /** Removes the temporary files that a killed writer left, among those whose names begin with {@code prefix}. */
     public static void removeDrafts(Path directory, String prefix) {
         for (File temporary : requireNonNullElse(
-                directory.toFile().listFiles((_, name) -> name.startsWith(prefix) && name.endsWith(WholeFile.DRAFT_SUFFIX)),
+                directory
+                        .toFile()
+                        .listFiles((_, name) -> name.startsWith(prefix) && name.endsWith(WholeFile.DRAFT_SUFFIX)),
                 new File[0])) {
             temporary.delete();
         }

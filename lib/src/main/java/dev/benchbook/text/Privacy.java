@@ -60,7 +60,9 @@ public final class Privacy {
     private static String replaced(String text, List<String> homes, String replacement) {
         String result = text;
         for (String home : homes) {
-            result = result.contains(home) ? result.replaceAll(NO_PATH_BEFORE + Pattern.quote(home) + "(?=/)", replacement) : result;
+            result = result.contains(home)
+                    ? result.replaceAll(NO_PATH_BEFORE + Pattern.quote(home) + "(?=/)", replacement)
+                    : result;
         }
         return result;
     }
@@ -75,7 +77,6 @@ public final class Privacy {
         return text.replaceAll("(?<![^\\s=:,\"'(<>])~(?=/)", HOME_MARK);
     }
 
-
     /**
      * The name as stored in results. The current user's home directory becomes {@code ~}. Another user's becomes
      * {@code ~} and four hex digits of its hash, so that distinct names stay distinct.
@@ -86,7 +87,6 @@ public final class Privacy {
                         ? "~"
                         : "~" + Json.fingerprint(home.group().getBytes(UTF_8)).substring(0, 4));
     }
-
 
     /** The tree with each text changed, except for names: {@link #label} has redacted those, and they identify things. */
     public static JsonNode rewritten(JsonNode node, UnaryOperator<String> change) {

@@ -23,9 +23,11 @@ import org.apache.commons.lang3.StringUtils;
  * which tells two apart and is too little to find one by guessing.
  */
 public final class Secrets {
-    private static final String NAME = "[\\w.-]{0,64}(?:token|secret|passw(?:or)?d|passphrase|[_-]pwd|[_-]pass|requirepass|masterauth|(?:api|access|private|secret)[_-]?key|credentials?)";
+    private static final String NAME =
+            "[\\w.-]{0,64}(?:token|secret|passw(?:or)?d|passphrase|[_-]pwd|[_-]pass|requirepass|masterauth|(?:api|access|private|secret)[_-]?key|credentials?)";
     private static final String NAMED = "(?<![\\w.‹:-])-{0,2}(?<name>" + NAME + ")";
-    private static final String VALUE = "[\"']?(?<value>(?<=\")[^\"\\n]++(?=\")|(?<=')[^'\\n]++(?=')|(?<![\"'])[^\\s&;|()\"']++)";
+    private static final String VALUE =
+            "[\"']?(?<value>(?<=\")[^\"\\n]++(?=\")|(?<=')[^'\\n]++(?=')|(?<![\"'])[^\\s&;|()\"']++)";
     private static final Pattern SECRET_NAME = Pattern.compile(NAME, Pattern.CASE_INSENSITIVE);
     private static final Pattern MARK = Pattern.compile("‹secret:([\\w.-]+):\\p{XDigit}{4}›");
 
@@ -56,7 +58,9 @@ public final class Secrets {
     private Secrets() {}
 
     private static List<Pattern> patterns(String... patterns) {
-        return Stream.of(patterns).map(pattern -> Pattern.compile(pattern, Pattern.CASE_INSENSITIVE)).toList();
+        return Stream.of(patterns)
+                .map(pattern -> Pattern.compile(pattern, Pattern.CASE_INSENSITIVE))
+                .toList();
     }
 
     /** The value of a variable or a parameter, as it may be shown. */
@@ -66,7 +70,8 @@ public final class Secrets {
 
     /** A reference to a variable or a file is no secret, and neither is a short token, such as a parser has. */
     private static String marked(String name, String value) {
-        if (value.matches("(?is)|[$‹{~/].*|\\./.*|true|false|on|off|yes|no") || (value.length() < 8 && name.matches("(?i).*(token|_pass)"))) {
+        if (value.matches("(?is)|[$‹{~/].*|\\./.*|true|false|on|off|yes|no")
+                || (value.length() < 8 && name.matches("(?i).*(token|_pass)"))) {
             return value;
         }
         String mark = mark(name, value);
@@ -105,9 +110,12 @@ public final class Secrets {
         String result = text;
         for (Pattern pattern : patterns) {
             String whole = result;
-            result = pattern.matcher(whole).replaceAll(found -> Matcher.quoteReplacement(whole.substring(found.start(), found.start("value"))
-                    + marked(pattern.namedGroups().containsKey("name") ? found.group("name") : "password", found.group("value"))
-                    + whole.substring(found.end("value"), found.end())));
+            result = pattern.matcher(whole)
+                    .replaceAll(found -> Matcher.quoteReplacement(whole.substring(found.start(), found.start("value"))
+                            + marked(
+                                    pattern.namedGroups().containsKey("name") ? found.group("name") : "password",
+                                    found.group("value"))
+                            + whole.substring(found.end("value"), found.end())));
         }
         return result;
     }
@@ -115,16 +123,20 @@ public final class Secrets {
     /** The words of a command, in which a secret may follow its option. */
     public static List<String> hidden(List<String> argv) {
         String line = hidden(String.join(" ", argv));
-        return IntStream.range(0, argv.size()).mapToObj(i -> {
-            String word = argv.get(i);
-            return i > 0 && argv.get(i - 1).matches("(?i)--" + NAME) && !word.startsWith("-")
-                    ? marked(argv.get(i - 1).substring(2), word)
-                    : Stream.of(0, 2, word.indexOf(':') + 1)
-                            .filter(start -> start < word.length() && line.contains(word.substring(0, start) + mark("password", word.substring(start))))
-                            .map(start -> word.substring(0, start) + mark("password", word.substring(start)))
-                            .findFirst()
-                            .orElseGet(() -> hidden(word));
-        }).toList();
+        return IntStream.range(0, argv.size())
+                .mapToObj(i -> {
+                    String word = argv.get(i);
+                    return i > 0 && argv.get(i - 1).matches("(?i)--" + NAME) && !word.startsWith("-")
+                            ? marked(argv.get(i - 1).substring(2), word)
+                            : Stream.of(0, 2, word.indexOf(':') + 1)
+                                    .filter(start -> start < word.length()
+                                            && line.contains(
+                                                    word.substring(0, start) + mark("password", word.substring(start))))
+                                    .map(start -> word.substring(0, start) + mark("password", word.substring(start)))
+                                    .findFirst()
+                                    .orElseGet(() -> hidden(word));
+                })
+                .toList();
     }
 
     /** From now on, the secrets in this value are hidden wherever they turn up. */
@@ -140,10 +152,16 @@ public final class Secrets {
     private static JsonNode hide(JsonNode node, String field) {
         if (node instanceof ObjectNode object) {
             boolean variable = object.path("value").isTextual() && object.has("name");
-            object.properties().forEach(entry -> entry.setValue(hide(entry.getValue(), variable && entry.getKey().equals("value") ? object.path("name").asText() : entry.getKey())));
+            object.properties()
+                    .forEach(entry -> entry.setValue(hide(
+                            entry.getValue(),
+                            variable && entry.getKey().equals("value")
+                                    ? object.path("name").asText()
+                                    : entry.getKey())));
         } else if (node instanceof ArrayNode array) {
             if (field.equals("command")) {
-                return Json.MAPPER.valueToTree(hidden(array.valueStream().map(JsonNode::asText).toList()));
+                return Json.MAPPER.valueToTree(
+                        hidden(array.valueStream().map(JsonNode::asText).toList()));
             }
             IntStream.range(0, array.size()).forEach(i -> array.set(i, hide(array.get(i), "")));
         } else if (node.isTextual()) {
@@ -155,21 +173,37 @@ public final class Secrets {
     /** The value with the {@code given} secrets, each a name and a value, in place of their marks. Throws if one is missing. */
     public static <T> T filled(T value, Class<T> type, List<Map.Entry<String, String>> given) {
         Map<String, Set<String>> marks = marks(value);
-        return marks.isEmpty() ? value : Json.MAPPER.convertValue(
-                Privacy.rewritten(Json.MAPPER.valueToTree(value), text -> MARK.matcher(text).replaceAll(found -> {
-                    String name = found.group(1);
-                    boolean only = marks.getOrDefault(name, Set.of()).size() == 1;
-                    return Matcher.quoteReplacement(given.reversed().stream()
-                            .filter(secret -> secret.getKey().equals(name) && (only || mark(name, secret.getValue()).equals(found.group())))
-                            .map(Map.Entry::getValue)
-                            .findFirst()
-                            .orElseThrow(() -> new BenchbookException("The run had the secret " + name + ", which is not stored. Give it with secret(\"" + name + "\", value)" + (only ? "." : ", once for each value that it had."))));
-                })),
-                type);
+        return marks.isEmpty()
+                ? value
+                : Json.MAPPER.convertValue(
+                        Privacy.rewritten(
+                                Json.MAPPER.valueToTree(value),
+                                text -> MARK.matcher(text).replaceAll(found -> {
+                                    String name = found.group(1);
+                                    boolean only =
+                                            marks.getOrDefault(name, Set.of()).size() == 1;
+                                    return Matcher.quoteReplacement(given.reversed().stream()
+                                            .filter(secret -> secret.getKey().equals(name)
+                                                    && (only
+                                                            || mark(name, secret.getValue())
+                                                                    .equals(found.group())))
+                                            .map(Map.Entry::getValue)
+                                            .findFirst()
+                                            .orElseThrow(() -> new BenchbookException("The run had the secret " + name
+                                                    + ", which is not stored. Give it with secret(\"" + name
+                                                    + "\", value)"
+                                                    + (only ? "." : ", once for each value that it had."))));
+                                })),
+                        type);
     }
 
     /** The marks in a value, by their secrets' names. */
     public static Map<String, Set<String>> marks(Object value) {
-        return MARK.matcher(Json.write(value)).results().collect(Collectors.groupingBy(found -> found.group(1), TreeMap::new, Collectors.mapping(MatchResult::group, Collectors.toSet())));
+        return MARK.matcher(Json.write(value))
+                .results()
+                .collect(Collectors.groupingBy(
+                        found -> found.group(1),
+                        TreeMap::new,
+                        Collectors.mapping(MatchResult::group, Collectors.toSet())));
     }
 }

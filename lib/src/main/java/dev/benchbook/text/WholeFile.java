@@ -37,14 +37,20 @@ public final class WholeFile {
     /** For a file of Benchbook's own, which is on the disk when this returns. */
     public static void write(Path file, byte[] bytes) throws IOException {
         replace(file, bytes, file.resolveSibling(file.getFileName() + DRAFT_SUFFIX));
-        try (FileChannel directory = FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
+        try (FileChannel directory =
+                FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
             directory.force(true);
         }
     }
 
     private static void replace(Path file, byte[] bytes, Path draft) throws IOException {
         try {
-            Files.write(draft, bytes, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.SYNC);
+            Files.write(
+                    draft,
+                    bytes,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
@@ -53,6 +59,8 @@ public final class WholeFile {
 
     /** Why saving failed, without the draft's name. */
     public static String reason(IOException failure) {
-        return failure instanceof FileSystemException named ? requireNonNullElse(named.getReason(), named.getClass().getSimpleName()) : String.valueOf(failure.getMessage());
+        return failure instanceof FileSystemException named
+                ? requireNonNullElse(named.getReason(), named.getClass().getSimpleName())
+                : String.valueOf(failure.getMessage());
     }
 }

@@ -81,7 +81,8 @@ public final class Build {
                     "A source serves a server or a Program, and the workload is neither. Leave it out.");
             Map<String, String> variables = new HashMap<>(plan.process().environment());
             variables.keySet().removeIf(name -> !BuildVariables.isRead(name, source.command()));
-            SourceBuild build = SourceBuild.of(source.withVariables(variables),
+            SourceBuild build = SourceBuild.of(
+                    source.withVariables(variables),
                     server.isPresent(),
                     server.map(PostgresOptions::binaries).orElse(null));
             return build.server()

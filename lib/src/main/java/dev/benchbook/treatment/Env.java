@@ -66,8 +66,10 @@ public final class Env {
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
             // LC_ALL would overrule it, and an empty one counts as unset.
-            boolean overruled = name.matches("LANG|LC_[A-Z]+") && !plan.process().environment().containsKey("LC_ALL");
-            return (overruled ? plan.withVariable("LC_ALL", "").withVariable("LANG", "C.UTF-8") : plan).withVariable(name, value);
+            boolean overruled = name.matches("LANG|LC_[A-Z]+")
+                    && !plan.process().environment().containsKey("LC_ALL");
+            return (overruled ? plan.withVariable("LC_ALL", "").withVariable("LANG", "C.UTF-8") : plan)
+                    .withVariable(name, value);
         }
 
         @Override
@@ -76,11 +78,17 @@ public final class Env {
             String environ = "\0"
                     + system.environ()
                             .replace("\0glibc.", ":glibc.")
-                            .replaceAll(":(/[^:\0]*/malloc-start-\\p{XDigit}+|\\./page_size\\.so)", ""); // Benchbook's own libraries
+                            .replaceAll(
+                                    ":(/[^:\0]*/malloc-start-\\p{XDigit}+|\\./page_size\\.so)",
+                                    ""); // Benchbook's own libraries
             String asked = plan.process().environment().getOrDefault(name, value); // with any tunable for huge pages
             String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
             return Stream.concat(
-                            Stream.of(Evidence.of(subject(), Secrets.value(name, asked), found == null ? "not set" : Secrets.value(name, found), asked.equals(found))),
+                            Stream.of(Evidence.of(
+                                    subject(),
+                                    Secrets.value(name, asked),
+                                    found == null ? "not set" : Secrets.value(name, found),
+                                    asked.equals(found))),
                             items().filter(_ -> name.equals("LD_PRELOAD"))
                                     .map(library -> loaded(library, system.procFile("maps"))))
                     .toList();

@@ -20,7 +20,7 @@ import dev.benchbook.system.program.PreparedFiles;
 public final class Drivers {
     private final ClientThreads clientThreads = new ClientThreads();
     private final DryRuns dryRuns = new DryRuns();
- private final PreparedFiles preparedFiles = new PreparedFiles();
+    private final PreparedFiles preparedFiles = new PreparedFiles();
 
     /** Throws if the workload's options are incompatible. */
     public WorkloadDriver of(WorkloadSpec workload) {

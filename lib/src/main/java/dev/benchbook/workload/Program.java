@@ -100,12 +100,18 @@ public final class Program extends Workload {
     /** Exit statuses that are normal for it besides 0, such as 1 for grep and diff. Any other fails the trial. */
     public Program allowExit(int... statuses) {
         ProgramSpec.Output output = program.output();
-        return with(new ProgramSpec.Output(output.mayDiffer(), output.metrics(), Stream.concat(output.statuses().stream(), IntStream.of(statuses).boxed()).distinct().toList()));
+        return with(new ProgramSpec.Output(
+                output.mayDiffer(),
+                output.metrics(),
+                Stream.concat(output.statuses().stream(), IntStream.of(statuses).boxed())
+                        .distinct()
+                        .toList()));
     }
 
     /** Says that the variants need not print the same. Otherwise a difference in their standard output is a warning. */
     public Program outputMayDiffer() {
-        return with(new ProgramSpec.Output(true, program.output().metrics(), program.output().statuses()));
+        return with(new ProgramSpec.Output(
+                true, program.output().metrics(), program.output().statuses()));
     }
 
     /**
@@ -119,7 +125,9 @@ public final class Program extends Workload {
                 true,
                 Stream.concat(
                                 program.output().metrics().stream(),
-                                Stream.of(new ProgramSpec.Metric(name, unit, pattern, true))).toList(), program.output().statuses()));
+                                Stream.of(new ProgramSpec.Metric(name, unit, pattern, true)))
+                        .toList(),
+                program.output().statuses()));
     }
 
     /** Says that lower is better for the {@link #metric} that was added last. */

@@ -120,7 +120,8 @@ class ExperimentTest extends LeakCheckingFixture {
                 .hasMessageContaining("two treatments");
         List<Integer> many = IntStream.range(0, 200_000).boxed().toList();
         assertThatThrownBy(() -> experiment.sweep("clients", many)).hasMessageContaining("more than 1000 levels");
-        assertThatThrownBy(() -> experiment.sweep("x", many, n -> Env.of("X", n))).hasMessageContaining("more than 1000 levels");
+        assertThatThrownBy(() -> experiment.sweep("x", many, n -> Env.of("X", n)))
+                .hasMessageContaining("more than 1000 levels");
         assertThatThrownBy(() -> experiment.variant("A").run()).hasMessageContaining("used twice");
         assertThatThrownBy(() -> experiment.sweep("client", 1, 2).run()).hasMessageContaining("Did you mean clients?");
         assertThatThrownBy(() -> experiment.variant("B", Build.at("/nowhere")).run())
@@ -226,7 +227,8 @@ class ExperimentTest extends LeakCheckingFixture {
     @Test
     void aSecondExperimentWaitsAndSaysForWhom() throws Exception {
         FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A")::run);
-        try (MachineQueue place = MachineQueue.join(Instant.now()); Journal _ = Journal.openAlone("first", place, _ -> {})) {
+        try (MachineQueue place = MachineQueue.join(Instant.now());
+                Journal _ = Journal.openAlone("first", place, _ -> {})) {
             Thread.ofPlatform().start(second);
             await().atMost(ofMinutes(1))
                     .until(() -> shown.stream()

@@ -151,15 +151,23 @@ class HostChangesTest extends LeakCheckingFixture {
     @Test
     void savingOnAFullDiskLeavesTheEarlierFileWhole() throws IOException {
         assumeRoot();
-        Results results = brief(Experiment.of("saved")).baseline("A", Program.of("true")).run();
+        Results results =
+                brief(Experiment.of("saved")).baseline("A", Program.of("true")).run();
         Path small = Files.createDirectory(folder.resolve("small"));
-        assumeTrue(Command.of("mount", "-t", "tmpfs", "-o", "size=8k", "none", small).attempt().status() == 0, "this container may not mount a file system");
+        assumeTrue(
+                Command.of("mount", "-t", "tmpfs", "-o", "size=8k", "none", small)
+                                .attempt()
+                                .status()
+                        == 0,
+                "this container may not mount a file system");
         try {
             Path json = Files.writeString(small.resolve("run.json"), "earlier");
             Path png = Files.writeString(small.resolve("run.png"), "earlier");
             assertThatThrownBy(() -> results.save(json)).hasMessageContaining("No space left");
             assertThatThrownBy(() -> results.chart().save(png)).hasMessageContaining("No space left");
-            assertThat(small.toFile().listFiles()).hasSize(2).allSatisfy(file -> assertThat(file).hasContent("earlier"));
+            assertThat(small.toFile().listFiles())
+                    .hasSize(2)
+                    .allSatisfy(file -> assertThat(file).hasContent("earlier"));
         } finally {
             Command.of("umount", small).attempt().orFail("unmount");
         }
@@ -206,7 +214,8 @@ class HostChangesTest extends LeakCheckingFixture {
                 .findFirst()
                 .orElseThrow();
         FutureTask<Results> second = new FutureTask<>(brief("second").baseline("A", HugePages.transparent())::run);
-        try (MachineQueue place = MachineQueue.join(Instant.now()); Journal first = Journal.openAlone("first", place, _ -> {})) {
+        try (MachineQueue place = MachineQueue.join(Instant.now());
+                Journal first = Journal.openAlone("first", place, _ -> {})) {
             new HostSettings(Host.LOCAL).set(first, "/sys/kernel/mm/transparent_hugepage/shmem_enabled", "always");
             new HugePagePool(Host.LOCAL, 2 * Units.MB, null).provide(first, 77);
             Thread.ofPlatform().start(second);

@@ -31,35 +31,50 @@ class SharingTest extends LeakCheckingFixture {
     @Test
     void noSecretIsStoredOrShownAndARepeatAsksForIt() throws IOException {
         String token = "made-up-" + UUID.randomUUID();
-        Program program = Program.shell("DB_PASSWORD=swordfish; echo ${#API_TOKEN}").metric("length", "", "(\\d+)");
-        Results results = once("secrets").everywhere(Env.of("API_TOKEN", token))
-                .baseline("A", program).variant("prints it", Program.shell("echo $API_TOKEN; exit 1")).run();
+        Program program =
+                Program.shell("DB_PASSWORD=swordfish; echo ${#API_TOKEN}").metric("length", "", "(\\d+)");
+        Results results = once("secrets")
+                .everywhere(Env.of("API_TOKEN", token))
+                .baseline("A", program)
+                .variant("prints it", Program.shell("echo $API_TOKEN; exit 1"))
+                .run();
         for (String kind : List.of("json", "md", "txt", "csv")) {
             results.save(folder.resolve("run." + kind));
         }
         List<String> texts = new ArrayList<>(shown);
-        texts.addAll(List.of(program.toString(), Env.of("API_TOKEN", token).toString(), results.render().toString()));
-        FileUtils.listFiles(folder.toFile(), null, true).forEach(file -> texts.add(QuietFiles.read(file.toPath()).orElseThrow()));
+        texts.addAll(List.of(
+                program.toString(),
+                Env.of("API_TOKEN", token).toString(),
+                results.render().toString()));
+        FileUtils.listFiles(folder.toFile(), null, true)
+                .forEach(file -> texts.add(QuietFiles.read(file.toPath()).orElseThrow()));
         assertThat(String.join("", texts)).contains("‹secret:API_TOKEN:").doesNotContain(token, "swordfish");
 
         Experiment again = Experiment.from(results).secret("DB_PASSWORD", "other");
         assertThat(again.plan().toString()).contains("secret(\"API_TOKEN\", value)");
         assertThatThrownBy(again::run).hasMessageContaining("secret API_TOKEN");
-        assertThat(again.secret("API_TOKEN", "12345").run().figures("A", "length")).containsExactly(5);
+        assertThat(again.secret("API_TOKEN", "12345").run().figures("A", "length"))
+                .containsExactly(5);
     }
 
     @Test
     void aRepeatRunsTheSameCommand() {
         String text = "!~/7/ ~/x /home/data/x " + System.getProperty("user.home") + "/y";
-        Results results = once("paths").baseline("A", Program.of("wc", "-c").input(text).metric("bytes", "", "(\\d+)")).run();
+        Results results = once("paths")
+                .baseline("A", Program.of("wc", "-c").input(text).metric("bytes", "", "(\\d+)"))
+                .run();
         assertThat(Experiment.from(results).plan().toString()).contains("!~/7/ ~/x /home/data/x ‹home›/y");
         assertThat(Experiment.from(results).run().figures("A", "bytes")).containsExactly(text.length());
     }
 
     @Test
     void aPlanShowsAllOfAScriptThatRunsAProgram() throws IOException {
-        Path script = Files.writeString(folder.resolve("long.sql"), "-- a long comment\n".repeat(600) + "\\! true the-last-line\n");
-        Results results = brief("long").workload(Jdbc.script("SELECT 1").setup(script)).baseline("A").run();
+        Path script = Files.writeString(
+                folder.resolve("long.sql"), "-- a long comment\n".repeat(600) + "\\! true the-last-line\n");
+        Results results = brief("long")
+                .workload(Jdbc.script("SELECT 1").setup(script))
+                .baseline("A")
+                .run();
         assertThat(Experiment.from(results).plan().toString()).contains("the-last-line", "not checked on this machine");
     }
 }

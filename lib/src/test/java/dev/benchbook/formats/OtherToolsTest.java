@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
 /** hyperfine, JMH and perf stat. */
@@ -90,5 +91,59 @@ class OtherToolsTest {
                 .isEqualTo(1);
         assertThatThrownBy(() -> Runs.parse(count + "7x,,cycles,1250000,100.00,,"))
                 .hasMessageStartingWith("Line 2, ");
+    }
+
+    @Test
+    void goBenchmarksHaveAColumnForEachUnit() {
+        Table table = Runs.parse("""
+                pkg: example.org/tree
+                BenchmarkWalk/depth=4-2 \t 2000\t 51.5 ns/op\t 16 B/op
+                    tree_test.go:9: a log line
+                BenchmarkWalk/depth=4-2 \t 2100\t 49 ns/op
+                PASS
+                """);
+        assertThat(table.intColumn("run").asList()).containsExactly(1, 2);
+        assertThat(table.doubleColumn("ns/op").asDoubleArray()).containsExactly(51.5, 49);
+        assertThat(table.doubleColumn("B/op").countMissing()).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        """
+        {"context": {}, "benchmarks": [
+         {"name": "BM_mean/8", "run_type": "iteration", "iterations": 9, "real_time": 1.5e0, "cpu_time": 1.0, "time_unit": "us"},
+         {"name": "BM_mean/8_mean", "run_type": "aggregate", "iterations": 1, "real_time": 1.5, "cpu_time": 1.0, "time_unit": "us"}]}""",
+        """
+        Load Average: 0.10, 0.20, 0.30
+        name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message
+        "BM_mean/8",9,1.5,1,us,,,,,
+        "BM_mean/8_mean",1,1.5,1,us,,,,,
+        "BM_mean/8_stddev",1,0,0,us,,,,,""",
+        """
+        Benchmark           Time             CPU   Iterations
+        -----------------------------------------------------
+        BM_mean/8        1.50 us         1.00 us            9 items_per_second=1M/s"""
+    })
+    void googleBenchmarksGiveTheirRepetitionsInNanoseconds(String text) {
+        Table table = Runs.parse(text);
+        assertThat(table.stringColumn("benchmark").asList()).containsExactly("BM_mean/8");
+        assertThat(table.doubleColumn("real_ns").asDoubleArray()).containsExactly(1500);
+    }
+
+    @Test
+    void pytestGivesARowForEachTestOfAFile() {
+        String file = "{\"benchmarks\": [{\"name\": \"test_a[3]\", \"params\": {\"n\": 3}, \"stats\": {\"mean\": 0.25, \"rounds\": 7}}]}";
+        Table table = Runs.parse(file + file);
+        assertThat(table.intColumn("run").asList()).containsExactly(1, 2);
+        assertThat(table.doubleColumn("mean").asDoubleArray()).containsExactly(0.25, 0.25);
+        assertThat(table.doubleColumn("n").asDoubleArray()).containsExactly(3, 3);
+    }
+
+    @Test
+    void aTableMayHaveCommentsDatesInfinitiesAndARowCalledSum() {
+        Table table = Runs.parse("# nightly, on the \"new box\nname,day,ns\nsum,2026-01-02,inf\nmean,2026-01-03,4\nsort,,30\nscan,2026-01-04,9");
+        assertThat(table.doubleColumn("ns").asDoubleArray()).containsExactly(Double.POSITIVE_INFINITY, 4, 30, 9);
+        assertThat(table.dateColumn("day").get(1)).hasToString("2026-01-03");
+        assertThatThrownBy(() -> Runs.parse("name,ns\nsort,30\nscan,9\nmean,19.5")).hasMessageContaining("Line 4 sums up");
     }
 }

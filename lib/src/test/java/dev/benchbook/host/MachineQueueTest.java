@@ -25,9 +25,13 @@ class MachineQueueTest {
 
     @Test
     void placesGoByArrivalAndMayBeShared() {
-        try (MachineQueue third = join(3); MachineQueue first = join(1); MachineQueue fourth = join(4)) {
-            try (MachineQueue second = join(2); MachineQueue step = join(2)) {
-                assertThat(Stream.of(first, second, step, third, fourth).map(MachineQueue::ahead)).containsExactly(0, 1, 1, 2, 3);
+        try (MachineQueue third = join(3);
+                MachineQueue first = join(1);
+                MachineQueue fourth = join(4)) {
+            try (MachineQueue second = join(2);
+                    MachineQueue step = join(2)) {
+                assertThat(Stream.of(first, second, step, third, fourth).map(MachineQueue::ahead))
+                        .containsExactly(0, 1, 1, 2, 3);
             }
             assertThat(fourth.ahead()).isEqualTo(2);
         }
@@ -37,8 +41,10 @@ class MachineQueueTest {
     void aNewcomerLeavesAFreeMachineToThoseBeforeIt() throws Exception {
         List<String> lines = new CopyOnWriteArrayList<>();
         try (MachineQueue late = join(9)) {
-            FutureTask<String> waiting = new FutureTask<>(() -> new MachineWait(late, lines::add).until(() -> Optional.of("held")));
-            try (MachineQueue _ = join(1); MachineQueue _ = join(2)) {
+            FutureTask<String> waiting =
+                    new FutureTask<>(() -> new MachineWait(late, lines::add).until(() -> Optional.of("held")));
+            try (MachineQueue _ = join(1);
+                    MachineQueue _ = join(2)) {
                 Thread.ofPlatform().start(waiting);
                 await().until(() -> lines.size() > 1);
                 assertThat(waiting).isNotDone();
@@ -50,7 +56,10 @@ class MachineQueueTest {
 
     @Test
     void aKilledWaiterLeavesTheQueue() throws Exception {
-        Process waiter = new ProcessBuilder(Stream.concat(Command.java(MachineQueueTest.class).stream(), Stream.of(lock.toString())).toList()).start();
+        Process waiter = new ProcessBuilder(
+                        Stream.concat(Command.java(MachineQueueTest.class).stream(), Stream.of(lock.toString()))
+                                .toList())
+                .start();
         try (MachineQueue late = join(9)) {
             assertThat(waiter.inputReader().readLine()).isEqualTo("joined");
             assertThat(late.ahead()).isOne();

@@ -109,7 +109,8 @@ class SourceTest extends LeakCheckingFixture {
 
     @Test
     void aBuildGetsItsFlagsAndItsOwnLibraryAndLeavesNoDaemon() throws IOException {
-        repository.write("level.c", "int level(void) { return LEVEL; }")
+        repository
+                .write("level.c", "int level(void) { return LEVEL; }")
                 .write("main.c", "#include <stdio.h>\nint level(void);\nint main(void) { printf(\"%d\\n\", level()); }")
                 .commit("library");
         Source library = source.fixedLayout().build("""
@@ -123,13 +124,18 @@ class SourceTest extends LeakCheckingFixture {
                 .run();
         assertThat(results.figures("A", "level")).as(results.toString()).containsExactly(1);
         assertThat(results.figures("B", "level")).containsExactly(2);
-        assertThat(ProcessHandle.allProcesses()).noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 876"));
+        assertThat(ProcessHandle.allProcesses())
+                .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 876"));
     }
 
     @Test
     void theCoverLetterOfASeriesIsPassedOver() throws IOException {
         repository.replace("spin.c", "WORK 20", "WORK 21").commit("more");
-        Path[] series = repository.git("format-patch", "--cover-letter", "-v3", "-o", folder, "HEAD~").lines().map(Path::of).toArray(Path[]::new);
+        Path[] series = repository
+                .git("format-patch", "--cover-letter", "-v3", "-o", folder, "HEAD~")
+                .lines()
+                .map(Path::of)
+                .toArray(Path[]::new);
         assertThat(series).hasSize(2);
         assertThat(source.patch(series).toString()).endsWith("master + v3-0001-more.patch");
     }

@@ -12,32 +12,56 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
     @ParameterizedTest
-    @ValueSource(strings = {
-        "PGPASSWORD=%s psql", "curl 'https://example.org/a?x=1&private_token=%s'", "git clone https://me:%s@example.org/x.git",
-        "tool --password %s --fast", "tool --api-key=\"%s\"", "curl -H 'Authorization: Bearer %s' x", "curl -H \"X-Api-Key: %s\" x",
-        "curl -s -u me:%s x", "mysql -u me -p%s db", "valkey-cli -p 1 -a %s ping", "CREATE USER u PASSWORD '%s'", "host=a password=%s"
-    })
+    @ValueSource(
+            strings = {
+                "PGPASSWORD=%s psql",
+                "curl 'https://example.org/a?x=1&private_token=%s'",
+                "git clone https://me:%s@example.org/x.git",
+                "tool --password %s --fast",
+                "tool --api-key=\"%s\"",
+                "curl -H 'Authorization: Bearer %s' x",
+                "curl -H \"X-Api-Key: %s\" x",
+                "curl -s -u me:%s x",
+                "mysql -u me -p%s db",
+                "valkey-cli -p 1 -a %s ping",
+                "CREATE USER u PASSWORD '%s'",
+                "host=a password=%s"
+            })
     void aSecretInACommandIsHiddenAndCanBeGivenBack(String form) {
         String command = form.formatted("swordfish");
         String hidden = Secrets.hidden(command);
         assertThat(hidden).doesNotContain("swordfish").isEqualTo(Secrets.hidden(hidden));
         String name = Secrets.marks(hidden).keySet().iterator().next();
-        assertThat(Secrets.filled(hidden, String.class, List.of(Map.entry(name, "swordfish")))).isEqualTo(command);
-        assertThatThrownBy(() -> Secrets.filled(hidden, String.class, List.of())).hasMessageContaining("secret(\"" + name + "\", value)");
+        assertThat(Secrets.filled(hidden, String.class, List.of(Map.entry(name, "swordfish"))))
+                .isEqualTo(command);
+        assertThatThrownBy(() -> Secrets.filled(hidden, String.class, List.of()))
+                .hasMessageContaining("secret(\"" + name + "\", value)");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "llm --max-tokens=4096 TOKENIZERS_PARALLELISM=false", "PGPASSWORD=$PW psql --password-file=pw", "password_encryption=scram-sha-256",
-        "grep -c token=a words", "http://127.0.0.1:8080/a@b", "password authentication failed for user \"u\"", "psql --no-password -c x", "mysql -P3306 -p db"
-    })
+    @ValueSource(
+            strings = {
+                "llm --max-tokens=4096 TOKENIZERS_PARALLELISM=false",
+                "PGPASSWORD=$PW psql --password-file=pw",
+                "password_encryption=scram-sha-256",
+                "grep -c token=a words",
+                "http://127.0.0.1:8080/a@b",
+                "password authentication failed for user \"u\"",
+                "psql --no-password -c x",
+                "mysql -P3306 -p db"
+            })
     void ordinaryTextIsLeftAlone(String text) {
         assertThat(Secrets.hidden(text)).isEqualTo(text);
     }
 
     @Test
     void aWordOfAnArgvIsHiddenByTheOptionBeforeIt() {
-        assertThat(Stream.of(List.of("tool", "--token", "two short words"), List.of("curl", "-u", "me:short", "x"), List.of("mysql", "-pshort")).map(Secrets::hidden))
-                .allSatisfy(argv -> assertThat(argv.toString()).contains("‹secret:").doesNotContain("short"));
+        assertThat(Stream.of(
+                                List.of("tool", "--token", "two short words"),
+                                List.of("curl", "-u", "me:short", "x"),
+                                List.of("mysql", "-pshort"))
+                        .map(Secrets::hidden))
+                .allSatisfy(
+                        argv -> assertThat(argv.toString()).contains("‹secret:").doesNotContain("short"));
     }
 }

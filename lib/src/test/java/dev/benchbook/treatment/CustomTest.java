@@ -91,9 +91,14 @@ class CustomTest extends LeakCheckingFixture {
 
     @Test
     void anApplyThatIsUnderWayIsEndedBeforeItIsUndone() {
-        Thread.ofPlatform().start(new FutureTask<>(experiment().everywhere(marking().apply("touch " + marker() + "; sleep 654; touch " + marker()).undo("rm " + marker()))::run));
+        Thread.ofPlatform()
+                .start(new FutureTask<>(experiment()
+                        .everywhere(marking()
+                                .apply("touch " + marker() + "; sleep 654; touch " + marker())
+                                .undo("rm " + marker()))::run));
         killWorkerOnceMarked();
-        assertThat(ProcessHandle.allProcesses()).noneMatch(process -> process.info().commandLine().orElse("").contains("sleep 654"));
+        assertThat(ProcessHandle.allProcesses())
+                .noneMatch(process -> process.info().commandLine().orElse("").contains("sleep 654"));
     }
 
     private void killWorkerOnceMarked() {

@@ -61,7 +61,9 @@ final class SqlMagic {
             return printer.held;
         });
         options.assign(shell, call, () -> {
-            Require.that(printer.last != null, "The SQL has run, but returned no table, so --into has left its variable as it was. Add a SELECT or a RETURNING clause.");
+            Require.that(
+                    printer.last != null,
+                    "The SQL has run, but returned no table, so --into has left its variable as it was. Add a SELECT or a RETURNING clause.");
             return requireNonNull(printer.last).table();
         });
         return result;

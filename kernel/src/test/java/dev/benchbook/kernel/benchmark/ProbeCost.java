@@ -41,7 +41,8 @@ final class ProbeCost {
     /** Slices go first, so that the JVM is as cold as a worker's. */
     static void run() throws InterruptedException {
         for (Duration window : List.of(ofMillis(20), ofMillis(250))) {
-            try (MachineQueue place = MachineQueue.join(Instant.now()); Journal journal = Journal.openAlone("probes", place, _ -> {})) {
+            try (MachineQueue place = MachineQueue.join(Instant.now());
+                    Journal journal = Journal.openAlone("probes", place, _ -> {})) {
                 new ProbeCost().measure(journal, window.toNanos(), window.toMillis() == 20);
             }
         }

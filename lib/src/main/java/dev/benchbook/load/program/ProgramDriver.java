@@ -87,11 +87,13 @@ public final class ProgramDriver implements WorkloadDriver {
                                 spec.parameters().toString()),
                         Dataset.EMPTY.bytes(),
                         false,
-                        cluster -> prepared.watch(spec, () -> ProgramRunner.prepare(
+                        cluster -> prepared.watch(
                                 spec,
-                                LibpqAccess.environment(
-                                        cluster, cluster.installation().program("")),
-                                cluster.journal())),
+                                () -> ProgramRunner.prepare(
+                                        spec,
+                                        LibpqAccess.environment(
+                                                cluster, cluster.installation().program("")),
+                                        cluster.journal())),
                         _ -> {}));
     }
 
@@ -103,8 +105,12 @@ public final class ProgramDriver implements WorkloadDriver {
     @Override
     public void prepare(SystemUnderTest system, Definition definition, Preparation preparation) {
         // A service's client is prepared anew for each trial, but a dataset only once.
-        Optional<Path> shared = prepared.overwritten().filter(_ -> system.plan().options().has(PostgresOptions.class));
-        Require.that(shared.isEmpty(), "Each variant's prepare(...) overwrites " + shared.orElse(null) + ", so all would use the last one's. Put the parameter in the file's name, as in client-{level}.");
+        Optional<Path> shared =
+                prepared.overwritten().filter(_ -> system.plan().options().has(PostgresOptions.class));
+        Require.that(
+                shared.isEmpty(),
+                "Each variant's prepare(...) overwrites " + shared.orElse(null)
+                        + ", so all would use the last one's. Put the parameter in the file's name, as in client-{level}.");
         system.capabilities()
                 .find(Rehearsal.class)
                 .ifPresent(rehearsal -> rehearsal.rehearse(preparation, (instance, begins, meanwhile) -> {

@@ -107,10 +107,14 @@ final class QueryLoad extends ServerLoad {
         try {
             prepareFirst();
             String lost = session.printed(Sql.text("lost-by-restart"));
-            Require.that(lost.isEmpty(), "before(...) leaves " + lost + ", which would not survive the restart of cold(). Commit it, or make an ordinary table.");
+            Require.that(
+                    lost.isEmpty(),
+                    "before(...) leaves " + lost
+                            + ", which would not survive the restart of cold(). Commit it, or make an ordinary table.");
             QueryScripts scripts = new QueryScripts(spec);
             String names = scripts.before().replaceAll("[^\\w.]+", " ");
-            String settings = scripts.loads() + session.printed("\\set before '" + names + "'\n" + Sql.text("own-settings"));
+            String settings =
+                    scripts.loads() + session.printed("\\set before '" + names + "'\n" + Sql.text("own-settings"));
             session.close();
             cold = ColdCaches.empty(server);
             session = session(spec, server, context);
@@ -245,8 +249,8 @@ final class QueryLoad extends ServerLoad {
             answer = session.answer(last);
         }
         if (answer != null) {
- sessionHasSet(session.printed(Sql.text("set-in-session")).lines().toList());
- flushStatistics();
+            sessionHasSet(session.printed(Sql.text("set-in-session")).lines().toList());
+            flushStatistics();
         }
     }
 

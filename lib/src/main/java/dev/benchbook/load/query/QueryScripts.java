@@ -42,7 +42,11 @@ record QueryScripts(QuerySpec spec) {
 
     /** The statements of its preparation that load a library. */
     String loads() {
-        return Pattern.compile("(?i)(?:\\A|;)\\s*(load\\s*'[^']*')").matcher(SqlText.withoutComments(before())).results().map(load -> load.group(1) + ";\n").collect(joining());
+        return Pattern.compile("(?i)(?:\\A|;)\\s*(load\\s*'[^']*')")
+                .matcher(SqlText.withoutComments(before()))
+                .results()
+                .map(load -> load.group(1) + ";\n")
+                .collect(joining());
     }
 
     /** Whether the query asks for its rows in an order. */

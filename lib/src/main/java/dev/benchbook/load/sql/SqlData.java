@@ -54,8 +54,13 @@ public final class SqlData {
     public SqlData(DataSpec spec, String statements, Map<String, String> parameters, PgbenchTables tables) {
         tableOptions = tables.options();
         this.spec = spec;
-        setupFiles = spec.setups().stream().flatMap(step -> fileOf(step).stream()).toList();
-        scripts = spec.setups().stream().map(step -> requireNonNullElseGet(step.sql(), () -> fileOf(step).flatMap(SetupFile::script).orElse(""))).collect(joining("\n"));
+        setupFiles =
+                spec.setups().stream().flatMap(step -> fileOf(step).stream()).toList();
+        scripts = spec.setups().stream()
+                .map(step -> requireNonNullElseGet(
+                        step.sql(),
+                        () -> fileOf(step).flatMap(SetupFile::script).orElse("")))
+                .collect(joining("\n"));
         named = NamedFiles.in(scripts);
         namesPgbenchTables = scripts.contains("pgbench_") || statements.contains("pgbench_");
         Require.that(
@@ -82,14 +87,17 @@ public final class SqlData {
         if (spec.setups().isEmpty() && !namesPgbenchTables) {
             return Dataset.EMPTY;
         }
-        FileSet files =
-                new FileSet(Stream.concat(setupFiles.stream().flatMap(own -> own.files().stream()), named.all().stream())
+        FileSet files = new FileSet(
+                Stream.concat(setupFiles.stream().flatMap(own -> own.files().stream()), named.all().stream())
                         .toList());
         return new Dataset(
                 List.of(
                         namesPgbenchTables ? "pgbench" + String.join(" ", tableOptions) : "",
                         variables.toString(),
-                        Json.write(spec.setups().stream().map(step -> requireNonNullElse(step.sql(), "file")).toList()), files.fingerprint()),
+                        Json.write(spec.setups().stream()
+                                .map(step -> requireNonNullElse(step.sql(), "file"))
+                                .toList()),
+                        files.fingerprint()),
                 Dataset.EMPTY.bytes()
                         + (namesPgbenchTables ? PGBENCH_BYTES_PER_SCALE * spec.scale() : 0)
                         + setupFiles.stream().mapToLong(SetupFile::loadedBytes).sum(),
@@ -142,8 +150,8 @@ public final class SqlData {
                     .getFirst();
             Require.that(
                     scale.equals(Integer.toString(spec.scale())),
-                    "The dump has pgbench's tables at scale " + scale + ", and the workload's scale is "
-                            + spec.scale() + ". Say scale(" + scale + ").");
+                    "The dump has pgbench's tables at scale " + scale + ", and the workload's scale is " + spec.scale()
+                            + ". Say scale(" + scale + ").");
             return true;
         }
     }
@@ -152,6 +160,17 @@ public final class SqlData {
     private Command psql(Cluster cluster) {
         return cluster.psql(Transport.UNIX, variables)
                 .in(InputFiles.directory())
-                .with("--quiet", "-o", "/dev/null", "-c", "SELECT setseed(0)", "-f", "-", "-c", "SET client_min_messages = error", "-c", "COMMIT");
+                .with(
+                        "--quiet",
+                        "-o",
+                        "/dev/null",
+                        "-c",
+                        "SELECT setseed(0)",
+                        "-f",
+                        "-",
+                        "-c",
+                        "SET client_min_messages = error",
+                        "-c",
+                        "COMMIT");
     }
 }

@@ -75,6 +75,11 @@ public final class Scripts {
                 .with(
                         "scripts",
                         parts.stream().flatMap(part -> part.scripts().stream()).toList())
-                .with("setups", parts.stream().flatMap(part -> part.data().setups().stream()).distinct().toList());
+                .with(
+                        "setups",
+                        parts.stream()
+                                .flatMap(part -> part.data().setups().stream())
+                                .distinct()
+                                .toList());
     }
 }

@@ -20,12 +20,15 @@ public record DataSpec(List<Step> setups, int scale) {
     }
 
     public DataSpec withFile(Path file) {
-        Require.that(Files.isReadable(file), "Cannot read " + file + ". A relative path starts in the notebook's folder.");
+        Require.that(
+                Files.isReadable(file), "Cannot read " + file + ". A relative path starts in the notebook's folder.");
         return with(new Step(file.toString(), null));
     }
 
     public DataSpec withSql(String sql) {
-        Require.that(!sql.strip().matches("[^\\s;]+\\.(sql|dump|gz|tar)"), "setup takes SQL. For a file, write setup(Path.of(\"" + sql.strip() + "\")).");
+        Require.that(
+                !sql.strip().matches("[^\\s;]+\\.(sql|dump|gz|tar)"),
+                "setup takes SQL. For a file, write setup(Path.of(\"" + sql.strip() + "\")).");
         return sql.isBlank() ? this : with(new Step(null, sql));
     }
 
@@ -35,6 +38,8 @@ public record DataSpec(List<Step> setups, int scale) {
 
     /** Whether a psql script has this variable, as :name, :'name' or :"name". */
     public static boolean uses(String script, String variable) {
-        return Pattern.compile("(?<!:):['\"]?" + Pattern.quote(variable) + "\\b").matcher(script).find();
+        return Pattern.compile("(?<!:):['\"]?" + Pattern.quote(variable) + "\\b")
+                .matcher(script)
+                .find();
     }
 }

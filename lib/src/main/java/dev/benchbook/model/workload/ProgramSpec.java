@@ -54,12 +54,16 @@ public record ProgramSpec(
     }
 
     /** {@code statuses} are the exit statuses that are normal, besides 0. */
-    public record Output(boolean mayDiffer, List<Metric> metrics, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> statuses) {
+    public record Output(
+            boolean mayDiffer,
+            List<Metric> metrics,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> statuses) {
         public static final Output PLAIN = new Output(false, List.of(), List.of());
 
         public Output {
             statuses = requireNonNullElse(statuses, List.of());
-            statuses.forEach(status -> Require.that(status >= 0 && status <= 255, status + " is no exit status. Give one from 0 to 255."));
+            statuses.forEach(status ->
+                    Require.that(status >= 0 && status <= 255, status + " is no exit status. Give one from 0 to 255."));
         }
     }
 
@@ -114,7 +118,9 @@ public record ProgramSpec(
     private static void requireSafe(String name, String value, Stream<String> scripts) {
         Require.that(
                 SAFE_IN_SHELL.matcher(value).matches() || !placeholders(scripts).contains(name),
-                "The value of " + name + ", " + Secrets.value(name, value) + ", has characters that the shell would interpret. Write \"$" + name + "\" in the script, in place of {" + name + "}.");
+                "The value of " + name + ", " + Secrets.value(name, value)
+                        + ", has characters that the shell would interpret. Write \"$" + name
+                        + "\" in the script, in place of {" + name + "}.");
     }
 
     /** The script of a command such as bash -c SCRIPT. */
@@ -128,8 +134,7 @@ public record ProgramSpec(
 
     /** A command with nothing else set. */
     public static ProgramSpec of(List<String> command, boolean shell) {
-        return new ProgramSpec(
-                command, shell, Map.of(), new Input("", "", ""), Steps.NONE, Output.PLAIN);
+        return new ProgramSpec(command, shell, Map.of(), new Input("", "", ""), Steps.NONE, Output.PLAIN);
     }
 
     /** The names that stand in braces in these texts. */
@@ -164,7 +169,7 @@ public record ProgramSpec(
     public ProgramSpec withParameters(Map<String, String> added) {
         Map<String, String> more = new TreeMap<>(parameters);
         more.putAll(added);
- added.forEach((name, value) -> requireSafe(name, value, scriptInArgv()));
+        added.forEach((name, value) -> requireSafe(name, value, scriptInArgv()));
         return new ProgramSpec(command, shell, more, input, steps, output);
     }
 
@@ -199,7 +204,11 @@ public record ProgramSpec(
     @Override
     public String describe() {
         return StringUtils.abbreviate(
-                StringUtils.normalizeSpace(filled(Secrets.hidden(command).stream().map(word -> word.isEmpty() ? "''" : word).collect(joining(" ")), Secrets::value)),
+                StringUtils.normalizeSpace(filled(
+                        Secrets.hidden(command).stream()
+                                .map(word -> word.isEmpty() ? "''" : word)
+                                .collect(joining(" ")),
+                        Secrets::value)),
                 "…",
                 MOST_SHOWN);
     }

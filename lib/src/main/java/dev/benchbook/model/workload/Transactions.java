@@ -218,8 +218,10 @@ public record Transactions(
                 + " by " + (driver == Driver.JDBC ? "JDBC" : "pgbench") + ", scale " + data.scale()
                 + tableOptions().describe()
                 + parameters.entrySet().stream()
-                        .map(parameter -> ", " + parameter.getKey() + "=" + Secrets.value(parameter.getKey(), parameter.getValue()))
-                        .collect(joining()) + ", "
+                        .map(parameter -> ", " + parameter.getKey() + "="
+                                + Secrets.value(parameter.getKey(), parameter.getValue()))
+                        .collect(joining())
+                + ", "
                 + client.count()
                 + (client.count() == 1 ? " client" : " clients")
                 + (client.paced() ? ", at " + Units.figure(client.rate()) + " a second" : "") + ", "

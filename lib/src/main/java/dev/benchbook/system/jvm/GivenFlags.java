@@ -24,10 +24,18 @@ record GivenFlags(Map<String, String> values, Set<String> set) {
 
     /** None if the JVM does not start, which its trial will report. */
     static GivenFlags ask(Jdk jdk, List<String> options, Map<String, String> variables) {
-        if (jdk.obstacle().isPresent() || (options.isEmpty() && variables.keySet().stream().noneMatch(name -> name.contains("JAVA")))) {
+        if (jdk.obstacle().isPresent()
+                || (options.isEmpty() && variables.keySet().stream().noneMatch(name -> name.contains("JAVA")))) {
             return NONE;
         }
-        List<MatchResult> lines = LINE.matcher(Command.of(jdk.java(), "-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions", options, "-XX:+PrintFlagsFinal", "-XX:-UseLargePages", "-version")
+        List<MatchResult> lines = LINE.matcher(Command.of(
+                                jdk.java(),
+                                "-XX:+UnlockDiagnosticVMOptions",
+                                "-XX:+UnlockExperimentalVMOptions",
+                                options,
+                                "-XX:+PrintFlagsFinal",
+                                "-XX:-UseLargePages",
+                                "-version")
                         .withVariables(variables)
                         .in(Path.of("").toAbsolutePath())
                         .attempt()
@@ -35,8 +43,12 @@ record GivenFlags(Map<String, String> values, Set<String> set) {
                 .results()
                 .toList();
         return new GivenFlags(
-                lines.stream().collect(Collectors.toMap(line -> line.group(1), line -> line.group(2), (_, later) -> later)),
-                lines.stream().filter(line -> !line.group(3).matches("default|ergonomic")).map(line -> line.group(1)).collect(Collectors.toSet()));
+                lines.stream()
+                        .collect(Collectors.toMap(line -> line.group(1), line -> line.group(2), (_, later) -> later)),
+                lines.stream()
+                        .filter(line -> !line.group(3).matches("default|ergonomic"))
+                        .map(line -> line.group(1))
+                        .collect(Collectors.toSet()));
     }
 
     boolean setsAny(String pattern) {

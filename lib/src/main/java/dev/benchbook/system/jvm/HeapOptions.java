@@ -26,8 +26,6 @@ final class HeapOptions {
 
     private HeapOptions() {}
 
-
-
     /**
      * Adds the limit that the given options come to, or else a default. All of it is taken at once, so that is an eighth of the memory and at
      * most 1 GB, where a JVM would take a quarter.

@@ -117,21 +117,26 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
         String blackhole = "org/openjdk/jmh/infra/Blackhole.consume";
         // A JVM reads only one file of these, which may be the user's.
         Stream<String> hints = Stream.concat(
-                        Stream.of("quiet", "inline," + blackhole, "dontinline," + blackhole + "CPU", "dontinline," + blackhole + "Full", blackholes ? "blackhole," + blackhole + "Compiler" : ""),
+                        Stream.of(
+                                "quiet",
+                                "inline," + blackhole,
+                                "dontinline," + blackhole + "CPU",
+                                "dontinline," + blackhole + "Full",
+                                blackholes ? "blackhole," + blackhole + "Compiler" : ""),
                         Files.readAllLines(system.compiled.classes().resolve("META-INF/CompilerHints")).stream())
                 .filter(hint -> !hint.isBlank())
                 .map("-XX:CompileCommand="::concat);
-        Stream<String> others = Stream.of("-XX:+UnlockDiagnosticVMOptions",
+        Stream<String> others = Stream.of(
+                "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:+UnlockExperimentalVMOptions",
                 "-DcompilerBlackholesEnabled=" + blackholes,
-                
                 "-Djmh.ignoreLock=true",
                 "-Djava.io.tmpdir=" + file(""),
                 "-XX:-UsePerfData",
                 "-XX:ErrorFile=" + file("crash"),
                 "-Xlog:pagesize:file=" + file("pages"),
                 "-XX:" + (system.has(JvmOptions.Instrument.DEBUG_INFORMATION) ? "+" : "-") + "DebugNonSafepoints");
- return Stream.concat(others, hints).toList();
+        return Stream.concat(others, hints).toList();
     }
 
     private BenchbookException ended(String printed) {
@@ -167,8 +172,7 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
         List<Evidence> evidence = new ArrayList<>();
         JvmOption.effective(JvmOptions.in(system.plan()).options())
                 .values()
-                .forEach(option -> evidence.add(
-                        option.evidence(found(option))));
+                .forEach(option -> evidence.add(option.evidence(found(option))));
         String version = lookUp("property", "java.vm.version");
         evidence.add(Evidence.of(
                 "JDK",

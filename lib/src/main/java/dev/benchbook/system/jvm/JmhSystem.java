@@ -75,7 +75,9 @@ final class JmhSystem implements SystemUnderTest {
                                 .flatMap(some -> some.orElse(List.of()).stream()),
                         JvmOptions.in(treated).options().stream())
                 .toList();
-        Require.that(given.stream().noneMatch(option -> option.matches("-cp|-classpath|--class-path(=.*)?")), "An option of the JVM sets its class path, which holds the benchmark. Add those libraries with %classpath or %maven.");
+        Require.that(
+                given.stream().noneMatch(option -> option.matches("-cp|-classpath|--class-path(=.*)?")),
+                "An option of the JVM sets its class path, which holds the benchmark. Add those libraries with %classpath or %maven.");
         return given;
     }
 

@@ -48,12 +48,14 @@ public final class JvmKind implements SystemKind<JmhSpec> {
         Jdk jdk = Jdk.at(JvmOptions.in(plan).home());
         Require.that(jdk.obstacle().isEmpty(), jdk.obstacle().orElse(""));
         CompiledBenchmarks compiled = BenchmarkCompiler.compile(spec, jdk.release());
-        List<String> given = JmhSystem.options(spec.benchmark().isEmpty() ? compiled.entries().getFirst() : compiled.entry(spec), plan);
+        List<String> given = JmhSystem.options(
+                spec.benchmark().isEmpty() ? compiled.entries().getFirst() : compiled.entry(spec), plan);
         Command.Finished finished = Command.of(
                         jdk.java(),
                         "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:+UnlockExperimentalVMOptions",
-                        HeapOptions.limited(given, GivenFlags.ask(jdk, given, Map.of()), plan.host()), "-Djol.skipDynamicAttach=true",
+                        HeapOptions.limited(given, GivenFlags.ask(jdk, given, Map.of()), plan.host()),
+                        "-Djol.skipDynamicAttach=true",
                         "-Djol.skipHotspotSAAttach=true",
                         "-Djol.magicFieldOffset=true",
                         "-cp",

@@ -34,7 +34,8 @@ public final class MallocPlan {
 
     /** Makes the pages and glibc's tunable agree, whichever of them was asked for. It is 1 for madvise, 2 for the default page size, or a size. */
     public static LaunchPlan withTunable(LaunchPlan plan) {
-        String tunables = plan.process().environment().getOrDefault(TUNABLES, requireNonNullElse(System.getenv(TUNABLES), ""));
+        String tunables =
+                plan.process().environment().getOrDefault(TUNABLES, requireNonNullElse(System.getenv(TUNABLES), ""));
         Matcher own = HUGETLB.matcher(tunables);
         PageKind pages = plan.memory().pages();
         if (own.find()) {

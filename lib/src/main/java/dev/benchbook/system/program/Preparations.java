@@ -37,7 +37,10 @@ final class Preparations {
         boolean wrote = files.watch(recipe, recipe.script().isEmpty() ? () -> {} : prepare);
         Require.that(
                 wrote || since.stream().noneMatch(other -> files.haveSameCommand(other, recipe)),
-                "Only prepare(...) tells two variants apart, and " + (recipe.script().isEmpty() ? "one has none" : "\"" + StringUtils.abbreviate(recipe.script(), 80) + "\" changed no file")
+                "Only prepare(...) tells two variants apart, and "
+                        + (recipe.script().isEmpty()
+                                ? "one has none"
+                                : "\"" + StringUtils.abbreviate(recipe.script(), 80) + "\" changed no file")
                         + ", so both would run on the same files. Give each a prepare that writes afresh in the program's directory, as make -B does, or use Build.from.");
         history.remove(recipe);
         history.add(recipe);

@@ -54,13 +54,30 @@ public final class PreparedFiles {
     }
 
     private FileSet look(Recipe recipe) {
-        Stream<Path> named = programsOf(recipe).flatMap(program -> ProgramFiles.paths(program, recipe.script(), ProgramFiles.command(program), program.input().file()).stream());
-        return new FileSet(programs.size() < 2 ? List.of() : Stream.concat(named.filter(path -> !path.startsWith("/proc") && !path.startsWith("/sys")).distinct(), Stream.of(recipe.directory()))
-                .flatMap(path -> Folders.holdsInput(path) || path.equals(recipe.directory())
-                        ? Folders.files(path.toFile(), file -> !file.getName().matches("\\.git|\\.~.*")).limit(MOST_WATCHED).map(File::toPath)
-                        : Stream.of(path).filter(Files::isRegularFile))
-                .map(Path::normalize)
-                .toList());
+        Stream<Path> named = programsOf(recipe)
+                .flatMap(
+                        program -> ProgramFiles.paths(
+                                program,
+                                recipe.script(),
+                                ProgramFiles.command(program),
+                                program.input().file())
+                                .stream());
+        return new FileSet(
+                programs.size() < 2
+                        ? List.of()
+                        : Stream.concat(
+                                        named.filter(path -> !path.startsWith("/proc") && !path.startsWith("/sys"))
+                                                .distinct(),
+                                        Stream.of(recipe.directory()))
+                                .flatMap(path -> Folders.holdsInput(path) || path.equals(recipe.directory())
+                                        ? Folders.files(
+                                                        path.toFile(),
+                                                        file -> !file.getName().matches("\\.git|\\.~.*"))
+                                                .limit(MOST_WATCHED)
+                                                .map(File::toPath)
+                                        : Stream.of(path).filter(Files::isRegularFile))
+                                .map(Path::normalize)
+                                .toList());
     }
 
     private Stream<ProgramSpec> programsOf(Recipe recipe) {
@@ -70,7 +87,12 @@ public final class PreparedFiles {
     /** What its programs' commands name, apart from the directory that they run in and those above that. */
     private Set<Path> named(Recipe recipe) {
         return programsOf(recipe)
-                .flatMap(program -> ProgramFiles.paths(program, ProgramFiles.command(program), program.steps().before(), program.input().file()).stream())
+                .flatMap(program -> ProgramFiles.paths(
+                        program,
+                        ProgramFiles.command(program),
+                        program.steps().before(),
+                        program.input().file())
+                        .stream())
                 .filter(path -> !recipe.directory().normalize().startsWith(path))
                 .collect(Collectors.toSet());
     }
@@ -78,12 +100,21 @@ public final class PreparedFiles {
     /** Whether only their preparations tell two programs apart. */
     boolean haveSameCommand(Recipe one, Recipe other) {
         return one.directory().equals(other.directory())
-                && programsOf(one).anyMatch(own -> programsOf(other).anyMatch(its -> own.argv().equals(its.argv()) && usedParameters(own).equals(usedParameters(its))));
+                && programsOf(one)
+                        .anyMatch(own -> programsOf(other)
+                                .anyMatch(its -> own.argv().equals(its.argv())
+                                        && usedParameters(own).equals(usedParameters(its))));
     }
 
     private static List<String> usedParameters(ProgramSpec program) {
-        String command = ProgramFiles.command(program) + " " + program.steps().before() + " " + program.input().file();
-        return Stream.concat(Stream.of(program.fill(command)), program.parameters().entrySet().stream().filter(parameter -> BuildVariables.isRead(parameter.getKey(), command)).map(Object::toString)).toList();
+        String command = ProgramFiles.command(program) + " " + program.steps().before() + " "
+                + program.input().file();
+        return Stream.concat(
+                        Stream.of(program.fill(command)),
+                        program.parameters().entrySet().stream()
+                                .filter(parameter -> BuildVariables.isRead(parameter.getKey(), command))
+                                .map(Object::toString))
+                .toList();
     }
 
     /**
@@ -91,17 +122,27 @@ public final class PreparedFiles {
      * write alike, or that only its own programs name. One that was seen to write nothing may work elsewhere, unless it has files of its own.
      */
     boolean disturbs(Recipe other, Recipe recipe) {
-        if (other.equals(recipe) || !hasRun(other) || ((other.script().isEmpty() || recipe.script().isEmpty()) && !haveSameCommand(other, recipe))) {
+        if (other.equals(recipe)
+                || !hasRun(other)
+                || ((other.script().isEmpty() || recipe.script().isEmpty()) && !haveSameCommand(other, recipe))) {
             return false;
         }
         Set<Path> used = named(recipe);
-        List<Path> apart = Stream.concat(named(other).stream(), Stream.of(other.directory().normalize()))
-                .filter(path -> !recipe.directory().normalize().startsWith(path) && !used.contains(path) && Files.exists(path))
+        List<Path> apart = Stream.concat(
+                        named(other).stream(), Stream.of(other.directory().normalize()))
+                .filter(path ->
+                        !recipe.directory().normalize().startsWith(path) && !used.contains(path) && Files.exists(path))
                 .toList();
         Map<Path, String> its = filesOf(other);
-        return its.isEmpty() ? apart.isEmpty() && filesOf(recipe).isEmpty() && !other.script().isEmpty() : its.keySet().stream()
-                .filter(file -> !Objects.equals(its.get(file), filesOf(recipe).get(file)))
-                .anyMatch(file -> apart.stream().noneMatch(file::startsWith) || used.stream().anyMatch(file::startsWith));
+        return its.isEmpty()
+                ? apart.isEmpty()
+                        && filesOf(recipe).isEmpty()
+                        && !other.script().isEmpty()
+                : its.keySet().stream()
+                        .filter(file ->
+                                !Objects.equals(its.get(file), filesOf(recipe).get(file)))
+                        .anyMatch(file -> apart.stream().noneMatch(file::startsWith)
+                                || used.stream().anyMatch(file::startsWith));
     }
 
     private Map<Path, String> filesOf(Recipe recipe) {
@@ -113,8 +154,11 @@ public final class PreparedFiles {
         return written.keySet().stream()
                 .flatMap(recipe -> {
                     Set<Path> used = named(recipe);
-                    return filesOf(recipe).entrySet().stream().filter(file -> used.stream().anyMatch(file.getKey()::startsWith)
-                            && written.values().stream().anyMatch(others -> !others.getOrDefault(file.getKey(), file.getValue()).equals(file.getValue())));
+                    return filesOf(recipe).entrySet().stream()
+                            .filter(file -> used.stream().anyMatch(file.getKey()::startsWith)
+                                    && written.values().stream()
+                                            .anyMatch(others -> !others.getOrDefault(file.getKey(), file.getValue())
+                                                    .equals(file.getValue())));
                 })
                 .map(Map.Entry::getKey)
                 .findFirst();

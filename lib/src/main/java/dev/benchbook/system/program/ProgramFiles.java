@@ -42,31 +42,41 @@ public final class ProgramFiles {
 
     /** The path that each word of these scripts would name, whether or not it exists. */
     static Set<Path> paths(ProgramSpec spec, String... scripts) {
-        return words(spec, spec.fill(String.join("\n", scripts))).map(word -> directory(spec).resolve(word).normalize()).collect(Collectors.toSet());
+        return words(spec, spec.fill(String.join("\n", scripts)))
+                .map(word -> directory(spec).resolve(word).normalize())
+                .collect(Collectors.toSet());
     }
 
     /** The command as a script. A word with a space may be a path, or a script itself. */
     static String command(ProgramSpec spec) {
-        return spec.shell() ? spec.command().getFirst() : spec.command().stream().map(word -> word.contains(" ") ? word + " \"" + word + '"' : word).collect(joining(" "));
+        return spec.shell()
+                ? spec.command().getFirst()
+                : spec.command().stream()
+                        .map(word -> word.contains(" ") ? word + " \"" + word + '"' : word)
+                        .collect(joining(" "));
     }
 
     static Stream<String> words(ProgramSpec spec, String script) {
-        return WORD.matcher(script).results().map(word -> StringUtils.strip(word.group(), "\"'"))
+        return WORD.matcher(script)
+                .results()
+                .map(word -> StringUtils.strip(word.group(), "\"'"))
                 .map(word -> word.matches("\\$\\w+") ? spec.parameters().getOrDefault(word.substring(1), word) : word);
     }
 
     private static List<Path> named(ProgramSpec spec) {
         String scripts = OUTPUT.matcher(spec.fill(String.join(
-                        "\n", command(spec), spec.steps().prepare(), spec.steps().before())))
+                        "\n",
+                        command(spec),
+                        spec.steps().prepare(),
+                        spec.steps().before())))
                 .replaceAll(" ");
         List<Path> directories = Stream.concat(
                         Stream.of(directory(spec)),
                         Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(":"))
                                 .map(Path::of))
                 .toList();
-        return Stream.concat(
-                        Stream.of(spec.fill(spec.input().file())),
-                        words(spec, scripts)).filter(word -> !word.isEmpty())
+        return Stream.concat(Stream.of(spec.fill(spec.input().file())), words(spec, scripts))
+                .filter(word -> !word.isEmpty())
                 .distinct()
                 .flatMap(word -> Stream.concat(
                         directories.stream()

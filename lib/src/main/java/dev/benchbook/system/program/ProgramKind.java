@@ -34,7 +34,8 @@ public final class ProgramKind implements SystemKind<ProgramSpec> {
 
     @Override
     public SystemUnderTest resolve(ProgramSpec spec, LaunchPlan plan, Variant variant, Definition definition) {
-        ProgramSystem system = new ProgramSystem(spec, plan, variant.block(), definition.schedule().transactionLimit(), this);
+        ProgramSystem system = new ProgramSystem(
+                spec, plan, variant.block(), definition.schedule().transactionLimit(), this);
         preparations.add(variant.block(), system.recipe, spec);
         return system;
     }

@@ -41,7 +41,7 @@ public final class ProgramRunner implements AutoCloseable {
     private static final long SHORTEST_PAUSE_NANOS = 1_000_000;
     private static final long LONGEST_PAUSE_NANOS = 20_000_000;
     private static final int NOT_EXECUTABLE = 126;
- private static final int SIGNALLED = 128;
+    private static final int SIGNALLED = 128;
 
     private static final int ENOEXEC = 8;
     private static final int LONGEST_QUOTE = 1500;
@@ -53,7 +53,7 @@ public final class ProgramRunner implements AutoCloseable {
     private final Duration timeout;
     private long loggedBytes;
     private long progressedAt;
- private boolean preparing;
+    private boolean preparing;
 
     public enum Request {
         TIMED,
@@ -93,7 +93,10 @@ public final class ProgramRunner implements AutoCloseable {
                             scratch.path(),
                             input(spec, directory, scratch),
                             spec.fill(spec.steps().before()),
-                            spec.output().statuses().stream().map(status -> " " + status + " ").collect(joining()), variables.size(),
+                            spec.output().statuses().stream()
+                                    .map(status -> " " + status + " ")
+                                    .collect(joining()),
+                            variables.size(),
                             variables.entrySet().stream()
                                     .map(variable -> variable.getKey() + "=" + variable.getValue())
                                     .toList(),
@@ -240,7 +243,11 @@ public final class ProgramRunner implements AutoCloseable {
                         + (status > SIGNALLED && status <= SIGNALLED + 64
                                 ? ", which stands for signal " + (status - SIGNALLED)
                                 : "")
-                        + "." + (before || preparing || status >= NOT_EXECUTABLE ? "" : " If that is normal for it, say allowExit(" + status + ").") + endOf(file("stderr").isEmpty() ? "stdout" : "stderr"));
+                        + "."
+                        + (before || preparing || status >= NOT_EXECUTABLE
+                                ? ""
+                                : " If that is normal for it, say allowExit(" + status + ").")
+                        + endOf(file("stderr").isEmpty() ? "stdout" : "stderr"));
     }
 
     private String file(String name) {
@@ -271,11 +278,14 @@ public final class ProgramRunner implements AutoCloseable {
         ProgramSpec script = new ProgramSpec(
                 List.of(spec.steps().prepare()),
                 true,
-                spec.parameters(), new ProgramSpec.Input(spec.input().directory(), "", ""), ProgramSpec.Steps.NONE, ProgramSpec.Output.PLAIN);
+                spec.parameters(),
+                new ProgramSpec.Input(spec.input().directory(), "", ""),
+                ProgramSpec.Steps.NONE,
+                ProgramSpec.Output.PLAIN);
         try (ProgramRunner runner = ProgramRunner.start(
                 script, new ProgramRunner.Launch(Affinity.ANYWHERE, Map.of(), environment, Watchdog.BULK), journal)) {
             runner.preparing = true;
- runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
+            runner.run(ProgramRunner.Request.TIMED, 1, () -> {});
         } catch (BenchbookException e) {
             throw new BenchbookException("The command of prepare(...) failed. " + e.getMessage(), e);
         }

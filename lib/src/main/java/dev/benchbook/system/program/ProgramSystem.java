@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class ProgramSystem implements SystemUnderTest {
 
     final ProgramSpec spec;
- final Recipe recipe;
- private final String block;
+    final Recipe recipe;
+    private final String block;
 
     private final LaunchPlan plan;
     private final Map<String, String> ownVariables;
@@ -37,8 +37,8 @@ final class ProgramSystem implements SystemUnderTest {
         LaunchPlan onPath = MallocPlan.withPath(treated);
         ownVariables = onPath.process().environment();
         plan = MallocPlan.withTunable(onPath);
- this.block = block;
- recipe = Recipe.of(spec, ownVariables, plan.source());
+        this.block = block;
+        recipe = Recipe.of(spec, ownVariables, plan.source());
     }
 
     @Override
@@ -87,14 +87,16 @@ final class ProgramSystem implements SystemUnderTest {
         shared.preparations.ensure(recipe, () -> {
             progress.accept("Preparing the program");
             Map<String, String> variables = new TreeMap<>(recipe.variables());
-            Optional.ofNullable(plan.source()).ifPresent(source -> variables.putAll(source.environment(recipe.variables())));
+            Optional.ofNullable(plan.source())
+                    .ifPresent(source -> variables.putAll(source.environment(recipe.variables())));
             ProgramRunner.prepare(spec, variables, journal);
         });
     }
 
     @Override
     public Optional<String> againstSlices() {
-        return Optional.of("one variant's prepare(...) overwrites another's files, so it runs before each trial").filter(_ -> shared.preparations.clashIn(block));
+        return Optional.of("one variant's prepare(...) overwrites another's files, so it runs before each trial")
+                .filter(_ -> shared.preparations.clashIn(block));
     }
 
     @Override

@@ -24,14 +24,25 @@ record Recipe(String script, Path directory, Map<String, String> variables) {
     static Recipe of(ProgramSpec spec, Map<String, String> treated, @Nullable SourceBuild source) {
         String script = spec.fill(spec.steps().prepare());
         Path directory = ProgramFiles.directory(spec);
-        String text = ProgramFiles.paths(spec, script, script.matches("(?s).*\\bmake\\b.*") ? "GNUmakefile Makefile makefile" : "").stream()
-                .filter(file -> file.startsWith(directory) && Files.isRegularFile(file) && file.toFile().length() <= LARGEST_SCRIPT)
+        String text = ProgramFiles.paths(
+                        spec, script, script.matches("(?s).*\\bmake\\b.*") ? "GNUmakefile Makefile makefile" : "")
+                .stream()
+                .filter(file -> file.startsWith(directory)
+                        && Files.isRegularFile(file)
+                        && file.toFile().length() <= LARGEST_SCRIPT)
                 .flatMap(file -> QuietFiles.read(file).stream())
                 .collect(joining("\n", script + "\n", ""));
-        boolean runsBuild = source != null && ProgramFiles.words(spec, text).anyMatch(word -> word.matches("[\\w.+-]+") && Files.isRegularFile(source.prefix().resolve("bin").resolve(word)));
+        boolean runsBuild = source != null
+                && ProgramFiles.words(spec, text)
+                        .anyMatch(word -> word.matches("[\\w.+-]+")
+                                && Files.isRegularFile(
+                                        source.prefix().resolve("bin").resolve(word)));
         Map<String, String> variables = new TreeMap<>(spec.parameters());
         variables.putAll(treated);
-        variables.keySet().removeIf(name -> script.isEmpty() || !(BuildVariables.isRead(name, text) || (runsBuild && name.equals("PREFIX"))));
+        variables
+                .keySet()
+                .removeIf(name -> script.isEmpty()
+                        || !(BuildVariables.isRead(name, text) || (runsBuild && name.equals("PREFIX"))));
         return new Recipe(script, directory, variables);
     }
 }

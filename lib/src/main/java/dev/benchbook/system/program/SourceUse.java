@@ -43,7 +43,8 @@ public final class SourceUse implements AutoCloseable {
                     descriptor >= 0,
                     "Cannot watch the build's files with inotify. Raise fs.inotify.max_user_instances.");
             try (Arena arena = Arena.ofConfined();
-                    Stream<Path> directories = Files.find(build.prefix(), SourceBuild.DEPTH - 1, (_, file) -> file.isDirectory())) {
+                    Stream<Path> directories =
+                            Files.find(build.prefix(), SourceBuild.DEPTH - 1, (_, file) -> file.isDirectory())) {
                 directories.forEach(directory -> Libc.call(
                         "inotify_add_watch",
                         descriptor,
@@ -64,7 +65,10 @@ public final class SourceUse implements AutoCloseable {
         }
         Optional<String> foreign = build.foreignLibrary(maps);
         if (foreign.isPresent()) {
-            return List.of(build.evidence("that the program loads " + foreign.get() + " in place of the build's. Link it without that run path, and against the same version", false));
+            return List.of(build.evidence(
+                    "that the program loads " + foreign.get()
+                            + " in place of the build's. Link it without that run path, and against the same version",
+                    false));
         }
         Optional<String> opened = firstOpened();
         return List.of(build.evidence(

@@ -22,19 +22,28 @@ import org.junit.jupiter.api.Test;
 @Tag("server")
 class OptionsTest extends LeakCheckingFixture {
     private static Experiment once(String source) {
-        return Experiment.of("options").workload(Jmh.source(source)).warmup(Duration.ZERO).measure(ofMillis(50)).rounds(1);
+        return Experiment.of("options")
+                .workload(Jmh.source(source))
+                .warmup(Duration.ZERO)
+                .measure(ofMillis(50))
+                .rounds(1);
     }
 
     @Test
     void theHeapIsWhatTheOptionsComeToHoweverTheyAreWritten() throws IOException {
         Path file = Files.writeString(folder.resolve("options"), "-Xmx96m\n");
-        Results results = once("@Fork(jvmArgs = {\"-server\", \"--add-opens\", \"java.base/java.lang=ALL-UNNAMED\"}) public class Empty { @Benchmark public void run() {} }")
-                .baseline("share", Jvm.options("-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=25"))
-                .variant("file", Jvm.options("-XX:VMOptionsFile=" + file))
-                .variant("variable", Env.of("JAVA_TOOL_OPTIONS", "-Xmx64m"))
-                .run();
-        assertThat(statuses(results).values()).as(results.toString()).containsExactly("complete", "complete", "complete");
-        assertThat(Stream.of("share", "file", "variable").map(name -> found(results, name, "MaxHeapSize").getFirst())).containsExactly("256 MB", "96 MB", "64 MB");
+        Results results =
+                once("@Fork(jvmArgs = {\"-server\", \"--add-opens\", \"java.base/java.lang=ALL-UNNAMED\"}) public class Empty { @Benchmark public void run() {} }")
+                        .baseline("share", Jvm.options("-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=25"))
+                        .variant("file", Jvm.options("-XX:VMOptionsFile=" + file))
+                        .variant("variable", Env.of("JAVA_TOOL_OPTIONS", "-Xmx64m"))
+                        .run();
+        assertThat(statuses(results).values())
+                .as(results.toString())
+                .containsExactly("complete", "complete", "complete");
+        assertThat(Stream.of("share", "file", "variable")
+                        .map(name -> found(results, name, "MaxHeapSize").getFirst()))
+                .containsExactly("256 MB", "96 MB", "64 MB");
     }
 
     @Test
@@ -48,7 +57,9 @@ class OptionsTest extends LeakCheckingFixture {
                     }
                     @Benchmark public void run() {}
                 }
-                """).baseline("A", Jvm.options("-XX:CompileCommandFile=" + commands)).run();
+                """)
+                .baseline("A", Jvm.options("-XX:CompileCommandFile=" + commands))
+                .run();
         assertThat(statuses(results).values()).as(results.toString()).containsExactly("complete");
     }
 
@@ -60,7 +71,11 @@ class OptionsTest extends LeakCheckingFixture {
                     @Benchmark @Group("race") public void give() throws InterruptedException { baton.put(1); Thread.sleep(30); }
                     @Benchmark @Group("race") public int take() throws InterruptedException { return baton.take(); }
                 }
-                """).baseline("A").warmup(ofMillis(250)).timeout(ofSeconds(30)).run();
+                """)
+                .baseline("A")
+                .warmup(ofMillis(250))
+                .timeout(ofSeconds(30))
+                .run();
         assertThat(statuses(results).values()).as(results.toString()).containsExactly("complete");
     }
 }

@@ -55,8 +55,14 @@ class QueriesTest extends LeakCheckingFixture {
     void aSettingThatTheSessionHasChangedFailsItsTrial() {
         Results results = of("overridden")
                 .everywhere(Setting.of("work_mem", "64MB"))
-                .baseline("function", Queries.of("q", "SELECT lower_it()").setup("CREATE FUNCTION lower_it() RETURNS text RETURN set_config('work_' || 'mem', '1MB', false)"))
-                .variant("comment", Queries.of("q", "BEGIN; /* it's /* nested */ */ SET LOCAL work_mem = '1MB'; SELECT 1; COMMIT"))
+                .baseline(
+                        "function",
+                        Queries.of("q", "SELECT lower_it()")
+                                .setup(
+                                        "CREATE FUNCTION lower_it() RETURNS text RETURN set_config('work_' || 'mem', '1MB', false)"))
+                .variant(
+                        "comment",
+                        Queries.of("q", "BEGIN; /* it's /* nested */ */ SET LOCAL work_mem = '1MB'; SELECT 1; COMMIT"))
                 .run();
         assertThat(results.table().stringColumn("status").asList()).containsExactly("failed", "failed");
         assertThat(found(results, "function, query=q", "work_mem")).contains("that the script sets it");
@@ -64,12 +70,18 @@ class QueriesTest extends LeakCheckingFixture {
 
     @Test
     void aColdQueryKeepsItsSessionOrIsRefused() {
-        Queries cold = Queries.of("q", "EXECUTE mine").setup("CREATE ROLE tenant").cold();
+        Queries cold =
+                Queries.of("q", "EXECUTE mine").setup("CREATE ROLE tenant").cold();
         Results results = of("session")
-                .baseline("kept", cold.before("LOAD 'auto_explain'; SET app.tenant = 7; SET ROLE tenant; PREPARE mine AS SELECT 1 WHERE current_user = 'tenant' AND current_setting('app.tenant') = '7' AND current_setting('auto_explain.log_analyze') = 'off'"))
+                .baseline(
+                        "kept",
+                        cold.before(
+                                "LOAD 'auto_explain'; SET app.tenant = 7; SET ROLE tenant; PREPARE mine AS SELECT 1 WHERE current_user = 'tenant' AND current_setting('app.tenant') = '7' AND current_setting('auto_explain.log_analyze') = 'off'"))
                 .variant("lost", cold.before("CREATE TEMP TABLE few (n int); PREPARE mine AS TABLE few"))
                 .run();
-        assertThat(results.figures("kept, query=q", "rows")).as(results.toString()).containsExactly(1);
+        assertThat(results.figures("kept, query=q", "rows"))
+                .as(results.toString())
+                .containsExactly(1);
         assertThat(results.compare("lost, query=q").toString()).contains("the temporary table few");
     }
 

@@ -23,12 +23,17 @@ class PrepareTest extends LeakCheckingFixture {
     }
 
     private static Experiment twice(Program program) {
-        return Experiment.of("prepare").workload(program).warmup(Duration.ZERO).measure(ofMillis(10)).rounds(2);
+        return Experiment.of("prepare")
+                .workload(program)
+                .warmup(Duration.ZERO)
+                .measure(ofMillis(10))
+                .rounds(2);
     }
 
     @Test
     void levelsThatWriteOneFileArePreparedBeforeEachTrial() {
-        Results results = twice(prints("out", "echo {n} > out")).sweep("n", 1, 2).run();
+        Results results =
+                twice(prints("out", "echo {n} > out")).sweep("n", 1, 2).run();
         assertThat(results.figures("n=1", "level")).containsExactly(1, 1);
         assertThat(results.figures("n=2", "level")).containsExactly(2, 2);
         assertThat(results.method()).contains("overwrites another's files");
@@ -45,24 +50,34 @@ class PrepareTest extends LeakCheckingFixture {
         assertThat(results.figures("B", "level")).containsExactly(2, 2);
 
         Files.delete(folder.resolve("log"));
-        twice(prints("out", "sh make.sh")).everywhere(Env.of("LEVEL", 1)).baseline("A").variant("B", Env.of("OTHER", 2)).run();
+        twice(prints("out", "sh make.sh"))
+                .everywhere(Env.of("LEVEL", 1))
+                .baseline("A")
+                .variant("B", Env.of("OTHER", 2))
+                .run();
         assertThat(folder.resolve("log")).hasSize(1);
     }
 
     @Test
     void levelsWithFilesOfTheirOwnArePreparedOnce() {
-        Results results = twice(prints("out{n}", "mkdir once{n} && echo {n} > out{n}")).sweep("n", 1, 2).run();
+        Results results = twice(prints("out{n}", "mkdir once{n} && echo {n} > out{n}"))
+                .sweep("n", 1, 2)
+                .run();
         assertThat(results.figures("n=1", "level")).containsExactly(1, 1);
         assertThat(results.method()).doesNotContain("prepare");
     }
 
     @Test
     void aPreparationThatFindsNothingToDoIsRefused() {
-        assertThatThrownBy(twice(prints("out", "[ -e out ] || echo {n} > out")).sweep("n", 1, 2)::run).hasMessageContaining("changed no file");
+        assertThatThrownBy(twice(prints("out", "[ -e out ] || echo {n} > out")).sweep("n", 1, 2)::run)
+                .hasMessageContaining("changed no file");
     }
 
     @Test
     void clientsOfPostgresThatShareAPreparedFileAreRefused() {
-        assertThatThrownBy(brief(Experiment.of("clients", postgres())).workload(prints("out", "echo {n} > out")).sweep("n", 1, 2)::run).hasMessageContaining("overwrites");
+        assertThatThrownBy(brief(Experiment.of("clients", postgres()))
+                        .workload(prints("out", "echo {n} > out"))
+                        .sweep("n", 1, 2)::run)
+                .hasMessageContaining("overwrites");
     }
 }

@@ -211,7 +211,10 @@ class ProgramTest extends LeakCheckingFixture {
 
     @Test
     void aStatusThatIsNormalCanBeNamed() {
-        Results results = once("statuses").baseline("A", shell("exit 1").allowExit(1)).variant("B", shell("exit 11").allowExit(1)).run();
+        Results results = once("statuses")
+                .baseline("A", shell("exit 1").allowExit(1))
+                .variant("B", shell("exit 11").allowExit(1))
+                .run();
         assertThat(statuses(results)).containsEntry("A", "complete");
         assertThat(results.compare("B").toString()).contains("say allowExit(11)");
     }
@@ -219,11 +222,16 @@ class ProgramTest extends LeakCheckingFixture {
     @Test
     void aVariableHoldsInAProgramThatSetsItsTitleAndIsNotOverruledByTheLocale() {
         Results results = once("variables")
-                .baseline("title", Program.of("perl", "-e", "$0 = 'x' x 9000; select(undef, undef, undef, 0.2)"), Env.of("X", "1"))
+                .baseline(
+                        "title",
+                        Program.of("perl", "-e", "$0 = 'x' x 9000; select(undef, undef, undef, 0.2)"),
+                        Env.of("X", "1"))
                 .variant("locale", shell("test $(locale charmap) = UTF-8"), Env.of("LC_CTYPE", "C.UTF-8"))
                 .variant("ascii", shell("test $(locale charmap) != UTF-8"), Env.of("LC_CTYPE", "C"))
                 .run();
-        assertThat(statuses(results).values()).as(results.toString()).containsExactly("complete", "complete", "complete");
+        assertThat(statuses(results).values())
+                .as(results.toString())
+                .containsExactly("complete", "complete", "complete");
     }
 
     @Test
@@ -262,7 +270,6 @@ class ProgramTest extends LeakCheckingFixture {
                 .workload(shell("mkdir lock && " + COUNT + " && rmdir lock").param("n", 50_000))
                 .baseline("A")
                 .variant("B")
-                
                 .run();
         assertThat(results.method()).contains("whole trials", "changes files");
         assertThat(statuses(results).values()).containsOnly("complete");
@@ -280,8 +287,11 @@ class ProgramTest extends LeakCheckingFixture {
         assertThat(results.table().doubleColumn("length").asList()).containsExactlyInAnyOrder(9.0, 8.0);
         assertThatThrownBy(() -> printed.sweep("wort", 1).plan()).hasMessageContaining("no parameter \"wort\"");
         assertThatThrownBy(() -> shell("echo {word}").param("word", "a; b")).hasMessageContaining("Write \"$word\"");
-        assertThatThrownBy(() -> Program.of("env", "/bin/bash", "-ec", "echo {word}").param("word", "$(false)")).hasMessageContaining("Write \"$word\"");
-        assertThat(Program.of("bash", "-c", "echo \"$0\"", "{word}").param("word", "a; b")).hasToString("bash -c echo \"$0\" a; b");
+        assertThatThrownBy(() ->
+                        Program.of("env", "/bin/bash", "-ec", "echo {word}").param("word", "$(false)"))
+                .hasMessageContaining("Write \"$word\"");
+        assertThat(Program.of("bash", "-c", "echo \"$0\"", "{word}").param("word", "a; b"))
+                .hasToString("bash -c echo \"$0\" a; b");
         assertThat(shell("echo {word}").param("word", "café")).hasToString("echo café");
         assertThatThrownBy(() -> shell("true").metric("m", "", "\\d+")).hasMessageContaining("exactly one group");
     }

@@ -147,7 +147,9 @@ public final class CellLoader extends URLClassLoader {
 
     private boolean isAdded(String className) {
         String file = className.replace('.', '/') + ".class";
-        return SHARED.stream().noneMatch(className::startsWith) && findResource(file) != null && ClassLoader.getPlatformClassLoader().getResource(file) == null;
+        return SHARED.stream().noneMatch(className::startsWith)
+                && findResource(file) != null
+                && ClassLoader.getPlatformClassLoader().getResource(file) == null;
     }
 
     @SuppressWarnings("NullAway") // the resolver documents null as "not found"
