@@ -66,7 +66,10 @@ public final class Runs {
         parser.throwIfNoFigures();
         return BenchmarkJson.isJson(normalised)
                 ? BenchmarkJson.read(normalised)
-                : PerfStat.read(normalised).or(() -> GoBenchmarks.read(normalised)).or(() -> GoogleBenchmarks.read(normalised)).orElseGet(() -> Csv.read(normalised));
+                : PerfStat.read(normalised)
+                        .or(() -> GoBenchmarks.read(normalised))
+                        .or(() -> GoogleBenchmarks.read(normalised))
+                        .orElseGet(() -> Csv.read(normalised));
     }
 
     /** Like {@link #read(Path, Part)}, for text. */

@@ -108,22 +108,18 @@ class OtherToolsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        """
+    @ValueSource(strings = {"""
         {"context": {}, "benchmarks": [
          {"name": "BM_mean/8", "run_type": "iteration", "iterations": 9, "real_time": 1.5e0, "cpu_time": 1.0, "time_unit": "us"},
-         {"name": "BM_mean/8_mean", "run_type": "aggregate", "iterations": 1, "real_time": 1.5, "cpu_time": 1.0, "time_unit": "us"}]}""",
-        """
+         {"name": "BM_mean/8_mean", "run_type": "aggregate", "iterations": 1, "real_time": 1.5, "cpu_time": 1.0, "time_unit": "us"}]}""", """
         Load Average: 0.10, 0.20, 0.30
         name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message
         "BM_mean/8",9,1.5,1,us,,,,,
         "BM_mean/8_mean",1,1.5,1,us,,,,,
-        "BM_mean/8_stddev",1,0,0,us,,,,,""",
-        """
+        "BM_mean/8_stddev",1,0,0,us,,,,,""", """
         Benchmark           Time             CPU   Iterations
         -----------------------------------------------------
-        BM_mean/8        1.50 us         1.00 us            9 items_per_second=1M/s"""
-    })
+        BM_mean/8        1.50 us         1.00 us            9 items_per_second=1M/s"""})
     void googleBenchmarksGiveTheirRepetitionsInNanoseconds(String text) {
         Table table = Runs.parse(text);
         assertThat(table.stringColumn("benchmark").asList()).containsExactly("BM_mean/8");
@@ -132,7 +128,8 @@ class OtherToolsTest {
 
     @Test
     void pytestGivesARowForEachTestOfAFile() {
-        String file = "{\"benchmarks\": [{\"name\": \"test_a[3]\", \"params\": {\"n\": 3}, \"stats\": {\"mean\": 0.25, \"rounds\": 7}}]}";
+        String file =
+                "{\"benchmarks\": [{\"name\": \"test_a[3]\", \"params\": {\"n\": 3}, \"stats\": {\"mean\": 0.25, \"rounds\": 7}}]}";
         Table table = Runs.parse(file + file);
         assertThat(table.intColumn("run").asList()).containsExactly(1, 2);
         assertThat(table.doubleColumn("mean").asDoubleArray()).containsExactly(0.25, 0.25);
@@ -141,9 +138,11 @@ class OtherToolsTest {
 
     @Test
     void aTableMayHaveCommentsDatesInfinitiesAndARowCalledSum() {
-        Table table = Runs.parse("# nightly, on the \"new box\nname,day,ns\nsum,2026-01-02,inf\nmean,2026-01-03,4\nsort,,30\nscan,2026-01-04,9");
+        Table table = Runs.parse(
+                "# nightly, on the \"new box\nname,day,ns\nsum,2026-01-02,inf\nmean,2026-01-03,4\nsort,,30\nscan,2026-01-04,9");
         assertThat(table.doubleColumn("ns").asDoubleArray()).containsExactly(Double.POSITIVE_INFINITY, 4, 30, 9);
         assertThat(table.dateColumn("day").get(1)).hasToString("2026-01-03");
-        assertThatThrownBy(() -> Runs.parse("name,ns\nsort,30\nscan,9\nmean,19.5")).hasMessageContaining("Line 4 sums up");
+        assertThatThrownBy(() -> Runs.parse("name,ns\nsort,30\nscan,9\nmean,19.5"))
+                .hasMessageContaining("Line 4 sums up");
     }
 }

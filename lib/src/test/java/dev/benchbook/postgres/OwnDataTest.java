@@ -39,6 +39,8 @@ class OwnDataTest extends LeakCheckingFixture {
             GRANT SELECT ON lines TO clerk;
             CREATE POLICY own ON lines TO clerk USING (true);
             COMMENT ON POLICY own ON lines IS 'x';
+            CREATE DATABASE towns TEMPLATE template0 LOCALE 'C.UTF-8';
+            ALTER DATABASE towns SET work_mem = '48MB';
             """;
 
     @TempDir
@@ -58,6 +60,15 @@ class OwnDataTest extends LeakCheckingFixture {
                             cluster.client(installation.program("pg_dump"), Transport.UNIX)
                                     .with(option, "-f", dumps.resolve(name)),
                             "dump"));
+            Map.of("towns", "-Fc", "towns.sql", "-C", "public", "-npublic")
+                    .forEach((name, option) -> cluster.run(
+                            cluster.client(installation.program("pg_dump"), Transport.UNIX)
+                                    .with(
+                                            option,
+                                            "-f",
+                                            dumps.resolve(name),
+                                            name.equals("public") ? "postgres" : "towns"),
+                            "dump"));
         }
     }
 
@@ -72,7 +83,7 @@ class OwnDataTest extends LeakCheckingFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plain", "custom", "directory", "tar", "gzipped", "create", "utf-16"})
+    @ValueSource(strings = {"plain", "custom", "directory", "tar", "gzipped", "create", "public", "utf-16"})
     void aDumpLoadsWithoutItsRolesAndKeepsItsRows(String name) throws IOException {
         Files.writeString(
                 dumps.resolve("utf-16"),
@@ -119,6 +130,41 @@ class OwnDataTest extends LeakCheckingFixture {
                         Program.of("true").setup("CREATE TABLE t (n int); COPY t FROM 'target/own-rows.csv'"),
                         "SELECT sum(n) FROM t"))
                 .isEqualTo("9");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"towns", "towns.sql"})
+    void aDumpedDatabaseKeepsItsLocaleAndItsSettings(String name) {
+        assertThat(first(
+                        Jdbc.script("SELECT 1").setup(dumps.resolve(name)),
+                        "SELECT upper('é') || current_setting('work_mem')"))
+                .isEqualTo("É48MB");
+    }
+
+    @Test
+    void setUpsChainInOrderInTheirOwnEncodingAndAreCommitted() throws IOException {
+        Path latin = Files.writeString(
+                folder.resolve("latin.sql"),
+                "SET client_encoding = 'LATIN1';\nBEGIN;\nUPDATE t SET v = v || 'é';",
+                ISO_8859_1);
+        Path plain = Files.writeString(folder.resolve("plain.sql"), "UPDATE t SET v = v || 'ü';");
+        assertThat(first(
+                        Jdbc.script("SELECT 1")
+                                .setup("CREATE TABLE t AS SELECT 'a' AS v")
+                                .setup(latin)
+                                .setup("UPDATE t SET v = v || 'b'")
+                                .setup(plain),
+                        "TABLE t"))
+                .isEqualTo("aébü");
+    }
+
+    @Test
+    void aConfigurationGetsWhatAlterSystemHadSetAndStartsWithoutItsLocale() throws IOException {
+        Path file = Files.writeString(folder.resolve("postgresql.conf"), "work_mem = 2MB\nlc_time = 'xx_XX.UTF-8'\n");
+        Files.writeString(folder.resolve("postgresql.auto.conf"), "work_mem = '3MB'\n");
+        try (Server server = postgres().conf(file).start()) {
+            assertThat(server.query("SHOW work_mem").getString(0, 0)).isEqualTo("3MB");
+        }
     }
 
     @Test
