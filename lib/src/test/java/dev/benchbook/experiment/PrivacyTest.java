@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a stored run keeps of its commands, and what it does not. */
 @Tag("server")
-class SharingTest extends LeakCheckingFixture {
+class PrivacyTest extends LeakCheckingFixture {
     private static Experiment once(String name) {
         return Experiment.of(name).warmup(Duration.ZERO).measure(ofMillis(10)).rounds(1);
     }
