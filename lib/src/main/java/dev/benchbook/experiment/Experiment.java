@@ -17,6 +17,7 @@ import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.DatasetOwner;
 import dev.benchbook.postgres.Postgres;
@@ -178,11 +179,7 @@ public final class Experiment implements DatasetOwner {
 
     /** Runs every variant with a treatment for each value, such as {@code sweep("size", List.of("2MB", "1GB"), HugePages::of)}. */
     public <T> Experiment sweep(String factorName, List<T> values, Function<T, Treatment> treatment) {
-        Factor factor = Factor.of(factorName);
-        for (T value : values) {
-            factor = factor.level(value.toString(), treatment.apply(value));
-        }
-        return factor(factor);
+        return factor(Factor.ofTreatments(factorName, values, treatment));
     }
 
     /** Probes to run besides those that are always on, such as {@code Probes.WAITS} or {@code Probes.PROFILE}. */
@@ -382,22 +379,15 @@ public final class Experiment implements DatasetOwner {
 
     private Definition definition() {
         List<Variant> crossed = stored == null ? design.crossed() : stored.definition.variants();
-        Require.that(
-                options.precision == null || crossed.stream().anyMatch(variant -> variant.reference() != null),
-                "untilPrecision needs a comparison to be precise about. Add a variant.");
-        MatchedLoads loads = MatchedLoads.of(system, crossed);
-        Schedule schedule = options.schedule(loads.drivers(), loads.options());
-        return new Definition(name, system, crossed, schedule, margin, probes, headline);
+        return new Definition(name, system, crossed, options.schedule(system, crossed), margin, probes, headline);
     }
 
     /** Internal. */
     @Override
     public Dataset dataset() {
+        WorkloadSpec shared = design.baseline == null ? design.workload : null;
         return new Drivers()
-                .of(
-                        design.workload != null && design.baseline == null
-                                ? design.workload
-                                : definition().variants().getFirst().workload())
+                .of(shared != null ? shared : definition().variants().getFirst().workload())
                 .dataset();
     }
 

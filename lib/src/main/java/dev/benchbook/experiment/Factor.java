@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,5 +81,13 @@ public final class Factor {
                                         ? program.withParameter(parameter, value)
                                         : spec.swept(parameter, value)))
                         .toList());
+    }
+
+    static <T> Factor ofTreatments(String name, List<T> values, Function<T, Treatment> treatment) {
+        Factor factor = of(name);
+        for (T value : values) {
+            factor = factor.level(value.toString(), treatment.apply(value));
+        }
+        return factor;
     }
 }

@@ -6,6 +6,8 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.SystemSpec;
+import dev.benchbook.model.Variant;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.text.Units;
 import java.time.Duration;
@@ -132,5 +134,14 @@ final class ScheduleOptions {
                 new Schedule.Data(resetEvery, prewarm),
                 timeout,
                 warmupMayGrow && chosenWarmup.isPositive());
+    }
+
+    /** The schedule for these variants on this system. */
+    Schedule schedule(@Nullable SystemSpec system, List<Variant> variants) {
+        Require.that(
+                precision == null || variants.stream().anyMatch(variant -> variant.reference() != null),
+                "untilPrecision needs a comparison to be precise about. Add a variant.");
+        MatchedLoads loads = MatchedLoads.of(system, variants);
+        return schedule(loads.drivers(), loads.options());
     }
 }

@@ -38,7 +38,7 @@ public record JvmOption(Kind kind, String name, String value) {
         Matcher flag = FLAG.matcher(
                 option.replaceFirst("^-Xmx", "-XX:" + HEAP + "=").replaceFirst("^-Xms", "-XX:" + INITIAL_HEAP + "="));
         // These two name files of options, and are no flags themselves.
- if (flag.matches() && !option.matches("-XX:(VMOptionsFile|Flags)=.*")) {
+        if (flag.matches() && !option.matches("-XX:(VMOptionsFile|Flags)=.*")) {
             return flag.group(1) == null
                     ? new JvmOption(Kind.FLAG, flag.group(3), flag.group(4))
                     : new JvmOption(

@@ -303,7 +303,10 @@ final class PostgresInstance implements Instance, SqlServer {
     @Override
     public List<Long> processes() {
         // Benchbook's own backend answers the probes, and is no part of what they are to see.
-        return started().tree().members().stream().map(Pid::number).filter(pid -> pid != started().backend()).toList();
+        return started().tree().members().stream()
+                .map(Pid::number)
+                .filter(pid -> pid != started().backend())
+                .toList();
     }
 
     @Override
