@@ -1,9 +1,25 @@
 # Makes pg_dump's SQL fit a new cluster, by blanking what belongs to the one that it came from: owners, privileges,
 # tablespaces, subscriptions and the database itself, but for its settings. Any other script passes unchanged. Line numbers are kept.
+# Leaves in "quote" what will end the literal, name or function body that is open at the end of this text.
+function scan(text,    at) {
+    while (text != "") {
+        if (quote != "") {
+            if (!(at = index(text, quote))) return
+            text = substr(text, at + length(quote))
+            quote = ""
+        } else {
+            if (!match(text, /['"]|[$][A-Za-z_]*[$]|--/) || substr(text, RSTART, 2) == "--") return
+            quote = substr(text, RSTART, RLENGTH)
+            text = substr(text, RSTART + RLENGTH)
+        }
+    }
+}
 NR <= 3 && /^-- PostgreSQL database dump\r?$/ { dump = 1 }
 !dump { print; next }
 
 copying { copying = !/^\\\.\r?$/; print; next }
+quote != "" { scan($0); print foreign ? "" : $0; next }
+!/^\\/ { scan($0) }
 /^COPY .* FROM stdin;\r?$/ { copying = 1 }
 
 /^-- (Data for )?Name: .*; Type: / {

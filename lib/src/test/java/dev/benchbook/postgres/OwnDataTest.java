@@ -34,7 +34,7 @@ class OwnDataTest extends LeakCheckingFixture {
             CREATE ROLE clerk;
             CREATE TABLE "Größe" (id int PRIMARY KEY, note text);
             INSERT INTO "Größe" VALUES (1, 'ALTER TABLE x OWNER TO y;'), (2, 'é');
-            CREATE TABLE lines AS SELECT 'ALTER TABLE x OWNER TO y;' AS line;
+            CREATE TABLE lines AS SELECT E'it''s\\nALTER TABLE x OWNER TO y;\\n' AS line;
             ALTER TABLE "Größe" OWNER TO clerk;
             GRANT SELECT ON lines TO clerk;
             CREATE POLICY own ON lines TO clerk USING (true);
@@ -55,7 +55,21 @@ class OwnDataTest extends LeakCheckingFixture {
             cluster.restore(Snapshots.inHome(journal).base(installation, List.of()));
             cluster.start(Map.of(), Affinity.ANYWHERE);
             cluster.runScript(SCHEMA, 1, "make the tables");
-            Map.of("plain", "-Fp", "custom", "-Fc", "directory", "-Fd", "tar", "-Ft", "gzipped", "-Z1", "create", "-cC")
+            Map.of(
+                            "plain",
+                            "-Fp",
+                            "custom",
+                            "-Fc",
+                            "directory",
+                            "-Fd",
+                            "tar",
+                            "-Ft",
+                            "gzipped",
+                            "-Z1",
+                            "create",
+                            "-cC",
+                            "inserts",
+                            "--inserts")
                     .forEach((name, option) -> cluster.run(
                             cluster.client(installation.program("pg_dump"), Transport.UNIX)
                                     .with(option, "-f", dumps.resolve(name)),
@@ -83,7 +97,7 @@ class OwnDataTest extends LeakCheckingFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plain", "custom", "directory", "tar", "gzipped", "create", "public", "utf-16"})
+    @ValueSource(strings = {"plain", "custom", "directory", "tar", "gzipped", "create", "inserts", "public", "utf-16"})
     void aDumpLoadsWithoutItsRolesAndKeepsItsRows(String name) throws IOException {
         Files.writeString(
                 dumps.resolve("utf-16"),
@@ -94,7 +108,7 @@ class OwnDataTest extends LeakCheckingFixture {
                                 .setup(dumps.resolve(name))
                                 .setup("INSERT INTO \"Größe\" VALUES (3, 'later')"),
                         "SELECT string_agg(note, '|' ORDER BY id) || min(line) FROM \"Größe\", lines"))
-                .isEqualTo("ALTER TABLE x OWNER TO y;|é|laterALTER TABLE x OWNER TO y;");
+                .isEqualTo("ALTER TABLE x OWNER TO y;|é|laterit's\nALTER TABLE x OWNER TO y;\n");
     }
 
     @ParameterizedTest
