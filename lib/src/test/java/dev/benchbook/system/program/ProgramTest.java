@@ -263,10 +263,11 @@ class ProgramTest extends LeakCheckingFixture {
 
     @Test
     void variantsThatWouldShareFilesRunOneAtATime() {
-        Results results = sliced("files")
+        Results results = once("files")
                 .workload(shell("mkdir lock && " + COUNT + " && rmdir lock").param("n", 50_000))
                 .baseline("A")
                 .variant("B")
+                .measure(ofSeconds(10))
                 .run();
         assertThat(results.method()).contains("whole trials", "changes files");
         assertThat(statuses(results).values()).containsOnly("complete");
