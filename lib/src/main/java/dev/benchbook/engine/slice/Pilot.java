@@ -134,7 +134,8 @@ public final class Pilot {
             boolean unconfirmedGain = block.choice.heedsGains()
                     && shortest.frozen()
                     && turns.working().stream()
-                            .anyMatch(variant -> history(variant).mayHaveChanceGain());
+                            .anyMatch(variant -> history(variant).mayHaveChanceGain())
+                    && costs.stream().noneMatch(own -> own.getLast().isProvedGain());
             again = costs.size() > 1
                     && (unconfirmedGain || hasTime(costs.getFirst().getFirst(), wall.nanoTime() - began, pilotBegan));
             if (again

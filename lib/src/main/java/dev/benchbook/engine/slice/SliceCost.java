@@ -105,7 +105,7 @@ record SliceCost(Duration length, List<Double> slowdowns) {
                 || (estimate().count() > 0 && slowdowns.stream().noneMatch(slowdown -> slowdown > -NOTABLE_GAIN));
     }
 
-    private boolean isProvedGain() {
+    boolean isProvedGain() {
         return mean() + uncertainty(ALPHA_OF_GAIN) < -NOTABLE_GAIN;
     }
 
