@@ -33,7 +33,7 @@ public final class FileSet {
     /** The size, mtime and ctime. It changes with every write, because ctime cannot be set back. */
     private static String stamp(Path file) {
         try {
-            return new TreeMap<>(Files.readAttributes(file, "unix:size,lastModifiedTime,ctime")).toString();
+            return new TreeMap<>(Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,ino")).toString();
         } catch (IOException e) {
             return "missing";
         }

@@ -80,7 +80,7 @@ public final class Build {
                     server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
                     "A source serves a server or a Program, and the workload is neither. Leave it out.");
             Map<String, String> variables = new HashMap<>(plan.process().environment());
-            variables.keySet().removeIf(name -> !BuildVariables.isRead(name, source.command()));
+            variables.keySet().removeIf(name -> !BuildVariables.mayBeRead(name, source.command()));
             SourceBuild build = SourceBuild.of(
                     source.withVariables(variables),
                     server.isPresent(),

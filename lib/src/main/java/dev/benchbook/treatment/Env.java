@@ -22,7 +22,7 @@ public final class Env {
     /**
      * The variable with this value, such as {@code Env.of("MALLOC_ARENA_MAX", "1")}. It is read back from the running
      * process, and so is each library in {@code LD_PRELOAD}. Whether the program uses the variable cannot be verified.
-     * A build and a program's {@code prepare} get it too, if they name it or it is one that build tools read, such as {@code CFLAGS}.
+     * A build gets it too, and so does a program's {@code prepare} that reads it.
      */
     public static Treatment of(String name, Object value) {
         Require.that(

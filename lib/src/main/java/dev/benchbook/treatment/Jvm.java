@@ -2,6 +2,7 @@ package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
+import dev.benchbook.host.FileSet;
 import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.system.Capabilities;
@@ -20,7 +21,7 @@ public final class Jvm {
         Require.that(options.length > 0, "Give one or more options, such as Jvm.options(\"-XX:+UseParallelGC\").");
         for (String option : options) {
             Require.that(
-                    option.matches("-\\P{Cc}+") && !option.matches("-[^D].*\\s.*|.*\\s-[XD].*"),
+                    option.matches("[-@]\\P{Cc}+") && !option.matches("-[^D].*\\s.*|.*\\s-[XD].*"),
                     "\"" + option
                             + "\" is not one option of a JVM. Give each as a string of its own, with any value after =, such as \"-Xmx4g\" or \"--add-modules=jdk.incubator.vector\".");
         }
@@ -65,6 +66,15 @@ public final class Jvm {
         @Override
         public LaunchPlan addTo(LaunchPlan plan) {
             return JvmOptions.withMore(plan, options);
+        }
+
+        @Override
+        public FileSet files() {
+            return new FileSet(options.stream()
+                    .filter(option ->
+                            option.matches("(@|-XX:(\\w+File|Flags)=).+") && !option.matches("-XX:(Log|Error).*"))
+                    .map(option -> Path.of(option.replaceFirst("^(@|[^=]*=)", "")))
+                    .toList());
         }
 
         @Override

@@ -223,6 +223,15 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
                 .filter(mapping -> mapping.name().contains("java_heap")
                         || (mapping.anonymous() && mapping.start() < end && mapping.start() + mapping.bytes() > start))
                 .toList();
+        if (heap.isEmpty() && "UseEpsilonGC".equals(settings.get(JvmOption.COLLECTOR))) {
+            // It logs nothing, and its heap is the only mapping of about that size.
+            long size = Long.parseLong(requireNonNull(settings.get(JvmOption.HEAP)));
+            return Mapping.all(procFile("smaps")).stream()
+                    .filter(mapping -> mapping.anonymous() && mapping.resident() > 0)
+                    .min(Comparator.comparingLong(mapping -> Math.abs(mapping.bytes() - size)))
+                    .stream()
+                    .toList();
+        }
         Require.that(
                 !heap.isEmpty(),
                 "The JVM's heap cannot be found among its mappings. Use a HotSpot JVM, without -Xlog:disable.");

@@ -2,11 +2,13 @@ package dev.benchbook.system.program;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.workload.ProgramSpec;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
@@ -34,14 +36,20 @@ final class Preparations {
         if (files.hasRun(recipe) && since.stream().noneMatch(other -> files.disturbs(other, recipe))) {
             return;
         }
-        boolean wrote = files.watch(recipe, recipe.script().isEmpty() ? () -> {} : prepare);
+        boolean first = !files.hasRun(recipe) || recipe.script().isEmpty();
+        Set<Path> changed = files.watch(recipe, recipe.script().isEmpty() ? () -> {} : prepare);
+        Optional<String> stale = since.stream()
+                .filter(_ -> first)
+                .flatMap(other -> files.staleness(recipe, changed, other).stream())
+                .findFirst()
+                .or(() -> files.leftover(recipe).map(file -> "left " + file + " in place"));
         Require.that(
-                wrote || since.stream().noneMatch(other -> files.haveSameCommand(other, recipe)),
-                "Only prepare(...) tells two variants apart, and "
-                        + (recipe.script().isEmpty()
-                                ? "one has none"
-                                : "\"" + StringUtils.abbreviate(recipe.script(), 80) + "\" changed no file")
-                        + ", so both would run on the same files. Give each a prepare that writes afresh in the program's directory, as make -B does, or use Build.from.");
+                stale.isEmpty(),
+                (recipe.script().isEmpty()
+                                ? "A variant without prepare(...)"
+                                : "prepare(\"" + StringUtils.abbreviate(recipe.script(), 80) + "\")")
+                        + " " + stale.orElse("")
+                        + ", so its variant would run on what was made for another. Let each prepare start afresh, as with make -B or rm -rf build, or use Build.from.");
         history.remove(recipe);
         history.add(recipe);
     }

@@ -4,6 +4,8 @@ import dev.benchbook.host.FileSet;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.source.BuildVariables;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -39,14 +41,14 @@ public final class PreparedFiles {
         watch(Recipe.of(client, Map.of(), null), prepare);
     }
 
-    /** Runs a preparation, and returns whether it was seen to write. One that is alone in its experiment is not watched. */
-    boolean watch(Recipe recipe, Runnable prepare) {
+    /** Runs a preparation, and returns the files that it wrote. One that is alone in its experiment is not watched. */
+    Set<Path> watch(Recipe recipe, Runnable prepare) {
         FileSet before = look(recipe);
         prepare.run();
         Set<Path> changed = look(recipe).differences(before);
         Map<Path, String> own = written.computeIfAbsent(recipe, _ -> new HashMap<>());
         changed.forEach(file -> own.put(file, new FileSet(List.of(file)).fingerprint()));
-        return !changed.isEmpty();
+        return changed;
     }
 
     boolean hasRun(Recipe recipe) {
@@ -55,10 +57,10 @@ public final class PreparedFiles {
 
     private FileSet look(Recipe recipe) {
         Stream<Path> named = programsOf(recipe)
-                .flatMap(
-                        program -> ProgramFiles.paths(
+                .flatMap(program ->
+                        ProgramFiles.paths(
                                 program,
-                                recipe.script(),
+                                recipe.text(),
                                 ProgramFiles.command(program),
                                 program.input().file())
                                 .stream());
@@ -147,6 +149,56 @@ public final class PreparedFiles {
 
     private Map<Path, String> filesOf(Recipe recipe) {
         return written.getOrDefault(recipe, Map.of());
+    }
+
+    /**
+     * Why a recipe's programs would get what {@code other} has made, although its first run has just {@code changed} these files.
+     * It is a clause that can follow the script.
+     */
+    Optional<String> staleness(Recipe recipe, Set<Path> changed, Recipe other) {
+        Set<Path> used = named(recipe);
+        List<Path> programs = used.stream()
+                .filter(path -> path.startsWith(recipe.directory().normalize())
+                        && Files.isRegularFile(path)
+                        && Files.isExecutable(path)
+                        && !isScript(path))
+                .sorted()
+                .toList();
+        if (recipe.buildsOtherwiseThan(other)
+                && !programs.isEmpty()
+                && named(other).containsAll(programs)
+                && changed.stream()
+                        .noneMatch(file ->
+                                programs.contains(file) || file.toString().matches(".*\\.so[.\\d]*"))) {
+            return Optional.of("did not build " + programs.getFirst().getFileName() + " again");
+        }
+        if (changed.isEmpty() && haveSameCommand(other, recipe)) {
+            return Optional.of("changed no file");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isScript(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.read() == '#';
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** A file that only another preparation writes, and that is in a folder which this recipe's programs name. */
+    Optional<Path> leftover(Recipe recipe) {
+        List<Path> folders = named(recipe).stream().filter(Folders::holdsInput).toList();
+        // git changes only the files that differ, so those that it leaves are right.
+        return written.values().stream()
+                .filter(_ -> !recipe.text().contains("git "))
+                .flatMap(files -> files.keySet().stream())
+                .filter(file -> folders.stream().anyMatch(file::startsWith)
+                        && !filesOf(recipe).containsKey(file)
+                        && Files.exists(file))
+                .filter(_ -> filesOf(recipe).keySet().stream()
+                        .anyMatch(own -> folders.stream().anyMatch(own::startsWith)))
+                .findFirst();
     }
 
     /** A file that a client's command names, and that two preparations have written differently. */

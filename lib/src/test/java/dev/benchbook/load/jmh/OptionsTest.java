@@ -35,7 +35,7 @@ class OptionsTest extends LeakCheckingFixture {
         Results results =
                 once("@Fork(jvmArgs = {\"-server\", \"--add-opens\", \"java.base/java.lang=ALL-UNNAMED\"}) public class Empty { @Benchmark public void run() {} }")
                         .baseline("share", Jvm.options("-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=25"))
-                        .variant("file", Jvm.options("-XX:VMOptionsFile=" + file))
+                        .variant("file", Jvm.options("-XX:VMOptionsFile=" + file, "-XX:+UseEpsilonGC"))
                         .variant("variable", Env.of("JAVA_TOOL_OPTIONS", "-Xmx64m"))
                         .run();
         assertThat(statuses(results).values())

@@ -3,6 +3,7 @@ package dev.benchbook.system.program;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
@@ -11,9 +12,12 @@ import dev.benchbook.treatment.Env;
 import dev.benchbook.workload.Program;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each variant is measured on what its own prepare(...) has made. */
 @Tag("server")
@@ -71,6 +75,29 @@ class PrepareTest extends LeakCheckingFixture {
     void aPreparationThatFindsNothingToDoIsRefused() {
         assertThatThrownBy(twice(prints("out", "[ -e out ] || echo {n} > out")).sweep("n", 1, 2)::run)
                 .hasMessageContaining("changed no file");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "make -C src > log, did not build a again",
+        "mkdir -p data; touch data/$LEVEL, in place",
+        "make -B -C src, ''"
+    })
+    void whatWasMadeForAnotherVariantIsNotMeasured(String prepare, String refusal) throws IOException {
+        Path source = Files.createDirectory(folder.resolve("src"));
+        Files.writeString(source.resolve("a.c"), "#include <stdio.h>\nint main(void) { printf(\"%d\", V); }");
+        Files.writeString(source.resolve("Makefile"), "a: a.c\n\t$(or $(BENCHBOOK_CC),cc) -DV=$(LEVEL) -o a a.c\n");
+        Experiment experiment = twice(Program.of("src/a", "data")
+                        .directory(folder)
+                        .prepare(prepare)
+                        .metric("level", "", "(\\d+)"))
+                .baseline("A", Env.of("LEVEL", 1))
+                .variant("B", Env.of("LEVEL", 2));
+        if (refusal.isEmpty()) {
+            assertThat(experiment.run().compare("B").ratio()).isCloseTo(2, within(1e-9));
+        } else {
+            assertThatThrownBy(experiment::run).hasMessageContaining(refusal);
+        }
     }
 
     @Test
