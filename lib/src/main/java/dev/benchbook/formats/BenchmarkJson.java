@@ -2,6 +2,7 @@ package dev.benchbook.formats;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.failure.Require;
@@ -38,7 +39,7 @@ final class BenchmarkJson {
     /** The text may hold several files, one after the other. */
     static Table read(String text) {
         List<JsonNode> results = new ArrayList<>();
-        try (JsonParser parser = Json.MAPPER.createParser(FENCE.matcher(text).replaceAll(""))) {
+        try (JsonParser parser = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).createParser(FENCE.matcher(text).replaceAll(""))) {
             while (parser.nextToken() != null) {
                 JsonNode file = parser.readValueAsTree();
                 (file.isArray() ? file : file.path(file.has("benchmarks") ? "benchmarks" : "results"))

@@ -9,10 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.DoubleSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,16 +19,13 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.math.NumberUtils;
 import tech.tablesaw.api.Table;
 
 /** Reads a table from delimited text, detecting the delimiter and skipping titles and comments. */
 final class Csv {
     private static final int MAX_COLUMNS = 2000;
-    private static final double ROUNDING = 0.01;
 
     private static final Pattern COMMENT = Pattern.compile("#(?!N/A$)|```");
-    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|mean|average):?");
 
     private Csv() {}
 
@@ -134,7 +128,7 @@ final class Csv {
                         .findFirst()
                         .orElse(0));
         Line names = lines.get(header);
-        List<Line> rows = lines.subList(header + 1, lines.size());
+        List<Line> rows = withoutComments(lines.subList(header + 1, lines.size()));
         Line first = lines.getFirst();
         if (rows.isEmpty() || rows.stream().flatMap(row -> row.cells().stream()).noneMatch(NumberNotation::isNumber)) {
             throw unrecognised(first.number(), String.join(Character.toString(delimiter), first.cells()));
@@ -177,6 +171,12 @@ final class Csv {
         return table;
     }
 
+    /** If every row begins with #, that is part of a label, as in #1. */
+    private static List<Line> withoutComments(List<Line> rows) {
+        List<Line> kept = rows.stream().filter(row -> !COMMENT.matcher(row.cells().getFirst()).lookingAt()).toList();
+        return kept.isEmpty() ? rows : kept;
+    }
+
     /** Whether the supposed header looks like data. A real one has text above at least one numeric column. */
     private static boolean looksLikeARow(Line first, List<Line> rows) {
         List<String> overNumbers = IntStream.range(0, first.cells().size())
@@ -197,14 +197,10 @@ final class Csv {
     private static void checkRows(Line names, List<Line> rows) {
         int width = names.cells().size();
         int least = names.filled();
-        Map<String, List<Line>> summaries = new LinkedHashMap<>();
+        
         for (Line row : rows) {
             List<String> cells = row.cells();
-            if (SUMMARY.matcher(cells.getFirst()).matches()) {
-                summaries
-                        .computeIfAbsent(cells.getFirst(), _ -> new ArrayList<>())
-                        .add(row);
-            }
+            
             if (cells.equals(names.cells())) {
                 throw new BenchbookException(
                         "Line " + row.number() + " repeats the header, and would be taken for a run. Take it out.");
@@ -216,38 +212,12 @@ final class Csv {
                         + ". Correct it; a cell with a comma in it needs quotes.");
             }
         }
-        summaries
-                .values()
-                .forEach(
-                        same -> Require.that(
-                                same.size() > 1 || !sumsUp(same.getFirst(), rows),
-                                "Line " + same.getFirst().number()
-                                        + " sums up the others, and would be taken for a run. Take it out, or put # before it."));
+        SummaryRows.first(rows.stream().map(Line::cells).toList()).ifPresent(index -> {
+            throw new BenchbookException("Line " + rows.get(index).number() + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
+        });
     }
 
-    /** A benchmark may be called sum or mean, so such a row is a summary only if a figure in it is the others' sum or mean. */
-    private static boolean sumsUp(Line candidate, List<Line> rows) {
-        return candidate.cells().getFirst().matches("(?i).*(total.*|:)")
-                || IntStream.range(1, candidate.cells().size()).anyMatch(column -> {
-                    DoubleSummaryStatistics others = rows.stream()
-                            .filter(row ->
-                                    !SUMMARY.matcher(row.cells().getFirst()).matches())
-                            .mapToDouble(row -> figure(row, column))
-                            .filter(Double::isFinite)
-                            .summaryStatistics();
-                    double expected =
-                            candidate.cells().getFirst().matches("(?i).*sum") ? others.getSum() : others.getAverage();
-                    // A column with one value throughout, such as the number of threads, is its own mean.
-                    return others.getMin() < others.getMax()
-                            && Math.abs(figure(candidate, column) - expected) <= ROUNDING * Math.abs(expected);
-                });
-    }
 
-    private static double figure(Line row, int column) {
-        return column < row.cells().size()
-                ? NumberUtils.toDouble(row.cells().get(column).replace(',', '.'), Double.NaN)
-                : Double.NaN;
-    }
 
     private static BenchbookException unrecognised(long number, String line) {
         return new BenchbookException(

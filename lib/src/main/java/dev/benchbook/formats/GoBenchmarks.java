@@ -22,13 +22,17 @@ final class GoBenchmarks {
     private record Row(String pkg, String name, int run, long iterations, Map<String, Double> figures) {}
 
     /** Empty if the text has no such line. */
-    static Optional<Table> read(String text) {
+    static Optional<Table> read(String output) {
         List<Row> rows = new ArrayList<>();
         Map<List<String>, Integer> runs = new HashMap<>();
         String pkg = "";
-        for (String line : text.contains("Benchmark") ? text.lines().toList() : List.<String>of()) {
+ String unfinished = "";
+        for (String line : output.contains("Benchmark") ? output.lines().toList() : List.<String>of()) {
             pkg = line.strip().startsWith("pkg: ") ? line.strip().substring("pkg: ".length()) : pkg;
-            Matcher result = RESULT.matcher(line.replaceFirst("^[> ]+", ""));
+            // What a benchmark prints comes between its name and its figures.
+            String text = line.replaceFirst("^[> ]+", "");
+            Matcher result = RESULT.matcher(text.startsWith("Benchmark") ? text : unfinished + " " + text);
+            unfinished = result.matches() ? "" : text.startsWith("Benchmark") ? text.split("\\s")[0] : unfinished;
             if (result.matches()) {
                 String[] words = result.group(3).replace('\u00a0', ' ').strip().split("\\h+");
                 Map<String, Double> figures = new LinkedHashMap<>();

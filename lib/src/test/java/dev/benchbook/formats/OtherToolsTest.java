@@ -99,7 +99,8 @@ class OtherToolsTest {
                 pkg: example.org/tree
                 BenchmarkWalk/depth=4-2 \t 2000\t 51.5 ns/op\t 16 B/op
                     tree_test.go:9: a log line
-                BenchmarkWalk/depth=4-2 \t 2100\t 49 ns/op
+                BenchmarkWalk/depth=4-2 \t printed
+                   2100\t 49 ns/op
                 PASS
                 """);
         assertThat(table.intColumn("run").asList()).containsExactly(1, 2);
@@ -111,11 +112,11 @@ class OtherToolsTest {
     @ValueSource(strings = {"""
         {"context": {}, "benchmarks": [
          {"name": "BM_mean/8", "run_type": "iteration", "iterations": 9, "real_time": 1.5e0, "cpu_time": 1.0, "time_unit": "us"},
-         {"name": "BM_mean/8_mean", "run_type": "aggregate", "iterations": 1, "real_time": 1.5, "cpu_time": 1.0, "time_unit": "us"}]}""", """
+         {"name": "BM_mean/8_mean", "run_type": "aggregate", "iterations": 1, "real_time": NaN, "cpu_time": 1.0, "time_unit": "us"}]}""", """
         Load Average: 0.10, 0.20, 0.30
         name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message
         "BM_mean/8",9,1.5,1,us,,,,,
-        "BM_mean/8_mean",1,1.5,1,us,,,,,
+        "BM_mean/8_max",1,1.5,1,us,,,,,
         "BM_mean/8_stddev",1,0,0,us,,,,,""", """
         Benchmark           Time             CPU   Iterations
         -----------------------------------------------------
@@ -142,7 +143,9 @@ class OtherToolsTest {
                 "# nightly, on the \"new box\nname,day,ns\nsum,2026-01-02,inf\nmean,2026-01-03,4\nsort,,30\nscan,2026-01-04,9");
         assertThat(table.doubleColumn("ns").asDoubleArray()).containsExactly(Double.POSITIVE_INFINITY, 4, 30, 9);
         assertThat(table.dateColumn("day").get(1)).hasToString("2026-01-03");
-        assertThatThrownBy(() -> Runs.parse("name,ns\nsort,30\nscan,9\nmean,19.5"))
+        assertThat(Runs.parse("n,ns\n1,30\n#2,99\n# again, later\n3,9").intColumn("ns").asList()).containsExactly(30, 9);
+        assertThat(Runs.parse("python,ms\n3.9,1\n3.10,2").stringColumn("python").get(1)).isEqualTo("3.10");
+        assertThatThrownBy(() -> Runs.parse("name,ns\nsort,30\nscan,9\nmean,19.5\nMax,30"))
                 .hasMessageContaining("Line 4 sums up");
     }
 }
