@@ -23,28 +23,38 @@ import org.apache.commons.lang3.StringUtils;
  * which tells two apart and is too little to find one by guessing.
  */
 public final class Secrets {
-    private static final String NAME =
-            "[\\w.-]{0,64}(?:token|secret|passw(?:or)?d|passphrase|[_-]pwd|[_-]pass|requirepass|masterauth|(?:api|access|private|secret)[_-]?key|credentials?)";
+    private static final String NAME = "(?!-*no-)[\\w.-]{0,64}(?:token|secret|passw(?:or)?d|passphrase|(?<![a-z])pwd?|\\w[_-]?pass|auth|[_-]key|(?:api|access|private)key|credentials?)\\d?";
+
+    /** In quotes, with the ways in which SQL and a shell write a quote within them, or else a word. */
+    private static final String VALUE = "[\"']?(?<value>(?<=\")(?:[^\"\\\\\\n]++|\\\\.)++(?=\")|(?<=')(?:[^'\\n]++|''|'\\\\'')++(?=')|(?<![\"'])[^\\s&;|()\"']++)";
+
     private static final String NAMED = "(?<![\\w.‹:-])-{0,2}(?<name>" + NAME + ")";
-    private static final String VALUE =
-            "[\"']?(?<value>(?<=\")[^\"\\n]++(?=\")|(?<=')[^'\\n]++(?=')|(?<![\"'])[^\\s&;|()\"']++)";
     private static final Pattern SECRET_NAME = Pattern.compile(NAME, Pattern.CASE_INSENSITIVE);
     private static final Pattern MARK = Pattern.compile("‹secret:([\\w.-]+):\\p{XDigit}{4}›");
 
+
+
+    /** These programs' option --password takes no value. */
+    private static final String ASKING = "psql|pg_dump|pg_restore";
+
     /** Those that are secrets wherever they stand. One without a name is a password. */
     private static final List<Pattern> IN_CODE = patterns(
-            "://[^\\s/:@]*+:(?<value>[^\\s/@]++)@",
-            "://(?<value>[\\w-]{20,}+)@",
-            "[?&](?<name>" + NAME + ")=" + VALUE,
-            "\\b(?<name>password)(?:\\s+(?=')|=)" + VALUE,
+            "://[^\\s/:@‹]*+:(?!\\d+/)(?<value>[^\\s\"']+)@",
+            "https?://(?<value>[\\w-]{8,}+)@",
+            "[?&](?<name>" + NAME + "|sig|[\\w-]*signature)=" + VALUE,
+            "\\b(?<name>password)(?:\\s+E?(?=')|=(?!\\$))" + VALUE,
+            "\\b(?<name>password)\\s+(\\$\\w*\\$)(?<value>.+?)\\2",
             "\\b(?<name>authorization): *(?:bearer|basic|token) +" + VALUE,
             "(?-i:\\b(?<value>(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|AKIA|sk-)[\\w-]{16,}))");
 
     /** In SQL or Java, these could be a column or a variable. */
     private static final List<Pattern> IN_COMMANDS = patterns(
+            "\\$\\{(?<name>" + NAME + "):?[-=](?<value>[^}]++)}",
             NAMED + "=" + VALUE,
-            "(?<![\\w-])--(?<name>" + NAME + ") +(?!-)" + VALUE,
+            "(?<![\\w-])--(?<!(?:" + ASKING + ")[^|;\\n]{0,200})(?<name>" + NAME + ")(?: |\\\\\\n)++(?!-)" + VALUE,
+            "\\bdiset +\\w+ +(?<name>" + NAME + ") +" + VALUE,
             "(?<=[\"']|^)(?<name>" + NAME + "): *+(?<value>[^\\s\"']++)(?=[\"']|$)",
+            "\"(?<name>" + NAME + ")\\\\?\": *+\\\\?\"(?<value>[^\"\\\\]++)",
             "\\bcurl\\b[^|;\\n]*? (?:-u|--user) +[\"']?[^\\s:]++:(?<value>[^\\s\"']++)",
             "(?-i:\\b(?:mysql|mariadb)[\\w-]*+[^|;\\n]*? -p)" + VALUE,
             "(?-i:\\b(?:(?:redis|valkey)-\\w++[^|;\\n]*? -a|sshpass -p) +)" + VALUE);
@@ -68,10 +78,11 @@ public final class Secrets {
         return SECRET_NAME.matcher(name).matches() ? marked(name, value) : hidden(value);
     }
 
-    /** A reference to a variable or a file is no secret, and neither is a short token, such as a parser has. */
+    /** A reference to a variable or a file is no secret, and neither is a short value under a name that has other uses, such as sort_key. */
     private static String marked(String name, String value) {
-        if (value.matches("(?is)|[$‹{~/].*|\\./.*|true|false|on|off|yes|no")
-                || (value.length() < 8 && name.matches("(?i).*(token|_pass)"))) {
+        int shortest = name.matches("(?i).*[_-]key\\d?") && !name.matches("(?i).*(api|access|private|secret).*") ? 16 : name.matches("(?i).*(token|pass|auth)\\d?") && !name.matches("(?i).*(require|master|cli).*") ? 8 : 1;
+        boolean file = value.matches("(?s)[~.]?/.*") && !name.matches("(?i).*password\\d?");
+        if (value.length() < shortest || file || value.matches("(?s).*‹secret:.*|\\$([A-Z_\\d]*|[a-z_]+|[{(].*)|\\{\\w+}|(?i:true|false|on|off|yes|no)")) {
             return value;
         }
         String mark = mark(name, value);
@@ -126,7 +137,7 @@ public final class Secrets {
         return IntStream.range(0, argv.size())
                 .mapToObj(i -> {
                     String word = argv.get(i);
-                    return i > 0 && argv.get(i - 1).matches("(?i)--" + NAME) && !word.startsWith("-")
+                    return i > 0 && argv.get(i - 1).matches("(?i)--" + NAME) && !word.startsWith("-") && !argv.getFirst().matches(".*(" + ASKING + ")")
                             ? marked(argv.get(i - 1).substring(2), word)
                             : Stream.of(0, 2, word.indexOf(':') + 1)
                                     .filter(start -> start < word.length()
