@@ -41,6 +41,7 @@ class OwnDataTest extends LeakCheckingFixture {
             COMMENT ON POLICY own ON lines IS 'x';
             CREATE DATABASE towns TEMPLATE template0 LOCALE 'C.UTF-8';
             ALTER DATABASE towns SET work_mem = '48MB';
+            ALTER DATABASE towns SET default_transaction_read_only = on;
             """;
 
     @TempDir

@@ -7,6 +7,7 @@ import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.postgres.Sql;
 import dev.benchbook.postgres.SqlText;
 import dev.benchbook.probe.Probe;
 import dev.benchbook.process.RandomPlacement;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Internal. The base class of the loads that send SQL to a server. */
 public abstract class ServerLoad implements Load {
@@ -38,6 +40,7 @@ public abstract class ServerLoad implements Load {
     private final WaitSampler waits;
     private final RandomPlacement placement;
     private final Set<String> setByScripts;
+ private final Set<String> words;
 
     @SuppressWarnings("this-escape") // the sampler calls back only when it is used
     protected ServerLoad(List<String> scripts, SqlServer server, LoadContext context, List<Probe> probes) {
@@ -49,7 +52,8 @@ public abstract class ServerLoad implements Load {
                 .flatMap(script -> SET.matcher(SqlText.withoutComments(script)).results())
                 .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
                 .collect(Collectors.toCollection(HashSet::new));
-        placement = new RandomPlacement(context.host().cpus(), new SplittableRandom(context.seed()));
+        words = scripts.stream().flatMap(script -> Stream.of(SqlText.withoutComments(script).toLowerCase(Locale.ROOT).split("(?U)\\W+"))).collect(Collectors.toSet());
+ placement = new RandomPlacement(context.host().cpus(), new SplittableRandom(context.seed()));
         waits = new WaitSampler(
                 server::servingThreads,
                 this::drivingThreads,
@@ -127,6 +131,9 @@ public abstract class ServerLoad implements Load {
         // Querying a session misses a setting that a script changes only temporarily, so search the scripts too.
         Map<String, String> everywhere =
                 requireNonNull(context.definition().system()).settings();
+        if (moment == Moment.BEFORE && !everywhere.equals(server.askedSettings())) {
+            Sql.rows(server.connection(), Sql.text("function-settings")).stream().filter(row -> words.contains(row.getLast())).forEach(row -> setByScripts.add(row.getFirst()));
+        }
         server.askedSettings().forEach((name, value) -> {
             if (setByScripts.contains(name) && !value.equals(everywhere.get(name))) {
                 evidence.add(Evidence.of(name, value, "that the script sets it", false));
