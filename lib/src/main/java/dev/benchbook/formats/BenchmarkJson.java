@@ -39,7 +39,10 @@ final class BenchmarkJson {
     /** The text may hold several files, one after the other. */
     static Table read(String text) {
         List<JsonNode> results = new ArrayList<>();
-        try (JsonParser parser = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).createParser(FENCE.matcher(text).replaceAll(""))) {
+        try (JsonParser parser = Json.MAPPER
+                .reader()
+                .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .createParser(FENCE.matcher(text).replaceAll(""))) {
             while (parser.nextToken() != null) {
                 JsonNode file = parser.readValueAsTree();
                 (file.isArray() ? file : file.path(file.has("benchmarks") ? "benchmarks" : "results"))

@@ -173,7 +173,9 @@ final class Csv {
 
     /** If every row begins with #, that is part of a label, as in #1. */
     private static List<Line> withoutComments(List<Line> rows) {
-        List<Line> kept = rows.stream().filter(row -> !COMMENT.matcher(row.cells().getFirst()).lookingAt()).toList();
+        List<Line> kept = rows.stream()
+                .filter(row -> !COMMENT.matcher(row.cells().getFirst()).lookingAt())
+                .toList();
         return kept.isEmpty() ? rows : kept;
     }
 
@@ -197,10 +199,10 @@ final class Csv {
     private static void checkRows(Line names, List<Line> rows) {
         int width = names.cells().size();
         int least = names.filled();
-        
+
         for (Line row : rows) {
             List<String> cells = row.cells();
-            
+
             if (cells.equals(names.cells())) {
                 throw new BenchbookException(
                         "Line " + row.number() + " repeats the header, and would be taken for a run. Take it out.");
@@ -213,11 +215,10 @@ final class Csv {
             }
         }
         SummaryRows.first(rows.stream().map(Line::cells).toList()).ifPresent(index -> {
-            throw new BenchbookException("Line " + rows.get(index).number() + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
+            throw new BenchbookException("Line " + rows.get(index).number()
+                    + " sums up the others, and would be taken for a run. Take it out, or put # before it.");
         });
     }
-
-
 
     private static BenchbookException unrecognised(long number, String line) {
         return new BenchbookException(

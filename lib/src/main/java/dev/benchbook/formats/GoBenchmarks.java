@@ -26,7 +26,7 @@ final class GoBenchmarks {
         List<Row> rows = new ArrayList<>();
         Map<List<String>, Integer> runs = new HashMap<>();
         String pkg = "";
- String unfinished = "";
+        String unfinished = "";
         for (String line : output.contains("Benchmark") ? output.lines().toList() : List.<String>of()) {
             pkg = line.strip().startsWith("pkg: ") ? line.strip().substring("pkg: ".length()) : pkg;
             // What a benchmark prints comes between its name and its figures.

@@ -26,8 +26,8 @@ final class GoogleBenchmarks {
     private static final Map<String, Double> NANOS = Map.of("ns", 1.0, "us", 1e3, "ms", 1e6, "s", 1e9);
     private static final Pattern CSV_HEADER = Pattern.compile("(?m)^name,iterations,real_time,cpu_time,time_unit,");
     private static final Pattern CONSOLE_HEADER = Pattern.compile("(?m)^ *Benchmark +Time +CPU +Iterations");
-    private static final Pattern CONSOLE_LINE =
-            Pattern.compile("(?m)^ *(\\S.{0,500}?) +(?:([\\d.e+]++) (ns|us|ms|s) +([\\d.e+]++) \\3 +(\\d++)|ERROR OCCURRED|SKIPPED)");
+    private static final Pattern CONSOLE_LINE = Pattern.compile(
+            "(?m)^ *(\\S.{0,500}?) +(?:([\\d.e+]++) (ns|us|ms|s) +([\\d.e+]++) \\3 +(\\d++)|ERROR OCCURRED|SKIPPED)");
     private static final Set<String> NO_COUNTERS = Set.of(
             "family_index",
             "per_family_instance_index",
@@ -52,7 +52,8 @@ final class GoogleBenchmarks {
                         .results()
                         .<JsonNode>map(line -> Json.MAPPER
                                 .createObjectNode()
-                                .put("name", line.group(1)).put("skipped", line.group(2) == null)
+                                .put("name", line.group(1))
+                                .put("skipped", line.group(2) == null)
                                 .put("real_time", line.group(2))
                                 .put("time_unit", line.group(3))
                                 .put("cpu_time", line.group(4))
@@ -79,13 +80,23 @@ final class GoogleBenchmarks {
 
     static Table table(List<JsonNode> results) {
         // Aggregates always include the deviation.
-        Set<String> repeated = results.stream().map(result -> result.path("name").asText()).filter(name -> name.endsWith("_stddev")).map(name -> StringUtils.substringBeforeLast(name, "_")).collect(Collectors.toSet());
+        Set<String> repeated = results.stream()
+                .map(result -> result.path("name").asText())
+                .filter(name -> name.endsWith("_stddev"))
+                .map(name -> StringUtils.substringBeforeLast(name, "_"))
+                .collect(Collectors.toSet());
         List<JsonNode> rows = results.stream()
                 .filter(result -> result.has("run_type")
                         ? result.path("run_type").asText().equals("iteration")
                         : !isAggregate(result.path("name").asText(), repeated))
                 .toList();
-        Require.that(!rows.isEmpty() && rows.stream().map(row -> row.path("name").asText()).collect(Collectors.toSet()).containsAll(repeated), "Google Benchmark's output lacks single repetitions. Run it without --benchmark_report_aggregates_only.");
+        Require.that(
+                !rows.isEmpty()
+                        && rows.stream()
+                                .map(row -> row.path("name").asText())
+                                .collect(Collectors.toSet())
+                                .containsAll(repeated),
+                "Google Benchmark's output lacks single repetitions. Run it without --benchmark_report_aggregates_only.");
         Map<String, Integer> runs = new HashMap<>();
         TableBuilder<JsonNode> table = TableBuilder.of("", rows)
                 .text("tool", _ -> "google-benchmark")
@@ -107,9 +118,11 @@ final class GoogleBenchmarks {
         return table.table();
     }
 
-
     private static boolean isAggregate(String name, Set<String> repeated) {
-        return name.endsWith("_BigO") || (!repeated.contains(name) && name.contains("_") && repeated.contains(StringUtils.substringBeforeLast(name, "_")));
+        return name.endsWith("_BigO")
+                || (!repeated.contains(name)
+                        && name.contains("_")
+                        && repeated.contains(StringUtils.substringBeforeLast(name, "_")));
     }
 
     private static boolean hasFailed(JsonNode row) {

@@ -22,7 +22,8 @@ final class IsoDates {
 
     /** Empty unless all that are given are dates, or times without an offset, or times with one. */
     static Optional<Column<?>> column(String name, List<String> texts) {
-        return NumberNotation.MISSING.containsAll(texts) || texts.stream().anyMatch(FINER_THAN_MILLIS.asPredicate()) ? Optional.empty()
+        return NumberNotation.MISSING.containsAll(texts) || texts.stream().anyMatch(FINER_THAN_MILLIS.asPredicate())
+                ? Optional.empty()
                 : parsed(DateColumn.create(name), texts, LocalDate::parse)
                         .or(() -> parsed(DateTimeColumn.create(name), texts, LocalDateTime::parse))
                         .or(() -> parsed(

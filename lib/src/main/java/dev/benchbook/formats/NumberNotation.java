@@ -25,8 +25,9 @@ final class NumberNotation {
     static final Set<String> MISSING = Set.of("", "-", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A");
     private static final Pattern VERSION_NAME = Pattern.compile(
             "(?i).*(?<!con)version(.?(number|num))?|((pg|postgres(ql)?|kernel|os).?)?release|pg|postgres(ql)?");
-    private static final Pattern LANGUAGE = Pattern.compile("(?i)c?python|go(lang)?|julia|perl|rust|glibc|linux|kernel");
- private static final Pattern VERSION = Pattern.compile("\\d{1,3}|\\d+(\\.\\d+)+|\\d{5,6}|.*[^\\d.].*");
+    private static final Pattern LANGUAGE =
+            Pattern.compile("(?i)c?python|go(lang)?|julia|perl|rust|glibc|linux|kernel");
+    private static final Pattern VERSION = Pattern.compile("\\d{1,3}|\\d+(\\.\\d+)+|\\d{5,6}|.*[^\\d.].*");
     private static final Pattern REVISION_NAME =
             Pattern.compile("(?i)(git.?)?(commit|branch|revision|sha|hash)(.?(id|hash|sha|name))?");
     private static final Pattern REVISION = Pattern.compile("\\p{XDigit}{7,}|\\d+(\\.\\d+)+|.*\\p{L}.*");
@@ -83,7 +84,9 @@ final class NumberNotation {
         boolean isText() {
             Stream<String> values = texts.stream().filter(text -> !MISSING.contains(text));
             // A column named after a language may hold its times, unless it has both a 3.9 and a 3.10.
-            boolean releases = LANGUAGE.matcher(name).matches() && texts.stream().anyMatch(text -> text.matches("\\d+\\.10") && texts.contains(text.replace(".10", ".9")));
+            boolean releases = LANGUAGE.matcher(name).matches()
+                    && texts.stream()
+                            .anyMatch(text -> text.matches("\\d+\\.10") && texts.contains(text.replace(".10", ".9")));
             return releases || VERSION_NAME.matcher(name).matches()
                     ? values.allMatch(VERSION.asMatchPredicate())
                     : REVISION_NAME.matcher(name).matches() && values.anyMatch(REVISION.asMatchPredicate());

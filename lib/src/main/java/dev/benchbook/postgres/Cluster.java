@@ -36,7 +36,8 @@ public final class Cluster implements AutoCloseable {
     public static final String DATABASE = "postgres";
 
     /** What a user has set for the database is for the load, and must not stop Benchbook's own work or the building of a dataset. */
-    public static final String UNHINDERED = "-c statement_timeout=0 -c lock_timeout=0 -c idle_in_transaction_session_timeout=0 -c idle_session_timeout=0 -c default_transaction_read_only=off";
+    public static final String UNHINDERED =
+            "-c statement_timeout=0 -c lock_timeout=0 -c idle_in_transaction_session_timeout=0 -c idle_session_timeout=0 -c default_transaction_read_only=off";
 
     private static final int PORT_ATTEMPTS = 3;
     private static final long FULL_DISK = 32 * Units.MB;
@@ -292,7 +293,8 @@ public final class Cluster implements AutoCloseable {
 
     /** A connection for Benchbook's own queries, with a socket timeout. */
     public Connection connect() throws SQLException {
-        return endpoint(Transport.TCP).connect(Map.of("options", UNHINDERED, "socketTimeout", Long.toString(Watchdog.STEP.toSeconds())));
+        return endpoint(Transport.TCP)
+                .connect(Map.of("options", UNHINDERED, "socketTimeout", Long.toString(Watchdog.STEP.toSeconds())));
     }
 
     /** One of PostgreSQL's client programs, set to connect to this server. */
@@ -303,7 +305,8 @@ public final class Cluster implements AutoCloseable {
     /** Runs a script with psql, in which {@code :scale} stands for the scale. */
     public void runScript(String script, int scale, String task) {
         run(
-                psql(Transport.UNIX, Map.of("scale", Integer.toString(scale))).environment("PGOPTIONS", UNHINDERED)
+                psql(Transport.UNIX, Map.of("scale", Integer.toString(scale)))
+                        .environment("PGOPTIONS", UNHINDERED)
                         .with("--quiet", "-o", "/dev/null", "-f", "-")
                         .reading(script),
                 task);

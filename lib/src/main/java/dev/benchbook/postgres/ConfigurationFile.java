@@ -109,7 +109,8 @@ final class ConfigurationFile {
                 include(file.resolveSibling(value), depth + 1);
             } else if (name.equals("include_dir")) {
                 includeDirectory(file.resolveSibling(value), depth + 1);
-            } else if (!name.equals("include_if_exists")) { all.put(name, value);
+            } else if (!name.equals("include_if_exists")) {
+                all.put(name, value);
             }
         }
     }

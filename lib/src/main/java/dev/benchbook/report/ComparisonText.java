@@ -167,7 +167,7 @@ public record ComparisonText(Judgement comparison) {
     }
 
     private static String percent(double fraction, double width) {
-        return Units.format(width < 0.004 ? "%.2f" : "%.1f", 100 * fraction);
+        return Units.format(Math.abs(fraction) >= 1e6 ? "%.0e" : width < 0.004 ? "%.2f" : "%.1f", 100 * fraction);
     }
 
     /** Why it is invalid, each with its remedy. */

@@ -16,23 +16,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * Internal. Keeps passwords and tokens out of what is stored and shown. A mark with a secret's name and 16 bits of its hash takes its place,
  * which tells two apart and is too little to find one by guessing.
  */
 public final class Secrets {
-    private static final String NAME = "(?!-*no-)[\\w.-]{0,64}(?:token|secret|passw(?:or)?d|passphrase|(?<![a-z])pwd?|\\w[_-]?pass|auth|[_-]key|(?:api|access|private)key|credentials?)\\d?";
+    private static final String NAME =
+            "(?!-*no-)[\\w.-]{0,64}(?:token|secret|passw(?:or)?d|passphrase|(?<![a-z])pwd?|\\w[_-]?pass|auth|[_-]key|(?:api|access|private)key|credentials?)\\d?";
 
     /** In quotes, with the ways in which SQL and a shell write a quote within them, or else a word. */
-    private static final String VALUE = "[\"']?(?<value>(?<=\")(?:[^\"\\\\\\n]++|\\\\.)++(?=\")|(?<=')(?:[^'\\n]++|''|'\\\\'')++(?=')|(?<![\"'])[^\\s&;|()\"']++)";
+    private static final String VALUE =
+            "[\"']?(?<value>(?<=\")(?:[^\"\\\\\\n]++|\\\\.)++(?=\")|(?<=')(?:[^'\\n]++|''|'\\\\'')++(?=')|(?<![\"'])[^\\s&;|()\"']++)";
 
     private static final String NAMED = "(?<![\\w.‹:-])-{0,2}(?<name>" + NAME + ")";
     private static final Pattern SECRET_NAME = Pattern.compile(NAME, Pattern.CASE_INSENSITIVE);
     private static final Pattern MARK = Pattern.compile("‹secret:([\\w.-]+):\\p{XDigit}{4}›");
-
-
 
     /** These programs' option --password takes no value. */
     private static final String ASKING = "psql|pg_dump|pg_restore";
@@ -80,9 +79,14 @@ public final class Secrets {
 
     /** A reference to a variable or a file is no secret, and neither is a short value under a name that has other uses, such as sort_key. */
     private static String marked(String name, String value) {
-        int shortest = name.matches("(?i).*[_-]key\\d?") && !name.matches("(?i).*(api|access|private|secret).*") ? 16 : name.matches("(?i).*(token|pass|auth)\\d?") && !name.matches("(?i).*(require|master|cli).*") ? 8 : 1;
+        int shortest = name.matches("(?i).*[_-]key\\d?") && !name.matches("(?i).*(api|access|private|secret).*")
+                ? 16
+                : name.matches("(?i).*(token|pass|auth)\\d?") && !name.matches("(?i).*(require|master|cli).*") ? 8 : 1;
         boolean file = value.matches("(?s)[~.]?/.*") && !name.matches("(?i).*password\\d?");
-        if (value.length() < shortest || file || value.matches("(?s).*‹secret:.*|\\$([A-Z_\\d]*|[a-z_]+|[{(].*)|\\{\\w+}|(?i:true|false|on|off|yes|no)")) {
+        if (value.length() < shortest
+                || file
+                || value.matches(
+                        "(?s).*‹secret:.*|\\$([A-Z_\\d]*|[a-z_]+|[{(].*)|\\{\\w+}|(?i:true|false|on|off|yes|no)")) {
             return value;
         }
         String mark = mark(name, value);
@@ -115,7 +119,7 @@ public final class Secrets {
     }
 
     private static String replaced(String text, List<Pattern> patterns) {
-        if (text.length() < 8 || StringUtils.containsNone(text, "=:'-_K")) {
+        if (text.length() < 8) {
             return text;
         }
         String result = text;
@@ -137,7 +141,10 @@ public final class Secrets {
         return IntStream.range(0, argv.size())
                 .mapToObj(i -> {
                     String word = argv.get(i);
-                    return i > 0 && argv.get(i - 1).matches("(?i)--" + NAME) && !word.startsWith("-") && !argv.getFirst().matches(".*(" + ASKING + ")")
+                    return i > 0
+                                    && argv.get(i - 1).matches("(?i)--" + NAME)
+                                    && !word.startsWith("-")
+                                    && !argv.getFirst().matches(".*(" + ASKING + ")")
                             ? marked(argv.get(i - 1).substring(2), word)
                             : Stream.of(0, 2, word.indexOf(':') + 1)
                                     .filter(start -> start < word.length()

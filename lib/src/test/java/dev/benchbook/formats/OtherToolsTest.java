@@ -143,8 +143,12 @@ class OtherToolsTest {
                 "# nightly, on the \"new box\nname,day,ns\nsum,2026-01-02,inf\nmean,2026-01-03,4\nsort,,30\nscan,2026-01-04,9");
         assertThat(table.doubleColumn("ns").asDoubleArray()).containsExactly(Double.POSITIVE_INFINITY, 4, 30, 9);
         assertThat(table.dateColumn("day").get(1)).hasToString("2026-01-03");
-        assertThat(Runs.parse("n,ns\n1,30\n#2,99\n# again, later\n3,9").intColumn("ns").asList()).containsExactly(30, 9);
-        assertThat(Runs.parse("python,ms\n3.9,1\n3.10,2").stringColumn("python").get(1)).isEqualTo("3.10");
+        assertThat(Runs.parse("n,ns\n1,30\n#2,99\n# again, later\n3,9")
+                        .intColumn("ns")
+                        .asList())
+                .containsExactly(30, 9);
+        assertThat(Runs.parse("python,ms\n3.9,1\n3.10,2").stringColumn("python").get(1))
+                .isEqualTo("3.10");
         assertThatThrownBy(() -> Runs.parse("name,ns\nsort,30\nscan,9\nmean,19.5\nMax,30"))
                 .hasMessageContaining("Line 4 sums up");
     }

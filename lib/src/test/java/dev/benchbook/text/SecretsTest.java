@@ -25,8 +25,15 @@ class SecretsTest {
                 "mysql -u me -p%s db",
                 "valkey-cli -p 1 -a %s ping",
                 "CREATE USER u PASSWORD '%s'",
-                "host=a password=%s", "curl -d '{\"password\": \"%s\"}'", "tool --password \\\n  %s", "ALTER USER u PASSWORD E'%s'",
-        "ALTER USER u PASSWORD $$%s$$", "PGPASSWORD=${PGPASSWORD:-%s} psql", "diset tpcc pg_superuserpass %s", "REDISCLI_AUTH=%s x", "Server=a;Pwd=%s;"
+                "host=a password=%s",
+                "curl -d '{\"password\": \"%s\"}'",
+                "tool --password \\\n  %s",
+                "ALTER USER u PASSWORD E'%s'",
+                "ALTER USER u PASSWORD $$%s$$",
+                "PGPASSWORD=${PGPASSWORD:-%s} psql",
+                "diset tpcc pg_superuserpass %s",
+                "REDISCLI_AUTH=%s x",
+                "Server=a;Pwd=%s;"
             })
     void aSecretInACommandIsHiddenAndCanBeGivenBack(String form) {
         String command = form.formatted("swordfish");
@@ -48,7 +55,10 @@ class SecretsTest {
                 "grep -c token=a words",
                 "http://127.0.0.1:8080/a@b",
                 "password authentication failed for user \"u\"",
-                "tool --no-password mydb", "psql --password mydb", "opt --pass=inline --sort-key=name", "PWD=/srv/a",
+                "tool --no-password mydb",
+                "psql --password mydb",
+                "opt --pass=inline --sort-key=name",
+                "PWD=/srv/a",
                 "mysql -P3306 -p db"
             })
     void ordinaryTextIsLeftAlone(String text) {
@@ -67,7 +77,13 @@ class SecretsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--password '$x1fish'", "password 'it''s fish'", "--password='it'\\''s fish'", "postgres://me:a@b/fish@localhost/db"})
+    @ValueSource(
+            strings = {
+                "--password '$x1fish'",
+                "password 'it''s fish'",
+                "--password='it'\\''s fish'",
+                "postgres://me:a@b/fish@localhost/db"
+            })
     void allOfAValueIsHidden(String text) {
         assertThat(Secrets.hidden(text)).doesNotContain("fish");
     }

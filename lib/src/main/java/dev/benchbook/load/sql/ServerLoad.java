@@ -40,7 +40,7 @@ public abstract class ServerLoad implements Load {
     private final WaitSampler waits;
     private final RandomPlacement placement;
     private final Set<String> setByScripts;
- private final Set<String> words;
+    private final Set<String> words;
 
     @SuppressWarnings("this-escape") // the sampler calls back only when it is used
     protected ServerLoad(List<String> scripts, SqlServer server, LoadContext context, List<Probe> probes) {
@@ -52,8 +52,11 @@ public abstract class ServerLoad implements Load {
                 .flatMap(script -> SET.matcher(SqlText.withoutComments(script)).results())
                 .map(set -> requireNonNullElse(set.group(1), set.group(2)).toLowerCase(Locale.ROOT))
                 .collect(Collectors.toCollection(HashSet::new));
-        words = scripts.stream().flatMap(script -> Stream.of(SqlText.withoutComments(script).toLowerCase(Locale.ROOT).split("(?U)\\W+"))).collect(Collectors.toSet());
- placement = new RandomPlacement(context.host().cpus(), new SplittableRandom(context.seed()));
+        words = scripts.stream()
+                .flatMap(script -> Stream.of(
+                        SqlText.withoutComments(script).toLowerCase(Locale.ROOT).split("(?U)\\W+")))
+                .collect(Collectors.toSet());
+        placement = new RandomPlacement(context.host().cpus(), new SplittableRandom(context.seed()));
         waits = new WaitSampler(
                 server::servingThreads,
                 this::drivingThreads,
@@ -132,7 +135,9 @@ public abstract class ServerLoad implements Load {
         Map<String, String> everywhere =
                 requireNonNull(context.definition().system()).settings();
         if (moment == Moment.BEFORE && !everywhere.equals(server.askedSettings())) {
-            Sql.rows(server.connection(), Sql.text("function-settings")).stream().filter(row -> words.contains(row.getLast())).forEach(row -> setByScripts.add(row.getFirst()));
+            Sql.rows(server.connection(), Sql.text("function-settings")).stream()
+                    .filter(row -> words.contains(row.getLast()))
+                    .forEach(row -> setByScripts.add(row.getFirst()));
         }
         server.askedSettings().forEach((name, value) -> {
             if (setByScripts.contains(name) && !value.equals(everywhere.get(name))) {

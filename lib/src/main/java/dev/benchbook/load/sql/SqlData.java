@@ -159,7 +159,8 @@ public final class SqlData {
     /** Each build makes its own dataset, and with one seed they all get the same rows. A transaction that a script leaves open is committed. */
     private Command psql(Cluster cluster) {
         return cluster.psql(Transport.UNIX, variables)
-                .environment("PGOPTIONS", Cluster.UNHINDERED).in(InputFiles.directory())
+                .environment("PGOPTIONS", Cluster.UNHINDERED)
+                .in(InputFiles.directory())
                 .with(
                         "--quiet",
                         "-o",

@@ -60,11 +60,16 @@ class QueriesTest extends LeakCheckingFixture {
                         Queries.of("q", "SELECT lower_it()")
                                 .setup(
                                         "CREATE FUNCTION lower_it() RETURNS text RETURN set_config('work_' || 'mem', '1MB', false)"))
-                .variant("clause", Queries.of("q", "SELECT own()").setup("CREATE FUNCTION own() RETURNS int SET work_mem = '1MB' RETURN 1"))
-                .variant("comment",
+                .variant(
+                        "clause",
+                        Queries.of("q", "SELECT own()")
+                                .setup("CREATE FUNCTION own() RETURNS int SET work_mem = '1MB' RETURN 1"))
+                .variant(
+                        "comment",
                         Queries.of("q", "BEGIN; /* it's /* nested */ */ SET LOCAL work_mem = '1MB'; SELECT 1; COMMIT"))
                 .run();
-        assertThat(results.table().stringColumn("status").asList()).containsExactly("failed", "failed", "failed"); assertThat(found(results, "function, query=q", "work_mem")).contains("that the script sets it");
+        assertThat(results.table().stringColumn("status").asList()).containsExactly("failed", "failed", "failed");
+        assertThat(found(results, "function, query=q", "work_mem")).contains("that the script sets it");
     }
 
     @Test
