@@ -24,7 +24,8 @@ import tech.tablesaw.api.Table;
 /** Reads Google Benchmark's JSON, CSV and console output. A row is a repetition; the library's own aggregates are left out. */
 final class GoogleBenchmarks {
     private static final Map<String, Double> NANOS = Map.of("ns", 1.0, "us", 1e3, "ms", 1e6, "s", 1e9);
-    private static final Pattern CSV_HEADER = Pattern.compile("(?m)^name,iterations,real_time,cpu_time,time_unit,");
+    private static final Pattern CSV_HEADER =
+            Pattern.compile("(?m)^name,iterations,real_time,cpu_time,time_unit,.*,error_occurred");
     private static final Pattern CONSOLE_HEADER = Pattern.compile("(?m)^ *Benchmark +Time +CPU +Iterations");
     private static final Pattern CONSOLE_LINE = Pattern.compile(
             "(?m)^ *(\\S.{0,500}?) +(?:([\\d.e+]++) (ns|us|ms|s) +([\\d.e+]++) \\3 +(\\d++)|ERROR OCCURRED|SKIPPED)");
@@ -63,12 +64,18 @@ final class GoogleBenchmarks {
     }
 
     private static List<JsonNode> fromCsv(String text) {
-        try (CSVParser parser =
-                CSVParser.parse(text, CSVFormat.DEFAULT.builder().setHeader().get())) {
+        try (CSVParser parser = CSVParser.parse(
+                text,
+                CSVFormat.DEFAULT
+                        .builder()
+                        .setHeader()
+                        .setTrim(true)
+                        .setAllowMissingColumnNames(true)
+                        .get())) {
             return parser.stream()
-                    .filter(row -> (row.isSet("time_unit") && NANOS.containsKey(row.get("time_unit")))
-                            || (row.isSet("error_occurred")
-                                    && row.get("error_occurred").equals("true")))
+                    .filter(row -> row.isSet("error_occurred")
+                            && (!row.get("iterations").isEmpty()
+                                    || row.get("error_occurred").equals("true")))
                     .<JsonNode>map(row -> Json.MAPPER.valueToTree(row.toMap()))
                     .toList();
         } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
@@ -130,6 +137,11 @@ final class GoogleBenchmarks {
     }
 
     private static double nanos(JsonNode row, String field) {
+        Require.that(
+                hasFailed(row) || NANOS.containsKey(row.path("time_unit").asText()),
+                row.path("name").asText() + " has the unit "
+                        + Runs.quote(row.path("time_unit").asText())
+                        + ". Give ns, us, ms or s, as Google Benchmark wrote it.");
         return hasFailed(row)
                 ? Double.NaN
                 : row.path(field).asDouble(Double.NaN)

@@ -87,7 +87,10 @@ final class NumberNotation {
             boolean releases = LANGUAGE.matcher(name).matches()
                     && texts.stream()
                             .anyMatch(text -> text.matches("\\d+\\.10") && texts.contains(text.replace(".10", ".9")));
-            return releases || VERSION_NAME.matcher(name).matches()
+            if (releases) {
+                return true;
+            }
+            return VERSION_NAME.matcher(name).matches()
                     ? values.allMatch(VERSION.asMatchPredicate())
                     : REVISION_NAME.matcher(name).matches() && values.anyMatch(REVISION.asMatchPredicate());
         }
