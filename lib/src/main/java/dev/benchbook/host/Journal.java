@@ -39,7 +39,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
     }
 
     public static Journal open() {
-        Path file = Recovery.newJournalFile();
+        Path file = JournalReplay.newJournalFile();
         return new Journal(file, RecoveryWatcher.start(file, null).orElseThrow());
     }
 
@@ -50,9 +50,9 @@ public final class Journal implements ProcessOwner, AutoCloseable {
      */
     public static Journal openAlone(String purpose, MachineQueue place, Consumer<String> waiting)
             throws InterruptedException {
-        Path file = Recovery.newJournalFile();
+        Path file = JournalReplay.newJournalFile();
         RecoveryWatcher watcher = new MachineWait(place, waiting).until(() -> RecoveryWatcher.start(file, purpose));
-        Recovery.restore();
+        JournalReplay.restore();
         return new Journal(file, watcher);
     }
 
@@ -117,7 +117,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
     @Override
     public Register register() {
         Path list = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".pids");
-        Lease lease = record(new Undo.Frozen(list.toString(), Recovery.boot()), () -> {});
+        Lease lease = record(new Undo.Frozen(list.toString(), JournalReplay.boot()), () -> {});
         return new Register() {
             @Override
             public void add(List<Pid> pids) {
@@ -202,7 +202,7 @@ public final class Journal implements ProcessOwner, AutoCloseable {
             StoredFile.write(
                     file,
                     new Content(
-                            Recovery.boot(),
+                            JournalReplay.boot(),
                             owner,
                             pending.stream().map(entry -> entry.undo).toList()));
         } catch (IOException e) {

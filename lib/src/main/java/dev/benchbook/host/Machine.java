@@ -205,8 +205,8 @@ public final class Machine implements Displayable {
 
     /** Internal. A hash that identifies this machine without revealing its name. */
     public String identity() {
-        return Json.fingerprint(
-                List.of(Recovery.machine(), facts.stream().filter(Fact::lasting).toList()));
+        return Json.fingerprint(List.of(
+                JournalReplay.machine(), facts.stream().filter(Fact::lasting).toList()));
     }
 
     /** The description as a table, with the columns {@code name} and {@code value}. */

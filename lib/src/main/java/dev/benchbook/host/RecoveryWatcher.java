@@ -43,7 +43,7 @@ final class RecoveryWatcher implements AutoCloseable {
                             journal,
                             purpose == null ? "benchbook-watcher" : HOLDER,
                             requireNonNullElse(purpose, ""),
-                            Command.java(Recovery.class, "-XX:TieredStopAtLevel=1"))
+                            Command.java(JournalReplay.class, "-XX:TieredStopAtLevel=1"))
                     .environment("LC_ALL", "C.UTF-8")
                     .attempt();
             Files.delete(fifo);

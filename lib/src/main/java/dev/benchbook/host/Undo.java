@@ -152,7 +152,7 @@ sealed interface Undo {
     record Frozen(String path, String boot) implements Undo {
         @Override
         public void apply() {
-            if (boot.equals(Recovery.boot())) {
+            if (boot.equals(JournalReplay.boot())) {
                 kill(Pattern.compile("(?m)^(\\d+) (\\d+)$")
                         .matcher(Host.LOCAL.read(path).orElse(""))
                         .results()

@@ -9,7 +9,7 @@ import dev.benchbook.engine.Request;
 import dev.benchbook.engine.Worker;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
-import dev.benchbook.host.Recovery;
+import dev.benchbook.host.JournalReplay;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
@@ -40,7 +40,7 @@ record DetachedWorker(Path folder) {
 
     /** Called by the detached worker at startup: records its PID and returns its command. */
     static WorkerCommand begin(Path folder) throws IOException {
-        StoredFile.write(folder.resolve("process.json"), new Identity(Recovery.boot(), Pid.self()));
+        StoredFile.write(folder.resolve("process.json"), new Identity(JournalReplay.boot(), Pid.self()));
         return new DetachedWorker(folder).readCommand();
     }
 
@@ -81,7 +81,7 @@ record DetachedWorker(Path folder) {
     private Optional<Pid> running() {
         try {
             return Optional.of(StoredFile.read(folder.resolve("process.json"), Identity.class))
-                    .filter(process -> process.boot().equals(Recovery.boot()))
+                    .filter(process -> process.boot().equals(JournalReplay.boot()))
                     .map(Identity::pid)
                     .filter(Pid::alive);
         } catch (IOException e) {

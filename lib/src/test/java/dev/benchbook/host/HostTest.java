@@ -174,12 +174,12 @@ class HostTest extends ExperimentFixture {
 
     @Test
     void aDeadOwnersPagesComeOffThePoolsPresentSizeAndItsDraftsGo() throws IOException {
-        Path journal = Recovery.newJournalFile();
+        Path journal = JournalReplay.newJournalFile();
         List<Path> drafts = List.of(Path.of(journal + ".part"), folder.resolve("trial-0001-000.json.part"));
         StoredFile.write(
                 journal,
                 new Journal.Content(
-                        Recovery.boot(),
+                        JournalReplay.boot(),
                         new Pid(1, -1),
                         List.of(
                                 new Undo.Drafts(folder.toString()),
@@ -188,8 +188,8 @@ class HostTest extends ExperimentFixture {
         for (Path draft : drafts) {
             Files.writeString(draft, "{");
         }
-        Recovery.restore();
-        Recovery.restore();
+        JournalReplay.restore();
+        JournalReplay.restore();
         assertThat(host.number(POOL + "nr_hugepages")).contains(86L);
         assertThat(drafts).noneMatch(Files::exists);
     }
@@ -201,11 +201,11 @@ class HostTest extends ExperimentFixture {
         try {
             Pid now = Pid.of(bystander.pid()).orElseThrow();
             Path scratch = Files.createDirectory(folder.resolve("scratch"));
-            Path journal = Recovery.newJournalFile();
+            Path journal = JournalReplay.newJournalFile();
             StoredFile.write(
                     journal,
                     new Journal.Content(
-                            sameBoot ? Recovery.boot() : "earlier",
+                            sameBoot ? JournalReplay.boot() : "earlier",
                             new Pid(now.number(), 1),
                             List.of(
                                     new Undo.HostSetting(folder.toString(), GOVERNOR, "ondemand"),
@@ -214,7 +214,7 @@ class HostTest extends ExperimentFixture {
                                             sameBoot ? new Pid(now.number(), now.startTicks() - 1) : now,
                                             Libc.SIGKILL,
                                             0))));
-            Recovery.restore();
+            JournalReplay.restore();
             assertThat(now.alive()).isTrue();
             assertThat(host.setting(GOVERNOR)).contains(sameBoot ? "ondemand" : "powersave");
             assertThat(List.of(scratch, journal)).noneMatch(Files::exists);
@@ -227,7 +227,7 @@ class HostTest extends ExperimentFixture {
     void restoreLeavesALivingOwnersChangesAlone() {
         try (Journal journal = Journal.open()) {
             Path scratch = journal.scratch(folder).path();
-            Recovery.restore();
+            JournalReplay.restore();
             assertThat(scratch).exists();
         }
     }

@@ -9,8 +9,8 @@ import dev.benchbook.display.CsvWriter;
 import dev.benchbook.experiment.Doctor;
 import dev.benchbook.formats.PgbenchLog;
 import dev.benchbook.formats.Runs;
+import dev.benchbook.host.JournalReplay;
 import dev.benchbook.host.Machine;
-import dev.benchbook.host.Recovery;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.Spelling;
@@ -135,7 +135,7 @@ final class Commands {
 
     @Command(description = "Take back what a crash or a power cut left on this machine.")
     int restore() {
-        List<String> done = Recovery.restore();
+        List<String> done = JournalReplay.restore();
         System.out.println(done.isEmpty() ? "Nothing was left to take back." : String.join("\n", done));
         return done.stream().anyMatch(line -> line.startsWith("FAILED")) ? 1 : 0;
     }

@@ -23,8 +23,8 @@ import java.util.List;
 import java.util.UUID;
 
 /** Internal. Replays the journals of owners that have died. */
-public final class Recovery {
-    private Recovery() {}
+public final class JournalReplay {
+    private JournalReplay() {}
 
     /** The entry point for {@link RecoveryWatcher}: replays one journal whose owner has exited or released it. */
     public static void main(String[] arguments) {
