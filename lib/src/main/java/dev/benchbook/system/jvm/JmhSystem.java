@@ -51,7 +51,8 @@ final class JmhSystem implements SystemUnderTest {
             Definition definition,
             Jdk jdk,
             CompiledBenchmarks compiled,
-            Scoring scoring) {
+            Scoring scoring,
+            GivenFlags flags) {
         this.jdk = jdk;
         this.compiled = compiled;
         this.scoring = scoring;
@@ -62,7 +63,7 @@ final class JmhSystem implements SystemUnderTest {
 
         libraries = BenchmarkCompiler.fingerprint(BenchmarkCompiler.libraries(spec));
         List<String> given = options(entry, treated);
-        GivenFlags flags = GivenFlags.ask(jdk, given, treated.process().environment());
+
         List<String> options = HeapOptions.fixed(HeapOptions.limited(given, flags, treated.host()), flags, definition);
         LaunchPlan complete = withPages(JvmOptions.withOnly(treated, options));
         plan = jdk.obstacle().map(complete::withObstacle).orElse(complete);

@@ -40,7 +40,11 @@ public final class JvmKind implements SystemKind<JmhSpec> {
         Jdk jdk = Jdk.at(JvmOptions.in(plan).home());
         CompiledBenchmarks compiled = BenchmarkCompiler.compile(spec, jdk.release());
         scoring = requireNonNullElseGet(scoring, () -> Scoring.of(compiled.entry(spec)));
-        return new JmhSystem(spec, plan, definition, jdk, compiled, scoring);
+        GivenFlags flags = GivenFlags.ask(
+                jdk,
+                JmhSystem.options(compiled.entry(spec), plan),
+                plan.process().environment());
+        return new JmhSystem(spec, plan, definition, jdk, compiled, scoring, flags);
     }
 
     /** Asks JOL, in a JVM with the plan's options and those of the source's first benchmark. */
