@@ -51,7 +51,7 @@ class ArchitectureTest {
             "launch bisect",
             "engine",
             "treatment workload system.registry",
-            "load.transactions",
+            "load.transactions load.recovery",
             "load.jdbc load.pgbench load.memory load.program load.jmh load.query",
             "load.script load.tpcc",
             "load.sql",

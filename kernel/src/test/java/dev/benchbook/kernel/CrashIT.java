@@ -23,6 +23,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -154,6 +155,12 @@ class CrashIT {
                 ending + "-" + load,
                 load::isFrozen,
                 load.experiment + ".baseline(\"A\").variant(\"B\").variant(\"C\").warmup(ofMinutes(5)).run()");
+    }
+
+    @Test
+    void noStandbyIsLeft() throws Exception {
+        end(Ending.KILL_BOTH, "standby", () -> postmasters().count() == 2, """
+                Experiment.of("%s", Postgres.find()).workload(Jdbc.simpleUpdate()).baseline("A", Standby.synchronous(), Meanwhile.oldSnapshot()).warmup(ofMinutes(5)).run()""");
     }
 
     /** Runs the cell, whose %s stands for the experiment's name, and ends it at the given moment. */

@@ -77,6 +77,7 @@ class ResearchIT extends SharedKernel {
                         "\\.rounds\\(\\d+\\)",
                         code.contains("\"profile\"") || code.contains("Probes.") ? ".rounds(2)" : ".rounds(1)")
                 .replaceAll("-n \\d+", "-n 2000")
+                .replaceAll("\\.transactions\\([\\d_]{5,}\\)", ".transactions(500)")
                 .replaceAll("\\.scale\\(\\d+\\)", ".scale(1)")
                 .replaceAll("(untilPrecision\\([\\d.]+), \\w+\\(\\d+\\)", "$1, ofMillis(1)")
                 .replaceAll(

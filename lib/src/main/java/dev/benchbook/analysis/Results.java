@@ -318,8 +318,13 @@ public final class Results implements Displayable {
     public Chart latencyChart() {
         Require.that(
                 !latencies().isEmpty(),
-                "This run has no latencies: only a Jdbc workload records them, and only in a trial that counts.");
+                "This run has no latencies: only Jdbc and Pgbench workloads record them, and only in a trial that counts.");
         return Charts.percentiles(latencies(), "percentile", "ms", "variant").axes("percentile", "latency (ms)");
+    }
+
+    /** One metric against another along a sweep, such as {@code curve("tps", "latency_p99")} over rates or clients. It marks rates that were not reached. */
+    public Chart curve(String xMetric, String yMetric) {
+        return new RunCharts(run).tradeOff(xMetric, yMetric);
     }
 
     /** Where a variant's CPU time went. It needs {@code Probes.PROFILE}. */

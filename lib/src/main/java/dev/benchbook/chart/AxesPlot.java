@@ -293,6 +293,10 @@ final class AxesPlot {
             case DOTS -> // After downsampling, overlap no longer shows density, so the dots are opaque.
                 series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
                         .setMarkerColor(x.length > Downsampling.MANY ? colour : withAlpha(colour, 130));
+            case CROSSES ->
+                series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
+                        .setMarker(new Cross())
+                        .setMarkerColor(TextPainter.DARK);
             case JOINED_DOTS -> series.setLineColor(withAlpha(colour, 170));
             case RULE ->
                 series.setMarker(SeriesMarkers.NONE)

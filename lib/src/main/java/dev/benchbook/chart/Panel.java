@@ -76,6 +76,7 @@ public sealed interface Panel {
     enum Shape {
         DOTS,
         JOINED_DOTS,
+        CROSSES,
         LINE,
         INTERVAL,
         ESTIMATE,

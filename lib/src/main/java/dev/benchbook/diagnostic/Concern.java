@@ -105,6 +105,12 @@ public enum Concern {
             "the rate is fixed",
             "At a fixed rate, throughput is what was asked for and hides any effect. Compare a latency."),
 
+    THIN_TAIL(
+            "few transactions behind the percentile",
+            "Only {0} transactions of a trial lie beyond this percentile, so it is rough and tends to be too low. Measure for longer, or compare a lower one."),
+    SHARED_WITH_STANDBY(
+            "the standby shares the machine",
+            "The standby runs on the same CPUs and disk as the server, so its own work is part of what it costs."),
     FEW_ROUNDS("few rounds", "With {0} rounds the interval is wide. Run {0} or more."),
     FAILED_TRIALS("failed trials", "{0} of {0} trials failed and do not count. The first: {}"),
     FAILED_TRANSACTIONS(

@@ -96,6 +96,9 @@ public final class Diagnostics {
             byVariant
                     .computeIfAbsent(variant.name(), _ -> own(variant))
                     .forEach(one -> found.add(onMetric(one, metric)));
+            new TrialChecks(variant, run.trialsOf(variant.name()))
+                    .thinTail(metric)
+                    .ifPresent(found::add);
         }
         if (Set.of("tps", "nopm", "transactions").contains(metric)
                 && variants.stream().allMatch(variant -> variant.workload().paced())

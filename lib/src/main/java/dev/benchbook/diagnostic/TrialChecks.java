@@ -1,6 +1,7 @@
 package dev.benchbook.diagnostic;
 
 import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.Warning;
 import dev.benchbook.model.workload.ProgramSpec;
@@ -9,6 +10,7 @@ import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 
 /** What single trials show: from their metrics where those tell, and otherwise from what the trial itself observed. */
 record TrialChecks(Variant variant, List<Trial> trials) {
+    private static final int FEWEST_BEYOND = 10;
     private static final double NOTABLE_STEAL = 2;
     private static final double NOTABLE_STARTUP = 0.1;
     private static final Pattern UPDATES_BRANCH = Pattern.compile("(?i)\\bupdate\\s+pgbench_branches\\b");
@@ -59,6 +62,19 @@ record TrialChecks(Variant variant, List<Trial> trials) {
         return found;
     }
 
+    /** Present if the metric is a percentile that rests on too few transactions. */
+    Optional<Diagnostic> thinTail(String metric) {
+        double beyond = trials.stream()
+                        .mapToDouble(trial -> trial.value("transactions"))
+                        .filter(Double::isFinite)
+                        .average()
+                        .orElse(Double.NaN)
+                * (1 - MetricNames.PERCENTILES.getOrDefault(metric, Double.NaN) / 100);
+        return Optional.of(beyond)
+                .filter(count -> count < FEWEST_BEYOND)
+                .map(count -> Diagnostic.of(Concern.THIN_TAIL, Math.floor(count)));
+    }
+
     private List<Diagnostic> ofWorkload() {
         return switch (variant.workload()) {
             case WorkloadSpec.FreeSpace map
@@ -86,14 +102,16 @@ record TrialChecks(Variant variant, List<Trial> trials) {
         if (trial.value("cpu_steal") > NOTABLE_STEAL) {
             found.add(Diagnostic.of(Concern.STEAL, trial.value("cpu_steal")));
         }
+        if (Double.isFinite(trial.value("catch_up"))) {
+            found.add(Diagnostic.of(Concern.SHARED_WITH_STANDBY));
+        }
         if (variant.workload() instanceof Transactions load) {
             double done = trial.value("transactions");
             if (trial.value("failed") > 0) {
                 found.add(Diagnostic.of(
                         Concern.FAILED_TRANSACTIONS, trial.value("failed"), done + trial.value("failed")));
             }
-            // Arrivals are random, so a short run may fall short of the rate by chance.
-            if (load.client().paced() && trial.value("tps") < load.client().rate() * (0.98 - 4 / Math.sqrt(done))) {
+            if (load.client().missesRate(trial.value("tps"), done)) {
                 found.add(Diagnostic.of(
                         Concern.RATE_NOT_REACHED,
                         trial.value("tps"),

@@ -31,6 +31,7 @@ public record Matching(NamedSystem<?> system, WorkloadDriver driver, Variant var
 
     /** The system for that plan, with what the load and the probes need of it. */
     public SystemUnderTest resolve(LaunchPlan treated, Definition definition) {
+        new VariantTreatments(variant.treatments()).check(definition, variant.workload());
         LaunchPlan plan = driver.addTo(treated, definition);
         for (String probe : definition.probes()) {
             plan = ProbeKind.named(probe).addTo(plan);

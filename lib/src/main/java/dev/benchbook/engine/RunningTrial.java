@@ -19,6 +19,7 @@ import dev.benchbook.probe.Probe;
 import dev.benchbook.probe.ProbeKind;
 import dev.benchbook.process.ProcessOwner;
 import dev.benchbook.source.SourceBuild;
+import dev.benchbook.system.Companion;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
@@ -48,6 +49,7 @@ final class RunningTrial {
     private final Instant started = Instant.now();
 
     private final Set<Evidence> evidence = new LinkedHashSet<>();
+    private List<Companion> companions = List.of();
     private Readings readings = Readings.NONE;
     private @Nullable Load load;
     private @Nullable String failure;
@@ -120,6 +122,7 @@ final class RunningTrial {
                             variant.system().footprint().mapped() + promisedToOthers())
                     .apply(journal, hostChanges);
             instance.start();
+            companions = instance.startCompanions(group.seed());
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());
             load = variant.driver()
@@ -139,6 +142,7 @@ final class RunningTrial {
             } else {
                 probes.addAll(load.probes());
                 experiment.definition.probes().forEach(name -> probes.add(requested(name)));
+                companions.forEach(companion -> probes.add(new CompanionProbe(companion)));
             }
         } catch (BenchbookException e) {
             fail(e);
@@ -180,6 +184,9 @@ final class RunningTrial {
             Stream.of(
                             variant.treatments().verify(variant.system().plan(), instance, moment),
                             instance.evidence(moment),
+                            companions.stream()
+                                    .flatMap(companion -> companion.evidence(moment).stream())
+                                    .toList(),
                             requireNonNull(load).evidence(moment))
                     .flatMap(List::stream)
                     .forEach(found -> evidence.add(found.at(moment)));

@@ -34,6 +34,11 @@ public interface TreatmentSpec {
         return List.of();
     }
 
+    /** How many connections it takes. Every variant's server gets room for them, so that they do not differ in that. */
+    default int sessions() {
+        return 0;
+    }
+
     /** The same, with what may name something else tomorrow, such as a branch, fixed as it is now. */
     default TreatmentSpec pinned() {
         return this;

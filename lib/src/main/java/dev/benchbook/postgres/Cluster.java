@@ -46,7 +46,7 @@ public final class Cluster implements AutoCloseable {
     private final Installation installation;
     private final List<Journal.Scratch> scratchDirectories = new ArrayList<>();
     private final ServerFiles files;
-    private final String password = UUID.randomUUID().toString();
+    private String password = UUID.randomUUID().toString();
     private volatile @Nullable ChildProcess postmaster;
     private @Nullable Path libraries;
     private int port;
@@ -139,7 +139,12 @@ public final class Cluster implements AutoCloseable {
                 .orFail("link the write-ahead log");
     }
 
-    private static void makePrivateDirectory(Path directory) {
+    /** For data that has come from that cluster. */
+    public void usePasswordOf(Cluster origin) {
+        password = origin.password;
+    }
+
+    static void makePrivateDirectory(Path directory) {
         Command.of("mkdir", "-m", "700", directory).attempt().orFail("make a directory for the server");
         Account.giveToServers(directory);
     }

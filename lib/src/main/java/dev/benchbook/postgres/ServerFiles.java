@@ -35,7 +35,8 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
             // A tool may make a role of its own, with a weak password. Only the socket, which is private, admits that.
             Path hba = Files.writeString(
                     folder.resolve("pg_hba.conf"),
-                    "local all all scram-sha-256\nhost all " + Cluster.USER + " 127.0.0.1/32 scram-sha-256\n");
+                    "local all all scram-sha-256\nlocal replication all scram-sha-256\nhost all " + Cluster.USER
+                            + " 127.0.0.1/32 scram-sha-256\n");
             Path conf = Files.writeString(
                     folder.resolve("postgresql.conf"),
                     Configuration.file(provideFor(settings), free.getLocalPort(), socketDirectory, hba, data()));

@@ -100,15 +100,23 @@ public final class ServerProbe implements Probe {
 
     private Map<String, Double> counters() {
         Map<String, Double> counters = new HashMap<>(server.statistics().read());
-        consistentStats().forEach(stat -> {
-            counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
-            counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
-            counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
-            server.plan()
-                    .host()
-                    .amount("/proc/" + stat.get(1) + "/status", "RssShmem")
-                    .ifPresent(bytes -> counters.merge("sharedPages", (double) bytes / SMALLEST_PAGE, Double::sum));
-        });
+        List<Long> beside = server.companionProcesses();
+        counters.put("beside", (double) beside.stream()
+                .flatMap(pid -> Pid.stat(pid).stream())
+                .mapToLong(ServerProbe::cpuTicks)
+                .sum());
+        consistentStats().stream()
+                .filter(stat -> !beside.contains(Long.valueOf(stat.get(1))))
+                .forEach(stat -> {
+                    counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
+                    counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
+                    counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
+                    server.plan()
+                            .host()
+                            .amount("/proc/" + stat.get(1) + "/status", "RssShmem")
+                            .ifPresent(bytes ->
+                                    counters.merge("sharedPages", (double) bytes / SMALLEST_PAGE, Double::sum));
+                });
         return counters;
     }
 
@@ -137,7 +145,11 @@ public final class ServerProbe implements Probe {
             readings.observe(Warning.FIRST_TOUCH, delta.applyAsDouble("minor") / seconds);
         }
         double client = load.client().cpuSeconds() / seconds;
-        double others = seen.applyAsDouble("task_cpu") - seen.applyAsDouble("client_cpu") - cores;
+        double beside = delta.applyAsDouble("beside") / MachineProbe.TICKS / seconds;
+        if (!server.companionProcesses().isEmpty()) {
+            readings.cost("companion_cpu", "cores", beside);
+        }
+        double others = seen.applyAsDouble("task_cpu") - seen.applyAsDouble("client_cpu") - cores - beside;
         if (others > 0.15 + 0.01 * cores + 0.1 / seconds) {
             readings.observe(Warning.OTHER_LOAD, others);
         }

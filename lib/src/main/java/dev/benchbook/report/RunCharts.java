@@ -8,6 +8,7 @@ import dev.benchbook.chart.Charts;
 import dev.benchbook.chart.CurveCharts;
 import dev.benchbook.chart.FlameGraphs;
 import dev.benchbook.chart.ForestPlot;
+import dev.benchbook.chart.TradeOffChart;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.failure.Require;
 import dev.benchbook.inference.Comparisons;
@@ -19,6 +20,8 @@ import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.stats.Estimate;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -156,6 +159,10 @@ public record RunCharts(Run run) {
 
     /** The position of the factor that makes the best x axis: numbers or sizes, and the most of them. */
     private Optional<Integer> swept() {
+        return swept(2);
+    }
+
+    private Optional<Integer> swept(int moreLevelsThan) {
         IntFunction<List<String>> levels = factor -> run.definition().variants().stream()
                 .map(variant -> variant.levels().get(factor).level())
                 .distinct()
@@ -169,7 +176,7 @@ public record RunCharts(Run run) {
                                 .get(factor)
                                 .factor()
                                 .equals("variant")
-                        && levels.apply(factor).size() > 2)
+                        && levels.apply(factor).size() > moreLevelsThan)
                 .filter(factor -> levels.apply(factor).stream().allMatch(Units::isSize)
                         || levels.apply(factor).stream().allMatch(RunTables::isNumber))
                 .boxed()
@@ -178,11 +185,51 @@ public record RunCharts(Run run) {
 
     /** The name of the curve that a variant is on: its levels other than the swept one. */
     private String curve(Variant variant) {
-        Variant.Level along = variant.levels().get(swept().orElseThrow());
+        return curve(variant, swept().orElseThrow());
+    }
+
+    private static String curve(Variant variant, int factor) {
+        Variant.Level along = variant.levels().get(factor);
         return variant.levels().stream()
                 .filter(level -> !level.equals(along))
                 .map(Variant.Level::label)
                 .collect(joining(", "));
+    }
+
+    /** One metric against another, with a curve for each variant along the sweep that has the most levels. */
+    public Chart tradeOff(String xName, String yName) {
+        Comparisons comparisons = new Comparisons(run);
+        Readings.Metric x = comparisons.metric(xName);
+        Readings.Metric y = comparisons.metric(yName);
+        int along = swept(1).orElseThrow(() -> new BenchbookException(
+                "A curve needs a sweep over numbers, such as sweep(\"rate\", 1000, 2000, 4000). Add one."));
+        List<TradeOffChart.Point> points = new ArrayList<>();
+        for (Variant variant : run.definition().variants().stream()
+                .sorted(Comparator.comparingDouble(
+                        one -> size(one.levels().get(along).level())))
+                .toList()) {
+            List<Trial> trials = run.trialsOf(variant.name()).stream()
+                    .filter(trial -> trial.failure() == null && trial.value(x.name()) > 0 && trial.value(y.name()) > 0)
+                    .toList();
+            Function<Readings.Metric, Estimate> mean = metric -> Estimate.of(trials.stream()
+                    .mapToDouble(trial -> Math.log(trial.value(metric.name())))
+                    .toArray());
+            if (!trials.isEmpty()) {
+                points.add(new TradeOffChart.Point(
+                        curve(variant, along),
+                        mean.apply(x),
+                        mean.apply(y),
+                        variant.workload() instanceof Transactions load
+                                && trials.stream()
+                                        .anyMatch(trial -> load.client()
+                                                .missesRate(trial.value("tps"), trial.value("transactions")))));
+            }
+        }
+        return TradeOffChart.of(MetricNames.withUnit(x), MetricNames.withUnit(y), points);
+    }
+
+    private static double size(String level) {
+        return RunTables.isNumber(level) ? Double.parseDouble(level) : (double) Units.parseSize(level);
     }
 
     public Chart timeline(List<String> asked) {
@@ -204,7 +251,7 @@ public record RunCharts(Run run) {
                 "second",
                 "variant",
                 (asked.isEmpty()
-                                ? Stream.of(throughput, "latency_mean", "cores")
+                                ? Stream.of(throughput, "latency_mean", "meanwhile", "replay_lag", "cores")
                                         .filter(name -> name.equals("cores") || titles.containsKey(name))
                                         .toList()
                                 : asked)

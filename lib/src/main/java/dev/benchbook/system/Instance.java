@@ -23,6 +23,11 @@ public interface Instance extends ProcessView {
     /** Throws {@link Unavailable} if the machine refuses what the plan needs. */
     void start();
 
+    /** Starts the companions that its plan has. {@link #stop} ends them. */
+    default List<Companion> startCompanions(long seed) {
+        return List.of();
+    }
+
     /** Warms the next part of its caches. Returns whether there is more. */
     default boolean prewarmNext() {
         return false;

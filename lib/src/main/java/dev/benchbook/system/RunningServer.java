@@ -18,6 +18,11 @@ public interface RunningServer {
     /** The same without those that have ended since. */
     List<Long> liveProcesses();
 
+    /** The PIDs of those that work for its companions, whether or not they are its own. */
+    default List<Long> companionProcesses() {
+        return List.of();
+    }
+
     /** The /proc directories of the threads that work for clients. */
     List<String> servingThreads();
 

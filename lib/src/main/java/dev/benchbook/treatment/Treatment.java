@@ -7,7 +7,7 @@ import dev.benchbook.text.Secrets;
  * Something that a variant changes. Created by {@link HugePages}, {@link Setting} and the other classes of this
  * package.
  */
-public final class Treatment {
+public sealed class Treatment permits Meanwhile, Standby {
     private final TreatmentSpec spec;
 
     Treatment(TreatmentSpec spec) {

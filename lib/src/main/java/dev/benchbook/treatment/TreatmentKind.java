@@ -1,8 +1,10 @@
 package dev.benchbook.treatment;
 
 import dev.benchbook.host.FileSet;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Evidence;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.ProcessView;
@@ -48,4 +50,7 @@ interface TreatmentKind extends TreatmentSpec {
     default Stage stage() {
         return Stage.NORMAL;
     }
+
+    /** Throws if it does not suit the experiment, or the workload of the variant that has it. */
+    default void check(Definition definition, WorkloadSpec workload) {}
 }

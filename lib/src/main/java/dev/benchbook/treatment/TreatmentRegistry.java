@@ -17,11 +17,15 @@ public final class TreatmentRegistry implements Json.Kinds {
                 HugePages.Pages.class,
                 Jvm.Home.class,
                 Jvm.Options.class,
+                Meanwhile.Idle.class,
+                Meanwhile.Second.class,
+                Meanwhile.Statement.class,
                 Numa.Placement.class,
                 Quiet.QuietHost.class,
                 RamDrive.InMemory.class,
                 Setting.ServerSetting.class,
                 SharedMemory.OutsideGroup.class,
-                SharedMemory.Premapped.class);
+                SharedMemory.Premapped.class,
+                Standby.Replica.class);
     }
 }

@@ -1,9 +1,11 @@
 package dev.benchbook.treatment;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlanEvidence;
@@ -52,5 +54,10 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
     /** For each treatment, a fingerprint of the files that it names. */
     public List<String> inputs() {
         return kinds().map(treatment -> treatment.files().fingerprint()).toList();
+    }
+
+    /** Throws if one does not suit the experiment, or its variant's workload. */
+    public void check(Definition definition, WorkloadSpec workload) {
+        kinds().forEach(treatment -> treatment.check(definition, workload));
     }
 }

@@ -19,9 +19,13 @@ import dev.benchbook.testing.Traces;
 import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.HugePages;
+import dev.benchbook.treatment.Meanwhile;
+import dev.benchbook.treatment.Standby;
 import dev.benchbook.workload.Jmh;
+import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
 import dev.benchbook.workload.Queries;
+import dev.benchbook.workload.Recovery;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -182,6 +186,16 @@ class SshTest extends ExperimentFixture {
                         .run()
                         .figures("A", "time"))
                 .hasSize(1);
+    }
+
+    @Test
+    void companionsAndARecoveryRunThere() {
+        Results results = brief("beside")
+                .on(Ssh.host("box").config(keys.resolve("config")))
+                .baseline("A", Standby.asynchronous(), Meanwhile.sql("SELECT 1"))
+                .variant("B", Recovery.after(Pgbench.simpleUpdate().transactions(500)))
+                .run();
+        assertThat(statuses(results).values()).as(results.toString()).containsExactly("complete", "complete");
     }
 
     @Test

@@ -43,6 +43,24 @@ var results = Experiment.of("own-treatment")
     .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(6)
     .run();
 results
+//// maintenance | configure | What VACUUM and a synchronous standby do to the 99th percentile.
+var results = Experiment.of("maintenance", Postgres.find())
+    .workload(Jdbc.simpleUpdate().scale(5).clients(4).rate(1000))
+    .baseline("alone")
+    .variant("VACUUM", Meanwhile.sql("VACUUM pgbench_accounts"))
+    .variant("standby", Standby.synchronous())
+    .headline("latency_p99")
+    .warmup(ofSeconds(2)).measure(ofSeconds(4)).rounds(8)
+    .run();
+results
+//// recovery | run | How fast the log replays after a crash, with and without compression.
+var results = Experiment.of("recovery", Postgres.find())
+    .workload(Recovery.after(Pgbench.simpleUpdate().scale(5).clients(4).transactions(20000)))
+    .baseline("plain")
+    .variant("compressed", Setting.of("wal_compression", "on"))
+    .rounds(12)
+    .run();
+results
 //// pgbench | run | The real pgbench, with and without a setting.
 var results = Experiment.of("pgbench", Postgres.find())
     .workload(Pgbench.tpcb().scale(10).clients(4).protocol("prepared"))

@@ -64,6 +64,7 @@ final class Calibration {
                 calibrate(pair);
             }
         }
+        PlantedTruths.run(System.getenv().getOrDefault("PAIRS", ".*"));
     }
 
     private static void calibrate(Pair pair) throws IOException, InterruptedException {

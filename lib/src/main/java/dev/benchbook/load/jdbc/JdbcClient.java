@@ -88,21 +88,21 @@ final class JdbcClient {
             throws SQLException {
         Connection connection = connect(cluster, spec);
         try (Watchdog _ = Watchdog.after(Watchdog.STEP, () -> Sql.abort(connection))) {
-            TransactionRunner runner = spec.isTpcc()
-                    ? new TpccRunner(
-                            connection,
-                            spec.data().scale(),
-                            number,
-                            spec.client().count())
-                    : ScriptRunner.prepare(connection, spec, number);
             return new JdbcClient(
-                    new Session(connection, runner, flushStatistics(connection)),
+                    new Session(connection, runner(connection, spec, number), flushStatistics(connection)),
                     spec,
                     context,
                     number,
                     seed,
                     latencies);
         }
+    }
+
+    static TransactionRunner runner(Connection connection, Transactions spec, int number) throws SQLException {
+        return spec.isTpcc()
+                ? new TpccRunner(
+                        connection, spec.data().scale(), number, spec.client().count())
+                : ScriptRunner.prepare(connection, spec, number);
     }
 
     /** A session like one of pgbench's: the same settings, the same protocol, and untyped text both ways. */

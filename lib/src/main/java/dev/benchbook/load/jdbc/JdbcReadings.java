@@ -1,18 +1,15 @@
 package dev.benchbook.load.jdbc;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.load.sql.Latencies;
 import dev.benchbook.load.sql.TransactionCounts;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.workload.Transactions;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** Adds up what the clients of one server have measured. */
@@ -79,14 +76,7 @@ record JdbcReadings(Transactions spec, List<JdbcClient> clients, Histogram laten
         clients.forEach(client -> client.latencies.flush());
         if (latencies.getTotalCount() > 0) {
             readings.cost("latency_mean", "ms", latencies.getMean() / 1e6);
-            Stream.of("50", "95", "99", "99.9")
-                    .forEach(percentile -> readings.cost(
-                            "latency_p" + percentile.replace(".", ""),
-                            "ms",
-                            latencies.getValueAtPercentile(Double.parseDouble(percentile)) / 1e6));
-            ByteBuffer buffer = ByteBuffer.allocate(latencies.getNeededByteBufferCapacity());
-            readings.latencies(Base64.getEncoder()
-                    .encodeToString(Arrays.copyOf(buffer.array(), latencies.encodeIntoCompressedByteBuffer(buffer))));
+            Latencies.add(latencies, readings);
         }
     }
 

@@ -9,9 +9,9 @@ import dev.benchbook.engine.slice.Phase;
 import dev.benchbook.engine.slice.Window;
 import dev.benchbook.failure.Require;
 import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.sql.Latencies;
 import dev.benchbook.load.sql.SqlLoad;
 import dev.benchbook.load.sql.TransactionCounts;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Moment;
@@ -25,8 +25,6 @@ import dev.benchbook.process.Command;
 import dev.benchbook.system.postgres.SettingEvidence;
 import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Units;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The real pgbench, run once to warm up and once to measure. Its slices end by freezing. */
@@ -129,6 +126,10 @@ public final class PgbenchLoad extends SqlLoad {
         held = true;
     }
 
+    private TransactionLog log() {
+        return new TransactionLog(server.cluster().folder());
+    }
+
     private boolean isCounted(Window window) {
         return window.measured() && spec.fixedWork() && !context.pilot();
     }
@@ -144,33 +145,20 @@ public final class PgbenchLoad extends SqlLoad {
     }
 
     private PgbenchProcess spawn(Window window) {
-        Command command = server.cluster()
-                .client(server.build().clientProgram("pgbench"), spec.client().transport())
+        Command command = new PgbenchCommand(
+                        spec, server.cluster(), server.build().clientProgram("pgbench"))
+                .with(threads(), seeds.nextInt(Integer.MAX_VALUE))
                 .environment(
                         window.measured() && !spec.pgbench().reconnect()
                                 ? server.premapping().variables()
                                 : Map.of())
                 .withAffinity(Affinity.ANYWHERE.withCpus(clientCpus()))
                 .with(
-                        "--no-vacuum",
                         "--progress=1",
                         "--progress-timestamp",
-                        "--scale=" + spec.data().scale(),
-                        "--client=" + clients(),
-                        "--jobs=" + threads(),
-                        "--protocol=" + spec.client().protocol(),
-                        "--max-tries=" + spec.client().maxTries(),
-                        "--random-seed=" + seeds.nextInt(Integer.MAX_VALUE),
-                        spec.client().paced()
-                                ? List.of("--rate=" + spec.client().rate())
-                                : List.of(),
-                        spec.pgbench().reconnect() ? List.of("--connect") : List.of(),
-                        spec.parameters().entrySet().stream()
-                                .map(parameter -> "--define=" + parameter)
-                                .toList(),
-                        IntStream.range(0, spec.scripts().size())
-                                .mapToObj(this::scriptOption)
-                                .toList());
+                        window.measured() && !context.pilot()
+                                ? log().options(context.schedule().measure())
+                                : List.of());
         process = PgbenchProcess.start(
                 command,
                 spec,
@@ -181,19 +169,6 @@ public final class PgbenchLoad extends SqlLoad {
                 server.cluster().journal());
         context.host().read("/proc/" + process.pid().number() + "/status").ifPresent(this::verifyClientCpus);
         return process;
-    }
-
-    private String scriptOption(int number) {
-        Transactions.Script script = spec.scripts().get(number);
-        if (!script.isCustom()) {
-            return "--builtin=" + script.name() + "@" + script.weight();
-        }
-        try {
-            Files.writeString(server.cluster().folder().resolve("script" + number), script.text() + "\n");
-        } catch (IOException e) {
-            throw new BenchbookException("Could not write pgbench's script: " + e.getMessage(), e);
-        }
-        return "--file=script" + number + "@" + script.weight();
     }
 
     @Override
@@ -287,6 +262,9 @@ public final class PgbenchLoad extends SqlLoad {
                         "ms",
                         first,
                         timeline.stream().map(PgbenchFigures.Second::latency).toList());
+        if (!context.pilot()) {
+            Latencies.add(log().take(context.clock()), readings);
+        }
         TransactionCounts.add(
                 readings, measured.done(), measured.failed(), spec.client().maxTries() == 1 ? 0 : measured.retries());
         return new Outcome(

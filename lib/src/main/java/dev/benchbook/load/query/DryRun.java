@@ -16,6 +16,7 @@ import dev.benchbook.system.postgres.PostgresBuild;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What running a query on a throw-away copy of its data has shown. One that changes its data is repeated within a trial only if its
@@ -44,7 +45,7 @@ record DryRun(boolean repeatable, boolean writes, long nanos) {
     /** Throws {@link Unavailable} if the query fails. */
     static DryRun of(QuerySpec spec, PostgresBuild build, Schedule schedule, Journal journal) {
         QueryScripts scripts = new QueryScripts(spec);
-        try (Cluster cluster = build.startPlain(journal);
+        try (Cluster cluster = build.startPlain(journal, Map.of());
                 Connection connection = cluster.connect();
                 QuerySession session =
                         QuerySession.start(spec, build, cluster, List.of(), schedule.transactionLimit())) {

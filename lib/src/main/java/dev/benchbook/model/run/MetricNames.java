@@ -1,9 +1,15 @@
 package dev.benchbook.model.run;
 
+import java.util.Collections;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Internal. What a reader calls each metric. One that a user has named keeps its name. */
 public final class MetricNames {
+    /** The percentile that each of these metrics is, the lowest first. */
+    public static final Map<String, Double> PERCENTILES = Collections.unmodifiableMap(
+            new TreeMap<>(Map.of("latency_p50", 50.0, "latency_p95", 95.0, "latency_p99", 99.0, "latency_p999", 99.9)));
+
     private static final Map<String, String> NAMES = Map.ofEntries(
             Map.entry("tps", "throughput"),
             Map.entry("nopm", "new-order rate"),
@@ -15,6 +21,11 @@ public final class MetricNames {
             Map.entry("latency_p95", "95th percentile latency"),
             Map.entry("latency_p99", "99th percentile latency"),
             Map.entry("latency_p999", "99.9th percentile latency"),
+            Map.entry("meanwhile_time", "time of the statement beside the load"),
+            Map.entry("second_tps", "the second load's throughput"),
+            Map.entry("replay_lag", "replay lag"),
+            Map.entry("catch_up", "catch-up time"),
+            Map.entry("replay_rate", "replay rate"),
             Map.entry("cpu", "CPU time"),
             Map.entry("max_rss", "peak memory"),
             Map.entry("startup", "start-up time"),

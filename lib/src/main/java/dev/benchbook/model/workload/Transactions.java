@@ -112,6 +112,11 @@ public record Transactions(
         public boolean paced() {
             return rate > 0;
         }
+
+        /** Arrivals are random, so a trial of few transactions may fall short of the rate by chance. */
+        public boolean missesRate(double tps, double transactions) {
+            return paced() && tps < rate * (0.98 - 4 / Math.sqrt(transactions));
+        }
     }
 
     /**

@@ -20,13 +20,20 @@ import java.util.Map;
     @JsonSubTypes.Type(value = ProgramSpec.class, name = "Program"),
     @JsonSubTypes.Type(value = JmhSpec.class, name = "Jmh"),
     @JsonSubTypes.Type(value = QuerySpec.class, name = "Queries"),
+    @JsonSubTypes.Type(value = RecoverySpec.class, name = "Recovery"),
     @JsonSubTypes.Type(value = WorkloadSpec.FreeSpace.class, name = "FreeSpace"),
     @JsonSubTypes.Type(value = WorkloadSpec.Chase.class, name = "Chase"),
     @JsonSubTypes.Type(value = WorkloadSpec.Records.class, name = "Records"),
     @JsonSubTypes.Type(value = WorkloadSpec.Segment.class, name = "Segment")
 })
 public sealed interface WorkloadSpec
-        permits Transactions, QuerySpec, JmhSpec, ProgramSpec, WorkloadSpec.FreeSpace, WorkloadSpec.InProcess {
+        permits Transactions,
+                RecoverySpec,
+                QuerySpec,
+                JmhSpec,
+                ProgramSpec,
+                WorkloadSpec.FreeSpace,
+                WorkloadSpec.InProcess {
     /** A one-line description for display. */
     String describe();
 

@@ -4,6 +4,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Installation;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Internal. The programs of a variant's PostgreSQL, before any trial. */
 public interface PostgresBuild {
@@ -12,6 +13,6 @@ public interface PostgresBuild {
     /** One of PostgreSQL's client programs. Every variant gets that of the first, so that only the servers differ. */
     Path clientProgram(String name);
 
-    /** Starts a server on a copy of the prepared dataset, for a dry run. It has the variant's settings, but needs no change to the host. */
-    Cluster startPlain(Journal journal);
+    /** Starts a server on a copy of the prepared dataset, for a dry run. It has the variant's settings, with these changes, but needs no change to the host. */
+    Cluster startPlain(Journal journal, Map<String, String> changes);
 }

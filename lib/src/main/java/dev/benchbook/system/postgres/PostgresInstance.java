@@ -23,6 +23,7 @@ import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.ClientAccess;
+import dev.benchbook.system.Companion;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.RunningServer;
@@ -40,18 +41,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One trial's server, and Benchbook's own connection to it. */
 final class PostgresInstance implements Instance, SqlServer {
 
     private static final Duration LONGEST_DISCONNECT = ofSeconds(5);
-    private static final List<String> TIMEOUTS = List.of(
-            "statement_timeout",
-            "lock_timeout",
-            "transaction_timeout",
-            "idle_in_transaction_session_timeout",
-            "idle_session_timeout");
 
     private final PostgresSystem system;
     private final Cluster cluster;
@@ -61,6 +57,7 @@ final class PostgresInstance implements Instance, SqlServer {
     private @Nullable Started started;
     private @Nullable Prewarmer prewarmer;
     private final Premapping premapping;
+    private final List<Companion> companions = new ArrayList<>();
     private Writes writesAtStart = Writes.NONE;
 
     /**
@@ -89,6 +86,7 @@ final class PostgresInstance implements Instance, SqlServer {
         return Capabilities.NONE
                 .with(RunningServer.class, this)
                 .with(SqlServer.class, this)
+                .with(CrashRestart.class, new CrashRestart(this))
                 .with(ClientAccess.class, new LibpqAccess(this));
     }
 
@@ -129,12 +127,22 @@ final class PostgresInstance implements Instance, SqlServer {
 
     @Override
     public void start() {
+        launch(List.of());
+        connect();
+    }
+
+    /** Starts the server under this program, and waits until it takes connections. */
+    void launch(List<String> argvPrefix) {
         LaunchPlan.ProcessOptions process = system.plan().process();
         cluster.start(
                 system.settings(),
                 process.affinity(),
-                layout == null ? List.of() : layout.argvPrefix(),
+                Stream.concat(argvPrefix.stream(), layout == null ? Stream.empty() : layout.argvPrefix().stream())
+                        .toList(),
                 process.environment());
+    }
+
+    void connect() {
         Connection connection;
         try {
             connection = cluster.connect();
@@ -150,6 +158,19 @@ final class PostgresInstance implements Instance, SqlServer {
             readSettings();
             system.caveats().forEach(reason -> warnings.warn(Warning.NOT_PREWARMED, reason));
         }
+    }
+
+    @Override
+    public List<Companion> startCompanions(long seed) {
+        PostgresOptions.in(plan()).companions().forEach(companion -> companions.add(companion.start(this, seed)));
+        return companions;
+    }
+
+    @Override
+    public List<Long> companionProcesses() {
+        return companions.stream()
+                .flatMap(companion -> companion.processes().stream())
+                .toList();
     }
 
     @Override
@@ -173,30 +194,14 @@ final class PostgresInstance implements Instance, SqlServer {
         return PostgresOptions.in(plan()).settings();
     }
 
-    /** An integer setting of a new session, in its base unit; 0 if this version lacks it. */
-    private long number(String setting) {
-        return cluster.plainSession()
-                .get(setting)
-                .map(found -> Long.valueOf(found.value()))
-                .orElse(0L);
-    }
-
-    /** The time until the next timed checkpoint or round of autovacuum. */
     @Override
     public Duration maintenanceInterval() {
-        long checkpoint = number("checkpoint_timeout");
-        return ofSeconds(
-                cluster.plainSession().isOff("autovacuum")
-                        ? checkpoint
-                        : Math.min(checkpoint, number("autovacuum_naptime")));
+        return new ServerTimers(cluster.plainSession()).maintenanceInterval();
     }
 
     @Override
     public Optional<String> againstFreezing(Set<String> setBySessions) {
-        return TIMEOUTS.stream()
-                .filter(name -> setBySessions.contains(name) || number(name) > 0)
-                .findFirst()
-                .map(name -> name + " is set, and would run on while the load is frozen");
+        return new ServerTimers(cluster.plainSession()).againstFreezing(setBySessions);
     }
 
     /** A backend adds its counts to the server's as it ends, which its client does not wait for. */
@@ -288,6 +293,7 @@ final class PostgresInstance implements Instance, SqlServer {
     public long pause(Set<Long> exempt) {
         Set<Long> all = new HashSet<>(exempt);
         all.add(started().backend());
+        all.addAll(companionProcesses());
         return started()
                 .freezer()
                 .freeze(all, process -> !started().background().contains(process));
@@ -302,10 +308,15 @@ final class PostgresInstance implements Instance, SqlServer {
 
     @Override
     public List<Long> processes() {
-        // Benchbook's own backend answers the probes, and is no part of what they are to see.
-        return started().tree().members().stream()
+        // Benchbook's own backend answers the probes, and neither it nor a companion is part of what they are to see.
+        Set<Long> others = new HashSet<>(companionProcesses());
+        others.add(started().backend());
+        ProcessTree tree = started().tree().root().equals(cluster.postmaster())
+                ? started().tree()
+                : new ProcessTree(cluster.postmaster());
+        return tree.members().stream()
                 .map(Pid::number)
-                .filter(pid -> pid != started().backend())
+                .filter(pid -> !others.contains(pid))
                 .toList();
     }
 
@@ -318,7 +329,10 @@ final class PostgresInstance implements Instance, SqlServer {
     /** The /proc directories of the processes that have been started for clients: backends and parallel workers. */
     @Override
     public List<String> servingThreads() {
-        return started().tree().threads(process -> !started().background().contains(process));
+        Set<Long> beside = Set.copyOf(companionProcesses());
+        return started()
+                .tree()
+                .threads(process -> !started().background().contains(process) && !beside.contains(process.number()));
     }
 
     @Override
@@ -350,6 +364,7 @@ final class PostgresInstance implements Instance, SqlServer {
     public void stop(boolean keepData) {
         boolean kept = false;
         try {
+            companions.forEach(Companion::close);
             if (keepData) {
                 started().freezer().thaw();
                 cluster.stop();

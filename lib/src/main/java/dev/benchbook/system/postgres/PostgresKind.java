@@ -15,6 +15,7 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
+import java.util.List;
 
 /** Internal. PostgreSQL. The variants of an experiment share what is known of each build, and the clusters whose trial is over. */
 public final class PostgresKind implements SystemKind<PostgresSpec> {
@@ -36,7 +37,8 @@ public final class PostgresKind implements SystemKind<PostgresSpec> {
                                 spec.binaries(),
                                 spec.settings(),
                                 PostgresOptions.RamDriveUse.NONE,
-                                PostgresOptions.Demand.NONE));
+                                PostgresOptions.Demand.NONE,
+                                List.of()));
     }
 
     @Override

@@ -4,9 +4,11 @@ import dev.benchbook.postgres.Dataset;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param binaries absent if the worker is to find a build
  */
 public record PostgresOptions(
-        @Nullable String binaries, Map<String, String> settings, RamDriveUse ramDrive, Demand demand) {
+        @Nullable String binaries,
+        Map<String, String> settings,
+        RamDriveUse ramDrive,
+        Demand demand,
+        List<CompanionPlan> companions) {
     public static final Capabilities.Need NEED =
             new Capabilities.Need(PostgresOptions.class, "The experiment has no PostgreSQL server");
 
@@ -40,22 +46,38 @@ public record PostgresOptions(
         return plan.change(PostgresOptions.class, old -> {
             Map<String, String> copy = new TreeMap<>(old.settings);
             edit.accept(copy);
-            return new PostgresOptions(old.binaries, Collections.unmodifiableMap(copy), old.ramDrive, old.demand);
+            return new PostgresOptions(
+                    old.binaries, Collections.unmodifiableMap(copy), old.ramDrive, old.demand, old.companions);
         });
     }
 
     public static LaunchPlan withBinaries(LaunchPlan plan, String directory) {
         return plan.change(
-                PostgresOptions.class, old -> new PostgresOptions(directory, old.settings, old.ramDrive, old.demand));
+                PostgresOptions.class,
+                old -> new PostgresOptions(directory, old.settings, old.ramDrive, old.demand, old.companions));
     }
 
     public static LaunchPlan withRamDrive(LaunchPlan plan, RamDriveUse use) {
         return plan.change(
-                PostgresOptions.class, old -> new PostgresOptions(old.binaries, old.settings, use, old.demand));
+                PostgresOptions.class,
+                old -> new PostgresOptions(old.binaries, old.settings, use, old.demand, old.companions));
     }
 
     public static LaunchPlan withDemand(LaunchPlan plan, Demand demand) {
         return plan.change(
-                PostgresOptions.class, old -> new PostgresOptions(old.binaries, old.settings, old.ramDrive, demand));
+                PostgresOptions.class,
+                old -> new PostgresOptions(old.binaries, old.settings, old.ramDrive, demand, old.companions));
+    }
+
+    public static LaunchPlan withCompanion(LaunchPlan plan, CompanionPlan companion) {
+        return plan.change(
+                PostgresOptions.class,
+                old -> new PostgresOptions(
+                        old.binaries,
+                        old.settings,
+                        old.ramDrive,
+                        old.demand,
+                        Stream.concat(old.companions.stream(), Stream.of(companion))
+                                .toList()));
     }
 }

@@ -6,9 +6,12 @@ import dev.benchbook.system.RunningServer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The server's statistics views. */
 record PostgresStatistics(SqlServer server) implements RunningServer.Statistics {
+    private static final int FIRST_WITH_IO = 16;
+
     @Override
     public Map<String, Double> read() {
         // Otherwise this connection's own prewarming would be counted late.
@@ -18,6 +21,10 @@ record PostgresStatistics(SqlServer server) implements RunningServer.Statistics 
                         server.connection(),
                         Sql.text(server.cluster().installation().major() >= 17 ? "counters" : "counters-before-17"))
                 .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
+        if (server.cluster().installation().major() >= FIRST_WITH_IO) {
+            Sql.pairs(server.connection(), Sql.text("io-counters"))
+                    .forEach((name, value) -> counters.put(name, Double.valueOf(value)));
+        }
         return counters;
     }
 
@@ -27,6 +34,8 @@ record PostgresStatistics(SqlServer server) implements RunningServer.Statistics 
         readings.gain("buffer_hits", "%", 100 * hits / (hits + growth.applyAsDouble("reads")))
                 .cost("wal", "bytes per transaction", growth.applyAsDouble("wal") / transactions)
                 .cost("checkpoints", "checkpoints", growth.applyAsDouble("checkpoints"));
+        Stream.of("io_reads", "io_writes", "io_backend_writes", "io_extends", "io_evictions", "io_fsyncs")
+                .forEach(name -> readings.cost(name, "per transaction", growth.applyAsDouble(name) / transactions));
     }
 
     @Override

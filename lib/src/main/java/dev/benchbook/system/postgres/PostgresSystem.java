@@ -9,6 +9,7 @@ import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.Definition;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.Configuration;
@@ -79,7 +80,17 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         this.spares = spares;
         options = PostgresOptions.in(plan);
         demand = options.demand();
-        settings = withRoomFor(demand.clients(), options.settings());
+        int beside = definition.variants().stream()
+                .mapToInt(variant -> variant.treatments().stream()
+                        .mapToInt(TreatmentSpec::sessions)
+                        .sum())
+                .max()
+                .orElse(0);
+        settings = withRoomFor(demand.clients() + beside, options.settings());
+        options.companions().forEach(companion -> companion.check(settings));
+        Require.that(
+                options.companions().isEmpty() || !demand.cold(),
+                "A cold query or a recovery restarts the server, which would end what runs beside it. Leave out Meanwhile and Standby.");
         namedFiles = NamedFiles.in(settings).files();
         sharedBytes = Configuration.estimateSharedMemory(settings);
         dataBytes = demand.dataset().bytes();
@@ -132,11 +143,13 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
                     case ALL -> wal + dataBytes;
                 };
         long pageTables = Math.min(sharedBytes, dataBytes) / BYTES_PER_PAGE_TABLE_BYTE;
+        long servers = 1
+                + options.companions().stream().filter(CompanionPlan::isServer).count();
         return new Footprint(
                 sharedBytes,
-                sharedBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
+                servers * sharedBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
                 "shared_buffers",
-                dataBytes + wal - inMemory,
+                servers * (dataBytes + wal) - inMemory,
                 Map.of(demand.dataset().recipe(), dataBytes));
     }
 
@@ -162,6 +175,13 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         storage.keySet().removeIf(name -> !STORAGE_SETTINGS.matcher(name).matches());
         storage.put("their storage", options.ramDrive().name());
         return storage;
+    }
+
+    @Override
+    public Optional<String> againstSlices() {
+        return options.companions().stream()
+                .flatMap(companion -> companion.againstSlices().stream())
+                .findFirst();
     }
 
     @Override
@@ -257,8 +277,9 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     }
 
     @Override
-    public Cluster startPlain(Journal journal) {
+    public Cluster startPlain(Journal journal, Map<String, String> changes) {
         Map<String, String> plain = new TreeMap<>(settings);
+        plain.putAll(changes);
         plain.keySet().removeAll(KnownSettings.PAGES);
         Cluster cluster = Cluster.create(journal, installation, Directories.scratch());
         cluster.restore(requireNonNull(snapshot));
