@@ -170,9 +170,9 @@ class ServerModuleTest extends ExperimentFixture {
                     .hasMessageContaining("no old free space map");
             assertThatThrownBy(() -> server.ask("SELECT benchbook_free_space_fill('pg_class', 1)"))
                     .hasMessageContaining("must be empty");
-            server.ask("ALTER ROLE benchbook SET statement_timeout = 300");
-            assertThatThrownBy(() -> server.ask(
-                            "SELECT benchbook_free_space_calls('benchbook_sparse', 9, false, 2000000000, 1)"))
+            assertThatThrownBy(
+                            () -> server.ask(
+                                    "SET statement_timeout = 300; SELECT benchbook_free_space_calls('benchbook_sparse', 9, false, 2000000000, 1)"))
                     .hasMessageContaining("statement timeout");
         }
     }
