@@ -71,6 +71,7 @@ public record Recording(Path image, Cluster origin, String hash) {
     }
 
     static String hashOfRows(Connection connection) {
+        Sql.rows(connection, Sql.text("plain-output"));
         return Sql.rows(connection, Sql.text("table-hashes")).getFirst().getFirst();
     }
 }

@@ -30,6 +30,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** One trial's standby. Its lag is sampled from the primary's pg_stat_replication while the load is measured. */
 final class RunningStandby implements Companion {
@@ -46,9 +47,13 @@ final class RunningStandby implements Companion {
     private final CompletableFuture<Double> catchUp = new CompletableFuture<>();
     private boolean measuring;
     private long began;
+    private long ended = Long.MAX_VALUE;
+
+    /** The position up to which the log has had its sample, or was written before the measurement. */
+    private long sampled;
 
     /** A row of pg_stat_replication, and how far the primary has flushed its log. */
-    private record State(String state, String mode, double lagMillis, String flushed) {}
+    private record State(String state, String mode, double lagMillis, long flushed, long replayed) {}
 
     private RunningStandby(Cluster standby, StandbyPlan plan, Sessions watcher, Connection toStandby) {
         this.standby = standby;
@@ -74,7 +79,12 @@ final class RunningStandby implements Companion {
 
     private Optional<State> state() {
         return Sql.rows(watcher.connections().getFirst(), Sql.text("replication")).stream()
-                .map(row -> new State(row.get(0), row.get(1), Double.parseDouble(row.get(2)), row.get(3)))
+                .map(row -> new State(
+                        row.get(0),
+                        row.get(1),
+                        NumberUtils.toDouble(row.get(2), Double.NaN),
+                        Long.parseLong(row.get(3)),
+                        Long.parseLong(row.get(4))))
                 .findFirst();
     }
 
@@ -86,8 +96,9 @@ final class RunningStandby implements Companion {
     }
 
     @Override
-    public void beginMeasuring() {
+    public synchronized void beginMeasuring() {
         measuring = true;
+        sampled = state().map(State::flushed).orElse(0L);
     }
 
     @Override
@@ -98,12 +109,18 @@ final class RunningStandby implements Companion {
         }
     }
 
-    /** Returns whether sampling has failed, which the evidence will explain. */
+    /** The view keeps an old lag until more has been replayed, so only a new one counts. Returns whether sampling has failed, which the evidence will explain. */
     private synchronized boolean sample() {
         try {
-            state().ifPresent(now -> lagBySecond
-                    .computeIfAbsent(Window.second(System.nanoTime() - began), _ -> new DoubleSummaryStatistics())
-                    .accept(now.lagMillis()));
+            state().filter(now -> now.replayed() > sampled && Double.isFinite(now.lagMillis()))
+                    .ifPresent(now -> {
+                        sampled = now.replayed();
+                        lagBySecond
+                                .computeIfAbsent(
+                                        Window.second(Math.min(ended, System.nanoTime()) - began),
+                                        _ -> new DoubleSummaryStatistics())
+                                .accept(now.lagMillis());
+                    });
             return false;
         } catch (BenchbookException e) {
             return true;
@@ -112,20 +129,20 @@ final class RunningStandby implements Companion {
 
     /** Catching up is timed from now, on a thread of its own, since reading the probes takes a while. */
     @Override
-    public void pause() {
+    public synchronized void pause() {
         if (measuring) {
-            long ended = System.nanoTime();
-            sampler.close();
+            long now = System.nanoTime();
+            ended = now;
             catchUp.completeAsync(
-                    () -> millisToCatchUp(ended), Thread.ofPlatform().daemon()::start);
+                    () -> millisToCatchUp(now), Thread.ofPlatform().daemon()::start);
         }
     }
 
     private double millisToCatchUp(long since) {
-        String target = state().orElseThrow(() ->
+        long target = state().orElseThrow(() ->
                         new BenchbookException("The standby has stopped streaming. Its log ends: " + standby.log()))
                 .flushed();
-        while (!Sql.rows(toStandby, "SELECT pg_last_wal_replay_lsn() >= ?::pg_lsn", target)
+        while (!Sql.rows(toStandby, "SELECT pg_last_wal_replay_lsn() - '0/0' >= ?", target)
                 .getFirst()
                 .getFirst()
                 .equals("t")) {
@@ -157,27 +174,34 @@ final class RunningStandby implements Companion {
         return evidence;
     }
 
+    /** What is replayed while it catches up was written in the measurement, so its lag counts too. */
     @Override
-    public synchronized Readings readings() {
-        DoubleSummaryStatistics all = new DoubleSummaryStatistics();
-        lagBySecond.values().forEach(all::combine);
+    public Readings readings() {
         try {
-            return new Readings.Builder("standby")
-                    .cost("replay_lag", "ms", all.getCount() == 0 ? Double.NaN : all.getAverage())
-                    .cost("catch_up", "ms", catchUp.join())
-                    .series(
-                            "replay_lag",
-                            "ms",
-                            0,
-                            IntStream.rangeClosed(0, lagBySecond.isEmpty() ? -1 : lagBySecond.lastKey())
-                                    .mapToObj(second -> Optional.ofNullable(lagBySecond.get(second))
-                                            .map(DoubleSummaryStatistics::getAverage)
-                                            .orElse(Double.NaN))
-                                    .toList())
-                    .build();
+            return withLag(catchUp.join());
         } catch (CompletionException e) {
             throw e.getCause() instanceof BenchbookException cause ? cause : e;
         }
+    }
+
+    private synchronized Readings withLag(double catchUpMillis) {
+        sampler.close();
+        sample();
+        DoubleSummaryStatistics all = new DoubleSummaryStatistics();
+        lagBySecond.values().forEach(all::combine);
+        return new Readings.Builder("standby")
+                .cost("replay_lag", "ms", all.getCount() == 0 ? Double.NaN : all.getAverage())
+                .cost("catch_up", "ms", catchUpMillis)
+                .series(
+                        "replay_lag",
+                        "ms",
+                        0,
+                        IntStream.range(0, (int) Math.max(1, Math.round((ended - began) / 1e9)))
+                                .mapToObj(second -> Optional.ofNullable(lagBySecond.get(second))
+                                        .map(DoubleSummaryStatistics::getAverage)
+                                        .orElse(Double.NaN))
+                                .toList())
+                .build();
     }
 
     @Override

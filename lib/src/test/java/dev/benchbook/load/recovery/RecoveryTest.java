@@ -17,10 +17,12 @@ class RecoveryTest extends LeakCheckingFixture {
     @Test
     void variantsReplayTheSameBytesUnlessTheyLogDifferently() {
         Results results = Experiment.of("recovery", postgres())
-                .workload(Recovery.after(Pgbench.simpleUpdate().transactions(1500))
+                .workload(Recovery.after(Pgbench.simpleUpdate()
+                                .setup("CREATE TABLE floats AS SELECT pi()")
+                                .transactions(1500))
                         .cold())
                 .baseline("A")
-                .variant("B", Setting.of("recovery_prefetch", "off"))
+                .variant("B", Setting.of("recovery_prefetch", "off"), Setting.of("extra_float_digits", -9))
                 .variant("C", Setting.of("full_page_writes", "off"))
                 .rounds(1)
                 .run();
