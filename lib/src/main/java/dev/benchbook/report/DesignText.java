@@ -12,6 +12,7 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.model.workload.RecoverySpec;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.Units;
@@ -92,7 +93,7 @@ public final class DesignText {
     public static String rounds(Run run) {
         return Units.count(run.rounds(), "round")
                 + switch (run.definition().variants().getFirst().workload()) {
-                    case QuerySpec _ -> "";
+                    case QuerySpec _, RecoverySpec _ -> "";
                     case Transactions load
                     when load.fixedWork() ->
                         " of " + Units.count(load.pgbench().transactions(), "transaction") + " a client";
