@@ -194,7 +194,7 @@ class ArchitectureTest {
                 }
             }
         }
-        assertThat(packages).containsOnly("postgres", "query");
+        assertThat(packages).containsOnly("postgres", "query", "recovery");
     }
 
     @Test
