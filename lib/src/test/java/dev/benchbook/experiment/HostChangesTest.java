@@ -121,13 +121,7 @@ class HostChangesTest extends LeakCheckingFixture {
     @Test
     void aFullDiskLosesOnlyTheRoundInProgress() throws IOException {
         assumeRoot();
-        Path results = Files.createDirectory(folder.resolve("results"));
-        assumeTrue(
-                Command.of("mount", "-t", "tmpfs", "-o", "size=24k", "none", results)
-                                .attempt()
-                                .status()
-                        == 0,
-                "this container may not mount a file system");
+        Path results = smallDisk("results", "24k");
         try {
             Experiment experiment = brief(Experiment.of("full"))
                     .workload(Memory.pointerChase("8kB"))
@@ -153,13 +147,7 @@ class HostChangesTest extends LeakCheckingFixture {
         assumeRoot();
         Results results =
                 brief(Experiment.of("saved")).baseline("A", Program.of("true")).run();
-        Path small = Files.createDirectory(folder.resolve("small"));
-        assumeTrue(
-                Command.of("mount", "-t", "tmpfs", "-o", "size=8k", "none", small)
-                                .attempt()
-                                .status()
-                        == 0,
-                "this container may not mount a file system");
+        Path small = smallDisk("small", "8k");
         try {
             Path json = Files.writeString(small.resolve("run.json"), "earlier");
             Path png = Files.writeString(small.resolve("run.png"), "earlier");
@@ -224,5 +212,16 @@ class HostChangesTest extends LeakCheckingFixture {
         assertThat(statuses(second.get())).containsValue("complete");
         assertThat(second.get().machine().stringColumn("value").asList())
                 .contains(pools.substring("Huge page pools".length()).strip());
+    }
+
+    private Path smallDisk(String name, String size) throws IOException {
+        Path disk = Files.createDirectory(folder.resolve(name));
+        assumeTrue(
+                Command.of("mount", "-t", "tmpfs", "-o", "size=" + size, "none", disk)
+                                .attempt()
+                                .status()
+                        == 0,
+                "this container may not mount a file system");
+        return disk;
     }
 }
