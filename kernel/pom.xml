@@ -224,7 +224,6 @@
                   <outputDirectory>${project.build.directory}</outputDirectory>
                   <excludedScopes>test,provided</excludedScopes>
                   <excludedGroups>dev.benchbook</excludedGroups>
-                  <useMissingFile>true</useMissingFile>
                   <failOnMissing>true</failOnMissing>
                   <force>true</force>
                 </configuration>
