@@ -1,7 +1,5 @@
 package dev.benchbook.analysis;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.display.Bundle;
@@ -11,13 +9,11 @@ import dev.benchbook.display.TextTable;
 import dev.benchbook.failure.Require;
 import dev.benchbook.inference.Comparisons;
 import dev.benchbook.inference.VariantPairs;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.TrialMethod;
-import dev.benchbook.model.run.Warning;
 import dev.benchbook.report.Caveat;
 import dev.benchbook.report.MethodText;
 import dev.benchbook.report.QueryPlans;
@@ -28,13 +24,9 @@ import dev.benchbook.report.RunList;
 import dev.benchbook.report.RunSummary;
 import dev.benchbook.report.RunTables;
 import dev.benchbook.store.EmbeddedRun;
-import dev.benchbook.store.RunDirectory;
 import dev.benchbook.store.Store;
-import dev.benchbook.text.Privacy;
-import dev.benchbook.text.Spelling;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 
@@ -48,60 +40,17 @@ public final class Results implements Displayable {
 
     /** The latest run of this experiment, from {@code results/} in the working directory. It needs no PostgreSQL. */
     public static Results load(String name) {
-        String stored = storedName(name);
-        List<String> ids = Store.current().ids(stored);
-        Run latest = load(stored, ids.getLast()).run;
-        return new Results(
-                latest.status().ending() != null
-                        ? latest
-                        : ids.reversed().stream()
-                                .filter(id -> isFinished(Store.current().run(stored, id)))
-                                .findFirst()
-                                .map(id -> latest.with(new Warning(
-                                        Warning.UNFINISHED,
-                                        null,
-                                        "An earlier run did finish. Results.load(\"" + stored + "\", \"" + id
-                                                + "\") opens it.")))
-                                .orElse(latest));
-    }
-
-    private static boolean isFinished(RunDirectory directory) {
-        try {
-            return directory.read().gaveFigures();
-        } catch (BenchbookException e) {
-            return false;
-        }
+        return new Results(RunLookup.latest(name));
     }
 
     /** The run with this id, as {@link #list} gives it. */
     public static Results load(String name, String id) {
-        String stored = storedName(name);
-        List<String> ids = Store.current().ids(stored);
-        Require.that(
-                ids.contains(id), "\"" + name + "\" has no run " + id + ". It has: " + String.join(", ", ids) + ".");
-        return new Results(Store.current().run(stored, id).read());
+        return new Results(RunLookup.stored(name, id));
     }
 
     /** The last run that a notebook shows. Its trials are embedded in the output, so no other file is needed. */
     public static Results fromNotebook(Path notebook) {
-        List<Run> runs = EmbeddedRun.inNotebook(notebook);
-        Require.that(
-                !runs.isEmpty(),
-                notebook + " shows no results. Run it, with the results as a cell's value, and save it.");
-        return last(notebook, runs);
-    }
-
-    private static Results last(Path notebook, List<Run> runs) {
-        List<String> all = runs.stream().map(Results::nameAndId).distinct().toList();
-        if (all.size() > 1) {
-            System.err.println("This is the last of " + all.size() + " runs in " + notebook.getFileName()
-                    + ". For another, add its name and id: " + String.join("; ", all) + ".");
-        }
-        return new Results(runs.getLast());
-    }
-
-    private static String nameAndId(Run run) {
-        return "\"" + run.definition().name() + "\", \"" + run.header().id() + "\"";
+        return new Results(RunLookup.inNotebook(notebook));
     }
 
     /** The run that {@link #save} wrote as JSON. Opening it runs nothing. {@code Experiment.from(results)} gives its experiment back. */
@@ -111,40 +60,12 @@ public final class Results implements Displayable {
 
     /** The last run of this experiment that a notebook shows. */
     public static Results fromNotebook(Path notebook, String name) {
-        return last(notebook, shown(notebook, name));
+        return new Results(RunLookup.inNotebook(notebook, name));
     }
 
     /** The run with this id, among those of the experiment that a notebook shows. */
     public static Results fromNotebook(Path notebook, String name, String id) {
-        List<Run> runs = shown(notebook, name);
-        return new Results(runs.stream()
-                .filter(run -> run.header().id().equals(id))
-                .findFirst()
-                .orElseThrow(() -> new BenchbookException(notebook + " does not show the run " + id + ". It has: "
-                        + runs.stream().map(Results::nameAndId).distinct().collect(joining("; ")) + ".")));
-    }
-
-    private static List<Run> shown(Path notebook, String name) {
-        List<Run> runs = EmbeddedRun.inNotebook(notebook);
-        List<String> names = runs.stream().map(run -> run.definition().name()).toList();
-        Require.that(
-                Privacy.find(name, names).isPresent(),
-                notebook + " shows no results of \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: "
-                        + names + ".");
-        String found = Privacy.find(name, names).orElseThrow();
-        return runs.stream()
-                .filter(run -> run.definition().name().equals(found))
-                .toList();
-    }
-
-    private static String storedName(String name) {
-        Store store = Store.current();
-        return Stream.of(Privacy.label(name), name)
-                .filter(stored -> !store.ids(stored).isEmpty())
-                .findFirst()
-                .orElseThrow(() -> new BenchbookException("There are no results of \"" + name + "\" in the folder "
-                        + store.root().getFileName() + " here." + Spelling.suggestion(name, store.names())
-                        + " Results.list() shows what there is."));
+        return new Results(RunLookup.inNotebook(notebook, name, id));
     }
 
     /** All stored runs, oldest first within each experiment: name, id, trials, status, variants, workload and first verdict. */
