@@ -19,14 +19,13 @@ import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.program.PreparedFiles;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Internal. The driver for each kind of workload, with what the drivers of one run share. */
 public final class Drivers {
     private final ClientThreads clientThreads = new ClientThreads();
     private final DryRuns dryRuns = new DryRuns();
-    private final Map<List<Object>, Recording> recordings = new HashMap<>();
+    private final Map<Recording.Key, Recording> recordings = new HashMap<>();
     private final PreparedFiles preparedFiles = new PreparedFiles();
 
     /** Throws if the workload's options are incompatible. */

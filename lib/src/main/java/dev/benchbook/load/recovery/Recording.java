@@ -37,6 +37,9 @@ public record Recording(Path image, Cluster origin, String hash) {
             "synchronous_commit",
             "on");
 
+    /** Variants with equal keys would write the same log. */
+    public record Key(Path programs, Transactions load, Map<String, String> settings) {}
+
     static Recording of(Transactions load, PostgresBuild build, Journal journal) {
         Path image = journal.scratch(Directories.scratch()).path().resolve("data");
         try (Cluster cluster = build.startPlain(journal, SETTINGS);

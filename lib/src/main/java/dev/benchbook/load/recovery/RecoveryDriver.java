@@ -44,10 +44,10 @@ public final class RecoveryDriver implements WorkloadDriver {
 
     private final RecoverySpec spec;
     private final WorkloadDriver writer;
-    private final Map<List<Object>, Recording> recordings;
+    private final Map<Recording.Key, Recording> recordings;
 
     /** {@code writer} is the driver of the load that writes the log. The drivers of a run share the {@code recordings}. */
-    public RecoveryDriver(RecoverySpec spec, WorkloadDriver writer, Map<List<Object>, Recording> recordings) {
+    public RecoveryDriver(RecoverySpec spec, WorkloadDriver writer, Map<Recording.Key, Recording> recordings) {
         this.spec = spec;
         this.writer = writer;
         this.recordings = recordings;
@@ -87,10 +87,10 @@ public final class RecoveryDriver implements WorkloadDriver {
         return writer.inputs();
     }
 
-    private List<Object> key(PostgresBuild build, LaunchPlan plan) {
+    private Recording.Key key(PostgresBuild build, LaunchPlan plan) {
         Map<String, String> settings = new TreeMap<>(PostgresOptions.in(plan).settings());
         settings.keySet().retainAll(SHAPING_THE_LOG);
-        return List.of(build.installation().program(""), spec.load(), settings);
+        return new Recording.Key(build.installation().program(""), spec.load(), settings);
     }
 
     @Override
