@@ -115,10 +115,10 @@ record Builder(
         for (Patch patch : patches) {
             Path file = Files.write(
                     entry.work().resolve("next.patch"), patch.content().array());
-            LoggedCommand apply = new LoggedCommand(
-                    Command.of("git", "apply", "--verbose", "--whitespace=nowarn", file)
-                            .in(checkout()),
-                    log());
+            Command command = patch.isEncodedMail()
+                    ? Command.of("sh", "-c", Resources.text(Builder.class, "apply-mail.sh"), "sh", file)
+                    : Command.of("git", "apply", "--verbose", "--whitespace=nowarn", file);
+            LoggedCommand apply = new LoggedCommand(command.in(checkout()), log());
             if (apply.run(journal, _ -> {}) != 0) {
                 throw failure(patch.name() + " does not apply to " + source.revision() + " (" + commit.substring(0, 10)
                         + "). Rebase it, or name the revision that it was made for.\n" + apply.gitErrors());

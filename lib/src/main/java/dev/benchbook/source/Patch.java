@@ -30,6 +30,14 @@ record Patch(String name, String hash, ByteBuffer content) {
     private static final Pattern HEADER =
             Pattern.compile("(?md)^(@@ -[\\d,]+ \\+[\\d,]+ @@[^\\r]*|diff --git [^\\r]*)$");
 
+    private static final Pattern ENCODED_MAIL =
+            Pattern.compile("(?im)^Content-Transfer-Encoding: *(quoted-printable|base64)$");
+
+    /** Whether it is a mail that must be decoded first. */
+    boolean isEncodedMail() {
+        return ENCODED_MAIL.matcher(new String(content.array(), ISO_8859_1)).find();
+    }
+
     /** Whether it is the first mail of a series, as git format-patch --cover-letter writes it, which changes nothing. */
     static boolean isCoverLetter(Path file) {
         String text = file.toFile().length() <= MAX_BYTES
@@ -55,7 +63,7 @@ record Patch(String name, String hash, ByteBuffer content) {
                     ? raw
                     : new String(TextFiles.read(file).getBytes(UTF_8), ISO_8859_1);
             Require.that(
-                    HEADER.matcher(text).find(),
+                    HEADER.matcher(text).find() || ENCODED_MAIL.matcher(text).find(),
                     name
                             + " holds no unified diff. Make it with git diff, git format-patch or diff -u, and unpack it if it is compressed.");
             return new Patch(
