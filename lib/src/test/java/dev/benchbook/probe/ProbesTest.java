@@ -21,17 +21,23 @@ import dev.benchbook.model.run.Readings;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
+import dev.benchbook.testing.Onlooker;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Units;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Memory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,7 +101,14 @@ class ProbesTest extends ExperimentFixture {
     @Tag("server")
     void aProfileShowsEachVariantsOwnFunctions() {
         assumePerf();
-        Results results = lockedAgainstFree(postgres()).probes(Probes.PROFILE).run();
+        Set<String> profiled = ConcurrentHashMap.newKeySet();
+        Results results = Onlooker.during(
+                () -> lockedAgainstFree(postgres()).probes(Probes.PROFILE).run(),
+                () -> profiled.addAll(titlesUnderPerf()));
+        assertThat(profiled)
+                .as("the load connects by a socket, and Benchbook itself over TCP")
+                .anyMatch(title -> title.contains("[local]"))
+                .noneMatch(title -> title.contains("127.0.0.1"));
         Table stacks = results.probe("profile");
         assertThat(stacks.columnNames()).as(results.warnings().toString()).contains("label");
         assertThat(stacks.where(stacks.stringColumn("label").containsString("ExecMakeTableFunctionResult"))
@@ -241,5 +254,16 @@ class ProbesTest extends ExperimentFixture {
         assertThat(readings.metric("cpu_busy").orElseThrow().value()).isEqualTo(70);
         assertThat(readings.metric("cpu_steal").orElseThrow().value()).isEqualTo(10);
         assertThat(readings.metric("disk_read")).isEmpty();
+    }
+
+    private static List<String> titlesUnderPerf() {
+        return ProcessHandle.current()
+                .descendants()
+                .flatMap(process -> process.info().arguments().stream().flatMap(Arrays::stream))
+                .filter(argument -> argument.startsWith("--pid="))
+                .flatMap(argument ->
+                        Stream.of(argument.substring("--pid=".length()).split(",")))
+                .flatMap(pid -> QuietFiles.read(Path.of("/proc", pid, "cmdline")).stream())
+                .toList();
     }
 }

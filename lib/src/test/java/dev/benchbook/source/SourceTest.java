@@ -12,10 +12,12 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.FileSet;
+import dev.benchbook.host.QueuePlaces;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
 import dev.benchbook.store.Store;
+import dev.benchbook.testing.Onlooker;
 import dev.benchbook.testing.TestRepository;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Env;
@@ -26,6 +28,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -129,6 +132,24 @@ class SourceTest extends LeakCheckingFixture {
     }
 
     @Test
+    void aProgramThatLoadsALibraryFromOutsideItsBuildFailsItsTrial() throws IOException {
+        repository
+                .write("nap.c", "#include <unistd.h>\nint nap(void) { return usleep(300000); }")
+                .write("main.c", "int nap(void);\nint main(void) { return nap(); }")
+                .commit("library");
+        Source library = source.fixedLayout().build("""
+                cc=${BENCHBOOK_CC:-cc} elsewhere='%s'; mkdir "$PREFIX/lib" "$PREFIX/bin"
+                $cc -shared -fPIC -o "$PREFIX/lib/libnap.so" nap.c && cp "$PREFIX/lib/libnap.so" "$elsewhere"
+                $cc -o "$PREFIX/bin/nap" main.c "$elsewhere/libnap.so"
+                """.formatted(folder));
+        Results results = spin().workload(Program.of("nap"))
+                .baseline("A", Build.from(library))
+                .run();
+        assertThat(statuses(results)).containsEntry("A", "failed");
+        assertThat(results.toString()).contains("libnap.so in place of the build's");
+    }
+
+    @Test
     void theCoverLetterOfASeriesIsPassedOver() throws IOException {
         repository.replace("spin.c", "WORK 20", "WORK 21").commit("more");
         Path[] series = repository
@@ -138,6 +159,24 @@ class SourceTest extends LeakCheckingFixture {
                 .toArray(Path[]::new);
         assertThat(series).hasSize(2);
         assertThat(source.patch(series).toString()).endsWith("master + v3-0001-more.patch");
+    }
+
+    @Test
+    void mailsAreDecoded() throws IOException {
+        String first =
+                repository.replace("spin.c", "puts(\"first\")", "puts(\"a=1\")").git("diff");
+        repository.commit("one");
+        String second = repository.replace("spin.c", "a=1", "a=27").git("diff");
+        String head = "From 0 Mon Sep 17 00:00:00 2001\nSubject: [PATCH]\nContent-Transfer-Encoding: %s\n\n%s\n";
+        Path mailbox = Files.writeString(
+                folder.resolve("series.mbox"),
+                head.formatted("7bit", "A cover letter.")
+                        + head.formatted("quoted-printable", first.replace("=", "=3D"))
+                        + head.formatted("base64", Base64.getMimeEncoder().encodeToString(second.getBytes(UTF_8))));
+        Results results = spin().workload(Program.of("spin").metric("a", "", "a=(\\d+)"))
+                .baseline("A", Build.from(source.at(commit).patch(mailbox)))
+                .run();
+        assertThat(results.figures("A", "a")).containsExactly(27);
     }
 
     @Test
@@ -261,8 +300,11 @@ class SourceTest extends LeakCheckingFixture {
         repository.replace("spin.c", "return x", "retrun x").commit("Break it");
         repository.replace("spin.c", "retrun x", "return x").commit("Mend it");
         String slow = repository.replace("spin.c", "WORK 20", "WORK 60").commit("Do <more>");
-        Bisection found =
-                spin().headline("cpu").measure(ofMillis(100)).margin(0.25).bisect(source, commit, "master");
+        StringBuffer queue = new StringBuffer();
+        Bisection found = Onlooker.during(
+                () -> spin().headline("cpu").measure(ofMillis(100)).margin(0.25).bisect(source, commit, "master"),
+                () -> queue.append(QueuePlaces.taken()));
+        assertThat(queue).as("one place, which is not given up between steps").matches("0*1+0*");
         assertThat(found.culprits()).containsExactly(slow);
         assertThat(found.warnings()).anyMatch(warning -> warning.contains("does not build"));
         assertThat(found.render().getFirst().data().get("text/html")).contains("Do &lt;more&gt;");
