@@ -224,6 +224,6 @@ final class Csv {
         return new BenchbookException(
                 "This is neither the output of pgbench, HammerDB or sysbench nor a table with a header and numbers. Line "
                         + number + " is " + Runs.quote(line)
-                        + ". Give a tool's output with its tps, NOPM or progress lines, or a CSV file.");
+                        + ". Give a tool's output with its tps, NOPM or progress lines, the JSON of hyperfine, JMH or pytest-benchmark, the output of go test -bench or Google Benchmark, or a CSV file.");
     }
 }

@@ -67,8 +67,8 @@ public final class Runs {
         return BenchmarkJson.isJson(normalised)
                 ? BenchmarkJson.read(normalised)
                 : PerfStat.read(normalised)
-                        .or(() -> GoBenchmarks.read(normalised))
-                        .or(() -> GoogleBenchmarks.read(normalised))
+                        .or(() -> GoBenchmarks.read(ToolOutputParser.withoutColour(normalised)))
+                        .or(() -> GoogleBenchmarks.read(ToolOutputParser.withoutColour(normalised)))
                         .orElseGet(() -> Csv.read(normalised));
     }
 

@@ -94,12 +94,14 @@ final class ToolOutputParser {
         runs.removeIf(one -> !one.hasFigure() && !one.aborted);
     }
 
+    static String withoutColour(String text) {
+        return text.indexOf('\033') < 0 ? text : COLOUR.matcher(text).replaceAll("");
+    }
+
     private static String plain(String line) {
         return line.length() > MAX_LINE_LENGTH
                 ? ""
-                : (line.indexOf('\033') < 0 ? line : COLOUR.matcher(line).replaceAll(""))
-                        .replace('\u00a0', ' ')
-                        .strip();
+                : withoutColour(line).replace('\u00a0', ' ').strip();
     }
 
     /** Applies the first matching rule. Returns whether the line was recognised. */

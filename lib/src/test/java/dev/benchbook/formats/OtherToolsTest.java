@@ -120,7 +120,9 @@ class OtherToolsTest {
         "BM_mean/8_stddev",1,0,0,us,,,,,""", """
         Benchmark           Time             CPU   Iterations
         -----------------------------------------------------
-        BM_mean/8        1.50 us         1.00 us            9 items_per_second=1M/s"""})
+        BM_mean/8        1.50 us         1.00 us            9 items_per_second=1M/s""", """
+        Benchmark           Time             CPU   Iterations
+        \033[0;32mBM_mean/8 \033[m\033[0;33m  1.50 us   1.00 us \033[m\033[0;36m   9\033[m"""})
     void googleBenchmarksGiveTheirRepetitionsInNanoseconds(String text) {
         Table table = Runs.parse(text);
         assertThat(table.stringColumn("benchmark").asList()).containsExactly("BM_mean/8");
