@@ -156,11 +156,14 @@ public final class Cluster implements AutoCloseable {
                 .with("--single", files.options(), DATABASE)
                 .reading(Sql.text("set-password").formatted(password))
                 .run(journal);
-        orFail(
-                finished,
-                finished.output().contains("Permission denied")
-                        ? "open the data. The servers' account must be able to reach " + folder().getParent()
-                        : "start the server on its data. If that is damaged, rebuildDataset() builds it again");
+        requireReachable(finished);
+        orFail(finished, "start the server on its data. If that is damaged, rebuildDataset() builds it again");
+    }
+
+    private void requireReachable(Command.Finished server) {
+        if (server.output().contains("Permission denied")) {
+            orFail(server, "open the data. The servers' account must be able to reach " + folder().getParent());
+        }
     }
 
     /** Runs a program whose run time grows with the data, under the {@link Watchdog#BULK} timeout. */
@@ -210,6 +213,7 @@ public final class Cluster implements AutoCloseable {
         Command.Finished answer = tool("postgres")
                 .with("-C", "shared_memory_size", files.options())
                 .run(journal);
+        requireReachable(answer);
         Optional<String> megabytes =
                 answer.output().lines().filter(line -> line.matches("\\d+")).findFirst();
         Require.that(

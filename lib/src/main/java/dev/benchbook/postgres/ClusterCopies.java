@@ -2,6 +2,7 @@ package dev.benchbook.postgres;
 
 import dev.benchbook.model.workload.Transport;
 import dev.benchbook.process.Account;
+import dev.benchbook.process.Command;
 import java.nio.file.Path;
 
 /** Internal. Gives a cluster that is not running the data of another. */
@@ -26,8 +27,16 @@ public final class ClusterCopies {
                                 "--create-slot",
                                 "--slot=benchbook_standby"),
                 "copy the server's data for its standby");
+    }
 
-        cluster.settle();
+    /** Gives it only those files of a snapshot that the server reads to check its settings. */
+    public static void copyControlFiles(Cluster cluster, Path snapshot) {
+        Cluster.makePrivateDirectory(cluster.data());
+        cluster.run(
+                Command.of("cp", "--parents", "PG_VERSION", "postgresql.conf", "global/pg_control", cluster.data())
+                        .in(snapshot),
+                "copy the control files");
+        Account.giveToServers(cluster.data());
     }
 
     /** Makes its data equal to a folder that was copied from {@code origin}. */

@@ -8,6 +8,7 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.ClusterCopies;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.ServerModule;
 import dev.benchbook.postgres.Snapshots;
@@ -117,7 +118,8 @@ final class PostgresBuilds {
                 .collect(Collectors.groupingBy(PostgresSystem::installation))
                 .forEach((installation, systems) -> {
                     try (Cluster cluster = Cluster.create(preparation.journal(), installation, Directories.scratch())) {
-                        cluster.restore(snapshots(preparation).base(installation, initdb));
+                        ClusterCopies.copyControlFiles(
+                                cluster, snapshots(preparation).base(installation, initdb));
                         Map<Map<String, String>, Long> asked = new HashMap<>();
                         systems.forEach(system -> system.measureSharedMemory(
                                 settings -> asked.computeIfAbsent(settings, cluster::sharedMemory)));
