@@ -14,6 +14,8 @@ import dev.benchbook.workload.Pgbench;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("server")
 class MeanwhileTest extends LeakCheckingFixture {
@@ -93,5 +95,16 @@ class MeanwhileTest extends LeakCheckingFixture {
                                 experiment.variant(
                                         "B", Meanwhile.load(Jdbc.tpcb().scale(5))))
                 .forEach((message, wrong) -> assertThatThrownBy(wrong::plan).hasMessageContaining(message));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "recovery_prefech, on, Did you mean recovery_prefetch",
+        "recovery_prefetch, sometimes, refuses the settings"
+    })
+    void aStandbysMistakenSettingIsRefusedBeforeMeasuring(String name, String value, String message) {
+        assertThatThrownBy(
+                        brief("mistaken").baseline("A", Standby.asynchronous().set(name, value))::run)
+                .hasMessageContaining(message);
     }
 }

@@ -12,9 +12,9 @@ public interface CompanionPlan {
     /** Why it cannot be frozen with the server, as a clause that can follow "because". */
     Optional<String> againstSlices();
 
-    /** Whether it is a server too, with as much memory and data. */
-    default boolean isServer() {
-        return false;
+    /** Its own settings if it is a server too, with as much data, given those of the one that it goes with. */
+    default Optional<Map<String, String>> asServer(Map<String, String> settings) {
+        return Optional.empty();
     }
 
     /** The variants of a round get the same seed. */

@@ -15,4 +15,7 @@ public interface PostgresBuild {
 
     /** Starts a server on a copy of the prepared dataset, for a dry run. It has the variant's settings, with these changes, but needs no change to the host. */
     Cluster startPlain(Journal journal, Map<String, String> changes);
+
+    /** Gives a cluster that is not running the empty log segments that a trial will need. */
+    void addLogRoom(Cluster cluster);
 }

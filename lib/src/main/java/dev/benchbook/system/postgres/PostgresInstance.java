@@ -15,6 +15,7 @@ import dev.benchbook.model.run.ServerBuild;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.Warning;
 import dev.benchbook.postgres.Cluster;
+import dev.benchbook.postgres.LogSegments;
 import dev.benchbook.postgres.SessionSettings;
 import dev.benchbook.postgres.Sql;
 import dev.benchbook.process.AddressLayout;
@@ -41,6 +42,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,7 @@ final class PostgresInstance implements Instance, SqlServer {
     private final PostgresSystem system;
     private final Cluster cluster;
     private final @Nullable AddressLayout layout;
+    private final Consumer<LogSegments> atTheEnd;
     private final Map<String, String> settings = new TreeMap<>();
     private final Readings.Builder warnings = new Readings.Builder("workload");
     private @Nullable Started started;
@@ -70,7 +73,9 @@ final class PostgresInstance implements Instance, SqlServer {
             Connection connection, long backend, ProcessTree tree, Freezer freezer, Set<Pid> background) {}
 
     /** Without a {@code layout}, Linux draws one. */
-    PostgresInstance(PostgresSystem system, Cluster cluster, @Nullable AddressLayout layout) {
+    PostgresInstance(
+            PostgresSystem system, Cluster cluster, @Nullable AddressLayout layout, Consumer<LogSegments> atTheEnd) {
+        this.atTheEnd = atTheEnd;
         this.layout = layout;
         this.system = system;
         this.cluster = cluster;
@@ -365,6 +370,7 @@ final class PostgresInstance implements Instance, SqlServer {
         boolean kept = false;
         try {
             companions.forEach(Companion::close);
+            atTheEnd.accept(new LogSegments(cluster));
             if (keepData) {
                 started().freezer().thaw();
                 cluster.stop();

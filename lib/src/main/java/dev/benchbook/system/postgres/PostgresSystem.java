@@ -16,6 +16,7 @@ import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.KnownSettings;
+import dev.benchbook.postgres.LogSegments;
 import dev.benchbook.postgres.NamedFiles;
 import dev.benchbook.postgres.PostgresSpec;
 import dev.benchbook.postgres.ServerModule;
@@ -58,6 +59,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     private final Installation installation;
     private final Map<String, String> settings;
     private final FileSet namedFiles;
+    private final LogRoom logRoom;
     private long sharedBytes;
     private long dataBytes;
     private @Nullable String refusal;
@@ -92,6 +94,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
                 options.companions().isEmpty() || !demand.cold(),
                 "A cold query or a recovery restarts the server, which would end what runs beside it. Leave out Meanwhile and Standby.");
         namedFiles = NamedFiles.in(settings).files();
+        logRoom = new LogRoom(definition.schedule());
         sharedBytes = Configuration.estimateSharedMemory(settings);
         dataBytes = demand.dataset().bytes();
     }
@@ -129,13 +132,20 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         return plan;
     }
 
+    /** The settings of each. */
+    private List<Map<String, String>> otherServers() {
+        return options.companions().stream()
+                .flatMap(companion -> companion.asServer(settings).stream())
+                .toList();
+    }
+
     private boolean dataInMemory() {
         return options.ramDrive() == PostgresOptions.RamDriveUse.ALL;
     }
 
     @Override
     public Footprint footprint() {
-        long wal = demand.mayWrite() ? Units.GB : 0;
+        long wal = demand.mayWrite() ? LogRoom.MOST : 0;
         long inMemory =
                 switch (options.ramDrive()) {
                     case NONE -> 0;
@@ -143,8 +153,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
                     case ALL -> wal + dataBytes;
                 };
         long pageTables = Math.min(sharedBytes, dataBytes) / BYTES_PER_PAGE_TABLE_BYTE;
-        long servers = 1
-                + options.companions().stream().filter(CompanionPlan::isServer).count();
+        long servers = 1 + otherServers().size();
         return new Footprint(
                 sharedBytes,
                 servers * sharedBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
@@ -247,10 +256,14 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         builds.validateAll(preparation, spec.initdb());
     }
 
-    /** Replaces the estimate with what the server says that it would take. */
+    /** Replaces the estimate with what the server says that it would take. Throws if it, or a standby, would refuse its settings. */
     void measureSharedMemory(ToLongFunction<Map<String, String>> server) {
         try {
             sharedBytes = server.applyAsLong(settings);
+            for (Map<String, String> other : otherServers()) {
+                Configuration.checkNames(installation, other);
+                server.applyAsLong(other);
+            }
         } catch (Unavailable e) {
             refusal = e.getMessage();
         }
@@ -301,7 +314,25 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     }
 
     @Override
+    public void addLogRoom(Cluster cluster) {
+        if (demand.mayWrite()
+                && !demand.cold()
+                && !settings.getOrDefault("wal_recycle", "on").matches("(?i)off?|0|[fn].*")) {
+            new LogSegments(cluster).add(logRoom.bytes());
+        }
+    }
+
+    @Override
+    public PostgresInstance restoreForPilot(Journal journal, long seed) {
+        return restore(journal, seed, _ -> {});
+    }
+
+    @Override
     public PostgresInstance restore(Journal journal, long seed) {
+        return restore(journal, seed, logRoom::note);
+    }
+
+    private PostgresInstance restore(Journal journal, long seed, Consumer<LogSegments> atTheEnd) {
         Cluster cluster = keptData;
         keptData = null;
         if (cluster == null) {
@@ -313,11 +344,12 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
                     .orElseGet(() -> Cluster.create(journal, installation, dataParent()));
             cluster.whenKilled(() -> abort.accept("was killed, perhaps for lack of memory."));
             cluster.restore(requireNonNull(snapshot));
+            addLogRoom(cluster);
             if (options.ramDrive() == PostgresOptions.RamDriveUse.WAL) {
                 cluster.moveWal(Directories.ramDrive());
             }
         }
-        return new PostgresInstance(this, cluster, builds.shareLayout() ? new AddressLayout(seed) : null);
+        return new PostgresInstance(this, cluster, builds.shareLayout() ? new AddressLayout(seed) : null, atTheEnd);
     }
 
     /** The next instance goes on with this stopped cluster. */

@@ -5,7 +5,6 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.ClusterCopies;
-import dev.benchbook.postgres.Configuration;
 import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.Companion;
@@ -38,25 +37,27 @@ public record StandbyPlan(boolean synchronous, Map<String, String> own) implemen
     }
 
     @Override
-    public boolean isServer() {
-        return true;
+    public Optional<Map<String, String>> asServer(Map<String, String> primary) {
+        Map<String, String> settings = new TreeMap<>(primary);
+        settings.keySet().removeAll(KnownSettings.PAGES);
+        settings.putAll(own);
+        settings.put("hot_standby", "on");
+        return Optional.of(settings);
     }
 
     @Override
     public Companion start(SqlServer server, long seed) {
         Cluster primary = server.cluster();
-        Configuration.checkNames(primary.installation(), own);
-
-        Map<String, String> settings = new TreeMap<>(server.askedSettings());
-        settings.keySet().removeAll(KnownSettings.PAGES);
-        settings.put(
+        Map<String, String> settings =
+                new TreeMap<>(asServer(server.askedSettings()).orElseThrow());
+        settings.putIfAbsent(
                 "max_connections",
                 primary.plainSession().get("max_connections").orElseThrow().value());
-        settings.putAll(own);
-        settings.put("hot_standby", "on");
         Cluster standby = Cluster.create(primary.journal(), primary.installation(), Directories.scratch());
         try {
             ClusterCopies.makeStandby(standby, primary);
+            server.build().addLogRoom(standby);
+            standby.settle();
             standby.start(settings, Affinity.ANYWHERE);
             return RunningStandby.await(server, standby, this);
         } catch (BenchbookException e) {
