@@ -35,7 +35,7 @@ record Patch(String name, String hash, ByteBuffer content) {
 
     /** Whether it is a mail that must be decoded first. */
     boolean isEncodedMail() {
-        return ENCODED_MAIL.matcher(new String(content.array(), ISO_8859_1)).find();
+        return ENCODED_MAIL.matcher(ISO_8859_1.decode(content.duplicate())).find();
     }
 
     /** Whether it is the first mail of a series, as git format-patch --cover-letter writes it, which changes nothing. */
