@@ -20,11 +20,14 @@ public record LogSegments(Cluster cluster) {
     private static final String NAME = "\\p{XDigit}{24}";
     private static final long BYTES_OF_ONE_LOG = 1L << 32;
 
+    private Path folder() {
+        return cluster.data().resolve("pg_wal");
+    }
+
     private List<Path> files() {
-        Path folder = cluster.data().resolve("pg_wal");
-        return QuietFiles.list(folder, NAME).stream()
+        return QuietFiles.list(folder(), NAME).stream()
                 .sorted()
-                .map(folder::resolve)
+                .map(folder()::resolve)
                 .toList();
     }
 
@@ -41,7 +44,7 @@ public record LogSegments(Cluster cluster) {
                                     "for file; do head -c \"$0\" /dev/zero >\"$file\" || exit; done",
                                     size,
                                     names)
-                            .in(last.getParent())
+                            .in(folder())
                             .unprivileged(),
                     "make room for the write-ahead log");
         }

@@ -61,6 +61,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     private final FileSet namedFiles;
     private final LogRoom logRoom;
     private long sharedBytes;
+    private long otherServersBytes;
     private long dataBytes;
     private @Nullable String refusal;
     private @Nullable Path snapshot;
@@ -96,6 +97,9 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         namedFiles = NamedFiles.in(settings).files();
         logRoom = new LogRoom(definition.schedule());
         sharedBytes = Configuration.estimateSharedMemory(settings);
+        otherServersBytes = otherServers().stream()
+                .mapToLong(Configuration::estimateSharedMemory)
+                .sum();
         dataBytes = demand.dataset().bytes();
     }
 
@@ -153,10 +157,10 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
                     case ALL -> wal + dataBytes;
                 };
         long pageTables = Math.min(sharedBytes, dataBytes) / BYTES_PER_PAGE_TABLE_BYTE;
-        long servers = 1 + otherServers().size();
+        long servers = 1L + otherServers().size();
         return new Footprint(
                 sharedBytes,
-                servers * sharedBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
+                sharedBytes + otherServersBytes + demand.clients() * (BYTES_PER_CLIENT + pageTables) + inMemory,
                 "shared_buffers",
                 servers * (dataBytes + wal) - inMemory,
                 Map.of(demand.dataset().recipe(), dataBytes));
@@ -260,10 +264,8 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     void measureSharedMemory(ToLongFunction<Map<String, String>> server) {
         try {
             sharedBytes = server.applyAsLong(settings);
-            for (Map<String, String> other : otherServers()) {
-                Configuration.checkNames(installation, other);
-                server.applyAsLong(other);
-            }
+            otherServers().forEach(other -> Configuration.checkNames(installation, other));
+            otherServersBytes = otherServers().stream().mapToLong(server).sum();
         } catch (Unavailable e) {
             refusal = e.getMessage();
         }
