@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JmhTest extends LeakCheckingFixture {
     private static final String SOURCE = """
         @State(Scope.Thread)
-        @OutputTimeUnit(TimeUnit.MILLISECONDS)
+        @OutputTimeUnit(TimeUnit.MILLISECONDS) @Fork(jvmArgs = "-Xmx192m")
         public class Samples {
             @Param({"1000", "2000"}) int tokens;
             @Param("a, b") String text;
