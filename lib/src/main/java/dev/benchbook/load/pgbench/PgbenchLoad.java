@@ -126,6 +126,13 @@ public final class PgbenchLoad extends SqlLoad {
         held = true;
     }
 
+    /** The warm-up's. A fixed amount of work may be too little to sample. */
+    private double tpsToSample() {
+        return phases.isEmpty() || spec.fixedWork() || phases.getLast().done() == 0
+                ? 0
+                : phases.getLast().tps();
+    }
+
     private TransactionLog log() {
         return new TransactionLog(server.cluster().folder());
     }
@@ -157,7 +164,7 @@ public final class PgbenchLoad extends SqlLoad {
                         "--progress=1",
                         "--progress-timestamp",
                         window.measured() && !context.pilot()
-                                ? log().options(context.schedule().measure())
+                                ? log().options(context.schedule().measure(), tpsToSample())
                                 : List.of());
         process = PgbenchProcess.start(
                 command,

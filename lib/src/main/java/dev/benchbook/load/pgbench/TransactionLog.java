@@ -26,18 +26,19 @@ record TransactionLog(Path folder) {
     /** Of a longer measurement only a sample is logged, so that the log stays in the page cache. */
     private static final Duration LOGGED_IN_FULL = ofSeconds(30);
 
+    /** A line takes pgbench some microseconds, so a faster load is sampled too. */
+    private static final double MOST_LINES_A_SECOND = 4000;
     /** The fields of a line, in microseconds and seconds. */
     private static final int LATENCY = 2;
 
     private static final int END_SECOND = 4;
     private static final int END_MICROS = 5;
 
-    List<String> options(Duration measure) {
-        return List.of(
-                "--log",
-                "--log-prefix=" + PREFIX,
-                Units.format(
-                        "--sampling-rate=%.6f", Math.min(1, Units.seconds(LOGGED_IN_FULL) / Units.seconds(measure))));
+    /** {@code tps} is the expected throughput, or 0 if that is not known. */
+    List<String> options(Duration measure, double tps) {
+        double share = Math.min(1, MOST_LINES_A_SECOND / tps)
+                * Math.min(1, Units.seconds(LOGGED_IN_FULL) / Units.seconds(measure));
+        return List.of("--log", "--log-prefix=" + PREFIX, Units.format("--sampling-rate=%.6f", share));
     }
 
     /** The latencies on the variant's clock, in nanoseconds. The files are removed. */
