@@ -12,6 +12,7 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.sql.Latencies;
 import dev.benchbook.load.sql.SqlLoad;
 import dev.benchbook.load.sql.TransactionCounts;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Moment;
@@ -126,11 +127,13 @@ public final class PgbenchLoad extends SqlLoad {
         held = true;
     }
 
-    /** The warm-up's. A fixed amount of work may be too little to sample. */
+    /** The warm-up's. A fixed amount of work keeps as large a sample as a measurement of the default length would. */
     private double tpsToSample() {
-        return phases.isEmpty() || spec.fixedWork() || phases.getLast().done() == 0
+        double tps = phases.isEmpty() || phases.getLast().done() == 0
                 ? 0
                 : phases.getLast().tps();
+        double work = (double) spec.pgbench().transactions() * clients();
+        return spec.fixedWork() ? Math.min(tps, work / Units.seconds(Schedule.DEFAULT_MEASURE)) : tps;
     }
 
     private TransactionLog log() {
