@@ -26,6 +26,9 @@ record Patch(String name, String hash, ByteBuffer content) {
 
     private static final Pattern COVER_SUBJECT = Pattern.compile("(?m)^Subject: \\[[^]]*\\b0+/\\d+]");
 
+    /** A second mail or an attachment, either of which may hold an encoded patch. */
+    private static final Pattern FURTHER_PART =
+            Pattern.compile("(?im)^(Subject: \\[[^]]*[1-9]\\d*/\\d+]|Content-Type: multipart/)");
     /** A line that git or diff writes with a plain line feed, whatever the line ends of the files are. */
     private static final Pattern HEADER =
             Pattern.compile("(?md)^(@@ -[\\d,]+ \\+[\\d,]+ @@[^\\r]*|diff --git [^\\r]*)$");
@@ -43,7 +46,9 @@ record Patch(String name, String hash, ByteBuffer content) {
         String text = file.toFile().length() <= MAX_BYTES
                 ? QuietFiles.read(file).orElse("").replace("\r", "")
                 : "";
-        return COVER_SUBJECT.matcher(text).find() && !HEADER.matcher(text).find();
+        return COVER_SUBJECT.matcher(text).find()
+                && !HEADER.matcher(text).find()
+                && !FURTHER_PART.matcher(text).find();
     }
 
     /** A patch's bytes must stay as they are, unless an editor or a mail program has saved it in another encoding or with other line ends. */

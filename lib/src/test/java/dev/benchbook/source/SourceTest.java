@@ -177,6 +177,9 @@ class SourceTest extends LeakCheckingFixture {
                 .baseline("A", Build.from(source.at(commit).patch(mailbox)))
                 .run();
         assertThat(results.figures("A", "a")).containsExactly(27);
+        Path covered =
+                Files.writeString(folder.resolve("covered"), "Subject: [PATCH 0/1] a\n\nSubject: [PATCH 1/1] b\n");
+        assertThat(Patch.isCoverLetter(covered)).isFalse();
     }
 
     @Test
