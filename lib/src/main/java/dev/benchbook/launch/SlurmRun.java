@@ -191,7 +191,8 @@ final class SlurmRun {
         List<DetachedWorker> tasks = IntStream.range(0, nodes)
                 .mapToObj(task -> new DetachedWorker(directory.resolve(name).resolve(Integer.toString(task))))
                 .toList();
-        for (int task = 0; task < nodes; task++) {
+        OrderKey key = OrderKey.fresh();
+for (int task = 0; task < nodes; task++) {
             int taskIndex = task;
             tasks.get(task)
                     .prepare(new WorkerCommand(
@@ -209,8 +210,7 @@ final class SlurmRun {
                                     request.rebuild(),
                                     began),
                             null,
-                            List.of(),
-                            files));
+                            List.of(), files), key);
         }
         Path script = Files.writeString(directory.resolve(name).resolve("task.sh"), DetachedWorker.script());
         try (Journal journal = Journal.open();
@@ -232,7 +232,7 @@ final class SlurmRun {
                             script,
                             directory.resolve(name),
                             WorkerMain.command())
-                    .withOwnEnvironment()
+                    .withOwnEnvironment().environment(key.environment())
                     // A submission that is under way is given time to end, since it could outrun the cancelling.
                     .endedBy(Libc.SIGCONT)
                     .run(journal)
