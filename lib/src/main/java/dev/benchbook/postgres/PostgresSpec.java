@@ -20,15 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param binaries the bin directory; absent if the worker is to find one
  * @param leftOut the settings of the user's configuration file that are not used, each with the reason
+ * @param custom the settings of that file with a dot in their names, which may be an application's own
  */
 @JsonTypeName("PostgreSQL")
 public record PostgresSpec(
         @Nullable String binaries,
         Map<String, String> settings,
         List<String> initdb,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut)
-        implements SystemSpec {
-    public PostgresSpec {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> custom) implements SystemSpec { public PostgresSpec { custom = requireNonNullElse(custom, Map.of());
         leftOut = requireNonNullElse(leftOut, Map.of());
     }
 
@@ -44,8 +43,14 @@ public record PostgresSpec(
         }
         Map<String, String> all = new TreeMap<>(other.settings);
         all.putAll(settings);
-        return new PostgresSpec(binaries, all, initdb.isEmpty() ? other.initdb : initdb, other.leftOut);
-    }
+        return new PostgresSpec(binaries, all, initdb.isEmpty() ? other.initdb : initdb, other.leftOut, other.custom); }
+
+/** Those of these settings that the server must know. It need not know a custom one, as the server that the file came from did not have to. */
+public Map<String, String> withoutCustom(Map<String, String> all) {
+Map<String, String> known = new TreeMap<>(all);
+custom.forEach(known::remove);
+return known;
+}
 
     @Override
     public Optional<String> note() {

@@ -27,7 +27,7 @@ public final class Server implements AutoCloseable {
 
     static Server start(PostgresSpec spec, Dataset dataset) {
         Installation installation = Installation.at(spec.binaries());
-        Configuration.checkNames(installation, spec.settings());
+        Configuration.checkNames(installation, spec.withoutCustom(spec.settings()));
         Journal journal = Journal.open();
         try {
             Cluster cluster = Cluster.create(journal, installation, Directories.scratch());

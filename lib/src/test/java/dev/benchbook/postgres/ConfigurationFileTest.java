@@ -1,5 +1,8 @@
 package dev.benchbook.postgres;
 
+import dev.benchbook.treatment.Setting;
+import dev.benchbook.workload.Queries;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -93,4 +96,13 @@ class ConfigurationFileTest extends ExperimentFixture {
                                 "synchronous_standby_names",
                                 "huge_pages (it would fall back"));
     }
+
+@Test
+@Tag("server")
+void anApplicationsOwnSettingReachesItsQueriesButIsNoTreatment() throws IOException {
+Experiment experiment = brief(Experiment.of("own", postgres().conf(conf("p.conf", "app.rows = 3\npg_stat_statements.max = 200"))))
+.workload(Queries.of("q", "SELECT generate_series(1, current_setting('app.rows')::int)")).baseline("A");
+assertThat(experiment.run().figures("A", "rows")).containsExactly(3);
+assertThatThrownBy(experiment.variant("B", Setting.of("pg_stat_statements.max", 300))::run).hasMessageContaining("a library that is not loaded");
+}
 }

@@ -196,7 +196,7 @@ final class PostgresInstance implements Instance, SqlServer {
 
     @Override
     public Map<String, String> askedSettings() {
-        return PostgresOptions.in(plan()).settings();
+        return system.asked();
     }
 
     @Override

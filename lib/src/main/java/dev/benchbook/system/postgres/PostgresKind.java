@@ -64,7 +64,7 @@ public final class PostgresKind implements SystemKind<PostgresSpec> {
                 "The build command installed neither a server, as $PREFIX/bin/postgres, nor an extension. Make it end with make install.");
         // Until its source is built, the experiment's own server stands in for it.
         if (source == null || source.isBuilt()) {
-            Configuration.checkNames(installation, system.settings());
+            Configuration.checkNames(installation, spec.withoutCustom(system.settings()));
         }
         builds.add(system);
         return system;

@@ -228,7 +228,12 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         return settings;
     }
 
-    FileSet namedFiles() {
+    /** The settings that were asked for, and that the server must report. */
+Map<String, String> asked() {
+return spec.withoutCustom(options.settings());
+}
+
+FileSet namedFiles() {
         return namedFiles;
     }
 
@@ -264,7 +269,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     void measureSharedMemory(ToLongFunction<Map<String, String>> server) {
         try {
             sharedBytes = server.applyAsLong(settings);
-            otherServers().forEach(other -> Configuration.checkNames(installation, other));
+            otherServers().forEach(other -> Configuration.checkNames(installation, spec.withoutCustom(other)));
             otherServersBytes = otherServers().stream().mapToLong(server).sum();
         } catch (Unavailable e) {
             refusal = e.getMessage();
