@@ -1,10 +1,6 @@
 package dev.benchbook.launch;
 
-import dev.benchbook.text.Json;
-import dev.benchbook.text.Secrets;
-import dev.benchbook.text.WholeFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -20,8 +16,11 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.store.StoredFile;
+import dev.benchbook.text.Json;
 import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Resources;
+import dev.benchbook.text.Secrets;
+import dev.benchbook.text.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +38,7 @@ record DetachedWorker(Path folder) {
 
     private static final String SEALED = "order.sealed";
 
-private record Identity(String boot, Pid pid) {}
+    private record Identity(String boot, Pid pid) {}
 
     static DetachedWorker of(String job) {
         return new DetachedWorker(Directories.own("jobs").resolve(job));
@@ -49,20 +48,21 @@ private record Identity(String boot, Pid pid) {}
     static WorkerCommand begin(Path folder) throws IOException {
         StoredFile.write(folder.resolve("process.json"), new Identity(JournalReplay.boot(), Pid.self()));
         byte[] sealed = Files.readAllBytes(folder.resolve(SEALED));
-Files.delete(folder.resolve(SEALED));
-return Json.MAPPER.readValue(OrderKey.inherited().open(sealed), WorkerCommand.class); }
+        Files.delete(folder.resolve(SEALED));
+        return Json.MAPPER.readValue(OrderKey.inherited().open(sealed), WorkerCommand.class);
+    }
 
     /** Its command, with marks in place of any secrets. */
-WorkerCommand readCommand() throws IOException {
+    WorkerCommand readCommand() throws IOException {
         return StoredFile.read(folder.resolve("order.json"), WorkerCommand.class);
     }
 
-/** The worker must be started with the key's environment. */
-void prepare(WorkerCommand command, OrderKey key) throws IOException {
-Files.createDirectories(folder);
-WholeFile.write(folder.resolve(SEALED), key.seal(Json.write(command).getBytes(UTF_8)));
-StoredFile.write(folder.resolve("order.json"), Secrets.hiddenIn(command));
-}
+    /** The worker must be started with the key's environment. */
+    void prepare(WorkerCommand command, OrderKey key) throws IOException {
+        Files.createDirectories(folder);
+        WholeFile.write(folder.resolve(SEALED), key.seal(Json.write(command).getBytes(UTF_8)));
+        StoredFile.write(folder.resolve("order.json"), Secrets.hiddenIn(command));
+    }
 
     /** The shell script that runs a detached worker. Its arguments are the directory and the worker's argv. */
     static String script() {
@@ -72,14 +72,19 @@ StoredFile.write(folder.resolve("order.json"), Secrets.hiddenIn(command));
     Event submit(WorkerCommand command) throws IOException, InterruptedException {
         Worker.check(requireNonNull(command.request()).definition());
         OrderKey key = OrderKey.fresh();
-prepare(new WorkerCommand(WorkerCommand.Kind.PERFORM, command.request(), command.queue(), List.of(), command.files()), key);
+        prepare(
+                new WorkerCommand(
+                        WorkerCommand.Kind.PERFORM, command.request(), command.queue(), List.of(), command.files()),
+                key);
         List<String> argv = Stream.concat(
                         Stream.of("setsid", "--fork", "sh", "-c", script(), "sh", folder.toString()),
                         WorkerMain.command().stream())
                 .toList();
-        ProcessBuilder starter = new ProcessBuilder(argv).redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectErrorStream(true);
-starter.environment().putAll(key.environment());
-starter.start().waitFor();
+        ProcessBuilder starter = new ProcessBuilder(argv)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectErrorStream(true);
+        starter.environment().putAll(key.environment());
+        starter.start().waitFor();
         for (long began = System.nanoTime(); !Files.exists(folder.resolve("process.json")); Thread.sleep(20)) {
             Require.that(
                     System.nanoTime() - began < TIMEOUT.toNanos(), "The detached worker did not start. " + printed());

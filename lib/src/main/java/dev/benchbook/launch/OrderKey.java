@@ -1,5 +1,7 @@
 package dev.benchbook.launch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import java.security.GeneralSecurityException;
@@ -8,12 +10,9 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
 import javax.crypto.Cipher;
-import org.apache.commons.lang3.ArrayUtils;
-import static java.util.Objects.requireNonNullElse;
-
-import javax.crypto.KeyGenerator;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Seals the command of a detached worker, which may hold secrets. The key reaches the worker in its environment, and Benchbook stores it nowhere. */
 record OrderKey(SecretKeySpec key) {
@@ -30,7 +29,9 @@ record OrderKey(SecretKeySpec key) {
     /** The one that this worker was started with. */
     static OrderKey inherited() {
         String hex = requireNonNullElse(System.getenv(VARIABLE), "");
-        Require.that(!hex.isEmpty(), "The worker did not get the variable " + VARIABLE + ". Let Slurm export variables to its jobs.");
+        Require.that(
+                !hex.isEmpty(),
+                "The worker did not get the variable " + VARIABLE + ". Let Slurm export variables to its jobs.");
         return new OrderKey(new SecretKeySpec(HexFormat.of().parseHex(hex), "AES"));
     }
 
@@ -44,7 +45,10 @@ record OrderKey(SecretKeySpec key) {
     }
 
     byte[] open(byte[] sealed) {
-        return apply(Cipher.DECRYPT_MODE, Arrays.copyOf(sealed, NONCE_BYTES), Arrays.copyOfRange(sealed, NONCE_BYTES, sealed.length));
+        return apply(
+                Cipher.DECRYPT_MODE,
+                Arrays.copyOf(sealed, NONCE_BYTES),
+                Arrays.copyOfRange(sealed, NONCE_BYTES, sealed.length));
     }
 
     private byte[] apply(int mode, byte[] nonce, byte[] bytes) {

@@ -192,25 +192,31 @@ final class SlurmRun {
                 .mapToObj(task -> new DetachedWorker(directory.resolve(name).resolve(Integer.toString(task))))
                 .toList();
         OrderKey key = OrderKey.fresh();
-for (int task = 0; task < nodes; task++) {
+        for (int task = 0; task < nodes; task++) {
             int taskIndex = task;
             tasks.get(task)
-                    .prepare(new WorkerCommand(
-                            WorkerCommand.Kind.PERFORM,
-                            new Request(
-                                    Request.Mode.RUN,
-                                    0,
-                                    request.definition(),
-                                    seed,
-                                    tasks.get(task).folder().resolve("results").toString(),
-                                    IntStream.range(0, rounds.size())
-                                            .filter(i -> i % nodes == taskIndex)
-                                            .mapToObj(rounds::get)
-                                            .toList(),
-                                    request.rebuild(),
-                                    began),
-                            null,
-                            List.of(), files), key);
+                    .prepare(
+                            new WorkerCommand(
+                                    WorkerCommand.Kind.PERFORM,
+                                    new Request(
+                                            Request.Mode.RUN,
+                                            0,
+                                            request.definition(),
+                                            seed,
+                                            tasks.get(task)
+                                                    .folder()
+                                                    .resolve("results")
+                                                    .toString(),
+                                            IntStream.range(0, rounds.size())
+                                                    .filter(i -> i % nodes == taskIndex)
+                                                    .mapToObj(rounds::get)
+                                                    .toList(),
+                                            request.rebuild(),
+                                            began),
+                                    null,
+                                    List.of(),
+                                    files),
+                            key);
         }
         Path script = Files.writeString(directory.resolve(name).resolve("task.sh"), DetachedWorker.script());
         try (Journal journal = Journal.open();
@@ -232,7 +238,8 @@ for (int task = 0; task < nodes; task++) {
                             script,
                             directory.resolve(name),
                             WorkerMain.command())
-                    .withOwnEnvironment().environment(key.environment())
+                    .withOwnEnvironment()
+                    .environment(key.environment())
                     // A submission that is under way is given time to end, since it could outrun the cancelling.
                     .endedBy(Libc.SIGCONT)
                     .run(journal)

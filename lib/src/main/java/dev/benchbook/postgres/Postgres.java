@@ -27,7 +27,8 @@ public final class Postgres implements SystemSpec.Owner {
 
     /** The build whose programs, such as postgres and initdb, are in this directory. */
     public static Postgres at(Path binDirectory) {
-        return new Postgres(new PostgresSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of(), Map.of(), Map.of()));
+        return new Postgres(
+                new PostgresSpec(binDirectory.toAbsolutePath().toString(), Map.of(), List.of(), Map.of(), Map.of()));
     }
 
     /** The build whose programs, such as postgres and initdb, are in this directory. */
@@ -40,7 +41,8 @@ public final class Postgres implements SystemSpec.Owner {
         Map<String, String> settings = new TreeMap<>(spec.settings());
         settings.put(Configuration.checkedName(name), value.toString());
         Map<String, String> leftOut = new TreeMap<>(spec.leftOut());
-        leftOut.remove(Configuration.checkedName(name)); return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), leftOut, spec.custom()));
+        leftOut.remove(Configuration.checkedName(name));
+        return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), leftOut, spec.custom()));
     }
 
     /**
@@ -53,10 +55,10 @@ public final class Postgres implements SystemSpec.Owner {
         settings.putAll(read.settings());
         Map<String, String> leftOut = new TreeMap<>(spec.leftOut());
         leftOut.putAll(read.leftOut());
-Map<String, String> custom = new TreeMap<>(spec.custom());
-custom.putAll(read.settings());
-custom.keySet().removeIf(name -> !name.contains("."));
-return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), leftOut, custom));
+        Map<String, String> custom = new TreeMap<>(spec.custom());
+        custom.putAll(read.settings());
+        custom.keySet().removeIf(name -> !name.contains("."));
+        return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), leftOut, custom));
     }
 
     /** The same server with options for initdb, such as {@code --wal-segsize=64}. */
@@ -72,7 +74,9 @@ return new Postgres(new PostgresSpec(spec.binaries(), settings, spec.initdb(), l
                 spec.binaries(),
                 spec.settings(),
                 Stream.concat(spec.initdb().stream(), Stream.of(options)).toList(),
-                spec.leftOut(), spec.custom())); }
+                spec.leftOut(),
+                spec.custom()));
+    }
 
     /** Starts a throw-away server to query from a cell. Close it when you are done; it also ends with the kernel. */
     public Server start() {

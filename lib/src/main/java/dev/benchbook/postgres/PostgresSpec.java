@@ -27,7 +27,11 @@ public record PostgresSpec(
         @Nullable String binaries,
         Map<String, String> settings,
         List<String> initdb,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> custom) implements SystemSpec { public PostgresSpec { custom = requireNonNullElse(custom, Map.of());
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> leftOut,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> custom)
+        implements SystemSpec {
+    public PostgresSpec {
+        custom = requireNonNullElse(custom, Map.of());
         leftOut = requireNonNullElse(leftOut, Map.of());
     }
 
@@ -43,14 +47,15 @@ public record PostgresSpec(
         }
         Map<String, String> all = new TreeMap<>(other.settings);
         all.putAll(settings);
-        return new PostgresSpec(binaries, all, initdb.isEmpty() ? other.initdb : initdb, other.leftOut, other.custom); }
+        return new PostgresSpec(binaries, all, initdb.isEmpty() ? other.initdb : initdb, other.leftOut, other.custom);
+    }
 
-/** Those of these settings that the server must know. It need not know a custom one, as the server that the file came from did not have to. */
-public Map<String, String> withoutCustom(Map<String, String> all) {
-Map<String, String> known = new TreeMap<>(all);
-custom.forEach(known::remove);
-return known;
-}
+    /** Those of these settings that the server must know. It need not know a custom one, as the server that the file came from did not have to. */
+    public Map<String, String> withoutCustom(Map<String, String> all) {
+        Map<String, String> known = new TreeMap<>(all);
+        custom.forEach(known::remove);
+        return known;
+    }
 
     @Override
     public Optional<String> note() {

@@ -229,11 +229,11 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     }
 
     /** The settings that were asked for, and that the server must report. */
-Map<String, String> asked() {
-return spec.withoutCustom(options.settings());
-}
+    Map<String, String> asked() {
+        return spec.withoutCustom(options.settings());
+    }
 
-FileSet namedFiles() {
+    FileSet namedFiles() {
         return namedFiles;
     }
 
