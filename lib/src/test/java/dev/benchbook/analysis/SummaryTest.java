@@ -1,4 +1,6 @@
 package dev.benchbook.analysis;
+import dev.benchbook.report.ComparisonText;
+
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -174,5 +176,10 @@ class SummaryTest extends ExperimentFixture {
         assertThat(page.select("table:not(details table)").text())
                 .contains("seen in B")
                 .doesNotContain("seen in A", "CPUs");
+    }
+
+    @Test
+    void anAbsurdBoundIsNotSpelledOut() {
+        assertThat(ComparisonText.cell(1.5, 0.5, 1e12, false)).isEqualTo("+50.0% (−50.0 to +1e+14)");
     }
 }

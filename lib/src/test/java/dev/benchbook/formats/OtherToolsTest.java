@@ -130,6 +130,26 @@ class OtherToolsTest {
     }
 
     @Test
+    void aGoogleBenchmarkThatGaveNoTimeIsNotDroppedUnseen() {
+        String head = "Benchmark Time CPU Iterations\nBM_a 1.5 us 1.0 us 9\n";
+        assertThat(Runs.parse(head + "BM_b ERROR OCCURRED: 'no disk'")
+                        .stringColumn("status")
+                        .asList())
+                .containsExactly("complete", "aborted");
+        assertThatThrownBy(() -> Runs.parse(head + "BM_b_mean 2.0 us 2.0 us 3\nBM_b_stddev 0.1 us 0.1 us 3"))
+                .hasMessageContaining("lacks single repetitions");
+        assertThatThrownBy(() -> Runs.parse(
+                        "name,iterations,real_time,cpu_time,time_unit,label,error_occurred\nBM_a,9,1.5,1,µs,,"))
+                .hasMessageContaining("has the unit");
+    }
+
+    @Test
+    void aTimeKeepsDigitsBeyondItsMilliseconds() {
+        assertThat(Runs.parse("at,ns\n2026-01-02T03:04:05.123456,4").getString(0, "at"))
+                .endsWith(".123456");
+    }
+
+    @Test
     void pytestGivesARowForEachTestOfAFile() {
         String file =
                 "{\"benchmarks\": [{\"name\": \"test_a[3]\", \"params\": {\"n\": 3}, \"stats\": {\"mean\": 0.25, \"rounds\": 7}}]}";

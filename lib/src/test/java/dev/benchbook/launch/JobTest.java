@@ -1,11 +1,5 @@
 package dev.benchbook.launch;
 
-import dev.benchbook.text.QuietFiles;
-import dev.benchbook.treatment.Env;
-import dev.benchbook.workload.Program;
-import java.util.UUID;
-import org.apache.commons.io.FileUtils;
-
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,13 +19,18 @@ import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.store.Store;
 import dev.benchbook.testing.Traces;
+import dev.benchbook.text.QuietFiles;
+import dev.benchbook.treatment.Env;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Program;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -80,16 +79,22 @@ class JobTest extends ExperimentFixture {
     }
 
     @Test
-@Tag("server")
-void aJobGetsItsSecretsAndLeavesNoneInItsFiles() {
-String token = "made-up-" + UUID.randomUUID();
-Job job = submit(brief(Experiment.of("secret")).workload(Program.shell("echo ${#API_TOKEN}").metric("length", "", "(\\d+)")).baseline("A", Env.of("API_TOKEN", token)));
-assertThat(job.watch().figures("A", "length")).containsExactly(token.length());
-assertThat(FileUtils.listFiles(DetachedWorker.of(job.id()).folder().toFile(), null, true))
-.isNotEmpty().noneMatch(file -> file.getName().endsWith(".sealed") || QuietFiles.read(file.toPath()).orElseThrow().contains(token));
-}
+    @Tag("server")
+    void aJobGetsItsSecretsAndLeavesNoneInItsFiles() {
+        String token = "made-up-" + UUID.randomUUID();
+        Job job = submit(brief(Experiment.of("secret"))
+                .workload(Program.shell("echo ${#API_TOKEN}").metric("length", "", "(\\d+)"))
+                .baseline("A", Env.of("API_TOKEN", token)));
+        assertThat(job.watch().figures("A", "length")).containsExactly(token.length());
+        assertThat(FileUtils.listFiles(DetachedWorker.of(job.id()).folder().toFile(), null, true))
+                .isNotEmpty()
+                .noneMatch(file -> file.getName().endsWith(".sealed")
+                        || QuietFiles.read(file.toPath()).orElseThrow().contains(token));
+    }
 
-@Test @Tag("server") void aMistakeIsAnErrorAtOnce() {
+    @Test
+    @Tag("server")
+    void aMistakeIsAnErrorAtOnce() {
         assertThatThrownBy(() -> submit(brief("wrong").baseline("A", Setting.of("work_men", 1))))
                 .hasMessageContaining("work_mem");
     }

@@ -1,15 +1,14 @@
 package dev.benchbook.postgres;
 
-import dev.benchbook.treatment.Setting;
-import dev.benchbook.workload.Queries;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
+import dev.benchbook.treatment.Setting;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Queries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,12 +96,15 @@ class ConfigurationFileTest extends ExperimentFixture {
                                 "huge_pages (it would fall back"));
     }
 
-@Test
-@Tag("server")
-void anApplicationsOwnSettingReachesItsQueriesButIsNoTreatment() throws IOException {
-Experiment experiment = brief(Experiment.of("own", postgres().conf(conf("p.conf", "app.rows = 3\npg_stat_statements.max = 200"))))
-.workload(Queries.of("q", "SELECT generate_series(1, current_setting('app.rows')::int)")).baseline("A");
-assertThat(experiment.run().figures("A", "rows")).containsExactly(3);
-assertThatThrownBy(experiment.variant("B", Setting.of("pg_stat_statements.max", 300))::run).hasMessageContaining("a library that is not loaded");
-}
+    @Test
+    @Tag("server")
+    void anApplicationsOwnSettingReachesItsQueriesButIsNoTreatment() throws IOException {
+        Experiment experiment = brief(Experiment.of(
+                        "own", postgres().conf(conf("p.conf", "app.rows = 3\npg_stat_statements.max = 200"))))
+                .workload(Queries.of("q", "SELECT generate_series(1, current_setting('app.rows')::int)"))
+                .baseline("A");
+        assertThat(experiment.run().figures("A", "rows")).containsExactly(3);
+        assertThatThrownBy(experiment.variant("B", Setting.of("pg_stat_statements.max", 300))::run)
+                .hasMessageContaining("a library that is not loaded");
+    }
 }

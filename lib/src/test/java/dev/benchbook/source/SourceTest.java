@@ -113,20 +113,23 @@ class SourceTest extends LeakCheckingFixture {
     @Test
     void aBuildGetsItsFlagsAndItsOwnLibraryAndLeavesNoDaemon() throws IOException {
         repository
-                .write("level.c", "int level(void) { return LEVEL; }")
+                .write("level.c", "int level(void) { return LEVEL + MORE; }")
+                .write("more", "echo -DMORE=${EXTRA:-0}")
                 .write("main.c", "#include <stdio.h>\nint level(void);\nint main(void) { printf(\"%d\\n\", level()); }")
                 .commit("library");
         Source library = source.fixedLayout().build("""
                 (setsid sleep 876 >/dev/null 2>&1 &)
                 cc=${BENCHBOOK_CC:-cc} lib=$PREFIX/lib/some-linux-gnu; mkdir -p "$lib" "$PREFIX/bin"
-                $cc $CFLAGS -shared -fPIC -o "$lib/liblevel.so" level.c && $cc -o "$PREFIX/bin/level" main.c -L"$lib" -llevel""");
+                $cc $CFLAGS $(sh more) -shared -fPIC -o "$lib/liblevel.so" level.c && $cc -o "$PREFIX/bin/level" main.c -L"$lib" -llevel""");
         Results results = spin().workload(Program.of("level").metric("level", "", "(\\d+)"))
                 .everywhere(Build.from(library))
                 .baseline("A", Env.of("CFLAGS", "-DLEVEL=1"))
-                .variant("B", Env.of("CFLAGS", "-DLEVEL=2"))
+                .variant("B", Env.of("CFLAGS", "-DLEVEL=2"), Env.of("EXTRA", 10))
                 .run();
         assertThat(results.figures("A", "level")).as(results.toString()).containsExactly(1);
-        assertThat(results.figures("B", "level")).containsExactly(2);
+        assertThat(results.figures("B", "level"))
+                .as("with a variable that only one of its files names")
+                .containsExactly(12);
         assertThat(ProcessHandle.allProcesses())
                 .noneMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 876"));
     }

@@ -47,6 +47,16 @@ class OptionsTest extends LeakCheckingFixture {
     }
 
     @Test
+    void aChangedFileOfArgumentsIsAnotherExperiment() throws IOException {
+        Path file = Files.writeString(folder.resolve("arguments"), "-Xmx96m\n");
+        Experiment experiment =
+                once("public class Empty { @Benchmark public void run() {} }").baseline("A", Jvm.options("@" + file));
+        assertThat(found(experiment.runOrLoad(), "A", "MaxHeapSize")).containsOnly("96 MB");
+        Files.writeString(file, "-Xmx64m\n");
+        assertThat(found(experiment.runOrLoad(), "A", "MaxHeapSize")).containsOnly("64 MB");
+    }
+
+    @Test
     void aFileOfCompilerCommandsLeavesJmhsOwnInForce() throws IOException {
         Path commands = Files.writeString(folder.resolve("commands"), "quiet\n");
         Results results = once("""
