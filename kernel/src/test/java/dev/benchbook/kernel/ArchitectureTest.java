@@ -59,6 +59,7 @@ class ArchitectureTest {
             "probe",
             "system.service",
             "system.postgres system.program system.jvm system.memory",
+            "system.preload",
             "system",
             "source",
             "postgres",

@@ -14,6 +14,7 @@ import dev.benchbook.process.Libc;
 import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.registry.Systems;
 import dev.benchbook.text.Json;
@@ -80,7 +81,10 @@ final class ResolvedExperiment {
             LaunchPlan plan = new PlannedPages(requireNonNull(plans.get(variant)))
                     .alignedWith(block)
                     .comparedWith(block);
-            variants.add(new ResolvedVariant(variant, matching.driver(), matching.resolve(plan, definition)));
+            variants.add(new ResolvedVariant(
+                    variant,
+                    matching.driver(),
+                    matching.resolve(NativeOptions.among(plans.values(), plan), definition)));
         }
         String inputs = Json.fingerprint(List.of(
                 definition, variants.stream().map(ResolvedVariant::inputs).toList(), Resources.version()));
@@ -118,7 +122,12 @@ final class ResolvedExperiment {
     /** Why a probe that was asked for cannot watch this variant, and the remedy. */
     Optional<String> probeObstacle(String probe, ResolvedVariant variant) {
         return probeChecks.computeIfAbsent(
-                List.of(probe, variant.system().getClass(), variant.system().build()), _ -> {
+                List.of(
+                        probe,
+                        variant.system().getClass(),
+                        variant.system().build(),
+                        NativeOptions.in(variant.system().plan())),
+                _ -> {
                     try {
                         ProbeKind.named(probe).check(variant.system());
                         return Optional.empty();

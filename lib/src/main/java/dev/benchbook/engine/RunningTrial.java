@@ -23,6 +23,8 @@ import dev.benchbook.system.Companion;
 import dev.benchbook.system.HostChanges;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.PageCounts;
+import dev.benchbook.system.preload.NativeEvidence;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -50,6 +52,7 @@ final class RunningTrial {
 
     private final Set<Evidence> evidence = new LinkedHashSet<>();
     private List<Companion> companions = List.of();
+    private Optional<PageCounts> pageCounts = Optional.empty();
     private Readings readings = Readings.NONE;
     private @Nullable Load load;
     private @Nullable String failure;
@@ -121,7 +124,9 @@ final class RunningTrial {
                             variant.system().plan(),
                             variant.system().footprint().mapped() + promisedToOthers())
                     .apply(journal, hostChanges);
+            pageCounts = PageCounts.begin(variant.system().plan());
             instance.start();
+            NativeEvidence.requireReach(variant.system().plan(), instance);
             companions = instance.startCompanions(group.seed());
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());
@@ -184,6 +189,8 @@ final class RunningTrial {
             Stream.of(
                             variant.treatments().verify(variant.system().plan(), instance, moment),
                             instance.evidence(moment),
+                            pageCounts.filter(_ -> moment == Moment.AFTER).map(PageCounts::evidence).stream()
+                                    .toList(),
                             companions.stream()
                                     .flatMap(companion -> companion.evidence(moment).stream())
                                     .toList(),

@@ -10,6 +10,7 @@ import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.text.Resources;
@@ -126,6 +127,9 @@ final class LockProbe extends ToolProbe {
     static final class Kind implements ProbeKind {
         @Override
         public void check(SystemUnderTest system) {
+            if (NativeOptions.in(system.plan()).hugeCode()) {
+                throw new Unavailable("Code that was moved to huge pages cannot be traced. Use Probes.WAITS.");
+            }
             LockProbe.check(ProbeKind.postgres(system).installation().program("postgres"));
         }
 

@@ -11,6 +11,8 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.jvm.JavaProcess;
 import dev.benchbook.system.jvm.JvmOptions;
+import dev.benchbook.system.preload.Notes;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +28,21 @@ final class ProfileProbe extends ToolProbe {
     private static final int MAX_STACKS = 400;
     private static final String UNKNOWN = "[unknown]";
 
-    ProfileProbe(Journal journal, Supplier<List<Long>> processes) {
+    private final MovedCode moved;
+
+    ProfileProbe(Journal journal, Supplier<List<Long>> processes, MovedCode moved) {
         super("profile", journal, processes);
+        this.moved = moved;
     }
 
     /** Packaged servers have no frame pointers, so stacks are unwound with DWARF. */
     @Override
     Command command(Path directory, List<Long> pids) {
         return Command.of(
+                "sh",
+                "-c",
+                "exec \"$@\" >recorded",
+                "sh",
                 "perf",
                 "record",
                 "--event=cpu-clock",
@@ -41,12 +50,14 @@ final class ProfileProbe extends ToolProbe {
                 "--call-graph=dwarf,16384",
                 "--no-buildid",
                 "--no-bpf-event",
-                "--output=data",
+                "--output=-",
                 "--pid=" + commas(pids));
     }
 
     @Override
-    void read(Path directory, String output, Readings.Builder readings, double transactions, double seconds) {
+    void read(Path directory, String output, Readings.Builder readings, double transactions, double seconds)
+            throws IOException {
+        moved.restore(directory.resolve("recorded"), directory.resolve("data"));
         Map<String, Long> stacks = fold(Command.of("perf", "script", "--input=data", "--fields=ip,sym", "--no-inline")
                 .in(directory)
                 .run(journal)
@@ -129,7 +140,8 @@ final class ProfileProbe extends ToolProbe {
             return instance.capabilities()
                     .find(JavaProcess.class)
                     .<Probe>map(JavaProfileProbe::new)
-                    .orElseGet(() -> new ProfileProbe(journal, instance::processes));
+                    .orElseGet(() -> new ProfileProbe(
+                            journal, instance::processes, new MovedCode(new Notes(instance.procFile("maps")).moved())));
         }
     }
 }

@@ -15,7 +15,7 @@ public final class PlanEvidence {
     public static List<Evidence> ofProcess(LaunchPlan plan, ProcessView process, Moment moment) {
         List<Evidence> evidence = new ArrayList<>();
         if (process.hasItsMemory(moment)) {
-            evidence.add(new PlannedPages(plan).evidence(process));
+            evidence.add(PageEvidence.of(plan, process));
         }
         List<Integer> cpus = plan.process().affinity().cpus();
         if (!cpus.isEmpty()) {

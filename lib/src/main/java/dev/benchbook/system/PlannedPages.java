@@ -3,16 +3,13 @@ package dev.benchbook.system;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.HugePagePool;
-import dev.benchbook.host.Mapping;
-import dev.benchbook.model.run.Evidence;
+import dev.benchbook.host.TransparentPages;
 import dev.benchbook.process.Affinity;
-import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Optional;
 
 /** Internal. The pages that a plan comes to, whether a treatment or the system's own configuration asked for them. */
 public record PlannedPages(LaunchPlan plan) {
-    public static final String TRANSPARENT_SETTINGS = "/sys/kernel/mm/transparent_hugepage/";
 
     private boolean treatedAs(PageKind.Mode mode) {
         return plan.memory().pages() != null && plan.memory().pages().mode() == mode;
@@ -42,7 +39,7 @@ public record PlannedPages(LaunchPlan plan) {
 
     /** Whether a machine-wide setting makes no difference to it, since its treatment rules transparent pages out. */
     boolean ignores(String hostSetting) {
-        return hostSetting.startsWith(TRANSPARENT_SETTINGS)
+        return hostSetting.startsWith(TransparentPages.DIRECTORY)
                 && (treatedAs(PageKind.Mode.OFF) || treatedAs(PageKind.Mode.EXPLICIT));
     }
 
@@ -61,76 +58,17 @@ public record PlannedPages(LaunchPlan plan) {
                 : plan;
     }
 
-    /** Every variant has this evidence, the untreated ones too. */
-    public Evidence evidence(ProcessView process) {
+    public boolean areShared() {
         return switch (plan.memory().kind()) {
-            case MALLOC ->
-                evidence(process.mappings(), 50); // stacks, static data and small allocations stay on small pages
-            case JAVA_HEAP -> evidence(process.mappings(), 80);
-            case PRIVATE, SHARED, SHMGET -> evidence(process.memory());
+            case SHARED, SHMGET -> true;
+            case PRIVATE, MALLOC, JAVA_HEAP -> false;
         };
     }
 
-    private Evidence evidence(List<Mapping> mappings, int leastPercent) {
-        PageKind asked = expected();
-        List<Mapping> explicit = mappings.stream().filter(Mapping::hugetlb).toList();
-        long inUse = Math.max(1, mappings.stream().mapToLong(Mapping::resident).sum());
-        long transparent = mappings.stream().mapToLong(Mapping::transparent).sum();
-        long pageSize = explicit.stream().mapToLong(Mapping::pageSize).max().orElse(0);
-        long percent = 100
-                * (explicit.isEmpty()
-                        ? transparent
-                        : explicit.stream().mapToLong(Mapping::resident).sum())
-                / inUse;
-        String found = Units.size(inUse) + " in use, "
-                + (!explicit.isEmpty()
-                        ? percent + "% on pages of " + Units.size(pageSize)
-                        : transparent > 0 ? percent + "% on transparent huge pages" : "none on huge pages");
-        String share = ", for " + leastPercent + "% or more";
-        return switch (asked.mode()) {
-            case EXPLICIT ->
-                Evidence.of(
-                        "pages",
-                        "pages of " + Units.size(asked.bytes()) + share,
-                        found,
-                        pageSize == asked.bytes() && percent >= leastPercent);
-            case TRANSPARENT ->
-                Evidence.of(
-                        "pages",
-                        "transparent huge pages" + share,
-                        found,
-                        explicit.isEmpty() && percent >= leastPercent);
-            case OFF -> withoutHugePages(found, !explicit.isEmpty(), transparent > 0);
-        };
-    }
-
-    private Evidence withoutHugePages(String found, boolean explicit, boolean transparent) {
-        boolean treated = plan.memory().pages() != null;
-        return Evidence.of(
-                "pages",
-                treated ? "no huge pages" : "no explicit huge pages",
-                found,
-                !explicit && !(treated && transparent));
-    }
-
-    private Evidence evidence(Mapping memory) {
-        PageKind asked = expected();
-        boolean explicit = memory.hugetlb();
-        long percent = 100 * memory.transparent() / Math.max(1, memory.resident());
-        String found = Units.size(memory.bytes()) + " on "
-                + (memory.transparent() == 0
-                        ? "pages of " + Units.size(memory.pageSize())
-                        : "transparent huge pages, for " + percent + "% of what is in use");
-        return switch (asked.mode()) {
-            case EXPLICIT ->
-                Evidence.of(
-                        "pages",
-                        "pages of " + Units.size(asked.bytes()),
-                        found,
-                        explicit && memory.pageSize() == asked.bytes());
-            case TRANSPARENT ->
-                Evidence.of("pages", "transparent huge pages, for 80% or more", found, !explicit && percent >= 80);
-            case OFF -> withoutHugePages(found, explicit, memory.transparent() > 0);
-        };
+    /** Whether they are transparent ones of a size that smaps does not show. */
+    public boolean areSmallTransparent() {
+        return expected().mode() == PageKind.Mode.TRANSPARENT
+                && expected().bytes() > 0
+                && expected().bytes() < new TransparentPages(plan.host()).largest();
     }
 }

@@ -1,8 +1,11 @@
 package dev.benchbook.system;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
+import dev.benchbook.host.PageSample;
 import dev.benchbook.model.run.Moment;
 import java.util.List;
+import java.util.Optional;
 
 /** Internal. A running system as /proc shows it. Treatments are verified from this. */
 public interface ProcessView {
@@ -33,5 +36,10 @@ public interface ProcessView {
     /** Whether there is a process to look at. A program's processes come and go. */
     default boolean isVisible(Moment moment) {
         return true;
+    }
+
+    /** The sizes of the pages behind these of its mappings. Empty if this account may not see them. */
+    default Optional<PageSample> samplePages(Host host, List<Mapping> mappings) {
+        return Host.amountOf(procFile("status"), "Pid").flatMap(pid -> PageSample.of(host, pid, mappings));
     }
 }

@@ -17,6 +17,7 @@ import dev.benchbook.postgres.Sql;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.NamedSystem;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.ProcessView;
 import dev.benchbook.system.jvm.JvmKind;
 import dev.benchbook.system.postgres.BackendView;
@@ -32,9 +33,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
-/** Where data lies in relation to cache lines: a JVM's objects, or a stock server's shared memory, which needs a C compiler and its headers. */
+/** Where data lies in relation to cache lines: malloc's blocks, a JVM's objects, or a stock server's shared memory, which needs a C compiler and its headers. */
 public final class Alignment {
     private static final int PAGE = 4096;
+    private static final int MALLOC_ALIGNMENT = 16;
 
     private Alignment() {}
 
@@ -47,6 +49,26 @@ public final class Alignment {
                 "The offset is " + offset
                         + ". Give 0, 8, 16 and so on up to 56: an atomic field must never straddle a cache line.");
         return new Treatment(new Descriptors(offset));
+    }
+
+    /** Starts every block from malloc and its kin on a multiple of so many bytes: 16, 32 and so on up to 4096. */
+    public static Treatment malloc(int boundary) {
+        return malloc(boundary, 0);
+    }
+
+    /**
+     * Starts every block from malloc and its kin {@code offset} bytes past a multiple of {@code boundary}. An alignment that the program asks for is kept.
+     * All variants get the same wrapper, and their blocks are padded by the experiment's largest boundary, so only the placement differs.
+     */
+    public static Treatment malloc(int boundary, int offset) {
+        Require.that(
+                boundary >= MALLOC_ALIGNMENT && boundary <= PAGE && Integer.bitCount(boundary) == 1,
+                "The boundary is " + boundary + ". Give 16, 32, 64 and so on up to 4096.");
+        Require.that(
+                offset >= 0 && offset < boundary && offset % MALLOC_ALIGNMENT == 0,
+                "The offset is " + offset + ". Give a multiple of 16 below " + boundary
+                        + ": programs rely on malloc's blocks being aligned to 16 bytes.");
+        return new Treatment(new Blocks(boundary, offset));
     }
 
     /** Starts every object of a JMH benchmark at a multiple of so many bytes: 8, which is the default, 16 and so on up to 256. */
@@ -149,6 +171,29 @@ public final class Alignment {
         @Override
         public Optional<Capabilities.Need> needs() {
             return Optional.of(PostgresOptions.NEED);
+        }
+    }
+
+    @JsonTypeName("Blocks")
+    record Blocks(int boundary, int offset) implements TreatmentKind {
+        @Override
+        public String call() {
+            return "Alignment.malloc(" + boundary + (offset == 0 ? "" : ", " + offset) + ")";
+        }
+
+        @Override
+        public String subject() {
+            return "malloc's blocks";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.change(NativeOptions.class, options -> options.withPlacement(boundary, offset));
+        }
+
+        @Override
+        public Optional<Capabilities.Need> needs() {
+            return Optional.of(NativeOptions.NEED);
         }
     }
 }

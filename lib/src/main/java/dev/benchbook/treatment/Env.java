@@ -75,14 +75,13 @@ public final class Env {
         @Override
         public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
             // Before 2.39, glibc overwrites the colons in its tunables with NULs.
-            String environ = "\0"
-                    + system.environ()
-                            .replace("\0glibc.", ":glibc.")
-                            .replaceAll(
-                                    ":(/[^:\0]*/malloc-start-\\p{XDigit}+|\\./page_size\\.so)",
-                                    ""); // Benchbook's own libraries
+            String environ = "\0" + system.environ().replace("\0glibc.", ":glibc.");
             String asked = plan.process().environment().getOrDefault(name, value); // with any tunable for huge pages
             String found = StringUtils.substringBetween(environ, "\0" + name + "=", "\0");
+            // Benchbook's own libraries stand around the user's.
+            if (found != null && name.equals("LD_PRELOAD") && (":" + found + ":").contains(":" + asked + ":")) {
+                found = asked;
+            }
             return Stream.concat(
                             Stream.of(Evidence.of(
                                     subject(),

@@ -1,20 +1,25 @@
 package dev.benchbook.treatment;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.benchbook.failure.Require;
+import dev.benchbook.host.TransparentPages;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.process.Affinity;
+import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The pages that back a server's shared memory, what a program gets from glibc's malloc, or a JVM's heap. Each choice is verified from the running process's mappings. */
+/** The pages that back a server's shared memory, what a program gets from its allocator, or a JVM's heap. Each choice is verified from the running process's mappings. */
 public final class HugePages {
     private HugePages() {}
 
@@ -34,6 +39,53 @@ public final class HugePages {
     }
 
     /**
+     * Transparent huge pages of one size, such as {@code "64kB"}, and of no other. Linux has these from 6.8, and for a server's shared memory from
+     * 6.11. The machine's controls are set meanwhile.
+     */
+    public static Treatment transparent(String size) {
+        long bytes = Units.parseSize(size);
+        Require.that(
+                bytes > 4 * Units.KB && Long.bitCount(bytes) == 1,
+                "No huge page has " + size
+                        + ". Give a power of two, such as \"64kB\" or \"2MB\"; for ordinary pages, use HugePages.off().");
+        return new Treatment(new Pages(PageKind.Mode.TRANSPARENT, bytes));
+    }
+
+    /**
+     * The code of an unmodified program, and of its large libraries, on transparent huge pages. Each process copies it there as it starts. It can be
+     * combined with any pages for the data.
+     */
+    public static Treatment code() {
+        return new Treatment(new Code());
+    }
+
+    @JsonTypeName("Code")
+    record Code() implements TreatmentKind {
+        @Override
+        public String call() {
+            return "HugePages.code()";
+        }
+
+        @Override
+        public String subject() {
+            return "the code's pages";
+        }
+
+        @Override
+        public LaunchPlan addTo(LaunchPlan plan) {
+            return plan.host().setting(TransparentPages.control(false)).isEmpty()
+                    ? plan.withObstacle(
+                            "This kernel was built without transparent huge pages. Leave out HugePages.code().")
+                    : plan.change(NativeOptions.class, NativeOptions::withHugeCode);
+        }
+
+        @Override
+        public Optional<Capabilities.Need> needs() {
+            return Optional.of(NativeOptions.NEED);
+        }
+    }
+
+    /**
      * Ensures that this many pages of this size are free, until the reservation is released or the notebook kernel
      * exits. An experiment does this by itself; this is for servers and mappings that you create from a cell.
      */
@@ -47,7 +99,11 @@ public final class HugePages {
         public String call() {
             return switch (mode) {
                 case OFF -> "HugePages.off()";
-                case TRANSPARENT -> "HugePages.transparent()";
+                case TRANSPARENT ->
+                    bytes == 0
+                            ? "HugePages.transparent()"
+                            : TreatmentSpec.call(
+                                    "HugePages.transparent", Units.size(bytes).replace(" ", ""));
                 case EXPLICIT ->
                     TreatmentSpec.call("HugePages.of", Units.size(bytes).replace(" ", ""));
             };
@@ -80,16 +136,25 @@ public final class HugePages {
         }
 
         /** A server does not request transparent huge pages with madvise, as the others do. */
-        private static LaunchPlan allowTransparent(LaunchPlan plan) {
-            boolean shared =
-                    switch (plan.memory().kind()) {
-                        case SHARED, SHMGET -> true;
-                        case PRIVATE, MALLOC, JAVA_HEAP -> false;
-                    };
-            String path = PlannedPages.TRANSPARENT_SETTINGS + (shared ? "shmem_enabled" : "enabled");
+        private LaunchPlan allowTransparent(LaunchPlan plan) {
+            boolean shared = new PlannedPages(plan).areShared();
+            TransparentPages pages = new TransparentPages(plan.host());
+            String path = TransparentPages.control(shared);
             Optional<String> now = plan.host().setting(path);
             if (now.isEmpty()) {
                 return plan.withObstacle("This kernel was built without transparent huge pages. Choose explicit ones.");
+            }
+            List<Long> sizes = pages.sizes(shared);
+            if (sizes.contains(bytes)) {
+                return plan.withHostSettings(settings -> settings.putAll(pages.only(bytes, shared)));
+            }
+            if (bytes != 0 && bytes != pages.largest()) {
+                return plan.withObstacle("This kernel has no transparent huge pages of " + Units.size(bytes) + " for "
+                        + (shared ? "shared" : "private") + " memory. "
+                        + (sizes.isEmpty()
+                                ? "Use Linux " + (shared ? "6.11" : "6.8") + " or newer, or HugePages.transparent()."
+                                : "Choose one of "
+                                        + sizes.stream().map(Units::size).collect(Collectors.joining(", ")) + "."));
             }
             return Set.of("always", "force", "within_size", "madvise").contains(now.get())
                     ? plan

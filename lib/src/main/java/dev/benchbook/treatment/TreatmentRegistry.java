@@ -8,12 +8,15 @@ public final class TreatmentRegistry implements Json.Kinds {
     @Override
     public List<Class<?>> records() {
         return List.of(
+                Alignment.Blocks.class,
                 Alignment.Descriptors.class,
+                Allocator.Library.class,
                 Build.Binaries.class,
                 Build.FromSource.class,
                 Cpus.Pinning.class,
                 Custom.Commands.class,
                 Env.Variable.class,
+                HugePages.Code.class,
                 HugePages.Pages.class,
                 Jvm.Home.class,
                 Jvm.Options.class,

@@ -10,6 +10,7 @@ import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.PlanEvidence;
 import dev.benchbook.system.ProcessView;
+import dev.benchbook.system.preload.NativeEvidence;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -45,6 +46,7 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
         List<Evidence> evidence = new ArrayList<>();
         if (system.isVisible(moment)) {
             evidence.addAll(PlanEvidence.ofProcess(plan, system, moment));
+            evidence.addAll(NativeEvidence.of(plan, system));
             kinds().forEach(treatment -> evidence.addAll(treatment.verify(plan, system)));
         }
         evidence.addAll(PlanEvidence.ofHost(plan));

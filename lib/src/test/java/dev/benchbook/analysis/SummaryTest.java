@@ -1,6 +1,4 @@
 package dev.benchbook.analysis;
-import dev.benchbook.report.ComparisonText;
-
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +12,7 @@ import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.report.ComparisonText;
 import dev.benchbook.report.Headline;
 import dev.benchbook.report.RunExports;
 import dev.benchbook.report.RunSummary;

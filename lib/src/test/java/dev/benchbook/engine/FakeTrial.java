@@ -104,7 +104,7 @@ final class FakeTrial implements Instance {
 
     @Override
     public Mapping memory() {
-        return new Mapping(0, 4096, false, "", 4096, false, 4096, 0);
+        return new Mapping(0, 4096, false, "", 4096, false, 4096, 0, false, false);
     }
 
     @Override

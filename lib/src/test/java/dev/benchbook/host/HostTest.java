@@ -86,7 +86,7 @@ class HostTest extends ExperimentFixture {
 
         @Override
         public Mapping memory() {
-            return new Mapping(0x7f00, 4096, true, "", 4096, false, 4096, 0);
+            return new Mapping(0x7f00, 4096, true, "", 4096, false, 4096, 0, false, false);
         }
     }
 

@@ -59,7 +59,7 @@ final class ClientProgramLoad extends ProgramLoad {
     public boolean connectNext() {
         if (context.schedule().warmup().isPositive()) {
             Supplier<Map<String, String>> learnt = client.access().learnFrom(() -> {
-                FirstRun first = FirstRun.of(runner, spec);
+                FirstRun first = FirstRun.of(context.host(), runner, spec);
                 maps = first.maps();
                 after(first);
             });

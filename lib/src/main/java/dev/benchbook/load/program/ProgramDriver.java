@@ -122,7 +122,7 @@ public final class ProgramDriver implements WorkloadDriver {
                             Watchdog watchdog = new Watchdog()) {
                         client.endWithServer(watchdog, () -> runner);
                         begins.run();
-                        return runner.watch(meanwhile).cpuMicros() / 1e6;
+                        return runner.watch(meanwhile).usage().cpuSeconds();
                     }
                 }));
     }

@@ -171,9 +171,7 @@ class ProgramLoad implements Load {
         return new Outcome(
                 readings.of(runs, first, startup, leftRunning),
                 new LoadTotals(
-                        runs.size(),
-                        seconds,
-                        client(runs.stream().mapToLong(ProgramRun::cpuMicros).sum() / 1e6)));
+                        runs.size(), seconds, client(ProgramRun.usage(runs).cpuSeconds())));
     }
 
     @Override

@@ -70,10 +70,7 @@ final class ProgramReadings {
                 runs.stream().mapToLong(ProgramRun::peakBytes).max().orElseThrow(),
                 first == null ? 0 : first.memory().peakInUse());
         readings.cost("time", "seconds", nanos / 1e9)
-                .cost(
-                        "cpu",
-                        "seconds",
-                        runs.stream().mapToLong(ProgramRun::cpuMicros).average().orElseThrow() / 1e6)
+                .cost("cpu", "seconds", ProgramRun.usage(runs).cpuSeconds() / runs.size())
                 .cost("max_rss", "MB", (double) peak / Units.MB)
                 .gain("runs", "runs", runs.size())
                 .cost("startup", "seconds", startupNanos / 1e9);

@@ -144,7 +144,7 @@ final class PostgresInstance implements Instance, SqlServer {
                 process.affinity(),
                 Stream.concat(argvPrefix.stream(), layout == null ? Stream.empty() : layout.argvPrefix().stream())
                         .toList(),
-                process.environment());
+                system.preload.variables(cluster.journal()));
     }
 
     void connect() {

@@ -12,6 +12,7 @@ import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.ClientOptions;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.PlannedPages;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
@@ -31,6 +32,7 @@ public final class PostgresKind implements SystemKind<PostgresSpec> {
     public Capabilities options(PostgresSpec spec) {
         return Capabilities.NONE
                 .with(ClientOptions.class, ClientOptions.ANYWHERE)
+                .with(NativeOptions.class, NativeOptions.NONE)
                 .with(
                         PostgresOptions.class,
                         new PostgresOptions(

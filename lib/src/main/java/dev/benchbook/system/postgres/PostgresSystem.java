@@ -26,6 +26,7 @@ import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
 import dev.benchbook.system.SystemUnderTest;
+import dev.benchbook.system.preload.Preload;
 import dev.benchbook.text.Units;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,6 +61,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     private final Map<String, String> settings;
     private final FileSet namedFiles;
     private final LogRoom logRoom;
+    final Preload preload;
     private long sharedBytes;
     private long otherServersBytes;
     private long dataBytes;
@@ -83,6 +85,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         this.spares = spares;
         options = PostgresOptions.in(plan);
         demand = options.demand();
+        preload = Preload.forServer(plan);
         int beside = definition.variants().stream()
                 .mapToInt(variant -> variant.treatments().stream()
                         .mapToInt(TreatmentSpec::sessions)

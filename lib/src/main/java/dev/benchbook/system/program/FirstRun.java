@@ -2,6 +2,7 @@ package dev.benchbook.system.program;
 
 import static java.time.Duration.ofNanos;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.text.Units;
@@ -28,9 +29,9 @@ public record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, 
     /** Less is a log line or a JVM's counters. */
     private static final long FEW_BYTES = 64 * Units.KB;
 
-    public static FirstRun of(ProgramRunner runner, ProgramSpec spec) {
+    public static FirstRun of(Host host, ProgramRunner runner, ProgramSpec spec) {
         try (DirectoryWatch directory = DirectoryWatch.start(ProgramFiles.directory(spec))) {
-            return of(runner, directory);
+            return of(host, runner, directory);
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot watch the program's directory (" + e
@@ -39,9 +40,9 @@ public record FirstRun(ProgramRun run, MemoryInspector memory, long usualNanos, 
         }
     }
 
-    private static FirstRun of(ProgramRunner runner, DirectoryWatch directory) {
+    private static FirstRun of(Host host, ProgramRunner runner, DirectoryWatch directory) {
         long began = System.nanoTime();
-        MemoryInspector memory = new MemoryInspector(runner.group, 0);
+        MemoryInspector memory = new MemoryInspector(host, runner.group, 0);
         ProgramRun run = runner.watch(memory::look);
         long once = System.nanoTime() - began;
 

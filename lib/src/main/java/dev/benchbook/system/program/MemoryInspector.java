@@ -22,6 +22,7 @@ public final class MemoryInspector {
 
     private static final long SMALL_BYTES = 4 * Units.MB;
 
+    private final Host host;
     private final ProcessGroup group;
     private @Nullable ProcessSnapshot snapshot;
     private long snapshotBytes;
@@ -54,7 +55,8 @@ public final class MemoryInspector {
     }
 
     /** It takes no snapshot of a process with less than {@code leastBytes}. */
-    public MemoryInspector(ProcessGroup group, long leastBytes) {
+    public MemoryInspector(Host host, ProcessGroup group, long leastBytes) {
+        this.host = host;
         this.group = group;
         snapshotBytes = (long) (leastBytes / GROWTH);
     }
@@ -92,7 +94,7 @@ public final class MemoryInspector {
         }
         if (largest.own() > GROWTH * snapshotBytes) {
             // One that is ending, or has become another program, may have been read half way.
-            ProcessSnapshot.of(largest.pid())
+            ProcessSnapshot.of(host, largest.pid())
                     .filter(_ -> Sizes.of(largest.pid()).own() >= largest.own())
                     .ifPresent(taken -> {
                         snapshot = taken;

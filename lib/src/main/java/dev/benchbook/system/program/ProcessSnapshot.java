@@ -1,9 +1,11 @@
 package dev.benchbook.system.program;
 
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Mapping;
+import dev.benchbook.host.PageSample;
+import dev.benchbook.host.TransparentPages;
 import dev.benchbook.system.ProcessView;
-import dev.benchbook.text.QuietFiles;
-import java.nio.file.Path;
+import dev.benchbook.system.preload.Notes;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -13,16 +15,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The /proc files of one of a program's processes, as they were at one moment. */
-record ProcessSnapshot(Map<String, String> files) implements ProcessView {
+record ProcessSnapshot(Map<String, String> files, Optional<PageSample> pages) implements ProcessView {
     /** Empty if the process was starting or ending, and had no memory of its own. */
-    static Optional<ProcessSnapshot> of(long pid) {
-        return Optional.of(new ProcessSnapshot(Stream.of("environ", "status", "numa_maps", "maps", "smaps")
-                        .collect(Collectors.toMap(
-                                name -> name,
-                                name -> QuietFiles.read(Path.of("/proc/" + pid + "/" + name))
-                                        .orElse("")))))
-                .filter(snapshot ->
-                        !snapshot.environ().isEmpty() && !snapshot.mappings().isEmpty());
+    static Optional<ProcessSnapshot> of(Host host, long pid) {
+        Map<String, String> files = Stream.of("environ", "status", "numa_maps", "maps", "smaps")
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> host.read("/proc/" + pid + "/" + name).orElse("")));
+        ProcessSnapshot read = new ProcessSnapshot(files, Optional.empty());
+        if (read.environ().isEmpty() || read.mappings().isEmpty() || new Notes(read.procFile("maps")).areUnfinished()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new TransparentPages(host).hasSmaller()
+                        ? new ProcessSnapshot(files, PageSample.of(host, pid, read.mappings()))
+                        : read);
     }
 
     @Override

@@ -4,15 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.failure.Unavailable;
+import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Mapping;
+import dev.benchbook.host.PageSample;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
+import dev.benchbook.system.PageEvidence;
 import dev.benchbook.system.PageKind;
 import dev.benchbook.system.PlannedPages;
+import dev.benchbook.system.preload.AllocatorKind;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +31,14 @@ final class ProgramInstance implements Instance, StartedProgram {
 
     private final ProgramSystem system;
     private final Journal journal;
+    private final long seed;
     private @Nullable ProgramRunner runner;
     private @Nullable FirstRun first;
     private @Nullable MemoryInspector later;
     private List<Evidence> source = List.of();
 
-    ProgramInstance(ProgramSystem system, Journal journal) {
+    ProgramInstance(ProgramSystem system, Journal journal, long seed) {
+        this.seed = seed;
         this.system = system;
         this.journal = journal;
     }
@@ -47,9 +55,9 @@ final class ProgramInstance implements Instance, StartedProgram {
 
     @Override
     public void start() {
-        runner = system.runner(system.plan().process().environment(), journal);
+        runner = system.runner(seed, journal);
         try (SourceUse use = SourceUse.watch(system.plan().source())) {
-            first = FirstRun.of(runner, system.spec);
+            first = FirstRun.of(system.plan().host(), runner, system.spec);
             source = use.evidence(first.maps());
         }
         Require.that(
@@ -57,7 +65,7 @@ final class ProgramInstance implements Instance, StartedProgram {
                 "The program cannot be looked at in /proc: it is setuid, or very short where ptrace is not allowed. Give it more work, or run another.");
         if (lacksHugePages()) {
             throw new Unavailable("The program does not take huge pages: it had "
-                    + new PlannedPages(system.plan()).evidence(this).found() + ". " + whyNot());
+                    + PageEvidence.of(system.plan(), this).found() + ". " + whyNot());
         }
     }
 
@@ -67,24 +75,30 @@ final class ProgramInstance implements Instance, StartedProgram {
         PageKind.Mode mode = pages.expected().mode();
         return mode != PageKind.Mode.OFF
                 && ((mode == PageKind.Mode.TRANSPARENT && first().memory().isSmall())
-                        || !pages.evidence(this).holds());
+                        || !PageEvidence.of(system.plan(), this).holds());
     }
 
     private String whyNot() {
         if (first().memory().isSmall()) {
             return "That is too little to fill them. Give it a larger input.";
         }
+        Optional<AllocatorKind> kind = AllocatorKind.inProcess(procFile("maps"));
+        if (kind.isPresent()) {
+            return "They are asked of " + kind.get().title
+                    + ". See that none of its options rules them out, or give it a larger input.";
+        }
         if (procFile("maps").matches("(?s).*/libc-2\\.\\d+\\.so.*")
                 || !procFile("maps").contains("/libc.so.6")) {
             return "They are asked for through glibc's malloc, and it does not load glibc 2.35 or newer. Link it with that.";
         }
-        return "They are asked for through glibc's malloc, from version 2.35, and it seems to get its memory elsewhere, as JVMs, Go and jemalloc do. Use its allocator's own option.";
+        return "They are asked for through glibc's malloc, from version 2.35, and it seems to get its memory elsewhere, as JVMs and Python do. Use its allocator's own option.";
     }
 
     @Override
     public void watch() {
         if (!first().memory().isSmall()) {
-            later = new MemoryInspector(runner().group, first().memory().snapshotBytes() * 9 / 10);
+            later = new MemoryInspector(
+                    system.plan().host(), runner().group, first().memory().snapshotBytes() * 9 / 10);
         }
     }
 
@@ -120,6 +134,16 @@ final class ProgramInstance implements Instance, StartedProgram {
     @Override
     public List<Mapping> mappings() {
         return snapshot().mappings();
+    }
+
+    @Override
+    public Optional<PageSample> samplePages(Host host, List<Mapping> mappings) {
+        return snapshot().pages();
+    }
+
+    @Override
+    public Report report() {
+        return new Report(ProgramStart.drawn(seed), Map.of(), Readings.NONE);
     }
 
     @Override

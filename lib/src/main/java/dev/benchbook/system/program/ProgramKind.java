@@ -5,6 +5,7 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ public final class ProgramKind implements SystemKind<ProgramSpec> {
 
     @Override
     public Capabilities options(ProgramSpec spec) {
-        return Capabilities.NONE;
+        return Capabilities.NONE.with(NativeOptions.class, NativeOptions.NONE);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.benchbook.system.program;
 
 import dev.benchbook.engine.slice.VariantClock;
 import dev.benchbook.model.run.Answer;
+import dev.benchbook.model.run.Usage;
 import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import java.util.function.IntToLongFunction;
  * @param outputHash of its standard output, if that was asked for or is short
  */
 public record ProgramRun(
-        long nanos, long cpuMicros, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
+        long nanos, Usage usage, long peakBytes, long writtenBytes, long outputBytes, String outputHash) {
     private static final int BLOCK_BYTES = 512;
 
     /** As in runner.c. */
@@ -27,7 +28,11 @@ public record ProgramRun(
         IntToLongFunction number = field -> Long.parseLong(fields[field]);
         return new ProgramRun(
                 clock.at(number.applyAsLong(1)) - clock.at(number.applyAsLong(0)),
-                number.applyAsLong(2),
+                new Usage(
+                        number.applyAsLong(2) / 1e6,
+                        number.applyAsLong(7) / 1e6,
+                        (double) number.applyAsLong(8),
+                        (double) number.applyAsLong(9)),
                 number.applyAsLong(3) * Units.KB,
                 number.applyAsLong(4) * BLOCK_BYTES,
                 number.applyAsLong(5),
@@ -53,5 +58,9 @@ public record ProgramRun(
 
     public static double meanNanos(List<ProgramRun> runs) {
         return runs.stream().mapToLong(ProgramRun::nanos).average().orElseThrow();
+    }
+
+    public static Usage usage(List<ProgramRun> runs) {
+        return runs.stream().map(ProgramRun::usage).reduce(Usage.NONE, Usage::plus);
     }
 }

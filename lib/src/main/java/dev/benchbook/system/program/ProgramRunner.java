@@ -85,7 +85,7 @@ public final class ProgramRunner implements AutoCloseable {
                 "runner-", "runner.c", SOURCE, OPTIONS, "Benchbook's runner for programs does not compile.", journal);
         Map<String, String> variables = new TreeMap<>(spec.parameters());
         variables.putAll(launch.variables());
-        MallocStart.addTo(variables, journal);
+
         Journal.Scratch scratch = journal.scratch(Directories.scratch());
         try {
             ChildProcess child = Command.of(

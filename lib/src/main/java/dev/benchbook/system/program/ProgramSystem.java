@@ -7,6 +7,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.Preparation;
 import dev.benchbook.system.SystemUnderTest;
 import java.time.Duration;
@@ -24,26 +25,27 @@ final class ProgramSystem implements SystemUnderTest {
     final Recipe recipe;
     private final String block;
 
+    private final LaunchPlan withoutPages;
     private final LaunchPlan plan;
-    private final Map<String, String> ownVariables;
     private final Duration timeout;
     private final ProgramKind shared;
     private @Nullable FirstRun dryRun;
+    private ProgramStart start;
 
     ProgramSystem(ProgramSpec spec, LaunchPlan treated, String block, Duration timeout, ProgramKind shared) {
         this.spec = spec;
         this.timeout = timeout;
         this.shared = shared;
-        LaunchPlan onPath = MallocPlan.withPath(treated);
-        ownVariables = onPath.process().environment();
-        plan = MallocPlan.withTunable(onPath);
+        withoutPages = MallocPlan.withPath(treated);
+        plan = MallocPlan.withTunable(withoutPages);
+        start = ProgramStart.withoutPages(plan);
         this.block = block;
-        recipe = Recipe.of(spec, ownVariables, plan.source());
+        recipe = Recipe.of(spec, withoutPages.process().environment(), plan.source());
     }
 
     @Override
     public LaunchPlan plan() {
-        return plan;
+        return start.plan();
     }
 
     @Override
@@ -60,9 +62,8 @@ final class ProgramSystem implements SystemUnderTest {
         return List.of();
     }
 
-    ProgramRunner runner(Map<String, String> variables, Journal journal) {
-        return ProgramRunner.start(
-                spec, new ProgramRunner.Launch(plan.process().affinity(), variables, Map.of(), timeout), journal);
+    ProgramRunner runner(long seed, Journal journal) {
+        return start.runner(spec, seed, timeout, journal);
     }
 
     /** A dry run tells how much memory the program takes, and so how many huge pages and whether the variants fit together. */
@@ -71,16 +72,18 @@ final class ProgramSystem implements SystemUnderTest {
 
         ensurePrepared(preparation.journal(), preparation.progress());
         dryRun = shared.dryRuns
-                .computeIfAbsent(List.of(spec, ownVariables), _ -> {
+                .computeIfAbsent(List.of(spec, withoutPages.process().environment(), NativeOptions.in(plan)), _ -> {
                     preparation.progress().accept("Running " + spec.describe() + " once, to see what it needs");
-                    try (ProgramRunner runner = runner(ownVariables, preparation.journal())) {
-                        return Optional.of(FirstRun.of(runner, spec));
+                    try (ProgramRunner runner =
+                            ProgramStart.withoutPages(withoutPages).runner(spec, 0, timeout, preparation.journal())) {
+                        return Optional.of(FirstRun.of(plan.host(), runner, spec));
                     } catch (BenchbookException e) {
                         return Optional
                                 .empty(); // it may need a treatment; if not, its trials will fail with the reason
                     }
                 })
                 .orElse(null);
+        start = MallocPlan.forAllocator(plan, dryRun == null ? null : dryRun.memory());
     }
 
     private void ensurePrepared(Journal journal, Consumer<String> progress) {
@@ -102,7 +105,7 @@ final class ProgramSystem implements SystemUnderTest {
     @Override
     public Instance restore(Journal journal, long seed) {
         ensurePrepared(journal, _ -> {});
-        return new ProgramInstance(this, journal);
+        return new ProgramInstance(this, journal, seed);
     }
 
     @Override

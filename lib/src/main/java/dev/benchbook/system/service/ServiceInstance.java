@@ -3,6 +3,7 @@ package dev.benchbook.system.service;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.engine.slice.Window;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
@@ -20,6 +21,7 @@ import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.RunningServer;
 import dev.benchbook.system.program.MemoryInspector;
+import dev.benchbook.system.program.ProgramStart;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,6 +40,8 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
 
     private final ServiceSpec spec;
     private final Map<String, String> given;
+    private final ProgramStart start;
+    private final long seed;
     private final LaunchPlan plan;
     private final Duration startLimit;
     private final Journal journal;
@@ -50,14 +54,17 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
     ServiceInstance(
             ServiceSpec spec,
             Map<String, String> given,
-            LaunchPlan plan,
+            ProgramStart start,
+            long seed,
             Duration startLimit,
             Journal journal,
             boolean missedInRehearsal) {
         this.missedInRehearsal = missedInRehearsal;
         this.spec = spec;
         this.given = given;
-        this.plan = plan;
+        this.start = start;
+        this.seed = seed;
+        plan = start.plan();
         this.startLimit = startLimit;
         this.journal = journal;
     }
@@ -80,7 +87,8 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
         address = Address.fresh(journal);
         Map<String, String> parameters = new TreeMap<>(given);
         parameters.putAll(parameters());
-        process = ServiceProcess.start(spec.serverIn(address.directory(), parameters), plan, journal);
+        process = ServiceProcess.start(
+                start.runner(spec.serverIn(address.directory(), parameters), seed, Window.UNLIMITED, journal), journal);
         process.awaitReady(spec.check(parameters), startLimit);
     }
 
@@ -110,7 +118,7 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
     }
 
     MemoryInspector inspector() {
-        return new MemoryInspector(group(), 0);
+        return new MemoryInspector(plan.host(), group(), 0);
     }
 
     private String read(long pid, String name) {
@@ -245,8 +253,11 @@ final class ServiceInstance implements Instance, RunningServer, ClientAccess {
 
     @Override
     public Report report() {
-        return new Report(
-                address == null ? Map.of() : Map.of("port", Integer.toString(address.port())), Map.of(), Readings.NONE);
+        Map<String, String> drawn = new TreeMap<>(ProgramStart.drawn(seed));
+        if (address != null) {
+            drawn.put("port", Integer.toString(address.port()));
+        }
+        return new Report(drawn, Map.of(), Readings.NONE);
     }
 
     @Override

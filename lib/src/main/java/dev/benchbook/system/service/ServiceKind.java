@@ -6,6 +6,7 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.ClientOptions;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
 import java.util.HashMap;
@@ -24,7 +25,9 @@ public final class ServiceKind implements SystemKind<ServiceSpec> {
 
     @Override
     public Capabilities options(ServiceSpec spec) {
-        return Capabilities.NONE.with(ClientOptions.class, ClientOptions.ANYWHERE);
+        return Capabilities.NONE
+                .with(ClientOptions.class, ClientOptions.ANYWHERE)
+                .with(NativeOptions.class, NativeOptions.NONE);
     }
 
     @Override

@@ -11,13 +11,11 @@ import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Libc;
 import dev.benchbook.process.Pid;
-import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.program.ProgramFiles;
 import dev.benchbook.system.program.ProgramRunner;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -39,12 +37,7 @@ final class ServiceProcess implements AutoCloseable {
         this.journal = journal;
     }
 
-    static ServiceProcess start(ProgramSpec server, LaunchPlan plan, Journal journal) {
-        ProgramRunner runner = ProgramRunner.start(
-                server,
-                new ProgramRunner.Launch(
-                        plan.process().affinity(), plan.process().environment(), Map.of(), Window.UNLIMITED),
-                journal);
+    static ServiceProcess start(ProgramRunner runner, Journal journal) {
         runner.launch();
         return new ServiceProcess(runner, journal);
     }

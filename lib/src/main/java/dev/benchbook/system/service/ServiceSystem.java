@@ -11,11 +11,13 @@ import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.NativeOptions;
 import dev.benchbook.system.Preparation;
 import dev.benchbook.system.Rehearsal;
 import dev.benchbook.system.SystemUnderTest;
 import dev.benchbook.system.program.MallocPlan;
 import dev.benchbook.system.program.MemoryInspector;
+import dev.benchbook.system.program.ProgramStart;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
@@ -37,6 +39,7 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
     private final Duration startLimit;
     private final Map<List<Object>, Optional<Needs>> rehearsals;
     private Optional<Needs> needs = Optional.empty();
+    private ProgramStart start;
 
     /** What a rehearsal has shown. Only there can the client's load on the server be told from that of its {@code before} step. */
     record Needs(MemoryInspector memory, boolean writes, boolean missed) {}
@@ -52,12 +55,13 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
         this.rehearsals = rehearsals;
         withoutPages = MallocPlan.withPath(treated);
         plan = MallocPlan.withTunable(withoutPages);
+        start = ProgramStart.withoutPages(plan);
         startLimit = requireNonNullElse(schedule.timeout(), LONGEST_START);
     }
 
     @Override
     public LaunchPlan plan() {
-        return plan;
+        return start.plan();
     }
 
     @Override
@@ -91,9 +95,10 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
     @Override
     public void rehearse(Preparation preparation, Performer load) {
         needs = rehearsals.computeIfAbsent(
-                List.of(workload, withoutPages.process().environment()), _ -> {
+                List.of(workload, withoutPages.process().environment(), NativeOptions.in(plan)), _ -> {
                     preparation.progress().accept("Running the service and its client once, to see what they need");
-                    ServiceInstance instance = instance(withoutPages, preparation.journal());
+                    ServiceInstance instance =
+                            instance(ProgramStart.withoutPages(withoutPages), 0, preparation.journal());
                     try {
                         instance.start();
                         MemoryInspector memory = instance.inspector();
@@ -110,13 +115,15 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
                         instance.stop(false);
                     }
                 });
+        start = MallocPlan.forAllocator(plan, needs.map(Needs::memory).orElse(null));
     }
 
-    private ServiceInstance instance(LaunchPlan chosen, Journal journal) {
+    private ServiceInstance instance(ProgramStart chosen, long seed, Journal journal) {
         return new ServiceInstance(
                 spec,
                 workload.parameters(),
                 chosen,
+                seed,
                 startLimit,
                 journal,
                 needs.filter(Needs::missed).isPresent());
@@ -124,6 +131,6 @@ final class ServiceSystem implements SystemUnderTest, Rehearsal {
 
     @Override
     public Instance restore(Journal journal, long seed) {
-        return instance(plan, journal);
+        return instance(start, seed, journal);
     }
 }

@@ -37,7 +37,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TAIL_BYTES = 128 * 1024, PIPE_BYTES = 1024 * 1024 };
+enum { TAIL_BYTES = 128 * 1024, PIPE_BYTES = 1024 * 1024, STACK_POSITIONS = 4096 };
 
 /* One of the program's outputs. Only its end is kept, in a ring. */
 struct stream {
@@ -48,8 +48,8 @@ struct stream {
 
 struct run {
     int status;
-    int64_t start, end, cpu_micros;
-    long max_rss_kb, blocks_written;
+    int64_t start, end, user_micros, kernel_micros;
+    long max_rss_kb, blocks_written, faults, major_faults;
 };
 
 static struct stream streams[2];
@@ -131,8 +131,10 @@ static bool reap(pid_t child, struct run *run)
     int status;
     require(read(child_signals, &signal, sizeof signal), "signalfd");
     for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
-        run->cpu_micros += (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * INT64_C(1000000)
-            + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+        run->user_micros += usage.ru_utime.tv_sec * INT64_C(1000000) + usage.ru_utime.tv_usec;
+        run->kernel_micros += usage.ru_stime.tv_sec * INT64_C(1000000) + usage.ru_stime.tv_usec;
+        run->faults += usage.ru_minflt + usage.ru_majflt;
+        run->major_faults += usage.ru_majflt;
         run->max_rss_kb = usage.ru_maxrss > run->max_rss_kb ? usage.ru_maxrss : run->max_rss_kb;
         run->blocks_written += usage.ru_oublock;
         if (pid == child) {
@@ -284,9 +286,9 @@ static void serve(char request, long count, char **argv, const char *input, char
         run = request == 'e' ? execute(nothing, "/dev/null", 't') : execute(argv, input, request);
         if (is_listed(run.status, statuses))
             run.status = 0;
-        require(dprintf(log, "%" PRId64 " %" PRId64 " %" PRId64 " %ld %ld %" PRIu64 " %016" PRIx64 "\n",
-                        run.start, run.end, run.cpu_micros, run.max_rss_kb, run.blocks_written,
-                        streams[0].bytes, streams[0].hash), "runs");
+        require(dprintf(log, "%" PRId64 " %" PRId64 " %" PRId64 " %ld %ld %" PRIu64 " %016" PRIx64 " %" PRId64 " %ld %ld\n",
+                        run.start, run.end, run.user_micros, run.max_rss_kb, run.blocks_written,
+                        streams[0].bytes, streams[0].hash, run.kernel_micros, run.faults, run.major_faults), "runs");
     }
     close(log);
     save_tail(&streams[0], "stdout");
@@ -295,6 +297,26 @@ static void serve(char request, long count, char **argv, const char *input, char
         puts("runner: done");
     else
         printf("runner: failed %s %d\n", step, run.status);
+}
+
+/*
+ * The arguments and the variables lie at the top of a program's stack, so their size decides where the rest begins. This
+ * pads them to the size, modulo a page, that BENCHBOOK_STACK_OFFSET has.
+ */
+static void pad_stack(char **argv)
+{
+    static char padding[STACK_POSITIONS];
+    const char *offset = getenv("BENCHBOOK_STACK_OFFSET");
+
+    if (!offset)
+        return;
+    size_t bytes = atoi(offset);
+    unsetenv("BENCHBOOK_STACK_OFFSET");
+    setenv("BENCHBOOK_STACK_PADDING", "", 1);
+    for (char ***list = (char **[]) {argv, environ, NULL}; *list; list++)
+        for (char **item = *list; *item; item++)
+            bytes -= sizeof *item + strlen(*item) + 1;
+    setenv("BENCHBOOK_STACK_PADDING", memset(padding, 'x', bytes % STACK_POSITIONS), 1);
 }
 
 int main(int argc, char **argv)
@@ -307,6 +329,7 @@ int main(int argc, char **argv)
     directory = require(open(argv[1], O_RDONLY | O_DIRECTORY | O_CLOEXEC), argv[1]);
     for (int i = 0; i < variables; i++)
         putenv(argv[6 + i]);
+    pad_stack(argv + 6 + variables);
     int given = create("given");
     for (char **variable = environ; *variable; variable++)
         require(write(given, *variable, strlen(*variable) + 1), "given");

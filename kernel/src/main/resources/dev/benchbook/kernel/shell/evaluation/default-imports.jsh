@@ -32,6 +32,7 @@ import dev.benchbook.system.service.Service;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Cpus;
 import dev.benchbook.treatment.Env;
+import dev.benchbook.treatment.Allocator;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Meanwhile;
 import dev.benchbook.treatment.Numa;

@@ -3,7 +3,10 @@
  * effect depends on what is left on the stack at the first malloc: dd and sort get the pages in about three starts of
  * four. So this makes the first call, on a cleared stack.
  */
-#include <stdlib.h>
+#include <stddef.h>
+
+void *__libc_malloc(size_t size);
+void __libc_free(void *block);
 
 static __attribute__((noinline)) void clear_stack(void)
 {
@@ -15,6 +18,5 @@ static __attribute__((noinline)) void clear_stack(void)
 static __attribute__((constructor)) void start_malloc(void)
 {
     clear_stack();
-    void *volatile first = malloc(1);
-    free(first);
+    __libc_free(__libc_malloc(1));
 }
