@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param repository a directory or a URL
  * @param commit what the revision named when the experiment was run; absent until then
  * @param patches paths, as the user named them
+ * @param cflags what is added to each command of a C or C++ compiler
  */
 public record SourceSpec(
         String repository,
@@ -22,7 +23,8 @@ public record SourceSpec(
         @Nullable String commit,
         List<String> patches,
         String command,
-        boolean fixedLayout) {
+        boolean fixedLayout,
+        @Nullable String cflags) {
     /** The subject of every treatment that chooses a build. */
     public static final String SUBJECT = "the build";
 
@@ -33,7 +35,7 @@ public record SourceSpec(
                         .map(variable -> "export " + variable.getKey() + "='"
                                 + variable.getValue().replace("'", "'\\''") + "'; ")
                         .collect(joining());
-        return new SourceSpec(repository, revision, commit, patches, exports + command, fixedLayout);
+        return new SourceSpec(repository, revision, commit, patches, exports + command, fixedLayout, cflags);
     }
 
     /** Such as "master + v2.patch". */
@@ -41,7 +43,8 @@ public record SourceSpec(
         return revision.replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1")
                 + patches.stream()
                         .map(patch -> " + " + Path.of(patch).getFileName())
-                        .collect(joining());
+                        .collect(joining())
+                + (cflags == null ? "" : " with " + cflags);
     }
 
     /** The calls that make it, with the commit in place of a revision that may have moved on. */
@@ -52,6 +55,7 @@ public record SourceSpec(
                 + patches.stream()
                         .map(patch -> ".patch(" + TreatmentSpec.call("Path.of", patch) + ")")
                         .collect(joining())
+                + (cflags == null ? "" : TreatmentSpec.call(".cflags", cflags))
                 + (fixedLayout ? ".fixedLayout()" : "");
     }
 }

@@ -36,6 +36,10 @@ record BuildEntry(Path directory) {
         return directory.resolve("work");
     }
 
+    CompilerFlags flags() {
+        return new CompilerFlags(work());
+    }
+
     Layouts layouts() {
         return new Layouts(work().resolve("links"));
     }

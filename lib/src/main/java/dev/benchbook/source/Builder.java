@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.failure.BuildFailure;
 import dev.benchbook.failure.Unavailable;
+import dev.benchbook.host.Directories;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.SourceSpec;
@@ -14,8 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /**
@@ -51,12 +54,22 @@ record Builder(
         Optional<Path> config = copy.isPresent() ? copy.get().make(journal) : Optional.empty();
         config.ifPresent(own -> command.environment("PG_CONFIG", own.toString())
                 .environment("PATH", own.getParent() + ":" + BuildTools.path()));
-        String fixedBecause = recordLinks(command);
+        List<Path> preloaded = new ArrayList<>();
+        String fixedBecause = recordLinks(command, preloaded);
+        if (source.cflags() != null) {
+            preloaded.add(entry.flags().prepare(source.cflags(), command, journal));
+        }
+        preload(preloaded, command);
         LoggedCommand build = new LoggedCommand(command, log());
         int status = build.run(journal, line -> progress.accept("Building " + source.describe() + ", " + line));
         if (status != 0) {
             throw failure(source.describe() + " does not build: the command ended with exit status " + status + ".\n"
                     + build.cause());
+        }
+        if (source.cflags() != null) {
+            entry.flags().fault().ifPresent(fault -> {
+                throw failure(fault);
+            });
         }
         Optional<Path> bin = installedServer(copy);
         if (entry.installed().isEmpty()) {
@@ -127,16 +140,28 @@ record Builder(
     }
 
     /** Returns why that cannot be done, or nothing. */
-    private String recordLinks(Command command) throws IOException {
+    private String recordLinks(Command command, List<Path> preloaded) throws IOException {
         if (source.fixedLayout()) {
             return "fixedLayout() was asked for";
         }
         try {
-            command.environment(entry.layouts().prepareRecording(entry.directory(), journal));
+            preloaded.add(entry.layouts().prepareRecording(entry.directory(), command, journal));
             return "";
         } catch (Unavailable e) {
             return "relinking needs a C compiler with binutils 2.36 or newer";
         }
+    }
+
+    /** They are copied, as the dynamic linker splits LD_PRELOAD at spaces, which their paths may have. */
+    private void preload(List<Path> libraries, Command command) throws IOException {
+        Path plain = journal.scratch(Directories.scratch()).path();
+        StringJoiner variable = new StringJoiner(" ");
+        for (Path library : libraries) {
+            variable.add(
+                    Files.copy(library, plain.resolve(library.getFileName())).toString());
+        }
+        Optional.ofNullable(System.getenv("LD_PRELOAD")).ifPresent(variable::add);
+        command.environment("LD_PRELOAD", variable.toString());
     }
 
     /** The bin directory of the server that it built, or of the copy that has its extension. */

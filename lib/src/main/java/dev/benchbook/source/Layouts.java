@@ -1,10 +1,8 @@
 package dev.benchbook.source;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.host.CCompiler;
-import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
@@ -43,8 +41,8 @@ final class Layouts {
         this.links = links;
     }
 
-    /** The variables that make a build in this directory record its links. Throws {@code Unavailable} without a suitable compiler. */
-    Map<String, String> prepareRecording(Path build, Journal journal) throws IOException {
+    /** Has a build in this directory record its links, and returns the library that it must preload for that. Throws {@code Unavailable} without a suitable compiler. */
+    Path prepareRecording(Path build, Command command, Journal journal) throws IOException {
         Files.createDirectories(links);
         for (int size = 0; size < SIZES; size++) {
             for (boolean first : List.of(true, false)) {
@@ -56,17 +54,8 @@ final class Layouts {
                         padding(size, first));
             }
         }
-        Path recorder = compile("record_links.c", List.of("-shared", "-fPIC", "-O2", "-Wall", "-Wextra"), journal);
-        // The dynamic linker splits LD_PRELOAD at spaces, which the path may have.
-        Path plain = Files.copy(
-                recorder, journal.scratch(Directories.scratch()).path().resolve("record_links.so"));
-        return Map.of(
-                "BENCHBOOK_LINKS",
-                links.toString(),
-                "BENCHBOOK_BUILD",
-                build.toString(),
-                "LD_PRELOAD",
-                (plain + " " + requireNonNullElse(System.getenv("LD_PRELOAD"), "")).strip());
+        command.environment("BENCHBOOK_LINKS", links.toString()).environment("BENCHBOOK_BUILD", build.toString());
+        return compile("record_links.c", List.of("-shared", "-fPIC", "-O2", "-Wall", "-Wextra"), journal);
     }
 
     private static Path compile(String name, List<String> options, Journal journal) {

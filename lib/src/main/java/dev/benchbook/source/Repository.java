@@ -56,7 +56,8 @@ public final class Repository {
                 Repository.at(source.repository()).resolve(source.revision()).id(),
                 source.patches(),
                 source.command(),
-                source.fixedLayout());
+                source.fixedLayout(),
+                source.cflags());
     }
 
     /** With the user's own configuration, which has their credentials. It never asks a question. */

@@ -34,7 +34,7 @@ public final class Source {
         Require.that(
                 !directoryOrUrl.matches("https?://[^/]*@.*"),
                 "The URL has a user or a password, and would be stored with the results. Use git's credential helper.");
-        return new Source(new SourceSpec(directoryOrUrl, "HEAD", null, List.of(), "", false));
+        return new Source(new SourceSpec(directoryOrUrl, "HEAD", null, List.of(), "", false, null));
     }
 
     /** The shell command that builds it, in a private checkout, and installs it into {@code $PREFIX}. For a PGXS extension, {@code make install} will do. */
@@ -42,8 +42,8 @@ public final class Source {
         Require.that(
                 !command.isBlank() && command.indexOf(0) < 0,
                 "The build command is empty or has a NUL character. Give one such as make install PREFIX=\"$PREFIX\".");
-        return new Source(
-                new SourceSpec(spec.repository(), spec.revision(), null, spec.patches(), command, spec.fixedLayout()));
+        return new Source(new SourceSpec(
+                spec.repository(), spec.revision(), null, spec.patches(), command, spec.fixedLayout(), spec.cflags()));
     }
 
     /** The same at a branch, a tag, a commit or any other revision that git knows, such as {@code "master~3"}. */
@@ -51,8 +51,8 @@ public final class Source {
         Require.that(
                 revision.matches("[^-\\p{Cc}]\\P{Cc}*"),
                 "\"" + revision + "\" is not a revision. Give a branch, a tag or a commit.");
-        return new Source(
-                new SourceSpec(spec.repository(), revision, null, spec.patches(), spec.command(), spec.fixedLayout()));
+        return new Source(new SourceSpec(
+                spec.repository(), revision, null, spec.patches(), spec.command(), spec.fixedLayout(), spec.cflags()));
     }
 
     /** The same with these patches, in order and after any earlier ones. They are unified diffs, as git diff and git format-patch write them. The cover letter of a series is passed over. */
@@ -68,13 +68,30 @@ public final class Source {
                 null,
                 Stream.concat(spec.patches().stream(), patches.stream()).toList(),
                 spec.command(),
-                spec.fixedLayout()));
+                spec.fixedLayout(),
+                spec.cflags()));
+    }
+
+    /**
+     * The same with these flags, in place of any earlier ones, at the end of every command that compiles or links C or C++. So they overrule the
+     * project's own, and leave the rest of those in place. A build that compiles a file without them fails.
+     */
+    public Source cflags(String flags) {
+        Require.that(flags.indexOf(0) < 0, "The flags have a NUL character. Take it out.");
+        return new Source(new SourceSpec(
+                spec.repository(),
+                spec.revision(),
+                null,
+                spec.patches(),
+                spec.command(),
+                spec.fixedLayout(),
+                flags.isBlank() ? null : flags.strip()));
     }
 
     /** Keeps the programs as the command linked them, such as for a patch that is about their layout. A small effect then carries a warning. */
     public Source fixedLayout() {
-        return new Source(
-                new SourceSpec(spec.repository(), spec.revision(), null, spec.patches(), spec.command(), true));
+        return new Source(new SourceSpec(
+                spec.repository(), spec.revision(), null, spec.patches(), spec.command(), true, spec.cflags()));
     }
 
     /** Internal. */

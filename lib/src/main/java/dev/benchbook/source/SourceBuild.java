@@ -16,6 +16,7 @@ import dev.benchbook.model.run.Trial;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Account;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,6 +74,7 @@ public final class SourceBuild {
                 patches.stream().map(Patch::hash).toList(),
                 source.command(),
                 source.fixedLayout(),
+                requireNonNullElse(source.cflags(), ""),
                 BuildTools.identity(source.command()),
                 base.map(server -> List.of(
                                 server.program("").toString(), server.build().hash()))
@@ -228,6 +230,17 @@ public final class SourceBuild {
     public Map<String, String> layout() {
         String reason = manifest.orElseThrow().fixedBecause();
         return reason.isEmpty() ? Map.of(Trial.CODE_LAYOUT, layoutHash) : Map.of(Trial.FIXED_LAYOUT, reason);
+    }
+
+    /** From the build's own record of its compilers. Empty unless it has flags. */
+    public Optional<Evidence> flagsEvidence() {
+
+        return Optional.ofNullable(source.cflags())
+                .map(flags -> Evidence.of(
+                        "compiler flags",
+                        flags,
+                        "them in " + Units.count(entry.flags().compilations(), "compilation"),
+                        entry.flags().fault().isEmpty()));
     }
 
     public Evidence evidence(String found, boolean holds) {

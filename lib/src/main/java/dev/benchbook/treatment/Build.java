@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Another build of the server, of an extension or of a program, such as one with your patch. */
 public final class Build {
@@ -95,11 +96,14 @@ public final class Build {
         @Override
         public List<Evidence> verify(LaunchPlan plan, ProcessView system) {
             SourceBuild build = requireNonNull(plan.source());
-            return build
-                    .server()
-                    .map(bin -> system.procFile("maps").contains(" " + bin.resolve("postgres") + "\n"))
-                    .map(runs -> build.evidence(runs ? "the server runs it" : "that the server is another", runs))
-                    .stream()
+            return Stream.concat(
+                            build.flagsEvidence().stream(),
+                            build
+                                    .server()
+                                    .map(bin -> system.procFile("maps").contains(" " + bin.resolve("postgres") + "\n"))
+                                    .map(runs -> build.evidence(
+                                            runs ? "the server runs it" : "that the server is another", runs))
+                                    .stream())
                     .toList();
         }
     }

@@ -328,4 +328,36 @@ class SourceTest extends LeakCheckingFixture {
         assertThat(firstStep.apply(same)).isEqualTo(firstStep.apply(same));
         assertThat(firstStep.apply(other)).isNotEqualTo(firstStep.apply(other));
     }
+
+    @Test
+    void flagsOverruleTheProjectsOwnAndEveryLayoutKeepsTheirAlignment() throws IOException {
+        repository
+                .write("f.c", "int f(void) { return 1; }\nint g(void) { return LEVEL; }")
+                .write(
+                        "main.c",
+                        "#include <stdio.h>\nint f(void), g(void);\nint main(void) { fprintf(stderr, \"past %ld level %d\", 1 + ((long) f | (long) g) % 512, g()); }")
+                .commit("two files");
+        Source own = source.build(
+                "mkdir -p \"$PREFIX/bin\"; ${BENCHBOOK_CC:-cc} -O2 -w -DLEVEL=1 -falign-functions=16 main.c f.c -o \"$PREFIX/bin/past\"");
+        Experiment past = spin().workload(
+                        Program.of("past").metric("past", "", "past (\\d+)").metric("level", "", "level (\\d+)"));
+        Results results = past.sweep(
+                        "flags",
+                        List.of("-DOTHER", "-falign-functions=512 '-DLEVEL=(1 + 2)'"),
+                        flags -> Build.from(own.cflags(flags)))
+                .rounds(3)
+                .run();
+
+        String aligned = results.comparisons().getString(0, "variant");
+        assertThat(results.figures(aligned, "past")).containsExactly(1, 1, 1);
+        assertThat(results.figures(aligned, "level")).containsOnly(3);
+        assertThat(results.figures("flags=-DOTHER", "past")).hasSize(3).doesNotContain(1);
+        assertThat(layouts(results, aligned)).doesNotContainNull();
+        assertThat(found(results, aligned, "compiler flags")).containsOnly("them in 2 compilations");
+        assertThatThrownBy(() -> past.baseline(
+                                "A",
+                                Build.from(source.build("touch \"$PREFIX/x\"").cflags("-O3")))
+                        .run())
+                .hasMessageContaining("compiled no C or C++ file");
+    }
 }
