@@ -24,6 +24,7 @@ import dev.benchbook.system.postgres.BackendView;
 import dev.benchbook.system.postgres.PostgresOptions;
 import dev.benchbook.system.postgres.SqlServer;
 import dev.benchbook.workload.Jmh;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -95,6 +96,23 @@ public final class Alignment {
                         .map(treatment -> ", " + treatment.spec().subject())
                         .collect(joining()),
                 Host.LOCAL.cacheLine())));
+    }
+
+    /**
+     * Draws a C struct over cache lines, with its holes and the fields that straddle two lines. gdb reads it from the file's debug information.
+     *
+     * @param type as the source writes it, such as {@code "struct record"}
+     * @param offsets how many bytes past a line it starts, with a picture for each; 0 if there is none
+     */
+    public static Chart picture(Path binary, String type, int... offsets) {
+        int line = Host.LOCAL.cacheLine();
+        Require.that(
+                Arrays.stream(offsets).allMatch(offset -> offset >= 0 && offset < line),
+                "An offset lies outside a cache line. Give 0 to " + (line - 1) + ".");
+        StructLayout layout = StructLayout.read(binary, type);
+        return new Chart(Arrays.stream(offsets.length == 0 ? new int[] {0} : offsets)
+                .mapToObj(offset -> StructPicture.of(layout, offset, line))
+                .toList());
     }
 
     /** Every named allocation in this server's shared memory: name, address, bytes, past_line (the address modulo a cache line) and alignment. */
