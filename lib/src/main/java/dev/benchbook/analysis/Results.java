@@ -14,6 +14,7 @@ import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.report.AttributionText;
 import dev.benchbook.report.Caveat;
 import dev.benchbook.report.MethodText;
 import dev.benchbook.report.QueryPlans;
@@ -246,6 +247,14 @@ public final class Results implements Displayable {
     /** One metric against another along a sweep, such as {@code curve("tps", "latency_p99")} over rates or clients. It marks rates that were not reached. */
     public Chart curve(String xMetric, String yMetric) {
         return new RunCharts(run).tradeOff(xMetric, yMetric);
+    }
+
+    /**
+     * Splits this variant's difference from its baseline into user time, kernel time and waiting, for each operation, and names what moved most. With
+     * {@code Probes.PROFILE} it names functions, and with {@code Probes.WAITS} wait events.
+     */
+    public Explanation why(String variant) {
+        return new Explanation(new AttributionText(run, run.definition().variant(variant)));
     }
 
     /** Where a variant's CPU time went. It needs {@code Probes.PROFILE}. */

@@ -9,6 +9,7 @@ import dev.benchbook.stats.Regression;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,16 +22,21 @@ final class RoundContrast {
     private static final int MOST_TERMS = 6;
 
     private final Run run;
-    private final String metric;
+    private final ToDoubleFunction<Trial> figure;
     private final Map<String, Double> weights;
     private final List<List<Trial>> rounds;
 
     RoundContrast(Run run, String metric, Map<String, Double> weights) {
+        this(run, trial -> !Double.isNaN(trial.value(metric)), trial -> Logarithms.of(trial.value(metric)), weights);
+    }
+
+    /** Of any figure as it is, in the trials that count. */
+    RoundContrast(Run run, Predicate<Trial> counts, ToDoubleFunction<Trial> figure, Map<String, Double> weights) {
         this.run = run;
-        this.metric = metric;
+        this.figure = figure;
         this.weights = weights;
         rounds = run.trials().stream()
-                .filter(trial -> weights.containsKey(trial.variant()) && !Double.isNaN(trial.value(metric)))
+                .filter(trial -> weights.containsKey(trial.variant()) && counts.test(trial))
                 .collect(Collectors.groupingBy(Trial::round, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
@@ -41,7 +47,7 @@ final class RoundContrast {
     /** Its mean over the rounds, less what a polynomial in the start position explains. */
     Estimate estimate() {
         return Regression.intercept(
-                perRound(trial -> Logarithms.of(trial.value(metric))),
+                perRound(figure),
                 IntStream.rangeClosed(1, terms())
                         .mapToObj(power -> perRound(trial -> Math.pow(trial.startPosition(), power)))
                         .toList());
@@ -67,6 +73,16 @@ final class RoundContrast {
                         .mapToDouble(trial -> weights.getOrDefault(trial.variant(), 0.0) * value.applyAsDouble(trial))
                         .sum())
                 .toArray();
+    }
+
+    /** One variant's plain mean over those rounds. */
+    double mean(String variant) {
+        return rounds.stream()
+                .flatMap(List::stream)
+                .filter(trial -> trial.variant().equals(variant))
+                .mapToDouble(figure)
+                .average()
+                .orElse(Double.NaN);
     }
 
     /** The number of rounds that have all of its variants. */

@@ -5,6 +5,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Usage;
 import dev.benchbook.process.Command;
 import dev.benchbook.system.Instance;
 import dev.benchbook.system.LaunchPlan;
@@ -14,10 +15,14 @@ import dev.benchbook.system.jvm.JvmOptions;
 import dev.benchbook.system.preload.Notes;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Samples stacks with perf record. Each stack is a tally, labelled with its functions, outermost first, joined by
@@ -26,6 +31,7 @@ import java.util.function.Supplier;
 final class ProfileProbe extends ToolProbe {
     static final int HERTZ = 199;
     private static final int MAX_STACKS = 400;
+    private static final int MAX_FUNCTIONS = 200;
     private static final String UNKNOWN = "[unknown]";
 
     private final MovedCode moved;
@@ -79,6 +85,8 @@ final class ProfileProbe extends ToolProbe {
         double all =
                 (double) stacks.values().stream().mapToLong(Long::longValue).sum();
         readings.cost("sampled_cpu", "µs per transaction", 1e6 * all / HERTZ / transactions);
+        readings.gain("profile_samples", "samples", all);
+        addFunctions(stacks, transactions, readings);
         // Drop the innermost frames of rare stacks until few enough stacks remain, so that no sample is lost.
         for (long rare = 1; stacks.size() > MAX_STACKS; rare++) {
             Map<String, Long> fewer = new TreeMap<>();
@@ -95,9 +103,28 @@ final class ProfileProbe extends ToolProbe {
         stacks.forEach((stack, samples) -> readings.tally(stack, 100 * samples / all));
     }
 
+    /** Adds the time in each function itself, under its most frequent caller. */
+    private static void addFunctions(Map<String, Long> stacks, double transactions, Readings.Builder readings) {
+        Map<String, Map<String, Long>> callers = new HashMap<>();
+        stacks.forEach((stack, samples) -> {
+            List<String> frames = List.of(stack.split(";")).reversed();
+            callers.computeIfAbsent(frames.getFirst(), _ -> new TreeMap<>())
+                    .merge(frames.size() > 1 ? frames.get(1) : "", samples, Long::sum);
+        });
+        Map<String, Long> functions = new TreeMap<>();
+        callers.forEach((function, counts) -> functions.put(
+                Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey() + ";" + function,
+                counts.values().stream().mapToLong(Long::longValue).sum()));
+        functions.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MAX_FUNCTIONS)
+                .forEach(function -> readings.tally(
+                        Usage.FUNCTIONS, function.getKey(), 1e6 * function.getValue() / HERTZ / transactions));
+    }
+
     /**
      * Counts the samples of each stack in perf script's output. Frames outside PostgresMain are dropped: all backends
-     * share them.
+     * share them. So are those without a symbol, but for the innermost, whose time is not its caller's.
      */
     static Map<String, Long> fold(String script) {
         Map<String, Long> stacks = new TreeMap<>();
@@ -110,10 +137,12 @@ final class ProfileProbe extends ToolProbe {
                     .reversed();
             if (!frames.isEmpty()) {
                 stacks.merge(
-                        frames.stream()
-                                .filter(frame -> !frame.equals(UNKNOWN))
-                                .reduce((outer, inner) -> outer + ";" + inner)
-                                .orElse(UNKNOWN)
+                        Stream.concat(
+                                        frames.stream()
+                                                .limit(frames.size() - 1)
+                                                .filter(frame -> !frame.equals(UNKNOWN)),
+                                        Stream.of(frames.getLast()))
+                                .collect(Collectors.joining(";"))
                                 .replaceFirst("^.*;(?=PostgresMain(;|$))", ""),
                         1L,
                         Long::sum);

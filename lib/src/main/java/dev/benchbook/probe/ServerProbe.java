@@ -2,6 +2,7 @@ package dev.benchbook.probe;
 
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Usage;
 import dev.benchbook.model.run.Warning;
 import dev.benchbook.process.Pid;
 import dev.benchbook.system.RunningServer;
@@ -17,9 +18,7 @@ import java.util.function.ToDoubleFunction;
  * so they are read only at the start and end of the measurement.
  */
 public final class ServerProbe implements Probe {
-    private static final int MINOR_FAULTS = 10;
-    private static final int MAJOR_FAULTS = 12;
-    private static final int USER_TIME = 14;
+
     private static final int MAX_ATTEMPTS = 20;
     private static final long SMALLEST_PAGE = 4 * Units.KB;
 
@@ -72,17 +71,6 @@ public final class ServerProbe implements Probe {
                         .sum());
     }
 
-    /** Sums adjacent stat fields: a process's own counts are followed by those of its reaped children. */
-    private static long withChildren(List<String> stat, int field, int fields) {
-        return stat.subList(field, field + fields).stream()
-                .mapToLong(Long::parseLong)
-                .sum();
-    }
-
-    private static long cpuTicks(List<String> stat) {
-        return withChildren(stat, USER_TIME, 4);
-    }
-
     /**
      * Retries until the process list is stable. A backend that exits during the read would count twice or not at all,
      * as its counts move to the postmaster.
@@ -101,16 +89,20 @@ public final class ServerProbe implements Probe {
     private Map<String, Double> counters() {
         Map<String, Double> counters = new HashMap<>(server.statistics().read());
         List<Long> beside = server.companionProcesses();
-        counters.put("beside", (double) beside.stream()
-                .flatMap(pid -> Pid.stat(pid).stream())
-                .mapToLong(ServerProbe::cpuTicks)
-                .sum());
+        counters.put(
+                "beside",
+                beside.stream()
+                        .flatMap(pid -> Pid.stat(pid).stream())
+                        .mapToDouble(stat -> ProcessProbe.usage(stat).cpuSeconds())
+                        .sum());
         consistentStats().stream()
                 .filter(stat -> !beside.contains(Long.valueOf(stat.get(1))))
                 .forEach(stat -> {
-                    counters.merge("minor", (double) withChildren(stat, MINOR_FAULTS, 2), Double::sum);
-                    counters.merge("major", (double) withChildren(stat, MAJOR_FAULTS, 2), Double::sum);
-                    counters.merge("ticks", (double) cpuTicks(stat), Double::sum);
+                    Usage usage = ProcessProbe.usage(stat);
+                    counters.merge("minor", usage.faults() - usage.majorFaults(), Double::sum);
+                    counters.merge("major", usage.majorFaults(), Double::sum);
+                    counters.merge("user", usage.userSeconds(), Double::sum);
+                    counters.merge("kernel", usage.kernelSeconds(), Double::sum);
                     server.plan()
                             .host()
                             .amount("/proc/" + stat.get(1) + "/status", "RssShmem")
@@ -130,7 +122,12 @@ public final class ServerProbe implements Probe {
                 name -> soFar.metric(name).map(Readings.Metric::value).orElse(Double.NaN);
         double seconds = load.seconds();
         double transactions = load.transactions();
-        double cores = delta.applyAsDouble("ticks") / MachineProbe.TICKS / seconds;
+        Usage usage = new Usage(
+                delta.applyAsDouble("user"),
+                delta.applyAsDouble("kernel"),
+                delta.applyAsDouble("minor") + delta.applyAsDouble("major"),
+                delta.applyAsDouble("major"));
+        double cores = usage.cpuSeconds() / seconds;
         Readings.Builder readings = new Readings.Builder("server")
                 .cost("server_cpu", "µs per transaction", 1e6 * cores * seconds / transactions)
                 .cost("minor_faults", "per second", delta.applyAsDouble("minor") / seconds)
@@ -145,7 +142,7 @@ public final class ServerProbe implements Probe {
             readings.observe(Warning.FIRST_TOUCH, delta.applyAsDouble("minor") / seconds);
         }
         double client = load.client().cpuSeconds() / seconds;
-        double beside = delta.applyAsDouble("beside") / MachineProbe.TICKS / seconds;
+        double beside = delta.applyAsDouble("beside") / seconds;
         if (!server.companionProcesses().isEmpty()) {
             readings.cost("companion_cpu", "cores", beside);
         }
@@ -162,6 +159,6 @@ public final class ServerProbe implements Probe {
                                         > 0.85 * server.plan().host().cpus().size()))) {
             readings.observe(Warning.CLIENT_BOUND, client, cores);
         }
-        return readings.build();
+        return readings.build().and(usage.per(transactions).build());
     }
 }

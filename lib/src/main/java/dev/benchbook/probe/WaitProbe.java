@@ -35,6 +35,7 @@ final class WaitProbe implements Probe {
     /** Counts resumes and pauses, so it is odd while the variant runs. A sample that spans a change is dropped. */
     private final AtomicLong changes = new AtomicLong();
 
+    private final AtomicLong looks = new AtomicLong();
     private volatile boolean closed;
     private volatile @Nullable String failure;
 
@@ -65,7 +66,8 @@ final class WaitProbe implements Probe {
                         .nextLong(2 * MEAN_GAP_NANOS)); // random, to avoid aliasing with the load
                 long before = changes.get();
                 Map<String, String> seen = before % 2 == 1 ? Sql.pairs(connection, query) : Map.of();
-                if (changes.get() == before) {
+                if (changes.get() == before && before % 2 == 1) {
+                    looks.incrementAndGet();
                     seen.forEach((event, count) -> samples.merge(event, Long.valueOf(count), Long::sum));
                 }
             }
@@ -90,6 +92,11 @@ final class WaitProbe implements Probe {
                     .build();
         }
         seen.forEach((event, count) -> readings.tally(event, 100 * count / all));
+        readings.gain("wait_samples", "samples", all)
+                .cost(
+                        "session_time",
+                        "µs per transaction",
+                        1e6 * all / (double) looks.get() * load.seconds() / load.transactions());
         for (String type : TYPES) {
             double share = 100
                     * seen.entrySet().stream()

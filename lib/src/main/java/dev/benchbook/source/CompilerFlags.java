@@ -19,9 +19,7 @@ record CompilerFlags(Path work) {
 
     /** Gives the command its variables, and returns the library that it must preload. */
     Path prepare(String flags, Command command, Journal journal) throws IOException {
-        command.environment(
-                        "BENCHBOOK_CFLAGS",
-                        Files.writeString(work.resolve("cflags"), flags + "\n").toString())
+        command.environment("BENCHBOOK_CFLAGS", flags)
                 .environment("BENCHBOOK_COMPILATIONS", Files.createFile(log()).toString());
         return CCompiler.compile(
                 "flags-",

@@ -85,7 +85,7 @@ public final class Source {
                 spec.patches(),
                 spec.command(),
                 spec.fixedLayout(),
-                flags.isBlank() ? null : flags.strip()));
+                flags.isBlank() ? null : flags.strip().replace('\n', ' ')));
     }
 
     /** Keeps the programs as the command linked them, such as for a patch that is about their layout. A small effect then carries a warning. */

@@ -1,6 +1,6 @@
 /*
- * Preloaded into every process of a build. It starts a C or C++ compiler again with the file $BENCHBOOK_CFLAGS as its
- * last argument, so the flags hold whatever the makefile does with CFLAGS. $BENCHBOOK_COMPILATIONS gets a line for each
+ * Preloaded into every process of a build. It starts a C or C++ compiler again with the words of $BENCHBOOK_CFLAGS as its
+ * last arguments, so the flags hold whatever the makefile does with CFLAGS. $BENCHBOOK_COMPILATIONS gets a line for each
  * source file, which begins with + if the compiler had them and with - if not.
  */
 #define _GNU_SOURCE
@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 /* Set for a compiler that has the flags, and so for those that it starts itself, as ccache and link-time optimisation do. */
 #define ADDED "BENCHBOOK_CFLAGS_ADDED"
@@ -40,17 +41,17 @@ __attribute__((constructor)) static void add_flags(int argc, char **argv) {
     if (matches(name, "@(cc1|cc1plus)") || strcmp(argv[1], "-cc1") == 0) {
         log_sources('-', argc, argv, log); /* its driver has a name that is not known */
     } else if (matches(name, DRIVER) || (strcmp(name, "ccache") == 0 && matches(basename(argv[1]), DRIVER))) {
-        char *more[argc + 2];
-        char last[PATH_MAX + 1];
+        wordexp_t more = {.we_offs = argc};
         char program[PATH_MAX];
-        snprintf(last, sizeof last, "@%s", flags);
-        memcpy(more, argv, argc * sizeof *argv);
-        more[argc] = last;
-        more[argc + 1] = NULL;
+        if (wordexp(flags, &more, WRDE_DOOFFS | WRDE_NOCMD) != 0) {
+            fprintf(stderr, "error: the flags of cflags(...) are not words as a shell reads them. Quote them so: %s\n", flags);
+            _exit(1);
+        }
+        memcpy(more.we_wordv, argv, argc * sizeof *argv);
         log_sources('+', argc, argv, log);
         setenv(ADDED, "1", 1);
         if (realpath("/proc/self/exe", program)) {
-            execv(program, more);
+            execv(program, more.we_wordv);
         }
         perror("cannot add the flags to the compiler");
         _exit(1);

@@ -36,6 +36,7 @@ public final class Benchmarks {
                 Map.entry("noise-chase", Noise::chase),
                 Map.entry("write-bias", Noise::writes),
                 Map.entry("planted", UnequalPairs::planted),
+                Map.entry("why", PlantedCauses::run),
                 Map.entry("noise-command", BesideHyperfine::noise),
                 Map.entry("hyperfine", BesideHyperfine::twins),
                 Map.entry("two-percent", BesideHyperfine::twoPercent),

@@ -11,6 +11,7 @@ import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ProcessProbe;
 import dev.benchbook.process.WaitSampler;
 import dev.benchbook.system.jvm.BenchmarkFork;
 import dev.benchbook.system.jvm.JavaProcess;
@@ -53,7 +54,7 @@ final class JmhLoad implements Load {
 
     @Override
     public List<Probe> probes() {
-        return List.of(new MachineProbe(context.host()));
+        return List.of(new MachineProbe(context.host()), new ProcessProbe(jvm::processes, () -> Math.max(1, threads)));
     }
 
     @Override

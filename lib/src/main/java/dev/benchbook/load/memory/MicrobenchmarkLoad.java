@@ -8,6 +8,7 @@ import dev.benchbook.load.LoadContext;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
+import dev.benchbook.probe.ProcessProbe;
 import dev.benchbook.system.memory.MicrobenchmarkControl;
 import dev.benchbook.system.memory.MicrobenchmarkMain;
 import java.time.Duration;
@@ -31,7 +32,7 @@ final class MicrobenchmarkLoad implements Load {
 
     @Override
     public List<Probe> probes() {
-        return List.of(new MachineProbe(context.host()));
+        return List.of(new MachineProbe(context.host()), new ProcessProbe(process::processes, process::threads));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
 import dev.benchbook.load.Repeats;
 import dev.benchbook.model.run.LoadTotals;
+import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
@@ -169,7 +170,13 @@ class ProgramLoad implements Load {
         long startup = ProgramRun.medianNanos(runner.run(ProgramRunner.Request.EMPTY, EMPTY_RUNS, () -> {}));
 
         return new Outcome(
-                readings.of(runs, first, startup, leftRunning),
+                readings.of(runs, first, startup, leftRunning)
+                        .and(
+                                startsAfresh()
+                                        ? ProgramRun.usage(runs)
+                                                .per(runs.size())
+                                                .build()
+                                        : Readings.NONE),
                 new LoadTotals(
                         runs.size(), seconds, client(ProgramRun.usage(runs).cpuSeconds())));
     }

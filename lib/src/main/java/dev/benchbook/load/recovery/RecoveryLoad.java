@@ -9,6 +9,7 @@ import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.LoadTotals;
 import dev.benchbook.model.run.Moment;
 import dev.benchbook.model.run.Readings;
+import dev.benchbook.model.run.Usage;
 import dev.benchbook.model.workload.RecoverySpec;
 import dev.benchbook.probe.MachineProbe;
 import dev.benchbook.probe.Probe;
@@ -100,18 +101,20 @@ final class RecoveryLoad implements Load {
         Redo redo = Redo.in(
                 QuietFiles.read(server.cluster().folder().resolve("log")).orElse(""));
         double megabytes = (double) redo.bytes() / Units.MB;
+        double transactions = (double) spec.load().pgbench().transactions()
+                * spec.load().client().count();
         return new Outcome(
                 new Readings.Builder("workload")
                         .cost("time", "seconds", redo.seconds())
                         .gain("replay_rate", "MB/s", megabytes / redo.seconds())
-                        .cost("cpu", "seconds", redo.cpuSeconds())
+                        .cost("cpu", "seconds", redo.usage().cpuSeconds())
                         .cost("replayed", "MB", megabytes)
-                        .build(),
-                new LoadTotals(
-                        (double) spec.load().pgbench().transactions()
-                                * spec.load().client().count(),
-                        seconds,
-                        LoadTotals.Client.NONE));
+                        .build()
+                        .and(redo.usage()
+                                .per(transactions)
+                                .cost(Usage.ELAPSED, "µs per operation", 1e6 * redo.seconds() / transactions)
+                                .build()),
+                new LoadTotals(transactions, seconds, LoadTotals.Client.NONE));
     }
 
     @Override

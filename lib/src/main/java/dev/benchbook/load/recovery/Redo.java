@@ -1,6 +1,7 @@
 package dev.benchbook.load.recovery;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.model.run.Usage;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -8,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a server's log says of its redo. {@code bytes} reach to the start of the last record. */
-record Redo(double seconds, double cpuSeconds, long bytes) {
+record Redo(double seconds, Usage usage, long bytes) {
     private static final String TIME = "(?m)^(?:(\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d{3}))?.*";
     private static final String POSITION = "(\\p{XDigit}+)/(\\p{XDigit}+)";
     private static final Pattern START = Pattern.compile(TIME + "redo starts at " + POSITION);
@@ -28,7 +29,7 @@ record Redo(double seconds, double cpuSeconds, long bytes) {
         Require.that(seconds > 0, "Redo took too little time to be measured. Give the load more transactions.");
         return new Redo(
                 seconds,
-                Double.parseDouble(end.group(4)) + Double.parseDouble(end.group(5)),
+                new Usage(Double.parseDouble(end.group(4)), Double.parseDouble(end.group(5)), Double.NaN, Double.NaN),
                 position(end) - position(start));
     }
 

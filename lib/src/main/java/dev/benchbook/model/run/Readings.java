@@ -143,7 +143,12 @@ public record Readings(
         }
 
         public Builder tally(String label, double value) {
-            tallies.add(new Tally(source, label, value));
+            return tally(source, label, value);
+        }
+
+        /** For a probe that has a second list. */
+        public Builder tally(String list, String label, double value) {
+            tallies.add(new Tally(list, label, value));
             return this;
         }
 

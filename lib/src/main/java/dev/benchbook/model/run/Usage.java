@@ -9,6 +9,12 @@ public record Usage(double userSeconds, double kernelSeconds, double faults, dou
 
     public static final String KERNEL = "kernel_time";
 
+    /** An operation's time by the clock, for a load that has no other metric for it. */
+    public static final String ELAPSED = "operation_time";
+
+    /** The probe whose tallies are the time in each function itself, in µs an operation. A label is the caller, a semicolon and the function. */
+    public static final String FUNCTIONS = "functions";
+
     public Usage plus(Usage more) {
         return new Usage(
                 userSeconds + more.userSeconds,

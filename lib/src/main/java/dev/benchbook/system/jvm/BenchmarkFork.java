@@ -19,6 +19,8 @@ public interface BenchmarkFork {
     /** The /proc directories of its threads. */
     List<String> threads();
 
+    List<Long> processes();
+
     /** Counts an iteration in its {@link JavaProcess#totals}. */
     void add(JavaProcess.Totals iteration);
 }

@@ -10,6 +10,7 @@ import dev.benchbook.host.Mapping;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Moment;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Freezer;
@@ -209,5 +210,10 @@ final class MicrobenchmarkProcess implements Instance, MicrobenchmarkControl {
     @Override
     public Capabilities capabilities() {
         return Capabilities.NONE.with(MicrobenchmarkControl.class, this);
+    }
+
+    @Override
+    public int threads() {
+        return job.workload() instanceof WorkloadSpec.Records records ? records.threads() : 1;
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
+import dev.benchbook.model.run.Usage;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Recovery;
@@ -38,7 +39,7 @@ class RecoveryTest extends LeakCheckingFixture {
                 2026-01-01 23:59:58.000 UTC [7] LOG:  database system was interrupted
                 2026-01-01 23:59:59.750 UTC [7] LOG:  redo starts at 0/FFFFFF00
                 2026-01-02 00:00:01.001 UTC [7] LOG:  redo done at 1/100 system usage: CPU: user: 0.50 s, system: 0.25 s, elapsed: 1.25 s
-                """)).isEqualTo(new Redo(1.251, 0.75, 512));
+                """)).isEqualTo(new Redo(1.251, new Usage(0.5, 0.25, Double.NaN, Double.NaN), 512));
     }
 
     @Test

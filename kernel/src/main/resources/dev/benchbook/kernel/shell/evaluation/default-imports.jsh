@@ -60,6 +60,7 @@ import dev.benchbook.probe.Probes;
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.Charts;
 import dev.benchbook.analysis.SideBySide;
+import dev.benchbook.analysis.Explanation;
 import dev.benchbook.analysis.Noise;
 import dev.benchbook.analysis.Publication;
 import dev.benchbook.analysis.Rerun;
