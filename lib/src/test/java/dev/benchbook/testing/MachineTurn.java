@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class MachineTurn implements BeforeEachCallback, AfterEachCallback {
     private static final String FILE = System.getenv("BENCHBOOK_TEST_TURNS");
     private static final Pattern SHARED =
-            Pattern.compile("HugePages(\\.|::)(of|transparent|reserve)|RamDrive|Quiet\\.|Custom\\.|LargePages");
+            Pattern.compile("HugePages(\\.|::)(of|transparent|reserve|code)|RamDrive|Quiet\\.|Custom\\.|LargePages");
     private static volatile FileChannel held;
 
     public static boolean isHeld() {

@@ -15,6 +15,32 @@ var results = Experiment.of("alignment", Postgres.find())
     .warmup(ofSeconds(2)).measure(ofSeconds(6)).rounds(6)
     .run();
 results
+//// page-sizes | configure | A program on transparent pages of several sizes, with the memory that each takes.
+var results = Experiment.of("page-sizes").workload(Program.shell("seq 500000 | sort --parallel=1"))
+    .baseline("4 kB", HugePages.off())
+    .variant("64 kB", HugePages.transparent("64kB"))
+    .variant("2 MB", HugePages.transparent("2MB"))
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(8)
+    .run();
+display(results);
+results.chart("max_rss")
+//// native | configure | The server with its code on huge pages, with another allocator, and with aligned blocks.
+var results = Experiment.of("native", Postgres.find())
+    .workload(Jdbc.selectOnly().scale(5).clients(4))
+    .baseline("as it is")
+    .variant("huge code", HugePages.code())
+    .variant("jemalloc", Allocator.of(Path.of("libjemalloc.so.2")))
+    .variant("aligned", Alignment.malloc(64))
+    .warmup(ofSeconds(2)).measure(ofSeconds(4)).rounds(8)
+    .run();
+results
+//// cflags | configure | One source, built with each of several compiler flags.
+var source = Source.git("my-project").build("make install PREFIX=\"$PREFIX\"");
+var results = Experiment.of("cflags").workload(Program.of("my-program"))
+    .sweep("flags", List.of("-O2", "-O2 -falign-loops=64"), flags -> Build.from(source.cflags(flags)))
+    .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(12)
+    .run();
+results
 //// numa | configure | Memory on the server's own NUMA node, on another, and on all.
 var results = Experiment.of("numa", Postgres.find().set("shared_buffers", "512MB"))
     .workload(Jdbc.selectOnly().scale(25).clients(4))
@@ -247,14 +273,14 @@ var job = Experiment.of("huge-pages-on-slurm", Postgres.find())
     .submit();
 var results = job.watch();
 results
-//// profile | analyse | Flame graphs and wait events, to see why a variant differs.
+//// profile | analyse | Why a variant differs: functions, wait events and a flame graph.
 var results = Experiment.of("profile", Postgres.find())
     .baseline("prepared", Jdbc.selectOnly().scale(5).clients(4))
     .variant("simple", Jdbc.selectOnly().scale(5).clients(4).protocol("simple"))
     .probes(Probes.PROFILE, Probes.WAITS)
     .warmup(ofSeconds(2)).measure(ofSeconds(4)).rounds(5)
     .run();
-display(results);
+display(results.why("simple"));
 display(results.probe("waits"));
 results.differentialFlameGraph("simple")
 //// comparison | analyse | The comparisons in `results`, and the rounds that an effect of 1% would take.
