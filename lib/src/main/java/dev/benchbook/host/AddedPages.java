@@ -40,7 +40,7 @@ public final class AddedPages implements ProcessOwner.Lease {
             String size = Units.size(pool.pageSize()).replaceAll("[ B]", "").toUpperCase(Locale.ROOT);
             throw new Unavailable("It needs " + pool.describe(pages) + ", and only " + got
                     + " could be reserved: memory is too fragmented. The pool is back at " + pool.size()
-                    + ". Lower shared_buffers, or reserve the pages at boot: "
+                    + ". Ask for less memory, or reserve the pages at boot: "
                     + (pool.pageSize() == HugePagePool.defaultSize(pool.host())
                             ? "put vm.nr_hugepages = " + target + " in /etc/sysctl.conf, or "
                             : "")

@@ -219,7 +219,7 @@ public final class Attribution {
         RoundContrast contrast = candidate.contrast();
         double before = contrast.mean(variant.block());
         double after = contrast.mean(variant.name());
-        Estimate seen = contrast.estimate();
+        Estimate seen = contrast.plainEstimate();
         // A few rounds can agree by chance more closely than counts of samples do.
         double error =
                 Math.max(seen.error(), Math.sqrt(candidate.sample() * Math.abs(before + after) / contrast.rounds()));

@@ -75,6 +75,11 @@ final class RoundContrast {
                 .toArray();
     }
 
+    /** Its mean over the rounds with nothing taken out, so that it is the difference of the variants' means. */
+    Estimate plainEstimate() {
+        return Estimate.of(perRound(figure));
+    }
+
     /** One variant's plain mean over those rounds. */
     double mean(String variant) {
         return rounds.stream()

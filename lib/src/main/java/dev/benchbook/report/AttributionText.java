@@ -112,7 +112,8 @@ public final class AttributionText {
                 .collect(Collectors.joining(", "));
         Optional<String> first = named().stream()
                 .findFirst()
-                .map(row -> " The " + kind(row) + " that moved most is " + name(row) + ", by " + change(row) + ".");
+                .map(row -> " Of what moved beyond its noise, the " + kind(row) + " " + name(row)
+                        + " comes first, with " + change(row) + ".");
         return parts.isEmpty() && first.isEmpty()
                 ? "Nothing moved by more than its noise."
                 : ((parts.isEmpty() ? "" : "For each operation: " + parts + ".") + first.orElse("")).strip();
@@ -127,8 +128,8 @@ public final class AttributionText {
         long stacks = attribution.samples("profile_samples");
         long waits = attribution.samples("wait_samples");
         sentences.add("It rests on " + Units.count(attribution.rounds(), "round")
-                + (stacks == 0 ? "" : ", " + Units.count(stacks, "stack sample"))
-                + (waits == 0 ? "" : ", " + Units.count(waits, "wait sample"))
+                + (stacks == 0 ? "" : (waits == 0 ? " and " : ", ") + Units.count(stacks, "stack sample"))
+                + (waits == 0 ? "" : " and " + Units.count(waits, "wait sample"))
                 + ". The 95% intervals hold together, and only what has moved beyond them is named.");
         if (attribution.has("runs")) {
             sentences.add("An operation is one run of the program, whatever it does in that time.");
@@ -190,10 +191,9 @@ public final class AttributionText {
                                 StringUtils.abbreviate(name(row), 60),
                                 row.kind() == Attribution.Kind.TOTAL || row.kind() == Attribution.Kind.PART
                                         ? ""
-                                        : kind(row)
-                                                + (row.caller().isEmpty()
-                                                        ? ""
-                                                        : ", from " + StringUtils.abbreviate(row.caller(), 40)),
+                                        : row.caller().isEmpty()
+                                                ? kind(row)
+                                                : "under " + StringUtils.abbreviate(row.caller(), 30),
                                 figure(row, row.baseline(), ""),
                                 figure(row, row.variant(), ""),
                                 change(row)))

@@ -64,8 +64,7 @@ class WhyTest extends ExperimentFixture {
         assertThat(why.causes()).containsExactly("Lock:tuple", "slow", "page faults");
         assertThat(differences).containsExactly(new double[] {28, 8, 0, 20, 20, 8, 8}, within(0.7));
         assertThat(differences[1] + differences[2] + differences[3]).isCloseTo(differences[0], within(1e-9));
-        assertThat(why.toString())
-                .contains("10 rounds, 40000 stack samples, 20000 wait samples", "function, from main");
+        assertThat(why.toString()).contains("10 rounds, 40000 stack samples and 20000 wait samples", "under main");
     }
 
     @Test
