@@ -10,6 +10,7 @@ import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.workload.RecoverySpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.system.Capabilities;
@@ -25,20 +26,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Internal. Records a load's log once for all the variants that would write the same, and has each trial replay it. */
 public final class RecoveryDriver implements WorkloadDriver {
-    /** The settings that decide what is logged. */
-    private static final Set<String> SHAPING_THE_LOG = Set.of(
-            "wal_level",
-            "wal_compression",
-            "full_page_writes",
-            "wal_log_hints",
-            "wal_consistency_checking",
-            "track_commit_timestamp",
-            "default_toast_compression");
+    /** The settings that are known to leave the log as it is. Any other may change what the load does, as a trigger's or an index's setting does. */
+    private static final Pattern NOT_IN_THE_LOG = Pattern.compile(
+            "huge_page.*|shared_buffers|shared_memory_type|recovery_.*|wal_(decode_buffer_size|buffers|sync_method)|io_.*|.*_io_concurrency|debug_io_direct|bgwriter_.*|.*_flush_after|fsync|log_.*|track_(wal_)?io_timing|benchbook\\..*");
+
+    /** The log is recorded without checkpoints and without autovacuum, so these could not do what they are set for. */
+    private static final Pattern OVERRULED = Pattern.compile("max_wal_size|checkpoint_timeout|autovacuum.*");
 
     private static final TrialCosts COSTS = new TrialCosts(ofSeconds(3), Duration.ZERO, ofSeconds(1));
 
@@ -68,6 +66,16 @@ public final class RecoveryDriver implements WorkloadDriver {
                 options.ramDrive() == PostgresOptions.RamDriveUse.NONE
                         || (options.ramDrive() == PostgresOptions.RamDriveUse.ALL && !spec.cold()),
                 "A recovery's log is with its data, and is cold only on a disk. Leave out RamDrive, or use RamDrive.data() without cold().");
+        definition.variants().stream()
+                .flatMap(variant -> variant.treatments().stream())
+                .map(TreatmentSpec::subject)
+                .forEach(subject -> Require.that(
+                        !OVERRULED.matcher(subject).matches(),
+                        "A recovery replays all that the load wrote, with no checkpoint or autovacuum on the way, so "
+                                + subject + " would do nothing. To compare more log with less, vary transactions(n)."));
+        Require.that(
+                !definition.probes().contains("waits"),
+                "A server takes no connection while it recovers, so Probes.WAITS could see nothing. Use Probes.PROFILE.");
         return PostgresOptions.withDemand(
                 plan, new PostgresOptions.Demand(dataset(), spec.load().client().count(), true, true));
     }
@@ -89,7 +97,7 @@ public final class RecoveryDriver implements WorkloadDriver {
 
     private Recording.Key key(PostgresBuild build, LaunchPlan plan) {
         Map<String, String> settings = new TreeMap<>(PostgresOptions.in(plan).settings());
-        settings.keySet().retainAll(SHAPING_THE_LOG);
+        settings.keySet().removeIf(NOT_IN_THE_LOG.asMatchPredicate());
         return new Recording.Key(build.installation().program(""), spec.load(), settings);
     }
 

@@ -22,7 +22,7 @@ record Redo(double seconds, Usage usage, long bytes) {
         Matcher end = END.matcher(log);
         Require.that(
                 start.find() && end.find(),
-                "The server's log does not tell when redo began and ended. Leave log_min_messages, log_destination and lc_messages as they are.");
+                "The server's log does not tell when redo began and ended. Leave log_min_messages, log_destination, logging_collector and lc_messages as they are.");
         double seconds = start.group(1) == null
                 ? Double.parseDouble(end.group(6))
                 : Units.seconds(Duration.between(time(start), time(end)));

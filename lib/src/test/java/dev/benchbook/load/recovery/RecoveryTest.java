@@ -2,6 +2,7 @@ package dev.benchbook.load.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
@@ -45,5 +46,23 @@ class RecoveryTest extends LeakCheckingFixture {
     @Test
     void aLoadWithoutACountIsRefused() {
         assertThatThrownBy(() -> Recovery.after(Pgbench.tpcb())).hasMessageContaining("transactions(20_000)");
+    }
+
+    @Test
+    @Tag("server")
+    void anySettingThatChangesWhatTheLoadWritesGetsItsOwnLog() {
+        Experiment audited = brief(Experiment.of("audit", postgres()))
+                .workload(Recovery.after(Pgbench.script("INSERT INTO t SELECT generate_series(1, 1000)")
+                        .setup(
+                                "CREATE TABLE t (n int); CREATE TABLE audit (n int); CREATE RULE copy AS ON INSERT TO t DO ALSO INSERT INTO audit VALUES (NEW.n)")
+                        .transactions(100)))
+                .baseline("A");
+        Results results = audited.variant("no rule", Setting.of("session_replication_role", "replica"))
+                .run();
+
+        assertThat(results.figures("A", "replayed")[0] / results.figures("no rule", "replayed")[0])
+                .isCloseTo(2, within(0.1));
+        assertThatThrownBy(audited.variant("B", Setting.of("max_wal_size", "32MB"))::run)
+                .hasMessageContaining("max_wal_size would do nothing");
     }
 }
