@@ -7,6 +7,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /** Internal. One figure against another along a sweep, such as latency against throughput. */
 public final class TradeOffChart {
@@ -16,14 +17,17 @@ public final class TradeOffChart {
     private TradeOffChart() {}
 
     /** One level of one curve. The estimates are of logarithms. A point that {@code fellShort} did not reach its rate. */
-    public record Point(String curve, Estimate x, Estimate y, boolean fellShort) {}
+    public record Point(String variant, String curve, Estimate x, Estimate y, boolean fellShort) {}
 
     /** Each curve's points must be in the order of the sweep. */
     public static Chart of(String xLabel, String yLabel, List<Point> points) {
         List<Panel.Mark> marks = new ArrayList<>();
         points.stream()
                 .collect(Collectors.groupingBy(Point::curve, LinkedHashMap::new, Collectors.toList()))
-                .forEach((curve, own) -> marks.add(mark(curve, Panel.Shape.JOINED_DOTS, own)));
+                .forEach((curve, own) -> marks.add(mark(
+                        curve,
+                        Panel.Shape.JOINED_DOTS,
+                        own.stream().filter(point -> !point.fellShort()).toList())));
         for (Point point : points) {
             marks.add(new Panel.Mark(
                     point.curve(),
@@ -41,15 +45,18 @@ public final class TradeOffChart {
         DoubleSummaryStatistics heights =
                 points.stream().mapToDouble(point -> point.y().mean()).summaryStatistics();
         List<Panel> panels = new ArrayList<>(List.of(Panel.Axes.of(
-                "Geometric means, with 95% intervals",
+                "Along the sweep: geometric means, with 95% intervals",
                 Panel.Axis.of(xLabel),
                 new Panel.Axis(
                         yLabel,
                         heights.getMax() - heights.getMin() > Math.log(10) ? Panel.Scale.LOG : Panel.Scale.LINEAR),
                 marks)));
         if (!fellShort.isEmpty()) {
-            panels.add(Panel.Tiles.note(
-                    "A cross marks a rate that was not reached. Latency there grows with the length of the trial."));
+            panels.add(
+                    Panel.Tiles.note("A cross marks a rate that was not reached, where latency grows with the trial: "
+                            + StringUtils.abbreviate(
+                                    fellShort.stream().map(Point::variant).collect(Collectors.joining("; ")), 45)
+                            + "."));
         }
         if (points.stream().anyMatch(point -> point.y().radius(0.05) > LONGEST_ARM)) {
             panels.add(Panel.Tiles.note(

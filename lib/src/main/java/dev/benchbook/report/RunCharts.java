@@ -216,6 +216,7 @@ public record RunCharts(Run run) {
                     .toArray());
             if (!trials.isEmpty()) {
                 points.add(new TradeOffChart.Point(
+                        variant.name(),
                         curve(variant, along),
                         mean.apply(x),
                         mean.apply(y),

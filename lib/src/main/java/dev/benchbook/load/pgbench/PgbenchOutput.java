@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
  * @param ended when its summary arrived
  */
 record PgbenchOutput(Command.Finished finished, List<Progress> progress, long ended) {
+    private static final double ROUNDING_MILLIS = 0.001;
+
     /** A line of --progress, for the interval that ends at {@code time}. */
     record Progress(long time, double tps, double latency) {}
 
@@ -63,6 +65,7 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
         long origin = clock.at(began);
         long from = began;
         double left = done;
+        double millisLeft = done * figure("latency average =");
         long connecting = Math.round(1e6 * figure("initial connection time ="));
         for (int i = 0; i <= progress.size(); i++) {
             boolean reported = i < progress.size(); // what follows the last line is known only from the total
@@ -74,11 +77,14 @@ record PgbenchOutput(Command.Finished finished, List<Progress> progress, long en
             long end = clock.at(to) - origin;
             nanos.add((double) (end - start), start, end);
             counts.add(count, start, end);
-            if (reported && to > from) {
+            double latency = reported ? progress.get(i).latency() : millisLeft / count;
+            // pgbench rounds to a microsecond, and the remainder has the rounding of all the lines.
+            if (to > from && (reported || (count > 0 && millisLeft > 20 * ROUNDING_MILLIS * done))) {
                 timedCounts.add(count, start, end);
-                latencySums.add(count * progress.get(i).latency() * (end - start) / (to - from), start, end);
+                latencySums.add(count * latency * (end - start) / (to - from), start, end);
             }
             left -= count;
+            millisLeft -= count * latency;
             from = to;
         }
         return nanos.seconds()

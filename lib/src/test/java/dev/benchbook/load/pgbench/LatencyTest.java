@@ -28,6 +28,9 @@ class LatencyTest extends LeakCheckingFixture {
         assertThat(results.figures("A, rate=1000", "latency_p99")[0])
                 .as("most of the trial")
                 .isGreaterThan(500);
+        assertThat(results.timeline().doubleColumn("latency_mean").asList())
+                .as("the last second has no line of its own")
+                .allMatch(millis -> millis != null && millis > 20);
         results.curve("tps", "latency_p99").save(folder.resolve("curve.svg"));
         assertThat(folder.resolve("curve.svg")).content().contains("a rate that was not reached");
     }
