@@ -46,12 +46,15 @@ record StructLayout(String name, int size, List<Field> fields) {
                         "-nx",
                         "-iex",
                         "set auto-load off",
+                        "-iex",
+                        "set max-value-size unlimited",
                         "-ex",
                         "ptype /o " + type,
                         binary.toAbsolutePath())
                 .environment("DEBUGINFOD_URLS", "")
                 .attempt()
-                .output();
+                .output()
+                .replaceAll("(?m)^warning: .*", "");
         Matcher total = TOTAL.matcher(output);
         Require.that(
                 total.find(),
@@ -71,6 +74,14 @@ record StructLayout(String name, int size, List<Field> fields) {
                             members,
                             0,
                             members.stream().mapToInt(Field::to).max().orElse(0))));
+        }
+        Require.that(
+                !output.matches("(?s)[^{]*type = [^{]*\\bvirtual\\b.*"),
+                type + " has a virtual base class, whose place gdb does not give. Draw its bases one by one.");
+        // Only C++ has anything before the first member, and gdb does not list it.
+        int first = members.isEmpty() ? size : members.getFirst().from();
+        if (first > 0) {
+            members.addFirst(new Field("base classes or vtable", 0, first));
         }
         return new StructLayout(type, size, members);
     }
@@ -102,12 +113,16 @@ record StructLayout(String name, int size, List<Field> fields) {
         return "";
     }
 
-    /** gdb also spells out the types of arrays and pointers, which are one field each. */
+    /** gdb also spells out the types of arrays and pointers, which are one field each. So is a C++ member of which it lists only a part. */
     private static List<Field> nested(Field whole, Iterator<String> lines) {
         List<Field> inner = new ArrayList<>();
         String name = readUntilBrace(lines, inner);
         boolean isUnion = whole.name().matches("(\\w+ )*union\\b.*");
-        if (!name.matches("\\w*") || (isUnion && !name.isEmpty())) {
+        boolean inherits = !isUnion
+                && (whole.name().contains(" : ")
+                        || inner.isEmpty()
+                        || inner.getFirst().from() > whole.from());
+        if (inherits || !name.matches("\\w*") || (isUnion && !name.isEmpty())) {
             return List.of(new Field(identifier(" " + name), whole.from(), whole.to()));
         }
         return isUnion

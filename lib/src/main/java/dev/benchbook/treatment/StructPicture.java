@@ -29,7 +29,7 @@ final class StructPicture {
                 .map(StructLayout.Field::name)
                 .collect(Collectors.joining(", "));
         return new Panel.Tiles(
-                layout.name() + ": " + lines.size(layout.size()) + ", " + unused + " unused, starting "
+                layout.name() + ": " + lines.size(layout.size()) + ", " + unused + " in holes, starting "
                         + (start == 0 ? "on" : start + " bytes past") + " a cache line",
                 "A row is a cache line. "
                         + (straddling.isEmpty()

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.benchbook.chart.Panel;
 import dev.benchbook.process.Command;
 import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -55,7 +56,7 @@ class StructTest extends NativeFixture {
 
         assertThat(((Panel.Tiles) StructPicture.of(tight, 0, 64)).note()).endsWith("straddles two: x.");
         assertThat(((Panel.Tiles) StructPicture.of(tight, 4, 64)).note()).contains("No field straddles");
-        assertThat(StructPicture.of(tight, 4, 64).title()).contains("72 bytes, 0 unused");
+        assertThat(StructPicture.of(tight, 4, 64).title()).contains("72 bytes, 0 in holes");
     }
 
     @Test
@@ -67,5 +68,21 @@ class StructTest extends NativeFixture {
                 .hasMessageContaining("No struct type named none");
         assertThatThrownBy(() -> Alignment.picture(folder.resolve("my types-c"), "$_shell(1)"))
                 .hasMessageContaining("not the name of a type");
+    }
+
+    @Test
+    void whatAClassInheritsIsNoHole() throws IOException {
+        assumeTrue(Command.of("g++", "--version").attempt().status() == 0, "g++ is not installed");
+        Files.writeString(folder.resolve("d.cc"), """
+                #include <atomic>
+                #include <vector>
+                struct B { long a, b; };
+                struct D : B { std::atomic<long> hits; std::vector<int> all; char big[1 << 20]; } d;
+                """);
+        Command.of("g++", "-g", "-c", "d.cc").in(folder).attempt().orFail("compile");
+
+        assertThat(StructLayout.read(folder.resolve("d.o"), "D").fields().stream()
+                        .map(field -> field.name() + " " + field.to()))
+                .containsExactly("base classes or vtable 16", "hits 24", "all 48", "big 1048624");
     }
 }
