@@ -11,12 +11,14 @@ import dev.benchbook.inference.Comparisons;
 import dev.benchbook.inference.Judgement;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -119,6 +121,14 @@ public final class AttributionText {
                 : ((parts.isEmpty() ? "" : "For each operation: " + parts + ".") + first.orElse("")).strip();
     }
 
+    private String scope() {
+        return !rows.isEmpty()
+                        && variant.workload() instanceof ProgramSpec program
+                        && !program.output().metrics().isEmpty()
+                ? "The program's own figure cannot be split. What follows is about its whole runs, and explains that figure only if each does the same work. "
+                : "";
+    }
+
     private boolean hasServer() {
         return attribution.has("server_cpu");
     }
@@ -132,7 +142,14 @@ public final class AttributionText {
                 + (waits == 0 ? "" : " and " + Units.count(waits, "wait sample"))
                 + ". The 95% intervals hold together, and only what has moved beyond them is named.");
         if (attribution.has("runs")) {
-            sentences.add("An operation is one run of the program, whatever it does in that time.");
+            sentences.add("An operation is one run of the program.");
+        }
+        if (attribution.has("replayed")) {
+            sentences.add("An operation is one transaction of the load that is replayed.");
+        }
+        if (!rows.getFirst().moved() && Set.of(Verdict.FASTER, Verdict.SLOWER).contains(comparison.verdict())) {
+            sentences.add(
+                    "These are plain means. The verdict is sharper, as it takes ratios and allows for the order of the starts.");
         }
         if (hasServer()) {
             sentences.add(
@@ -203,7 +220,7 @@ public final class AttributionText {
 
     public Bundle summary() {
         return Headline.render(
-                List.of(Headline.of(comparison), new Headline(finding(), Headline.GREY, false)),
+                List.of(Headline.of(comparison), new Headline(scope() + finding(), Headline.GREY, false)),
                 rows.isEmpty() ? List.of() : List.of(textTable()),
                 rows.isEmpty() ? "" : basis(),
                 Stream.concat(
