@@ -7,7 +7,9 @@ import dev.benchbook.text.Secrets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Code to build: a git repository, a revision, patches and a command. Immutable. {@code Build.from(source)} makes a treatment of it. The
@@ -73,7 +75,7 @@ public final class Source {
     }
 
     /**
-     * The same with these flags, in place of any earlier ones, at the end of every command that compiles or links C or C++. So they overrule the
+     * The same with these flags, after any earlier ones, at the end of every command that compiles or links C or C++. So they overrule the
      * project's own, and leave the rest of those in place. A build that compiles a file without them fails.
      */
     public Source cflags(String flags) {
@@ -85,7 +87,7 @@ public final class Source {
                 spec.patches(),
                 spec.command(),
                 spec.fixedLayout(),
-                flags.isBlank() ? null : flags.strip().replace('\n', ' ')));
+                StringUtils.stripToNull((Objects.toString(spec.cflags(), "") + " " + flags).replace('\n', ' '))));
     }
 
     /** Keeps the programs as the command linked them, such as for a patch that is about their layout. A small effect then carries a warning. */
