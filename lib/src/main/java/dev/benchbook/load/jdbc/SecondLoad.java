@@ -2,6 +2,7 @@ package dev.benchbook.load.jdbc;
 
 import dev.benchbook.engine.slice.Window;
 import dev.benchbook.load.sql.TransactionRunner;
+import dev.benchbook.model.run.Evidence;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.system.Companion;
@@ -10,6 +11,7 @@ import dev.benchbook.system.postgres.CompanionPlan;
 import dev.benchbook.system.postgres.Overlap;
 import dev.benchbook.system.postgres.Sessions;
 import dev.benchbook.system.postgres.SqlServer;
+import dev.benchbook.text.Units;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -67,5 +69,20 @@ public record SecondLoad(Transactions spec) implements CompanionPlan, BusySessio
                                 .map(sum -> sum / spec.client().count())
                                 .toList())
                 .build();
+    }
+
+    /** One that falls behind is not the load that was asked for, and its latency is that of a growing queue. */
+    @Override
+    public Optional<Evidence> evidence(Overlap overlap) {
+        double rate = overlap.count() / overlap.seconds();
+        boolean missed = spec.client()
+                .missesRate(rate, Math.max(overlap.count(), spec.client().rate() * overlap.seconds()));
+        return Optional.of(Evidence.of(
+                        "the second load's rate",
+                        Units.figure(spec.client().rate()) + " a second",
+                        Units.format("%.0f a second", rate)
+                                + (missed ? ". Lower its rate, or give it more clients" : ""),
+                        !missed))
+                .filter(_ -> spec.paced());
     }
 }

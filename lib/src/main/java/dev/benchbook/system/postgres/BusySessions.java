@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -42,6 +43,11 @@ public final class BusySessions implements Companion {
         boolean isLoad();
 
         Readings readings(Overlap overlap);
+
+        /** What else must hold of the work that was done in the measurement. */
+        default Optional<Evidence> evidence(Overlap overlap) {
+            return Optional.empty();
+        }
     }
 
     public interface Operation {
@@ -141,6 +147,7 @@ public final class BusySessions implements Companion {
                                     ? Units.format("it ran for %.3g of %.3g s", busy, overlap.seconds())
                                     : "that it never ran. Measure for longer than its period",
                     failed == null && busy > 0));
+            work.evidence(overlap).ifPresent(evidence::add);
         }
         evidence.add(Evidence.of(
                 subject + "'s sessions", Integer.toString(count), Integer.toString(present), present == count));
