@@ -93,6 +93,7 @@ final class RunningTrial {
         if (failure == null) {
             failure = String.valueOf(cause.getMessage());
             failure = instance.diagnose().orElse(failure);
+            failure += NativeEvidence.suspicion(variant.system().plan(), failure);
         }
     }
 
@@ -126,7 +127,7 @@ final class RunningTrial {
                     .apply(journal, hostChanges);
             pageCounts = PageCounts.begin(variant.system().plan());
             instance.start();
-            NativeEvidence.requireReach(variant.system().plan(), instance);
+            NativeEvidence.requireReach(variant.system().plan(), instance::procFile);
             companions = instance.startCompanions(group.seed());
             boolean anyPinned = group.variants().stream()
                     .anyMatch(other -> other.system().plan().pinned());

@@ -66,7 +66,8 @@ final class EvidenceTable {
                     .add(List.of(
                             variant,
                             shown.subject()
-                                    .replaceFirst("^/.*/(?!enabled$)", ""), // a whole path would squeeze the table
+                                    .replaceFirst(
+                                            "^/.*/(?!(shmem_)?enabled$)", ""), // a whole path would squeeze the table
                             shown.expected().replaceFirst("^(commit \\p{XDigit}{10})\\p{XDigit}+", "$1"),
                             shown.found(),
                             (shown.holds() ? "✓ " : "✗ ")

@@ -46,7 +46,7 @@ public record VariantTreatments(List<TreatmentSpec> specs) {
         List<Evidence> evidence = new ArrayList<>();
         if (system.isVisible(moment)) {
             evidence.addAll(PlanEvidence.ofProcess(plan, system, moment));
-            evidence.addAll(NativeEvidence.of(plan, system));
+            evidence.addAll(NativeEvidence.of(plan, system::procFile));
             kinds().forEach(treatment -> evidence.addAll(treatment.verify(plan, system)));
         }
         evidence.addAll(PlanEvidence.ofHost(plan));

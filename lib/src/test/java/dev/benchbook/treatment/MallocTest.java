@@ -111,6 +111,7 @@ class MallocTest extends NativeFixture {
             -static | int unused;                                                                   | linked statically
             -O0     | char *banner = "<jemalloc>: error";                                           | has jemalloc built in
             -O0     | void *malloc(size_t n) { return sbrk((n + 15) & -16); } void free(void *p) {} | a malloc of its own
+            -rdynamic | void *_Znwm(size_t n) { return sbrk(n); }                                     | an operator new or delete
             """)
     void aProgramThatNoLibraryCanReachIsNotRun(String option, String more, String reason) throws IOException {
         Results results = once(compile("own.c", HEAP + more, option))

@@ -107,4 +107,18 @@ class MeanwhileTest extends LeakCheckingFixture {
                         brief("mistaken").baseline("A", Standby.asynchronous().set(name, value))::run)
                 .hasMessageContaining(message);
     }
+
+    @Test
+    void aStandbyGetsTheAllocatorAndASecondLoadMustReachItsRate() {
+        Results results = brief("beside")
+                .baseline("A", Standby.asynchronous(), NativeFixture.allocator("libjemalloc.so.2"))
+                .variant(
+                        "behind",
+                        Meanwhile.load(Jdbc.script("SELECT pg_sleep(0.01)").rate(1000)))
+                .run();
+
+        assertThat(found(results, "A", "the standby's malloc"))
+                .containsExactly("that of libjemalloc.so.2, in postgres");
+        assertThat(results.compare("behind").toString()).contains("asked for 1000 a second", "Lower its rate");
+    }
 }

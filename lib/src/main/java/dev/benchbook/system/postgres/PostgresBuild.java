@@ -10,6 +10,9 @@ import java.util.Map;
 public interface PostgresBuild {
     Installation installation();
 
+    /** The variables that its servers start with, and so the libraries that they preload. */
+    Map<String, String> variables(Journal journal);
+
     /** One of PostgreSQL's client programs. Every variant gets that of the first, so that only the servers differ. */
     Path clientProgram(String name);
 

@@ -144,7 +144,7 @@ final class PostgresInstance implements Instance, SqlServer {
                 process.affinity(),
                 Stream.concat(argvPrefix.stream(), layout == null ? Stream.empty() : layout.argvPrefix().stream())
                         .toList(),
-                system.preload.variables(cluster.journal()));
+                system.variables(cluster.journal()));
     }
 
     void connect() {

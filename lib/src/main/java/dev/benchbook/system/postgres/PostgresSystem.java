@@ -61,7 +61,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     private final Map<String, String> settings;
     private final FileSet namedFiles;
     private final LogRoom logRoom;
-    final Preload preload;
+    private final Preload preload;
     private long sharedBytes;
     private long otherServersBytes;
     private long dataBytes;
@@ -127,6 +127,11 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
     @Override
     public Installation installation() {
         return installation;
+    }
+
+    @Override
+    public Map<String, String> variables(Journal journal) {
+        return preload.variables(journal);
     }
 
     @Override

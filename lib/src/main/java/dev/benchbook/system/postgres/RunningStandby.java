@@ -15,6 +15,8 @@ import dev.benchbook.process.Pid;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.system.Companion;
+import dev.benchbook.system.LaunchPlan;
+import dev.benchbook.system.preload.NativeEvidence;
 import dev.benchbook.text.Units;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,6 +42,7 @@ final class RunningStandby implements Companion {
 
     private final Cluster standby;
     private final StandbyPlan plan;
+    private final LaunchPlan launch;
     private final Sessions watcher;
     private final Connection toStandby;
     private final Watchdog sampler = new Watchdog();
@@ -55,7 +58,9 @@ final class RunningStandby implements Companion {
     /** A row of pg_stat_replication, and how far the primary has flushed its log. */
     private record State(String state, String mode, double lagMillis, long flushed, long replayed) {}
 
-    private RunningStandby(Cluster standby, StandbyPlan plan, Sessions watcher, Connection toStandby) {
+    private RunningStandby(
+            Cluster standby, StandbyPlan plan, LaunchPlan launch, Sessions watcher, Connection toStandby) {
+        this.launch = launch;
         this.standby = standby;
         this.plan = plan;
         this.watcher = watcher;
@@ -66,7 +71,11 @@ final class RunningStandby implements Companion {
     static Companion await(SqlServer primary, Cluster standby, StandbyPlan plan) {
         try {
             RunningStandby running = new RunningStandby(
-                    standby, plan, Sessions.open(primary, 1, primary.cluster()::connect), standby.connect());
+                    standby,
+                    plan,
+                    primary.plan(),
+                    Sessions.open(primary, 1, primary.cluster()::connect),
+                    standby.connect());
             long deadline = System.nanoTime() + LONGEST_START.toNanos();
             while (!running.streams().holds() && System.nanoTime() < deadline) {
                 LockSupport.parkNanos(10 * POLL.toNanos());
@@ -166,8 +175,11 @@ final class RunningStandby implements Companion {
     @Override
     public List<Evidence> evidence(Moment moment) {
         List<Evidence> evidence = new ArrayList<>(List.of(streams()));
-        if (moment == Moment.BEFORE && !plan.own().isEmpty()) {
-            SettingEvidence.of(plan.own(), standby.plainSession())
+        if (moment == Moment.BEFORE) {
+            Stream.of(
+                            SettingEvidence.of(plan.own(), standby.plainSession()),
+                            NativeEvidence.of(launch, name -> BackendView.procFile(toStandby, name)))
+                    .flatMap(List::stream)
                     .forEach(one -> evidence.add(
                             Evidence.of("the standby's " + one.subject(), one.expected(), one.found(), one.holds())));
         }

@@ -8,6 +8,7 @@ import dev.benchbook.postgres.ClusterCopies;
 import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.Companion;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -58,7 +59,7 @@ public record StandbyPlan(boolean synchronous, Map<String, String> own) implemen
             ClusterCopies.makeStandby(standby, primary);
             server.build().addLogRoom(standby);
             standby.settle();
-            standby.start(settings, Affinity.ANYWHERE);
+            standby.start(settings, Affinity.ANYWHERE, List.of(), server.build().variables(primary.journal()));
             return RunningStandby.await(server, standby, this);
         } catch (BenchbookException e) {
             standby.close();

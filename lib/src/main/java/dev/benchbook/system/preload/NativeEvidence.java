@@ -6,7 +6,6 @@ import dev.benchbook.host.Mapping;
 import dev.benchbook.model.run.Evidence;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.NativeOptions;
-import dev.benchbook.system.ProcessView;
 import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,36 +13,45 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** Internal. The evidence for a plan's {@link NativeOptions}, which the untreated variants of such an experiment have too. */
 public final class NativeEvidence {
     private final NativeOptions options;
-    private final ProcessView process;
+    private final UnaryOperator<String> procFile;
     private final Notes notes;
 
-    private NativeEvidence(NativeOptions options, ProcessView process, Notes notes) {
+    private NativeEvidence(NativeOptions options, UnaryOperator<String> procFile, Notes notes) {
         this.options = options;
-        this.process = process;
+        this.procFile = procFile;
         this.notes = notes;
     }
 
-    private static Optional<NativeEvidence> read(LaunchPlan plan, ProcessView process) {
+    private static Optional<NativeEvidence> read(LaunchPlan plan, UnaryOperator<String> procFile) {
         return Optional.of(NativeOptions.in(plan))
                 .filter(options -> options.common().preloaded())
-                .map(options -> new NativeEvidence(options, process, new Notes(process.procFile("maps"))));
+                .map(options -> new NativeEvidence(options, procFile, new Notes(procFile.apply("maps"))));
     }
 
-    public static List<Evidence> of(LaunchPlan plan, ProcessView process) {
-        return read(plan, process).map(NativeEvidence::all).orElse(List.of());
+    /** {@code procFile} reads a file of the process, such as "maps". */
+    public static List<Evidence> of(LaunchPlan plan, UnaryOperator<String> procFile) {
+        return read(plan, procFile).map(NativeEvidence::all).orElse(List.of());
     }
 
     /** Throws {@link Unavailable} if the process that has just started is one that the options cannot reach. */
-    public static void requireReach(LaunchPlan plan, ProcessView process) {
-        read(plan, process).flatMap(NativeEvidence::obstacle).ifPresent(reason -> {
+    public static void requireReach(LaunchPlan plan, UnaryOperator<String> procFile) {
+        read(plan, procFile).flatMap(NativeEvidence::obstacle).ifPresent(reason -> {
             throw new Unavailable(reason);
         });
+    }
+
+    /** A sentence for a failed trial whose cause may be malloc's wrapper; otherwise empty. */
+    public static String suspicion(LaunchPlan plan, String failure) {
+        return NativeOptions.in(plan).common().padding() > 0 && failure.contains("signal")
+                ? " For Alignment.malloc, every variant has a wrapper around malloc. A program that hands malloc's blocks to its allocator's own functions, such as sdallocx, cannot run with that."
+                : "";
     }
 
     private static String name(String file) {
@@ -59,13 +67,14 @@ public final class NativeEvidence {
             return Optional.empty();
         }
         String program = name(notes.program());
-        if (Host.fieldOf(process.procFile("status"), "Name").equals(Optional.of("sh"))) {
+        if (Host.fieldOf(procFile.apply("status"), "Name").equals(Optional.of("sh"))) {
             return Optional.of(
                     "Only the program's shell could be looked at, as the rest is too small and brief. Start it with Program.of, or give it more work.");
         }
         Optional<String> builtIn = AllocatorKind.inFile(notes.program())
                 .map(kind -> kind.title)
-                .or(() -> notes.malloc().filter(notes.program()::equals).map(_ -> "a malloc of its own"));
+                .or(() -> notes.malloc().filter(notes.program()::equals).map(_ -> "a malloc of its own"))
+                .or(() -> Optional.of("an operator new or delete of its own").filter(_ -> notes.replacesOperators()));
         if (treatsMalloc() && builtIn.isPresent()) {
             return Optional.of(
                     program + " has " + builtIn.get()
@@ -137,7 +146,7 @@ public final class NativeEvidence {
     }
 
     private Evidence code() {
-        List<Mapping> mappings = Mapping.all(process.procFile("smaps"));
+        List<Mapping> mappings = Mapping.all(procFile.apply("smaps"));
         List<Notes.Segment> moved =
                 notes.moved().stream().filter(Notes.Segment::code).toList();
         long huge = moved.stream()

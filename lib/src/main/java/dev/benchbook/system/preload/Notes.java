@@ -44,6 +44,11 @@ public record Notes(String maps) {
                 .orElse("");
     }
 
+    /** Whether the program has its own of C++'s operators new and delete. */
+    public boolean replacesOperators() {
+        return !all("operators").isEmpty();
+    }
+
     /** How many blocks the library has taken from the program's allocation functions. */
     public long blocksTried() {
         return all("placed").stream().mapToLong(List::getFirst).sum();

@@ -85,13 +85,13 @@ final class ProgramInstance implements Instance, StartedProgram {
         Optional<AllocatorKind> kind = AllocatorKind.inProcess(procFile("maps"));
         if (kind.isPresent()) {
             return "They are asked of " + kind.get().title
-                    + ". See that none of its options rules them out, or give it a larger input.";
+                    + ". See that none of its options rules them out, and that the program does not map its memory itself.";
         }
         if (procFile("maps").matches("(?s).*/libc-2\\.\\d+\\.so.*")
                 || !procFile("maps").contains("/libc.so.6")) {
             return "They are asked for through glibc's malloc, and it does not load glibc 2.35 or newer. Link it with that.";
         }
-        return "They are asked for through glibc's malloc, from version 2.35, and it seems to get its memory elsewhere, as JVMs and Python do. Use its allocator's own option.";
+        return "They are asked for through glibc's malloc, from version 2.35, which gives none to other threads' small blocks: for those, give every variant Env.of(\"MALLOC_ARENA_MAX\", 1). A program that maps its memory itself, as JVMs and Python do, needs its own option.";
     }
 
     @Override

@@ -24,10 +24,10 @@ void note(const char *format, ...)
     }
 }
 
-/* The address of the malloc that the program's calls end in, behind this library's wrapper if there is one. */
-static void *serving_malloc(void)
+/* The function of this name that the program's calls end in, behind this library's wrapper if there is one. */
+static void *serving(const char *name)
 {
-    void *first = dlsym(RTLD_DEFAULT, "malloc");
+    void *first = dlsym(RTLD_DEFAULT, name);
     Dl_info found, own;
     const ElfW(Sym) *symbol = NULL;
 
@@ -35,19 +35,34 @@ static void *serving_malloc(void)
         return first;
     /* A program that is not position-independent has a stub for each function whose address it takes. */
     bool stub = symbol && symbol->st_shndx == SHN_UNDEF;
-    return stub || found.dli_fbase == own.dli_fbase ? dlsym(RTLD_NEXT, "malloc") : first;
+    return stub || found.dli_fbase == own.dli_fbase ? dlsym(RTLD_NEXT, name) : first;
+}
+
+/* A lookup that fails leaves an error for dlerror. The constructor's last lookup clears it. */
+static bool is_programs_own(const char *name)
+{
+    return serving(name) != dlsym(RTLD_NEXT, name);
+}
+
+bool replaces_operators(void)
+{
+    static int replaces = -1;
+
+    if (replaces < 0)
+        replaces = is_programs_own("_Znwm") || is_programs_own("_Znam") || is_programs_own("_ZdlPv");
+    return replaces;
 }
 
 static __attribute__((constructor)) void start(void)
 {
-    void *serving = serving_malloc();
-
+    if (replaces_operators())
+        note("operators 1");
 #ifdef PADDING
-    if (serving == dlsym(RTLD_NEXT, "malloc")) /* and so not the program's own, whose blocks the wrapper must not get */
+    if (!is_programs_own("malloc")) /* whose blocks the wrapper must not get */
         note_placement();
 #endif
 #ifdef MOVE
     move_code();
 #endif
-    note("malloc %lx", (unsigned long) serving); /* the last note, so the worker knows that it has all */
+    note("malloc %lx", (unsigned long) serving("malloc")); /* the last note, so the worker knows that it has all */
 }

@@ -233,11 +233,11 @@ EXPORTED char *strdup(const char *text)
     return strndup(text, strlen(text));
 }
 
-/* Without memory, the real operator calls the handler or throws. */
+/* Without memory, the real operator calls the handler or throws. It also knows how to reach a program's own. */
 #define NEW(name, alignment, parameters, ...) \
     EXPORTED void *name parameters \
     { \
-        void *block = allocate(size, alignment, false); \
+        void *block = replaces_operators() ? NULL : allocate(size, alignment, false); \
         return block ? block : ((void *(*) parameters) dlsym(RTLD_NEXT, #name))(__VA_ARGS__); \
     }
 
@@ -248,18 +248,27 @@ EXPORTED char *strdup(const char *text)
         release(block); \
     }
 
+#define DELETE(name) \
+    EXPORTED void name(void *block, size_t second, size_t third) \
+    { \
+        if (replaces_operators()) \
+            ((void (*)(void *, size_t, size_t)) dlsym(RTLD_NEXT, #name))(block, second, third); \
+        else \
+            release(block); \
+    }
+
 /* C++'s operators, by their mangled names: for one object, and for an array. */
 #define OPERATORS(new, delete) \
     NEW(new##m, NATURAL, (size_t size), size) \
     NEW(new##mRKSt9nothrow_t, NATURAL, (size_t size, void *tag), size, tag) \
     NEW(new##mSt11align_val_t, alignment, (size_t size, size_t alignment), size, alignment) \
     NEW(new##mSt11align_val_tRKSt9nothrow_t, alignment, (size_t size, size_t alignment, void *tag), size, alignment, tag) \
-    FREE(delete##Pv) \
-    FREE(delete##Pvm) \
-    FREE(delete##PvRKSt9nothrow_t) \
-    FREE(delete##PvSt11align_val_t) \
-    FREE(delete##PvmSt11align_val_t) \
-    FREE(delete##PvSt11align_val_tRKSt9nothrow_t)
+    DELETE(delete##Pv) \
+    DELETE(delete##Pvm) \
+    DELETE(delete##PvRKSt9nothrow_t) \
+    DELETE(delete##PvSt11align_val_t) \
+    DELETE(delete##PvmSt11align_val_t) \
+    DELETE(delete##PvSt11align_val_tRKSt9nothrow_t)
 
 OPERATORS(_Znw, _Zdl)
 OPERATORS(_Zna, _Zda)

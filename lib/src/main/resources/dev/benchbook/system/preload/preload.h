@@ -12,5 +12,8 @@
 /* Leaves a line for the worker, as the name of an empty mapping in /proc/PID/maps. Numbers are hexadecimal. */
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Whether the program has its own of C++'s operators new and delete. */
+bool replaces_operators(void);
+
 void note_placement(void);
 void move_code(void);
