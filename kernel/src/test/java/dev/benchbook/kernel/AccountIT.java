@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.benchbook.host.Host;
 import dev.benchbook.host.HugePagePool;
 import dev.benchbook.host.Journal;
+import dev.benchbook.host.TransparentPages;
 import dev.benchbook.process.ChildProcess;
 import dev.benchbook.process.Command;
 import dev.benchbook.testing.Traces;
@@ -67,6 +68,17 @@ class AccountIT {
             root.run(Installed.command(), "grant", user.name).ok();
             try {
                 assertThat(tryHugePages(user)).contains("on pages of 2 MB");
+                if (new TransparentPages(Host.LOCAL)
+                        .counts(64 * Units.KB, false)
+                        .isPresent()) {
+                    user.terminal
+                            .run(Installed.command(), "run", user.terminal.notebook("t", """
+Experiment.of("t").workload(Memory.pointerChase("8MB")).baseline("A", HugePages.transparent("64kB"))
+    .warmup(Duration.ZERO).measure(ofMillis(10)).rounds(1).run().evidence().stringColumn("found").asList()"""))
+                            .ok();
+                    assertThat(Terminal.outputs(user.terminal.folder().resolve("t.out.ipynb")))
+                            .contains("100% in mappings that take them", "given out and");
+                }
                 Path own = Files.writeString(user.terminal.folder().resolve("own"), "kept");
                 for (List<String> wish : List.of(
                         List.of(own.toString(), "1"),

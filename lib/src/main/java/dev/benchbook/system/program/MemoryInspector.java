@@ -132,8 +132,9 @@ public final class MemoryInspector {
         return peakInUse;
     }
 
-    /** The bytes that a pool with pages of this size needs for it. Linux reserves pages for all that is mapped, and each process rounds up. */
+    /** The bytes that a pool with pages of this size needs for it. Linux reserves pages for all that is mapped, and each process rounds up its heap and any block of over a page. */
     long poolBytes(long pageSize) {
-        return (Math.ceilDiv(peakMapped + peakMapped / 4, pageSize) + 2L * mostProcesses) * pageSize;
+        return (Math.ceilDiv(peakMapped + peakMapped / 4, pageSize) + (peakMapped < pageSize ? 1L : 2L) * mostProcesses)
+                * pageSize;
     }
 }
