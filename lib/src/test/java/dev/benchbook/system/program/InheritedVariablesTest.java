@@ -28,7 +28,7 @@ class InheritedVariablesTest extends ExperimentFixture {
                 .orFail("run the experiment");
         assertThat(folder.resolve("seen"))
                 .content()
-                .matches("glibc.malloc.arena_max=7:glibc.malloc.hugetlb=1 libanl.so.1:\\S+\n");
+                .matches("glibc.malloc.arena_max=7:glibc.malloc.hugetlb=1 \\S+:libanl.so.1\n");
     }
 
     public static void main(String[] arguments) {
