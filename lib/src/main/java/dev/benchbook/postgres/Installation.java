@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -197,6 +198,14 @@ public final class Installation {
                 || !querySetting(directory, name).output().contains("unrecognized configuration parameter");
     }
 
+    /** The value of a whole-number setting in a server with these settings, as the server reads it or by default. */
+    public int wholeSetting(String name, Map<String, String> settings) {
+        String[] given =
+                settings.containsKey(name) ? new String[] {"-c", name + "=" + settings.get(name)} : new String[0];
+        return Integer.parseInt(
+                querySetting(directory, name, given).orFail("read " + name).strip());
+    }
+
     /** Whether the server supports huge_page_size. One built against old libc headers can use only the default size. */
     boolean choosesPageSize() {
         return querySetting(directory, "huge_page_size", "-c", "huge_page_size=2MB")
@@ -214,6 +223,8 @@ public final class Installation {
                         "/",
                         "-c",
                         "data_directory=/",
+                        "-c",
+                        "log_min_messages=fatal", // or a line about a missing file comes with the value
                         List.of(more))
                 .attempt();
     }
