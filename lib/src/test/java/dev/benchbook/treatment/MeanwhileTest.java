@@ -100,7 +100,9 @@ class MeanwhileTest extends LeakCheckingFixture {
     @ParameterizedTest
     @CsvSource({
         "recovery_prefech, on, Did you mean recovery_prefetch",
-        "recovery_prefetch, sometimes, refuses the settings"
+        "recovery_prefetch, sometimes, refuses the settings",
+        "max_connections, 99, cannot follow a primary that has 100. Give it 100 or more",
+        "max_worker_processes, 0x7, cannot follow a primary that has 8"
     })
     void aStandbysMistakenSettingIsRefusedBeforeMeasuring(String name, String value, String message) {
         assertThatThrownBy(

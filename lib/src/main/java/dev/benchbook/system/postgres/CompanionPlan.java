@@ -1,5 +1,6 @@
 package dev.benchbook.system.postgres;
 
+import dev.benchbook.postgres.Installation;
 import dev.benchbook.system.Companion;
 import java.util.Map;
 import java.util.Optional;
@@ -8,6 +9,9 @@ import java.util.Optional;
 public interface CompanionPlan {
     /** Throws if it cannot work with these settings of the server. */
     default void check(Map<String, String> settings) {}
+
+    /** The same, for what only the server's build can tell. */
+    default void validate(Map<String, String> settings, Installation installation) {}
 
     /** Why it cannot be frozen with the server, as a clause that can follow "because". */
     Optional<String> againstSlices();

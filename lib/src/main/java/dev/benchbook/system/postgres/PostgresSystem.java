@@ -279,6 +279,7 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
             sharedBytes = server.applyAsLong(settings);
             otherServers().forEach(other -> Configuration.checkNames(installation, spec.withoutCustom(other)));
             otherServersBytes = otherServers().stream().mapToLong(server).sum();
+            options.companions().forEach(companion -> companion.validate(settings, installation));
         } catch (Unavailable e) {
             refusal = e.getMessage();
         }

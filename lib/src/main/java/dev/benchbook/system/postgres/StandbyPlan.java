@@ -5,6 +5,7 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.postgres.Cluster;
 import dev.benchbook.postgres.ClusterCopies;
+import dev.benchbook.postgres.Installation;
 import dev.benchbook.postgres.KnownSettings;
 import dev.benchbook.process.Affinity;
 import dev.benchbook.system.Companion;
@@ -16,6 +17,14 @@ import java.util.stream.Stream;
 
 /** Internal. A streaming standby, with the settings in which it differs from its primary. */
 public record StandbyPlan(boolean synchronous, Map<String, String> own) implements CompanionPlan {
+    /** A hot standby tracks its primary's transactions and locks, in tables that these give their size. */
+    private static final List<String> AT_LEAST_THE_PRIMARYS = List.of(
+            "max_connections",
+            "max_worker_processes",
+            "max_wal_senders",
+            "max_prepared_transactions",
+            "max_locks_per_transaction");
+
     @Override
     public void check(Map<String, String> settings) {
         Require.that(
@@ -30,6 +39,17 @@ public record StandbyPlan(boolean synchronous, Map<String, String> own) implemen
                 !synchronous || !settings.getOrDefault("synchronous_commit", "").matches("(?i)off|local|false|no|0"),
                 "With synchronous_commit = " + settings.get("synchronous_commit")
                         + " no commit waits for a standby. Leave that out, or use Standby.asynchronous().");
+    }
+
+    @Override
+    public void validate(Map<String, String> settings, Installation installation) {
+        AT_LEAST_THE_PRIMARYS.stream().filter(own::containsKey).forEach(name -> {
+            int least = installation.wholeSetting(name, settings);
+            Require.that(
+                    installation.wholeSetting(name, own) >= least,
+                    "The standby's " + name + " is " + own.get(name) + ", and it cannot follow a primary that has "
+                            + least + ". Give it " + least + " or more, or leave it out.");
+        });
     }
 
     @Override
