@@ -8,7 +8,9 @@ import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.failure.Require;
 import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.GateCheck;
 import dev.benchbook.inference.VariantPairs;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
@@ -107,6 +109,14 @@ public final class Results implements Displayable {
     /** Any variant against any other, baselines too, on the headline metric. See {@link Comparison#against}. */
     public Comparison between(String variant, String other) {
         return new Comparison(new VariantPairs(run).compare(variant, other, null));
+    }
+
+    /** The answer of an experiment with a {@code gate(slowdown)}. */
+    public Gate gate() {
+        GateCheck check = GateCheck.of(run)
+                .orElseThrow(() ->
+                        new BenchbookException("This run has no gate. Give the experiment one, such as gate(0.02)."));
+        return !check.isDecided() ? Gate.UNDECIDED : check.shown().isEmpty() ? Gate.PASSED : Gate.FAILED;
     }
 
     /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels, its warnings and its method. */

@@ -68,7 +68,7 @@ final class Planner {
                                 .minus(Schedule.RUN_OVERHEAD)
                                 .minus(pilots)
                                 .dividedBy(trial.multipliedBy(Math.max(1, variants.size()))),
-                        1,
+                        Math.clamp(rounds.fewest(), 1, rounds.rounds()),
                         rounds.rounds());
         List<Integer> left = IntStream.rangeClosed(1, count)
                 .filter(round -> !variants.stream().allMatch(variant -> isDone(variant, round)))

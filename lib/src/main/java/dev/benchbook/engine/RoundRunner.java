@@ -233,7 +233,8 @@ final class RoundRunner {
         for (int round : again) {
             for (RoundOrder.Entry entry : RoundOrder.of(round, recorder.header.seed(), blocks())) {
                 if (entry.block().name().equals(block)
-                        && !timer.timeIsUp(entry.block().variants().size())) {
+                        && (round <= rounds.fewest()
+                                || !timer.timeIsUp(entry.block().variants().size()))) {
                     runBlock(round, entry.block(), entry.seed());
                 }
             }

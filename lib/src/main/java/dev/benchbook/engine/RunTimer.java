@@ -6,6 +6,7 @@ import dev.benchbook.engine.slice.Clock;
 import dev.benchbook.model.Schedule;
 import java.time.Duration;
 import java.util.Optional;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** Times a run's trials, and from that says how long it has left and whether its budget covers another round. */
 final class RunTimer {
@@ -55,12 +56,16 @@ final class RunTimer {
                 .isPresent();
     }
 
+    /** What is still to run of so many rounds. */
+    private Duration timeFor(int count, int trialsInRound) {
+        return trialTime().multipliedBy(Math.max(0, (long) count * trialsInRound - earlierTrials - timedTrials));
+    }
+
     Duration left(int trialsInRound) {
-        Duration all = trialTime()
-                .multipliedBy(Math.max(0, (long) rounds.rounds() * trialsInRound - earlierTrials - timedTrials));
+        Duration all = timeFor(rounds.rounds(), trialsInRound);
         return budgetLeft()
                 .filter(left -> left.compareTo(all) < 0)
-                .map(left -> left.isNegative() ? Duration.ZERO : left)
+                .map(left -> ObjectUtils.max(left, timeFor(rounds.fewest(), trialsInRound)))
                 .orElse(all);
     }
 }

@@ -90,7 +90,10 @@ final class SliceEligibility {
         Duration budget = rounds.precision() == null
                 ? rounds.budget()
                 : rounds.precision().budget();
-        return budget == null ? all : ObjectUtils.min(all, budget.dividedBy(experiment.variants.size()));
+        Duration least = schedule.warmup().plus(schedule.measure()).multipliedBy(rounds.fewest());
+        return budget == null
+                ? all
+                : ObjectUtils.min(all, ObjectUtils.max(least, budget.dividedBy(experiment.variants.size())));
     }
 
     private static Optional<String> storageDifference(Block block) {

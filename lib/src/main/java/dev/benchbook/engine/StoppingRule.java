@@ -2,6 +2,7 @@ package dev.benchbook.engine;
 
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.GateCheck;
 import dev.benchbook.inference.Judgement;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.run.Run;
@@ -23,7 +24,7 @@ record StoppingRule(Schedule.Rounds rounds) {
             return Optional.empty();
         }
         Schedule.Precision precision = rounds.precision();
-        if (precision == null && rounds.budget() == null) {
+        if (precision == null && rounds.budget() == null && rounds.gate() == null) {
             return Optional.empty();
         }
         List<Judgement> all = new Comparisons(run).all();
@@ -36,7 +37,12 @@ record StoppingRule(Schedule.Rounds rounds) {
             return Optional.of("It stopped because no variant could be compared with its baseline.");
         }
         if (precision == null) {
-            return Optional.of(Run.Status.TIME_USED).filter(_ -> timeIsUp);
+            if (timeIsUp && round >= rounds.fewest()) {
+                return Optional.of(Run.Status.TIME_USED);
+            }
+            return GateCheck.of(run)
+                    .filter(check -> round < rounds.rounds() && round >= rounds.fewest() && check.isDecided())
+                    .map(_ -> "It stopped once the gate was decided.");
         }
         String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
         if (!measured.isEmpty()

@@ -222,6 +222,23 @@ public final class Experiment implements DatasetOwner {
         return with(copy -> copy.options.budget = time);
     }
 
+    /** With {@link #within}: the fewest rounds, which are run even if they take longer. */
+    public Experiment atLeast(int rounds) {
+        ScheduleOptions.requireRounds(rounds);
+        return with(copy -> copy.options.fewest = rounds);
+    }
+
+    /**
+     * Asks whether a variant is worse than its baseline by more than this, such as 0.02 for 2% more time. The run ends as soon as that is
+     * shown or ruled out, and otherwise with its rounds or its time. {@code results.gate()} has the answer.
+     */
+    public Experiment gate(double slowdown) {
+        Require.that(
+                slowdown > 0 && Double.isFinite(slowdown),
+                "The gate is " + slowdown + ". Give a fraction above 0, such as 0.02 for 2%.");
+        return with(copy -> copy.options.gate = slowdown);
+    }
+
     /**
      * Runs rounds until every interval is this narrow, or the time budget is used up. The intervals are then
      * anytime-valid: they hold however often they are checked, and are about 1.7 times as wide for the same rounds.
@@ -336,6 +353,7 @@ public final class Experiment implements DatasetOwner {
      */
     public Results extend(int moreRounds) {
         ScheduleOptions.requireRounds(moreRounds);
+        Require.that(options.gate == null, "A gate has used up its chances of error. Run it again with more time.");
         Require.that(!options.batched, "A batched run has no rounds to add to. Run it again with more.");
         return Results.load(name, ((Event.Done) Launcher.run(request(Request.Mode.EXTEND, moreRounds), route)).id());
     }

@@ -42,6 +42,11 @@ final class ScheduleOptions {
     Long seed;
 
     Schedule.@Nullable Precision precision;
+
+    @Nullable
+    Double gate;
+
+    int fewest;
     boolean whole;
     boolean batched;
     boolean prewarm = true;
@@ -59,6 +64,8 @@ final class ScheduleOptions {
         options.budget = schedule.order().budget();
         options.rounds = schedule.order().rounds();
         options.precision = schedule.order().precision();
+        options.gate = schedule.order().gate();
+        options.fewest = schedule.order().fewest();
         options.whole = schedule.slicing().whole();
         options.batched = schedule.order().batched();
         options.prewarm = schedule.data().prewarm();
@@ -80,6 +87,8 @@ final class ScheduleOptions {
         copy.rounds = rounds;
         copy.seed = seed;
         copy.precision = precision;
+        copy.gate = gate;
+        copy.fewest = fewest;
         copy.whole = whole;
         copy.batched = batched;
         copy.prewarm = prewarm;
@@ -93,6 +102,10 @@ final class ScheduleOptions {
         Require.that(
                 !(batched && precision != null),
                 "A batched order cannot stop at a precision, as it has no rounds to look at. Keep one of the two.");
+        Require.that(
+                gate == null || precision == null, "gate and untilPrecision both decide when the run ends. Keep one.");
+        Require.that(
+                fewest == 0 || budget != null, "atLeast goes with within(time). For a fixed number, say rounds(n).");
         Duration given = warmup != null
                 ? warmup
                 : drivers.stream()
@@ -117,7 +130,7 @@ final class ScheduleOptions {
                 measure, rounds == null ? time.bestMeasure(costs.measure()) : time.measureFor(rounds, costs.measure()));
         Duration least = chosenWarmup.plus(chosenMeasure).multipliedBy(2L * drivers.size());
         Require.that(
-                least.compareTo(budget) < 0 || (rounds != null && rounds == 1),
+                least.compareTo(budget) < 0 || fewest > 0 || (rounds != null && rounds == 1),
                 Units.time(budget) + " is too short: two rounds of " + Units.count(drivers.size(), "trial") + " take "
                         + Units.time(least)
                         + " without their overhead. Give more time, fewer variants, or a shorter warmup() and measure().");
@@ -129,7 +142,7 @@ final class ScheduleOptions {
         return new Schedule(
                 chosenWarmup,
                 chosenMeasure,
-                new Schedule.Rounds(most, seed, batched, !batched, precision, budget),
+                new Schedule.Rounds(most, seed, batched, !batched, precision, budget, fewest, gate),
                 new Schedule.Slices(whole, slice),
                 new Schedule.Data(resetEvery, prewarm),
                 timeout,
@@ -139,8 +152,9 @@ final class ScheduleOptions {
     /** The schedule for these variants on this system. */
     Schedule schedule(@Nullable SystemSpec system, List<Variant> variants) {
         Require.that(
-                precision == null || variants.stream().anyMatch(variant -> variant.reference() != null),
-                "untilPrecision needs a comparison to be precise about. Add a variant.");
+                (precision == null && gate == null)
+                        || variants.stream().anyMatch(variant -> variant.reference() != null),
+                (gate == null ? "untilPrecision" : "gate") + " needs a comparison. Add a variant.");
         MatchedLoads loads = MatchedLoads.of(system, variants);
         return schedule(loads.drivers(), loads.options());
     }

@@ -228,7 +228,9 @@ public final class Attribution {
                 ? Double.POSITIVE_INFINITY
                 : !estimate.hasInterval()
                         ? 0
-                        : run.sequential() ? estimate.radiusAtAnyTime(alpha) : estimate.radius(alpha);
+                        : run.sequential()
+                                ? estimate.radiusAtAnyTime(alpha / run.looks())
+                                : estimate.radius(alpha / run.looks());
         return new Row(
                 candidate.kind(),
                 candidate.name(),

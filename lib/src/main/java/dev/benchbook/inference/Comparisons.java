@@ -159,7 +159,7 @@ public final class Comparisons {
                                 MetricNames.of(metric),
                                 metric.higherIsBetter(),
                                 run.definition().margin(),
-                                suites().size(),
+                                suites().size() * run.looks(),
                                 run.sequential(),
                                 measured.isEmpty() ? absence(suite.getFirst()) : null))
                 .with(leftOut(suite, measured));
@@ -287,7 +287,7 @@ public final class Comparisons {
                 isSpeed ? "" : MetricNames.of(metric),
                 metric.higherIsBetter(),
                 run.definition().margin(),
-                Math.max(1, family),
+                Math.max(1, family) * run.looks(),
                 run.sequential(),
                 absence);
     }

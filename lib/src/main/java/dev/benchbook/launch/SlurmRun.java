@@ -65,6 +65,7 @@ final class SlurmRun {
         Schedule schedule = definition.schedule();
         Require.that(
                 schedule.order().precision() == null
+                        && schedule.order().gate() == null
                         && schedule.order().budget() == null
                         && !schedule.order().batched()
                         && schedule.data().resetEvery() == 1,

@@ -38,6 +38,8 @@ public record Schedule(
      * @param batched whether all trials of a variant run before those of the next
      * @param balanced whether the start order is balanced over rounds. Without that, as in format 1, intervals are plain paired ones
      * @param budget the time for the whole run, if rounds go on for as long as it lasts
+     * @param fewest the rounds that are run even if they outlast the budget
+     * @param gate a slowdown, as a fraction. The run ends early once that is shown or ruled out
      */
     public record Rounds(
             int rounds,
@@ -45,7 +47,19 @@ public record Schedule(
             boolean batched,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean balanced,
             @Nullable Precision precision,
-            @Nullable Duration budget) {
+            @Nullable Duration budget,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) int fewest,
+            @Nullable Double gate) {
+        public Rounds(
+                int rounds,
+                @Nullable Long seed,
+                boolean batched,
+                boolean balanced,
+                @Nullable Precision precision,
+                @Nullable Duration budget) {
+            this(rounds, seed, batched, balanced, precision, budget, 0, null);
+        }
+
         /** So many rounds, interleaved and balanced. */
         public static Rounds of(int rounds) {
             return new Rounds(rounds, null, false, true, null, null);

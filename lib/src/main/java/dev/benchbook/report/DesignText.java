@@ -19,7 +19,6 @@ import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Internal. The paragraph under a result's headlines: what was compared with what, and how. */
 public final class DesignText {
@@ -110,9 +109,12 @@ public final class DesignText {
         }
         Duration budget = run.definition().schedule().order().budget();
         if (budget != null) {
-            String ending = requireNonNullElse(run.status().ending(), Run.Status.ALL_ROUNDS);
-            return " The time budget was " + Units.time(budget) + "."
-                    + (Set.of(Run.Status.ALL_ROUNDS, Run.Status.TIME_USED).contains(ending) ? "" : " " + ending);
+            int fewest = run.definition().schedule().order().fewest();
+            return " The time budget was " + Units.time(budget)
+                    + (fewest < run.rounds() ? "." : ", or " + Units.count(fewest, "round") + " if they take longer.")
+                    + (run.status().ending() == null || run.status().ranItsCourse()
+                            ? ""
+                            : " " + run.status().ending());
         }
         return run.sequential()
                 ? " The intervals allow for stopping early. "

@@ -187,6 +187,8 @@ public final class RunRecipe {
                                 : "until a precision of "
                                         + Units.figure(100 * order.precision().halfWidth()) + "% or for "
                                         + Units.time(order.precision().budget()),
+                        order.fewest() == 0 ? "" : "at least " + order.fewest(),
+                        order.gate() == null ? "" : "a gate at " + Units.figure(100 * order.gate()) + "%",
                         "warm-up " + exactly(schedule.warmup()),
                         "measure " + exactly(schedule.measure()),
                         order.batched() ? "batched" : "",

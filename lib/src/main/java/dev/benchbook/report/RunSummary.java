@@ -6,6 +6,7 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Template;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.inference.Comparisons;
+import dev.benchbook.inference.GateCheck;
 import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.MetricNames;
@@ -130,6 +131,11 @@ public final class RunSummary {
     }
 
     static List<Headline> headlines(Run run) {
+        return Stream.concat(GateCheck.of(run).map(GateText::of).stream(), verdicts(run).stream())
+                .toList();
+    }
+
+    private static List<Headline> verdicts(Run run) {
         if (SweepSummary.appliesTo(run)) {
             return List.of(new SweepSummary(run).headline());
         }

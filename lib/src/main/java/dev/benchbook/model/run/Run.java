@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.benchbook.model.Definition;
+import dev.benchbook.model.Schedule;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -63,6 +64,11 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
         public static final Status UNKNOWN = new Status(Map.of(), Map.of(), List.of(), null, List.of(), null, null);
         public static final String ALL_ROUNDS = "All rounds were run.";
         public static final String TIME_USED = "The time budget did not cover another round.";
+
+        /** Whether it ended with its rounds or its time, and so regardless of its figures. */
+        public boolean ranItsCourse() {
+            return ALL_ROUNDS.equals(ending) || TIME_USED.equals(ending);
+        }
     }
 
     /** A finished run of {@code from} rounds goes on until it has {@code to}. */
@@ -79,7 +85,15 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
 
     /** Whether its number of rounds may depend on its results, so that its intervals must be anytime-valid. */
     public boolean sequential() {
-        return definition().schedule().order().precision() != null || status.extension() != null;
+        Schedule.Rounds order = definition().schedule().order();
+        return order.precision() != null
+                || status.extension() != null
+                || (order.gate() != null && !status.ranItsCourse());
+    }
+
+    /** The number of kinds of look that share the error rate. A gate has those on the way, and the plain one at the end of its time. */
+    public int looks() {
+        return definition().schedule().order().gate() == null ? 1 : 2;
     }
 
     /** The same run with one more warning. */

@@ -21,6 +21,7 @@ import dev.benchbook.display.TableExport;
 import dev.benchbook.analysis.Compare;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Results;
+import dev.benchbook.analysis.Gate;
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.experiment.Factor;
