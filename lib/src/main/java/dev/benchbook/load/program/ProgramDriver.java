@@ -5,6 +5,7 @@ import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.CCompiler;
 import dev.benchbook.load.Load;
 import dev.benchbook.load.LoadContext;
+import dev.benchbook.load.TrialCosts;
 import dev.benchbook.load.WorkloadDriver;
 import dev.benchbook.load.sql.SqlData;
 import dev.benchbook.model.Definition;
@@ -15,6 +16,7 @@ import dev.benchbook.postgres.Dataset;
 import dev.benchbook.process.ProcessTree;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.system.Capabilities;
+import dev.benchbook.system.ClientOptions;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.Preparation;
 import dev.benchbook.system.Rehearsal;
@@ -26,12 +28,16 @@ import dev.benchbook.system.program.ProgramFiles;
 import dev.benchbook.system.program.ProgramRunner;
 import dev.benchbook.system.program.StartedProgram;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Internal. Runs a program, as the system under test or as the client of a server. */
 public final class ProgramDriver implements WorkloadDriver {
+
+    private static final TrialCosts ALONE =
+            new TrialCosts(Duration.ofMillis(400), Duration.ZERO, Duration.ofSeconds(1));
 
     private final ProgramSpec spec;
     private final ProgramHistory history = new ProgramHistory();
@@ -137,6 +143,12 @@ public final class ProgramDriver implements WorkloadDriver {
                 })
                 .orElseGet(() -> ClientProgramLoad.start(
                         ProgramClient.of(spec, instance, context.schedule(), context.journal()), history, context));
+    }
+
+    /** A program by itself starts afresh in each run, so a trial's first, untimed run is all the warm-up that it can use. */
+    @Override
+    public TrialCosts costs(Capabilities options) {
+        return options.has(ClientOptions.class) ? WorkloadDriver.super.costs(options) : ALONE;
     }
 
     @Override
