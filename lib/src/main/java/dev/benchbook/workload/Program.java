@@ -68,13 +68,26 @@ public final class Program extends Workload {
     /** A shell command that runs once, before anything is measured, or before each trial if the variants' would overwrite each other's files. With PostgreSQL, it builds the dataset that every trial starts from. With a service, it runs after each start. */
     public Program prepare(String script) {
         return with(new ProgramSpec.Steps(
-                script, program.steps().before(), program.steps().data()));
+                script,
+                program.steps().before(),
+                program.steps().data(),
+                program.steps().warmupRuns()));
     }
 
     /** A shell command that runs, untimed, before each run of the program. The variants then run as whole trials, unless {@code slices(length)} is set. */
     public Program before(String script) {
         return with(new ProgramSpec.Steps(
-                program.steps().prepare(), script, program.steps().data()));
+                program.steps().prepare(),
+                script,
+                program.steps().data(),
+                program.steps().warmupRuns()));
+    }
+
+    /** So many untimed runs before the first trial, for a program that fills a cache of its own over several. Each trial begins with one anyway. */
+    public Program warmupRuns(int count) {
+        Require.atLeast(0, count, "warmupRuns");
+        ProgramSpec.Steps steps = program.steps();
+        return with(new ProgramSpec.Steps(steps.prepare(), steps.before(), steps.data(), count));
     }
 
     /** With PostgreSQL: SQL that psql runs once, when the dataset is built, before any {@link #prepare}. */
@@ -88,8 +101,11 @@ public final class Program extends Workload {
     }
 
     private Program with(DataSpec data) {
-        return with(
-                new ProgramSpec.Steps(program.steps().prepare(), program.steps().before(), data));
+        return with(new ProgramSpec.Steps(
+                program.steps().prepare(),
+                program.steps().before(),
+                data,
+                program.steps().warmupRuns()));
     }
 
     /** A parameter that {@code sweep} can vary. Its value replaces {@code {name}} in the commands and paths, and is in the environment under that name. */

@@ -52,7 +52,7 @@ record ProgramClient(ProgramSpec spec, RunningServer server, ClientAccess access
                         spec.shell(),
                         spec.parameters(),
                         spec.input(),
-                        new ProgramSpec.Steps(both, "", steps.data()),
+                        new ProgramSpec.Steps(both, "", steps.data(), 0),
                         spec.output()),
                 server,
                 access,

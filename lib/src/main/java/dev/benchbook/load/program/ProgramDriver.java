@@ -58,6 +58,9 @@ public final class ProgramDriver implements WorkloadDriver {
 
     @Override
     public LaunchPlan addTo(LaunchPlan treated, Definition definition) {
+        Require.that(
+                definition.system() == null || spec.steps().warmupRuns() == 0,
+                "warmupRuns is for a program by itself, as a server is fresh in each trial. Say warmup(time) on the experiment.");
         if (definition.system() != null && !spec.steps().prepare().isEmpty()) {
             prepared.add(spec);
         }

@@ -43,10 +43,13 @@ public record ProgramSpec(
     /** The working directory, and the file or else the text on standard input. An empty directory is the notebook's. */
     public record Input(String directory, String file, String text) {}
 
-    /** Untimed shell commands, once for the run and before each start of the program. Either may be empty. {@code data} is what a server's dataset is built from before the first. */
+    /** Untimed shell commands, once for the run and before each start of the program. Either may be empty. {@code data} is what a server's dataset is built from before the first. {@code warmupRuns} come before the first trial. */
     public record Steps(
-            String prepare, String before, @Nullable DataSpec data) {
-        public static final Steps NONE = new Steps("", "", null);
+            String prepare,
+            String before,
+            @Nullable DataSpec data,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) int warmupRuns) {
+        public static final Steps NONE = new Steps("", "", null, 0);
 
         public DataSpec dataOrNone() {
             return requireNonNullElse(data, DataSpec.NONE);

@@ -76,6 +76,9 @@ final class ProgramSystem implements SystemUnderTest {
                     preparation.progress().accept("Running " + spec.describe() + " once, to see what it needs");
                     try (ProgramRunner runner =
                             ProgramStart.withoutPages(withoutPages).runner(spec, 0, timeout, preparation.journal())) {
+                        if (spec.steps().warmupRuns() > 0) {
+                            runner.run(ProgramRunner.Request.TIMED, spec.steps().warmupRuns(), () -> {});
+                        }
                         return Optional.of(FirstRun.of(plan.host(), runner, spec));
                     } catch (BenchbookException e) {
                         return Optional
