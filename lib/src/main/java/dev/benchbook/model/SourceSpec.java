@@ -3,6 +3,7 @@ package dev.benchbook.model;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param commit what the revision named when the experiment was run; absent until then
  * @param patches paths, as the user named them
  * @param cflags what is added to each command of a C or C++ compiler
+ * @param inPlace whether it is used in its checkout, and installs nothing
  */
 public record SourceSpec(
         String repository,
@@ -24,7 +26,10 @@ public record SourceSpec(
         List<String> patches,
         String command,
         boolean fixedLayout,
-        @Nullable String cflags) {
+        @Nullable String cflags,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inPlace) {
+    /** The revision of what is not committed yet. No name in git has a space. */
+    public static final String WORKING_TREE = "working tree";
     /** The subject of every treatment that chooses a build. */
     public static final String SUBJECT = "the build";
 
@@ -35,7 +40,23 @@ public record SourceSpec(
                         .map(variable -> "export " + variable.getKey() + "='"
                                 + variable.getValue().replace("'", "'\\''") + "'; ")
                         .collect(joining());
-        return new SourceSpec(repository, revision, commit, patches, exports + command, fixedLayout, cflags);
+        return withCommand(exports + command, inPlace);
+    }
+
+    public SourceSpec withCommand(String other, boolean staysInPlace) {
+        return new SourceSpec(repository, revision, commit, patches, other, fixedLayout, cflags, staysInPlace);
+    }
+
+    public SourceSpec at(String otherRevision, @Nullable String itsCommit) {
+        return new SourceSpec(repository, otherRevision, itsCommit, patches, command, fixedLayout, cflags, inPlace);
+    }
+
+    public SourceSpec withPatches(List<String> others) {
+        return new SourceSpec(repository, revision, commit, others, command, fixedLayout, cflags, inPlace);
+    }
+
+    public SourceSpec withCode(boolean fixed, @Nullable String flags) {
+        return new SourceSpec(repository, revision, commit, patches, command, fixed, flags, inPlace);
     }
 
     /** Such as "master + v2.patch". */
@@ -51,7 +72,10 @@ public record SourceSpec(
     public String call() {
         return TreatmentSpec.call("Source.git", repository)
                 + TreatmentSpec.call(".build", command)
-                + TreatmentSpec.call(".at", requireNonNullElse(commit, revision))
+                + (inPlace ? ".inPlace()" : "")
+                + (revision.equals(WORKING_TREE)
+                        ? ".workingTree()"
+                        : TreatmentSpec.call(".at", requireNonNullElse(commit, revision)))
                 + patches.stream()
                         .map(patch -> ".patch(" + TreatmentSpec.call("Path.of", patch) + ")")
                         .collect(joining())

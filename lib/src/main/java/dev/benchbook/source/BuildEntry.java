@@ -4,6 +4,7 @@ import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.text.Json;
+import dev.benchbook.text.QuietFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One build's directory in the cache. Programs may hold the path of their prefix, so it is built in place, and its manifest is written last. */
@@ -61,12 +63,28 @@ record BuildEntry(Path directory) {
                 new Manifest(server.map(Path::toString).orElse(null), targets, fixedBecause, listing(targets)));
     }
 
+    void noteProducts(List<Path> files) throws IOException {
+        Files.writeString(
+                work().resolve("products"),
+                files.stream().map(file -> file + "\0").collect(Collectors.joining()));
+    }
+
+    /** The files that the command has made. If it has made none, as for a script, all of them. */
+    List<Path> products() {
+        List<Path> made = Stream.of(StringUtils.split(
+                        QuietFiles.read(work().resolve("products")).orElse(""), '\0'))
+                .map(Path::of)
+                .toList();
+        return made.isEmpty() ? installed() : made;
+    }
+
+    /** For a build in place, the files of its checkout. */
     List<Path> installed() {
         return Stream.of(prefix(), serverCopy())
                 .filter(Files::isDirectory)
                 .flatMap(root -> {
                     try (Stream<Path> files = Files.find(root, Integer.MAX_VALUE, (_, file) -> file.isRegularFile())) {
-                        return files.sorted().toList().stream();
+                        return files.filter(file -> !file.startsWith(root.resolve(".git"))).sorted().toList().stream();
                     } catch (IOException e) {
                         throw new BenchbookException("Cannot list " + root + " (" + e + "). Remove it.", e);
                     }

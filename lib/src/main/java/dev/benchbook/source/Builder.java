@@ -18,8 +18,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Makes one build: checks out, patches, runs the user's command, and finds out what that has installed.
@@ -29,7 +31,7 @@ import java.util.function.Consumer;
 record Builder(
         SourceSpec source, List<Patch> patches, Optional<Installation> server, BuildEntry entry, Journal journal) {
     private Path checkout() {
-        return entry.work().resolve("source");
+        return source.inPlace() ? entry.prefix() : entry.work().resolve("source");
     }
 
     private Path log() {
@@ -39,9 +41,13 @@ record Builder(
     void build(Consumer<String> progress) throws IOException, InterruptedException {
         progress.accept("Building " + source.describe());
         Files.createDirectories(entry.prefix());
+        if (source.inPlace()) {
+            Files.setPosixFilePermissions(entry.prefix(), PosixFilePermissions.fromString("rwx------"));
+        }
         Files.createDirectory(
                 entry.work(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         checkOut();
+        Set<Path> checkedOut = Set.copyOf(entry.installed());
         Optional<ServerCopy> copy = server.map(original -> new ServerCopy(original, entry.serverCopy()));
         Command command = Command.of("sh", "-c", source.command())
                 .withOwnEnvironment()
@@ -87,41 +93,26 @@ record Builder(
             fixedBecause = "no link that the build was seen to do gives the installed "
                     + (Files.exists(postgres) ? "server" : "programs");
         }
-        Command.of(
-                        "find",
-                        entry.directory(),
-                        "-path",
-                        entry.work(),
-                        "-prune",
-                        "-o",
-                        "!",
-                        "-type",
-                        "l",
-                        "-exec",
-                        "chmod",
-                        "a+rX",
-                        "{}",
-                        "+")
-                .attempt()
-                .orFail("open the build to the servers' account");
+        if (!source.inPlace()) {
+            openToServers();
+        }
+        entry.noteProducts(entry.installed().stream()
+                .filter(file -> !checkedOut.contains(file))
+                .toList());
         entry.finish(bin, targets, fixedBecause);
     }
 
     private void checkOut() throws IOException, InterruptedException {
         String commit = requireNonNull(source.commit());
-        Path sent = InputFiles.resolve(SourceBuild.packName(commit));
+        Optional<Path> packed = Stream.of(InputFiles.resolve(SourceBuild.packName(commit)), SourceBuild.ownPack(commit))
+                .filter(Files::exists)
+                .findFirst();
         Path pack = entry.work().resolve("commit.pack");
-        if (!Files.exists(sent)) {
+        if (packed.isEmpty()) {
             Repository.at(source.repository()).pack(commit, pack);
         }
-        Command.of(
-                        "sh",
-                        "-c",
-                        Resources.text(Builder.class, "checkout.sh"),
-                        "sh",
-                        Files.exists(sent) ? sent : pack,
-                        commit)
-                .in(Files.createDirectory(checkout()))
+        Command.of("sh", "-c", Resources.text(Builder.class, "checkout.sh"), "sh", packed.orElse(pack), commit)
+                .in(Files.createDirectories(checkout()))
                 .run(journal)
                 .orFail("check out " + commit + " with git");
         Files.deleteIfExists(pack);
@@ -178,5 +169,25 @@ record Builder(
 
     private BuildFailure failure(String message) {
         return new BuildFailure(message + "\nThe log is " + log(), requireNonNull(source.commit()));
+    }
+
+    private void openToServers() {
+        Command.of(
+                        "find",
+                        entry.directory(),
+                        "-path",
+                        entry.work(),
+                        "-prune",
+                        "-o",
+                        "!",
+                        "-type",
+                        "l",
+                        "-exec",
+                        "chmod",
+                        "a+rX",
+                        "{}",
+                        "+")
+                .attempt()
+                .orFail("open the build to the servers' account");
     }
 }

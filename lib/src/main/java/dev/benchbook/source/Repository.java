@@ -7,6 +7,7 @@ import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Watchdog;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.Spelling;
@@ -50,14 +51,38 @@ public final class Repository {
 
     /** The source with the commit that its revision names now. */
     public static SourceSpec pin(SourceSpec source) {
-        return new SourceSpec(
-                source.repository(),
+        Repository repository = Repository.at(source.repository());
+        return source.at(
                 source.revision(),
-                Repository.at(source.repository()).resolve(source.revision()).id(),
-                source.patches(),
-                source.command(),
-                source.fixedLayout(),
-                source.cflags());
+                source.revision().equals(SourceSpec.WORKING_TREE)
+                        ? repository.commitWorkingTree()
+                        : repository.resolve(source.revision()).id());
+    }
+
+    /** Makes a commit that exists only as a pack of Benchbook's, and returns its ID. Equal files give an equal commit. */
+    private String commitWorkingTree() {
+        String head = resolve("HEAD").id();
+        try (Journal journal = Journal.open()) {
+            String printed = withConfiguration(
+                            "bash",
+                            "-c",
+                            Resources.text(Repository.class, "working-tree.sh"),
+                            "bash",
+                            directory,
+                            head,
+                            journal.scratch(Directories.scratch()).path(),
+                            Directories.own("packs"))
+                    .within(Watchdog.BULK)
+                    .run(journal)
+                    .orFail("read the working tree of " + location);
+            return printed.lines().toList().getLast();
+        }
+    }
+
+    /** The path from the top of the working tree to its directory, with a slash at its end; empty at the top. */
+    public String subdirectory() {
+        Command.Finished found = git("rev-parse", "--show-prefix");
+        return found.status() == 0 ? found.output().strip() : "";
     }
 
     /** With the user's own configuration, which has their credentials. It never asks a question. */

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.display.Shown;
 import dev.benchbook.failure.BuildFailure;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.DirectoryCache;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
+import dev.benchbook.host.MachineQueue;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.model.run.Evidence;
@@ -20,6 +22,7 @@ import dev.benchbook.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +40,10 @@ import org.jspecify.annotations.Nullable;
 /** Internal. A source's build on this machine, which may be yet to be made. Finding its place in the cache builds nothing. */
 public final class SourceBuild {
     /** Increment this whenever the way that builds are made changes. */
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
-    /** How far below its prefix a build's programs and libraries are looked for, as in usr/local/lib/x86_64-linux-gnu/libz.so. */
-    public static final int DEPTH = 5;
+    /** How far below its prefix a build's libraries are looked for, as in usr/local/lib/x86_64-linux-gnu/libz.so. */
+    private static final int DEPTH = 5;
 
     private static final Pattern LIBRARY = Pattern.compile("lib.+\\.so(\\.\\d+)*");
 
@@ -74,6 +77,7 @@ public final class SourceBuild {
                 patches.stream().map(Patch::hash).toList(),
                 source.command(),
                 source.fixedLayout(),
+                source.inPlace(),
                 requireNonNullElse(source.cflags(), ""),
                 BuildTools.identity(source.command()),
                 base.map(server -> List.of(
@@ -99,6 +103,25 @@ public final class SourceBuild {
         return build;
     }
 
+    /** Makes the build in this process, unless it has been made. It waits for the machine, as it would disturb a measurement. */
+    static SourceBuild now(SourceSpec source) {
+        if (!of(source, false, null).isBuilt()) {
+            Shown shown = Shown.of("Building " + source.describe());
+            try (MachineQueue place = MachineQueue.join(Instant.now());
+                    Journal journal = Journal.openAlone("a build", place, shown::update)) {
+                SourceBuild build = of(source, false, null);
+                if (!build.isBuilt()) {
+                    build.build(journal, shown::update);
+                }
+                shown.update("Built " + source.describe() + ".");
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new BenchbookException("Building " + source.describe() + " was interrupted.", e);
+            }
+        }
+        return of(source, false, null);
+    }
+
     /** The servers' account must be able to reach what is installed, though not to list the builds. */
     private static DirectoryCache cache() {
         Path directory = Directories.own("builds");
@@ -110,10 +133,14 @@ public final class SourceBuild {
         return "/benchbook-commits/" + commit + ".pack";
     }
 
+    static Path ownPack(String commit) {
+        return Directories.own("packs").resolve(commit + ".pack");
+    }
+
     /** The patches, and the commit's objects. */
     public static Map<String, Path> travellingFiles(SourceSpec source) {
         String commit = requireNonNull(source.commit());
-        Path pack = Directories.own("packs").resolve(commit + ".pack");
+        Path pack = ownPack(commit);
         InputFiles.removeUnused(Directories.own("packs"));
         if (!Files.exists(pack)) {
             Repository.at(source.repository()).pack(commit, pack);
@@ -153,6 +180,16 @@ public final class SourceBuild {
 
     public Path prefix() {
         return entry.prefix();
+    }
+
+    /** The checkout, if a program is to run there. */
+    public Optional<Path> workingDirectory() {
+        return Optional.of(prefix()).filter(_ -> source.inPlace());
+    }
+
+    /** The files of which a program must open one, to count as using the build. */
+    public List<Path> products() {
+        return entry.products();
     }
 
     /** The bin directory of its server, or of the server that has its extension. Empty until it is built. */

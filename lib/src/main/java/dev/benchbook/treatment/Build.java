@@ -80,6 +80,9 @@ public final class Build {
             Require.that(
                     server.isPresent() || plan.memory().kind() == LaunchPlan.MemoryKind.MALLOC,
                     "A source serves a server or a Program, and the workload is neither. Leave it out.");
+            Require.that(
+                    server.isEmpty() || !source.inPlace(),
+                    "A server's build must install into \"$PREFIX\". Leave out inPlace().");
             Map<String, String> variables = new HashMap<>(plan.process().environment());
             variables.keySet().removeIf(name -> !BuildVariables.mayBeRead(name, source.command()));
             SourceBuild build = SourceBuild.of(

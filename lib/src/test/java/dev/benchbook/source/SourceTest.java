@@ -153,6 +153,45 @@ class SourceTest extends LeakCheckingFixture {
     }
 
     @Test
+    void aWorkingTreeHasItsChangesAndNewTextButNoOldBinaryAndIsOnlyRead() throws IOException {
+        repository.write(".gitignore", "ignored\n").write("gone", "").commit("more");
+        Source tree = source.build("ls >../listed; cat spin.c >>../listed; mv ../listed .")
+                .workingTree();
+        assertThat(Repository.pin(tree.spec()).commit())
+                .isEqualTo(repository.git("rev-parse", "HEAD").strip());
+
+        repository
+                .replace("spin.c", "WORK 20", "WORK 77")
+                .write("né w.h", "text\n")
+                .write("empty", "")
+                .write("ignored", "x")
+                .write("stale", "\0\1");
+        Files.delete(repository.directory.resolve("gone"));
+        List<String> before = List.of(repository.git("status", "--short"), repository.git("count-objects"));
+        assertThat(Files.readString(tree.file("listed")))
+                .contains("WORK 77", "né w.h", "empty")
+                .doesNotContain("ignored", "stale", "gone");
+        assertThat(Repository.pin(tree.spec())).isEqualTo(Repository.pin(tree.spec()));
+        assertThat(List.of(repository.git("status", "--short"), repository.git("count-objects")))
+                .isEqualTo(before);
+        assertThatThrownBy(() -> tree.file("none")).hasMessageContaining("has no file none");
+    }
+
+    @Test
+    void inPlaceAProgramRunsInItsCheckoutAndMustUseWhatWasBuilt() throws IOException {
+        Source inPlace =
+                source.build("\"${BENCHBOOK_CC:-cc}\" -O2 -o spin spin.c").inPlace();
+        repository.replace("spin.c", "\"first\"", "\"v=2\"");
+        Results results = spin().everywhere(Build.from(inPlace.workingTree()))
+                .baseline("own", Program.of("./spin").metric("v", "", "v=(\\d)"))
+                .variant("other", Program.of("cat", "spin.c").metric("v", "", "v=(\\d)"))
+                .run();
+        assertThat(results.figures("own", "v")).as(results.toString()).containsExactly(2);
+        assertThat(layouts(results, "own")).doesNotContainNull();
+        assertThat(results.compare("other").toString()).contains("opens nothing that the build made");
+    }
+
+    @Test
     void theCoverLetterOfASeriesIsPassedOver() throws IOException {
         repository.replace("spin.c", "WORK 20", "WORK 21").commit("more");
         Path[] series = repository

@@ -9,6 +9,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Spelling;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -174,6 +175,17 @@ public record ProgramSpec(
         more.putAll(added);
         added.forEach((name, value) -> requireSafe(name, value, scriptInArgv()));
         return new ProgramSpec(command, shell, more, input, steps, output);
+    }
+
+    /** The same, with its directory taken from this one unless it is absolute. */
+    public ProgramSpec below(Path directory) {
+        return new ProgramSpec(
+                command,
+                shell,
+                parameters,
+                new Input(directory.resolve(input.directory()).toString(), input.file(), input.text()),
+                steps,
+                output);
     }
 
     private String texts() {

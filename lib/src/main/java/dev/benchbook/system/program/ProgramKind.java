@@ -3,6 +3,7 @@ package dev.benchbook.system.program;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.ProgramSpec;
+import dev.benchbook.source.SourceBuild;
 import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.NativeOptions;
@@ -35,9 +36,13 @@ public final class ProgramKind implements SystemKind<ProgramSpec> {
 
     @Override
     public SystemUnderTest resolve(ProgramSpec spec, LaunchPlan plan, Variant variant, Definition definition) {
+        ProgramSpec placed = Optional.ofNullable(plan.source())
+                .flatMap(SourceBuild::workingDirectory)
+                .map(spec::below)
+                .orElse(spec);
         ProgramSystem system = new ProgramSystem(
-                spec, plan, variant.block(), definition.schedule().transactionLimit(), this);
-        preparations.add(variant.block(), system.recipe, spec);
+                placed, plan, variant.block(), definition.schedule().transactionLimit(), this);
+        preparations.add(variant.block(), system.recipe, placed);
         return system;
     }
 }
