@@ -2,7 +2,7 @@
 # Finds the programs that Benchbook needs, and installs the missing ones from conda-forge.
 # Each find_NAME prints a path; `need NAME...` leaves it in the variable NAME.
 
-jdk='' mvn='' python='' postgres='' cc='' checker='' browser='' oldest='' newest='' valkey=''
+jdk='' mvn='' python='' postgres='' cc='' checker='' browser='' oldest='' newest='' valkey='' ccache=''
 
 # The account that runs the servers cannot read root's home, so root's tools go elsewhere.
 if [ "$(id -u)" = 0 ]; then
@@ -114,6 +114,10 @@ find_cc() {
   first is_program "${BENCHBOOK_CC-}" "$(command -v cc)" "$(command -v gcc)" "$(command -v clang)" "$(own cc bin/cc)"
 }
 
+find_ccache() {
+  first is_program "$(command -v ccache)" "$(own ccache bin/ccache)"
+}
+
 find_checker() {
   first test_folder "$(own checker bin)"
 }
@@ -149,6 +153,7 @@ describe() {
     newest) echo "PostgreSQL 18, to test the server module on|postgresql=18" ;;
     valkey) echo "Valkey, to test services on|valkey-server" ;;
     cc) echo "a C compiler|c-compiler" ;;
+    ccache) echo "ccache, with which builds share their work|ccache" ;;
     checker) echo "ShellCheck and Jupyter's kernel tests|shellcheck jupyter_kernel_test psutil" ;;
     browser) echo "Chromium with chromedriver, or Firefox with geckodriver|firefox geckodriver gtk3 alsa-lib" ;;
   esac
@@ -202,6 +207,17 @@ locate() {
   esac
 }
 
+find_conda() {
+  first is_program "$(command -v micromamba)" "${MAMBA_EXE-}" "$(command -v mamba)" "$(command -v conda)" "${CONDA_EXE-}"
+}
+
+# Fetches a tool that Benchbook can do without, if there is a way to.
+want() {
+  if find_conda >/dev/null; then
+    (need "$1") || say "Going on without it."
+  fi
+}
+
 need() {
   local name path missing=() conda what
   for name in "$@"; do
@@ -212,8 +228,7 @@ need() {
     fi
   done
   [ ${#missing[@]} != 0 ] || return 0
-  if ! conda=$(first is_program "$(command -v micromamba)" "${MAMBA_EXE-}" "$(command -v mamba)" \
-    "$(command -v conda)" "${CONDA_EXE-}"); then
+  if ! conda=$(find_conda); then
     say "Benchbook needs these, and found none that is suitable:"
     for name in "${missing[@]}"; do
       what=$(describe "$name")

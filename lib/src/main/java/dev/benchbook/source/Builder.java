@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -55,11 +56,18 @@ record Builder(
                 .environment("PREFIX", entry.prefix().toString())
                 .environment(
                         "TMPDIR",
-                        Files.createDirectory(entry.work().resolve("tmp")).toString())
-                .environment("PATH", BuildTools.path());
+                        Files.createDirectory(entry.work().resolve("tmp")).toString());
+        // Slurm's nodes share the cache, and may differ in what -march=native means.
+        Optional<Path> compilers =
+                new CompilerCache(entry).prepare(command, source.cflags() + " " + System.getenv("SLURMD_NODENAME"));
         Optional<Path> config = copy.isPresent() ? copy.get().make(journal) : Optional.empty();
-        config.ifPresent(own -> command.environment("PG_CONFIG", own.toString())
-                .environment("PATH", own.getParent() + ":" + BuildTools.path()));
+        config.ifPresent(own -> command.environment("PG_CONFIG", own.toString()));
+        command.environment(
+                "PATH",
+                Stream.concat(compilers.stream(), config.map(Path::getParent).stream())
+                                .map(directory -> directory + ":")
+                                .collect(Collectors.joining())
+                        + BuildTools.path());
         List<Path> preloaded = new ArrayList<>();
         String fixedBecause = recordLinks(command, preloaded);
         if (source.cflags() != null) {

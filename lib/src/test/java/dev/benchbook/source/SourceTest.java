@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
@@ -189,6 +190,35 @@ class SourceTest extends LeakCheckingFixture {
         assertThat(results.figures("own", "v")).as(results.toString()).containsExactly(2);
         assertThat(layouts(results, "own")).doesNotContainNull();
         assertThat(results.compare("other").toString()).contains("opens nothing that the build made");
+    }
+
+    @Test
+    void buildsShareTheObjectsThatAPatchLeavesAloneAndGetTheSameCode() throws IOException {
+        assumeTrue(BuildTools.find("ccache").isPresent(), "ccache is not on the path");
+        repository
+                .write("other.c", "int other(int n) { return n * " + System.nanoTime() % 100_000 + "; }")
+                .commit("two files");
+        Path patch = repository.replace("spin.c", "WORK 20", "WORK 21").diff(folder.resolve("v2.patch"));
+        String build =
+                "mkdir \"$PREFIX/bin\"; cc -O2 -g -c \"$PWD/other.c\" && cc -O2 -g -c spin.c && cc -o spin *.o && cp spin \"$PREFIX/bin\"";
+        Source cached = source.fixedLayout().build(build);
+        Path first = SourceBuild.now(Repository.pin(cached.spec())).prefix();
+        Path second =
+                SourceBuild.now(Repository.pin(cached.patch(patch).spec())).prefix();
+        Path clean = SourceBuild.now(Repository.pin(cached.build("export CCACHE_DISABLE=1; " + build)
+                        .patch(patch)
+                        .spec()))
+                .prefix();
+        Path flagged =
+                SourceBuild.now(Repository.pin(cached.cflags("-O0").spec())).prefix();
+
+        assertThat(Files.readString(second.resolveSibling("work/ccache.log")))
+                .containsPattern("other.c\\s+direct_cache_hit");
+        assertThat(ElfFile.read(second.resolve("bin/spin")))
+                .isPresent()
+                .isEqualTo(ElfFile.read(clean.resolve("bin/spin")))
+                .isNotEqualTo(ElfFile.read(first.resolve("bin/spin")));
+        assertThat(ElfFile.read(flagged.resolve("bin/spin"))).isNotEqualTo(ElfFile.read(first.resolve("bin/spin")));
     }
 
     @Test
