@@ -20,12 +20,12 @@ import dev.benchbook.report.AttributionText;
 import dev.benchbook.report.Caveat;
 import dev.benchbook.report.MethodText;
 import dev.benchbook.report.QueryPlans;
-import dev.benchbook.report.QueryTables;
 import dev.benchbook.report.RunCharts;
 import dev.benchbook.report.RunExports;
 import dev.benchbook.report.RunList;
 import dev.benchbook.report.RunSummary;
 import dev.benchbook.report.RunTables;
+import dev.benchbook.report.SuiteTables;
 import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
@@ -134,9 +134,9 @@ public final class Results implements Displayable {
     /** For {@code Queries}: a row for each query with its times in seconds, ratio and interval, and one for the geometric mean over them. */
     public Table queries() {
         Require.that(
-                QueryTables.applyTo(run),
+                SuiteTables.applyTo(run),
                 "This run has no queries: its workload is not Queries. comparisons() has its ratios.");
-        return new QueryTables(run).table();
+        return new SuiteTables(run).table();
     }
 
     /** For {@code Queries}: each plan as a tree, beside its baseline's where the two differ. */

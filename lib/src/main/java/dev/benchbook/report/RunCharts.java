@@ -63,7 +63,7 @@ public record RunCharts(Run run) {
 
     private boolean isSuite() {
         Comparisons comparisons = new Comparisons(run);
-        return QueryTables.applyTo(run)
+        return SuiteTables.applyTo(run)
                 && swept().isEmpty()
                 && comparisons.suites().size() < comparisons.compared().size();
     }
@@ -95,7 +95,7 @@ public record RunCharts(Run run) {
                 Judgement mean = comparisons.of(name, metric.name());
                 if (Double.isFinite(mean.ratio())) {
                     lines.add(new ForestPlot.Line(
-                            name + ", " + QueryTables.MEAN,
+                            name + ", " + SuiteTables.MEAN,
                             name,
                             mean.ratio(),
                             mean.low(),
@@ -168,7 +168,7 @@ public record RunCharts(Run run) {
                 .distinct()
                 .toList();
         return IntStream.range(
-                        0, run.definition().variants().getFirst().levels().size() - (QueryTables.applyTo(run) ? 1 : 0))
+                        0, run.definition().variants().getFirst().levels().size() - (SuiteTables.applyTo(run) ? 1 : 0))
                 .filter(factor -> !run.definition()
                                 .variants()
                                 .getFirst()

@@ -118,8 +118,8 @@ public final class RunSummary {
 
     /** The tables that go with the headlines: none unless it is a sweep or compares queries. */
     static List<TextTable> effects(Run run, boolean narrow) {
-        if (QueryTables.applyTo(run)) {
-            return new QueryTables(run).compact();
+        if (SuiteTables.applyTo(run)) {
+            return new SuiteTables(run).compact();
         }
         return !SweepSummary.appliesTo(run)
                 ? List.of()
@@ -139,7 +139,7 @@ public final class RunSummary {
         if (SweepSummary.appliesTo(run)) {
             return List.of(new SweepSummary(run).headline());
         }
-        return (QueryTables.applyTo(run) ? new QueryTables(run).headlines() : new Comparisons(run).all())
+        return (SuiteTables.applyTo(run) ? new SuiteTables(run).headlines() : new Comparisons(run).all())
                 .stream().map(Headline::of).toList();
     }
 
@@ -171,7 +171,7 @@ public final class RunSummary {
 
     /** Queries have their times in their own table. */
     private static Stream<TextTable> figures(Run run) {
-        if (QueryTables.applyTo(run) && !new Comparisons(run).compared().isEmpty()) {
+        if (SuiteTables.applyTo(run) && !new Comparisons(run).compared().isEmpty()) {
             return Stream.empty();
         }
         Comparisons comparisons = new Comparisons(run);

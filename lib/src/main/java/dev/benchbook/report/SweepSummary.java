@@ -44,7 +44,7 @@ final class SweepSummary {
     static boolean appliesTo(Run run) {
         int compared = new Comparisons(run).suites().size();
         List<Variant.Level> levels = run.definition().variants().getFirst().levels();
-        boolean swept = levels.size() > (QueryTables.applyTo(run) ? 2 : 1)
+        boolean swept = levels.size() > (SuiteTables.applyTo(run) ? 2 : 1)
                 || !levels.getFirst().factor().equals("variant");
         return compared > (swept ? 1 : FEW);
     }

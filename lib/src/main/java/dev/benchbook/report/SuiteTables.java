@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import tech.tablesaw.api.Table;
 
 /** Internal. A run of queries as tables: a row for each query, and the geometric mean over each suite. */
-public final class QueryTables {
+public final class SuiteTables {
     static final String MEAN = "geometric mean";
 
     private final Run run;
@@ -34,7 +34,7 @@ public final class QueryTables {
         }
     }
 
-    public QueryTables(Run run) {
+    public SuiteTables(Run run) {
         this.run = run;
         comparisons = new Comparisons(run);
     }
