@@ -16,6 +16,7 @@ import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.TrialMethod;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.report.AttributionText;
 import dev.benchbook.report.Caveat;
 import dev.benchbook.report.MethodText;
@@ -30,6 +31,7 @@ import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 
@@ -134,8 +136,16 @@ public final class Results implements Displayable {
     /** For {@code Queries}: a row for each query with its times in seconds, ratio and interval, and one for the geometric mean over them. */
     public Table queries() {
         Require.that(
-                SuiteTables.applyTo(run),
+                SuiteTables.memberOf(run).equals(Optional.of(WorkloadSpec.Member.QUERY)),
                 "This run has no queries: its workload is not Queries. comparisons() has its ratios.");
+        return new SuiteTables(run).table();
+    }
+
+    /** For {@code Jmh.jar}: a row for each benchmark with its scores, ratio and interval, and one for the geometric mean over them. */
+    public Table benchmarks() {
+        Require.that(
+                SuiteTables.memberOf(run).equals(Optional.of(WorkloadSpec.Member.BENCHMARK)),
+                "This run's workload is no Jmh.jar. comparisons() has its ratios.");
         return new SuiteTables(run).table();
     }
 

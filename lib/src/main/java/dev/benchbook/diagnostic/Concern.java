@@ -41,6 +41,10 @@ public enum Concern {
             "queries left out",
             "a query has a result on one side only",
             "Only {0} of {0} queries have a result, and the mean leaves out the others: {}. Mend those, or compare the queries one by one."),
+    BENCHMARKS_LEFT_OUT(
+            "benchmarks left out",
+            "a benchmark has a result on one side only",
+            "Only {0} of {0} benchmarks have a result, and the mean leaves out the others: {}. Mend those, or compare the benchmarks one by one."),
     IDLE_SETTING("a setting without effect", "the setting that it differs in does nothing", "{}"),
     ASSERTIONS(
             "assertions",
@@ -140,6 +144,7 @@ public enum Concern {
             "a re-implementation",
             "The pre-8.4 map is a re-implementation inside today's server, not the original code."),
     LEVELS_LEFT_OUT("levels left out", "It was measured at only {0} of {0} levels of the other factors."),
+    UNMATCHED("not on every side", "Not every variant has these, so they were not measured and are in no mean: {}."),
     DAMAGED("damaged or missing files", "{}"),
     UNFINISHED("unfinished run", "{}"),
     SOME_NODES("not run on every node", "{}"),

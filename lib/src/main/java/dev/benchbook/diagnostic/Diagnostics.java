@@ -126,6 +126,10 @@ public final class Diagnostics {
             found.add(Diagnostic.of(Concern.UNFINISHED)
                     .with("This run has not finished. If it was cut short, run() on the same definition finishes it."));
         }
+        if (!run.definition().unmatched().isEmpty()) {
+            found.add(Diagnostic.of(Concern.UNMATCHED)
+                    .with(String.join(", ", run.definition().unmatched())));
+        }
         Schedule schedule = run.definition().schedule();
         if (schedule.order().batched()) {
             found.add(Diagnostic.of(Concern.BATCHED).invalid());

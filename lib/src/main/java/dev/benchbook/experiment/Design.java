@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
-import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.text.Secrets;
@@ -23,15 +22,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Crosses factors into variants. A variant's baseline has the first level of the first factor, and the same levels of
  * the others.
+ *
+ * @param unmatched see {@link Suite}
  */
-final class Design {
+record Design(List<Variant> variants, List<String> unmatched) {
     static final int MAX_VARIANTS = 1000;
 
-    private Design() {}
-
-    static List<Variant> cross(List<Factor> given, List<TreatmentSpec> common, @Nullable WorkloadSpec workload) {
-        List<Factor> factors = Stream.concat(given.stream(), queries(given.getFirst(), workload).stream())
-                .toList();
+    static Design cross(List<Factor> given, List<TreatmentSpec> common, @Nullable WorkloadSpec workload) {
+        Optional<Suite> suite = Suite.of(given, workload);
+        List<Factor> factors =
+                Stream.concat(given.stream(), suite.map(Suite::factor).stream()).toList();
         Require.that(
                 factors.stream().map(factor -> factor.name).distinct().count() == factors.size(),
                 "Two factors or sweeps have the same name. Give each its own.");
@@ -57,42 +57,7 @@ final class Design {
         Require.that(
                 variants.stream().map(Variant::name).distinct().count() == variants.size(),
                 "Two variants come out with the same name. Rename one.");
-        return variants;
-    }
-
-    /** The factor of the queries, if the workloads have any. Workloads with a single query each are compared whatever its name. */
-    private static Optional<Factor> queries(Factor first, @Nullable WorkloadSpec workload) {
-        List<WorkloadSpec> all = first.levels.stream()
-                .flatMap(level -> Stream.ofNullable(level.workload() != null ? level.workload() : workload))
-                .toList();
-        if (all.stream().noneMatch(QuerySpec.class::isInstance)) {
-            return Optional.empty();
-        }
-        Require.that(
-                all.stream().allMatch(QuerySpec.class::isInstance),
-                "Queries can be compared only with Queries. Give every variant those.");
-        List<String> names = ((QuerySpec) all.getFirst()).names();
-        all.stream()
-                .map(other -> ((QuerySpec) other).names())
-                .forEach(others -> Require.that(
-                        others.size() == names.size() && (names.size() == 1 || others.containsAll(names)),
-                        "One variant has the queries " + names + ", and another " + others
-                                + ". Give them the same names."));
-        return Optional.of(new Factor(
-                QuerySpec.FACTOR,
-                names.stream()
-                        .map(name -> new Factor.Level(
-                                name,
-                                QuerySpec.FACTOR + "=" + name,
-                                List.of(),
-                                null,
-                                spec -> only(name, (QuerySpec) spec)))
-                        .toList()));
-    }
-
-    private static QuerySpec only(String name, QuerySpec suite) {
-        return suite.withQueries(
-                List.of(suite.queries().get(Math.max(0, suite.names().indexOf(name)))));
+        return new Design(variants, suite.map(Suite::unmatched).orElse(List.of()));
     }
 
     private static Variant variant(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.TreatmentSpec;
-import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,7 +55,7 @@ final class DesignOptions {
         return requireNonNull(workload);
     }
 
-    List<Variant> crossed() {
+    Design crossed() {
         Require.that(
                 baseline != null || (variants.isEmpty() && !factors.isEmpty()),
                 "The experiment has no baseline. Add one, such as .baseline(\"as it is\").");

@@ -16,7 +16,6 @@ import dev.benchbook.launch.Route;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.SystemSpec;
-import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.postgres.Dataset;
 import dev.benchbook.postgres.DatasetOwner;
@@ -396,8 +395,18 @@ public final class Experiment implements DatasetOwner {
     }
 
     private Definition definition() {
-        List<Variant> crossed = stored == null ? design.crossed() : stored.definition.variants();
-        return new Definition(name, system, crossed, options.schedule(system, crossed), margin, probes, headline);
+        Design crossed = stored == null
+                ? design.crossed()
+                : new Design(stored.definition.variants(), stored.definition.unmatched());
+        return new Definition(
+                name,
+                system,
+                crossed.variants(),
+                options.schedule(system, crossed.variants()),
+                margin,
+                probes,
+                headline,
+                crossed.unmatched());
     }
 
     /** Internal. */

@@ -13,6 +13,7 @@ import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Logarithms;
 import dev.benchbook.stats.PooledVariance;
@@ -153,8 +154,12 @@ public final class Comparisons {
                         weights,
                         metric.name(),
                         new Judgement.Terms(
-                                suite.getFirst().phrase(false) + ", as the geometric mean of " + measured.size()
-                                        + (measured.size() == 1 ? " query," : " queries,"),
+                                suite.getFirst().phrase(false) + ", as the geometric mean of "
+                                        + suite.getFirst()
+                                                .workload()
+                                                .member()
+                                                .orElseThrow()
+                                                .count(measured.size()) + ",",
                                 "",
                                 MetricNames.of(metric),
                                 metric.higherIsBetter(),
@@ -174,7 +179,12 @@ public final class Comparisons {
                         || ownAbsence(run.definition().variant(variant.block())).isEmpty());
         return missing.isEmpty()
                 ? List.of()
-                : List.of(Diagnostic.of(Concern.QUERIES_LEFT_OUT, measured.size(), suite.size())
+                : List.of(Diagnostic.of(
+                                suite.getFirst().workload() instanceof QuerySpec
+                                        ? Concern.QUERIES_LEFT_OUT
+                                        : Concern.BENCHMARKS_LEFT_OUT,
+                                measured.size(),
+                                suite.size())
                         .with(missing.stream()
                                 .map(variant -> variant.levels().getLast().level())
                                 .collect(joining(", ")))

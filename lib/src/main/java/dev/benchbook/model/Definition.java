@@ -3,7 +3,7 @@ package dev.benchbook.model;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.benchbook.model.workload.QuerySpec;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.text.Spelling;
 import java.util.List;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param margin the relative difference within which variants count as equivalent
  * @param probes the requested probes, in addition to those that are always on
  * @param headline the metric that the verdicts are about; absent unless it was chosen
+ * @param unmatched the queries or benchmarks that are left out because a variant lacks them, each with the variants that have it
  */
 public record Definition(
         String name,
@@ -27,7 +28,11 @@ public record Definition(
         Schedule schedule,
         double margin,
         List<String> probes,
-        @Nullable String headline) {
+        @Nullable String headline,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unmatched) {
+    public Definition {
+        unmatched = requireNonNullElse(unmatched, List.of());
+    }
     /** With the workload's own headline metric. */
     public Definition(
             String name,
@@ -36,7 +41,7 @@ public record Definition(
             Schedule schedule,
             double margin,
             List<String> probes) {
-        this(name, system, variants, schedule, margin, probes, null);
+        this(name, system, variants, schedule, margin, probes, null, List.of());
     }
 
     /** Its levels may be named in any order, and its query may be left out if there is only one. */
@@ -55,10 +60,10 @@ public record Definition(
                                 + " The variants are: " + String.join("; ", names) + "."));
     }
 
-    /** The variants that have this name but for their query. */
+    /** The variants that have this name but for their query or benchmark. */
     public List<Variant> suite(String suiteName) {
         return variants.stream()
-                .filter(variant -> variant.workload() instanceof QuerySpec
+                .filter(variant -> variant.workload().member().isPresent()
                         && hasSameLevels(variant.suite(), Privacy.label(suiteName)))
                 .toList();
     }
@@ -80,7 +85,7 @@ public record Definition(
     }
 
     public Definition with(Schedule other) {
-        return new Definition(name, system, variants, other, margin, probes, headline);
+        return new Definition(name, system, variants, other, margin, probes, headline, unmatched);
     }
 
     /** Of these metrics, the one that the verdicts are about: the one that was chosen, the mean latency at a fixed rate, or else the first. */

@@ -1,6 +1,5 @@
 package dev.benchbook.model;
 
-import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.WorkloadSpec;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
@@ -31,10 +30,10 @@ public record Variant(
         return reference == null ? name : reference;
     }
 
-    /** Its name for use in a sentence, such as "2 MB at clients=4". The query is left out unless asked for. */
-    public String phrase(boolean withQuery) {
+    /** Its name for use in a sentence, such as "2 MB at clients=4". Its query or benchmark is left out unless asked for. */
+    public String phrase(boolean withMember) {
         List<String> labels = levels.stream()
-                .limit(levels.size() - (workload instanceof QuerySpec && !withQuery ? 1 : 0))
+                .limit(levels.size() - (workload.member().isPresent() && !withMember ? 1 : 0))
                 .map(Level::label)
                 .toList();
         return labels.size() < 2
@@ -42,9 +41,9 @@ public record Variant(
                 : labels.getFirst() + " at " + String.join(" and ", labels.subList(1, labels.size()));
     }
 
-    /** Its name without its query, which it has in common with the rest of its suite. */
+    /** Its name without its query or benchmark, which it has in common with the rest of its suite. */
     public String suite() {
-        return workload instanceof QuerySpec
+        return workload.member().isPresent()
                 ? StringUtils.substringBeforeLast(name, ", " + levels.getLast().label())
                 : name;
     }

@@ -11,6 +11,7 @@ import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.ServerBuild;
+import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.RecoverySpec;
 import dev.benchbook.model.workload.Transactions;
@@ -78,6 +79,9 @@ public final class DesignText {
     public static String workload(Run run) {
         List<Variant> variants = run.definition().variants();
         List<Variant> suite = run.definition().suite(variants.getFirst().suite());
+        if (suite.size() > 1 && variants.getFirst().workload() instanceof JmhSpec) {
+            return suite.size() + " benchmarks by JMH";
+        }
         WorkloadSpec workload = variants.getFirst().workload() instanceof QuerySpec one
                 ? one.withQueries(suite.stream()
                         .flatMap(variant -> ((QuerySpec) variant.workload()).queries().stream())

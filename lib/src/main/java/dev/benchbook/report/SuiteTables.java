@@ -11,25 +11,27 @@ import dev.benchbook.inference.Comparisons;
 import dev.benchbook.inference.Judgement;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
-import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import tech.tablesaw.api.Table;
 
-/** Internal. A run of queries as tables: a row for each query, and the geometric mean over each suite. */
+/** Internal. A run of a suite as tables: a row for each query or benchmark, and the geometric mean over each suite. */
 public final class SuiteTables {
     static final String MEAN = "geometric mean";
 
     private final Run run;
     private final Comparisons comparisons;
 
-    /** {@code variant} is any of the suite's for the row of its mean. Times are in seconds. */
-    private record Row(Variant variant, boolean mean, double baseline, double time, Judgement comparison) {
-        String query() {
+    /** {@code variant} is any of the suite's for the row of its mean. */
+    private record Row(Variant variant, boolean mean, double baseline, double figure, Judgement comparison) {
+        String name() {
             return mean ? MEAN : variant.levels().getLast().level();
         }
     }
@@ -40,11 +42,23 @@ public final class SuiteTables {
     }
 
     public static boolean applyTo(Run run) {
-        return run.definition().variants().getFirst().workload() instanceof QuerySpec;
+        return memberOf(run).isPresent();
     }
 
-    private double time(String variant) {
-        return Math.exp(comparisons.byRound(variant, "time").values().stream()
+    public static Optional<WorkloadSpec.Member> memberOf(Run run) {
+        return run.definition().variants().getFirst().workload().member();
+    }
+
+    private WorkloadSpec.Member member() {
+        return memberOf(run).orElseThrow();
+    }
+
+    private String metric() {
+        return run.definition().variants().getFirst().workload().mainMetric();
+    }
+
+    private double figure(String variant) {
+        return Math.exp(comparisons.byRound(variant, metric()).values().stream()
                 .mapToDouble(Math::log)
                 .average()
                 .orElse(Double.NaN));
@@ -57,8 +71,8 @@ public final class SuiteTables {
             members.forEach(variant -> rows.add(new Row(
                     variant,
                     false,
-                    time(variant.block()),
-                    time(variant.name()),
+                    figure(variant.block()),
+                    figure(variant.name()),
                     comparisons.of(variant.name(), null))));
             if (members.size() > 1) {
                 rows.add(new Row(members.getFirst(), true, Double.NaN, Double.NaN, comparisons.of(suite, null)));
@@ -82,11 +96,15 @@ public final class SuiteTables {
         return RunTables.withComparison(
                 TableBuilder.of(run.definition().name(), rows())
                         .text("variant", row -> row.variant().suite())
-                        .text("query", Row::query)
-                        .number("baseline_time", Row::baseline)
-                        .number("time", Row::time),
+                        .text(member().one, Row::name)
+                        .number("baseline_" + metric(), Row::baseline)
+                        .number(metric(), Row::figure),
                 Row::comparison,
-                rows -> rows.flag("plan_changed", row -> !row.mean() && PlanChanges.hasChanged(run, row.variant())));
+                rows -> member() == WorkloadSpec.Member.QUERY ? rows.flag("plan_changed", this::hasOtherPlan) : rows);
+    }
+
+    private boolean hasOtherPlan(Row row) {
+        return member() == WorkloadSpec.Member.QUERY && !row.mean() && PlanChanges.hasChanged(run, row.variant());
     }
 
     /** One table for each level that is compared with the baseline's, narrow enough for an email. */
@@ -99,7 +117,7 @@ public final class SuiteTables {
                 .map(level -> new TextTable(
                         "",
                         List.of(
-                                "Query",
+                                StringUtils.capitalize(member().one),
                                 run.definition()
                                         .variants()
                                         .getFirst()
@@ -120,12 +138,12 @@ public final class SuiteTables {
         List<Variant.Level> levels = row.variant().levels();
         Judgement comparison = row.comparison();
         return List.of(
-                row.query()
+                row.name()
                         + levels.subList(1, levels.size() - 1).stream()
                                 .map(level -> ", " + level.label())
                                 .collect(joining()),
-                millis(row.baseline()),
-                millis(row.time()),
+                withUnit(row.baseline()),
+                withUnit(row.figure()),
                 Double.isFinite(comparison.ratio()) ? percent(comparison.ratio()) + "%" : "",
                 new ComparisonText(comparison).hasInterval()
                         ? percent(comparison.low()) + " to " + percent(comparison.high())
@@ -138,11 +156,16 @@ public final class SuiteTables {
                                                 .concern(Diagnostic.Severity.INVALID)
                                                 .orElseThrow()
                                                 .label
-                                : !row.mean() && PlanChanges.hasChanged(run, row.variant()) ? "other plan" : "");
+                                : hasOtherPlan(row) ? "other plan" : "");
     }
 
-    private static String millis(double seconds) {
-        return Double.isNaN(seconds) ? "" : Units.format(seconds < 0.01 ? "%.3f ms" : "%.1f ms", 1000 * seconds);
+    private String withUnit(double figure) {
+        if (Double.isNaN(figure)) {
+            return "";
+        }
+        return member() == WorkloadSpec.Member.QUERY
+                ? Units.format(figure < 0.01 ? "%.3f ms" : "%.1f ms", 1000 * figure)
+                : Units.figure(figure) + " " + comparisons.metric(metric()).unit();
     }
 
     private static String percent(double ratio) {

@@ -1,7 +1,9 @@
 package dev.benchbook.workload;
 
+import dev.benchbook.failure.Require;
 import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.workload.JmhSpec;
+import dev.benchbook.system.jvm.BenchmarkJar;
 import java.net.URI;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -27,6 +29,7 @@ public final class Jmh extends Workload {
      * @param libraries further jars or directories of classes
      */
     public static Jmh source(String text, Path... libraries) {
+        Require.that(!text.isBlank(), "The source is empty. Give a public class with @Benchmark methods.");
         Stream<Path> added = Thread.currentThread().getContextClassLoader() instanceof URLClassLoader notebook
                 ? Stream.of(notebook.getURLs()).map(url -> Path.of(URI.create(url.toString())))
                 : Stream.empty();
@@ -37,9 +40,36 @@ public final class Jmh extends Workload {
                 Stream.concat(Stream.of(libraries), added)
                         .map(library -> library.toAbsolutePath().toString())
                         .distinct()
-                        .toList());
+                        .toList(),
+                "");
         JmhDriver.compile(spec);
         return new Jmh(spec);
+    }
+
+    /**
+     * The benchmarks of a jar that a JMH project has built, as a suite. Each, with each combination of its {@code @Param} values, is compared
+     * by itself, and {@code compare("B")} is the geometric mean over them.
+     *
+     * @param libraries what it needs and does not hold
+     */
+    public static Jmh jar(Path jar, Path... libraries) {
+        JmhSpec spec = new JmhSpec(
+                "",
+                "",
+                Map.of(),
+                Stream.concat(Stream.of(jar), Stream.of(libraries))
+                        .map(file -> file.toAbsolutePath().normalize().toString())
+                        .toList(),
+                "");
+        BenchmarkJar.of(spec);
+        return new Jmh(spec);
+    }
+
+    /** Of a {@link #jar}'s benchmarks, those in whose full name this regular expression is found, as on JMH's command line. */
+    public Jmh filter(String pattern) {
+        Require.that(benchmark.fromJar(), "filter is for Jmh.jar. In a source, choose with benchmark(name).");
+        Require.pattern(pattern, "The filter");
+        return new Jmh(benchmark.withFilter(pattern));
     }
 
     /** The method or {@code @Group} to run, if there are several. {@code sweep("benchmark", ...)} varies it. */
@@ -54,6 +84,11 @@ public final class Jmh extends Workload {
 
     @Override
     public String toString() {
+        if (benchmark.fromJar()) {
+            return "JMH benchmarks: "
+                    + String.join(
+                            ", ", BenchmarkJar.of(benchmark).members(benchmark).keySet());
+        }
         return benchmark.benchmark().isEmpty() ? JmhDriver.compile(benchmark) : super.toString();
     }
 }

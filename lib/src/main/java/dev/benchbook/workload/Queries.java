@@ -3,12 +3,18 @@ package dev.benchbook.workload;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.workload.DataSpec;
 import dev.benchbook.model.workload.QuerySpec;
+import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Spelling;
 import dev.benchbook.text.TextFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Named SQL statements, each timed by itself through psql. The headline is {@code time}, in seconds. The query is a factor:
@@ -33,6 +39,40 @@ public final class Queries extends Workload {
         return of(name, TextFiles.readNamed(file));
     }
 
+    /** Each .sql file in this folder, read now, as a query with the file's name. One that is then given to {@link #setup(Path)} is no query. */
+    public static Queries in(Path folder) {
+        Require.that(Files.isDirectory(folder), "There is no folder " + folder + ". Name one that holds .sql files.");
+        List<QuerySpec.Query> queries = QuietFiles.list(folder, "(?is)[^.].*\\.sql").stream()
+                .filter(file -> !Files.isDirectory(folder.resolve(file)))
+                .sorted(Comparator.comparing(Queries::inCountingOrder))
+                .map(file -> new QuerySpec.Query(stem(file), TextFiles.readNamed(folder.resolve(file)), ""))
+                .toList();
+        Require.that(
+                !queries.isEmpty(), folder + " holds no .sql file. Name the folder that has the queries themselves.");
+        return new Queries(new QuerySpec(queries, "", DataSpec.NONE, Map.of(), false, false));
+    }
+
+    private static String stem(String file) {
+        return StringUtils.substringBeforeLast(file, ".");
+    }
+
+    /** So that q2 comes before q10. */
+    private static String inCountingOrder(String name) {
+        return Pattern.compile("\\d+").matcher(name).replaceAll(digits -> StringUtils.leftPad(digits.group(), 20, '0'));
+    }
+
+    /** Only the queries in whose name this regular expression is found. */
+    public Queries filter(String pattern) {
+        Pattern wanted = Require.pattern(pattern, "The filter");
+        return only(query -> wanted.matcher(query.name()).find(), "No query matches " + pattern);
+    }
+
+    private Queries only(Predicate<QuerySpec.Query> wanted, String ifNone) {
+        List<QuerySpec.Query> left = suite.queries().stream().filter(wanted).toList();
+        Require.that(!left.isEmpty(), ifNone + ". There are: " + String.join(", ", suite.names()) + ".");
+        return new Queries(suite.withQueries(left));
+    }
+
     /** One more query. */
     public Queries and(String name, String sql) {
         return new Queries(
@@ -52,7 +92,12 @@ public final class Queries extends Workload {
 
     /** A psql script or a dump of pg_dump, in any format, that the dataset is built from. Set-ups run in the order of the calls, but dumps first. */
     public Queries setup(Path file) {
-        return new Queries(suite.withData(suite.data().withFile(file)));
+        return new Queries(suite.withData(suite.data().withFile(file)))
+                .only(
+                        query -> !(file.toString().matches("(?is).*\\.sql")
+                                && query.name().equals(stem(String.valueOf(file.getFileName())))
+                                && query.sql().equals(TextFiles.readNamed(file))),
+                        "The set-up is the only query");
     }
 
     /** The value of {@code :scale}, and the scale of pgbench's tables. 1 unless set. */

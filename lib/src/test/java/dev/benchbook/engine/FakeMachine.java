@@ -113,7 +113,7 @@ final class FakeMachine implements Clock, SystemKind<WorkloadSpec> {
 
     private ResolvedExperiment resolve() {
         return ResolvedExperiment.of(
-                new Definition("fake", null, variants, schedule, 0.01, List.of(), headline),
+                new Definition("fake", null, variants, schedule, 0.01, List.of(), headline, List.of()),
                 new WorkerContext(
                         Host.LOCAL,
                         this,

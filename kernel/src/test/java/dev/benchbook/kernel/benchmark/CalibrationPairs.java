@@ -1,7 +1,9 @@
 package dev.benchbook.kernel.benchmark;
 
 import dev.benchbook.experiment.Experiment;
+import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.postgres.Postgres;
+import dev.benchbook.system.jvm.BenchmarkCompiler;
 import dev.benchbook.system.service.Service;
 import dev.benchbook.treatment.HugePages;
 import dev.benchbook.treatment.Setting;
@@ -61,9 +63,13 @@ final class CalibrationPairs {
 
     private static List<Pair> inProcess() {
         Jmh java = Jmh.source(JAVA);
+        Jmh jar = Jmh.jar(BenchmarkCompiler.compile(
+                        (JmhSpec) java.spec(), Runtime.version().feature())
+                .classes());
         return List.of(
                 loads("jmh-threads", "score", null, java.benchmark("one"), java.benchmark("two")),
                 loads("jmh-allocation", "score", null, java.benchmark("reuse"), java.benchmark("allocate")),
+                loads("jmh-jar", "score", null, jar.benchmark("one"), jar.benchmark("two")),
                 loads("chase-l3", "latency", null, Memory.pointerChase("16kB"), Memory.pointerChase("6MB")),
                 loads(
                         "false-sharing",

@@ -120,9 +120,12 @@ final class JmhLoad implements Load {
     @Override
     public Outcome outcome(double seconds) {
         Readings.Builder readings = new Readings.Builder("workload");
-        double score =
-                iterations.stream().mapToDouble(Iteration::score).average().orElseThrow();
-        if (jvm.scoring().mode() == Mode.Throughput) {
+        double score = jvm.scoring()
+                .score(iterations.stream()
+                        .mapToDouble(Iteration::score)
+                        .average()
+                        .orElseThrow());
+        if (jvm.scoring().asThroughput()) {
             readings.gain("score", jvm.scoring().label(), score);
         } else {
             readings.cost("score", jvm.scoring().label(), score);

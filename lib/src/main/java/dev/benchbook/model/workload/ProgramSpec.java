@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchbook.failure.Require;
-import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Spelling;
 import java.nio.file.Path;
@@ -17,7 +16,6 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -78,17 +76,13 @@ public record ProgramSpec(
                     !name.isBlank() && !BUILT_IN.contains(name),
                     "\"" + name + "\" cannot name a metric. Choose a name other than " + String.join(", ", BUILT_IN)
                             + ".");
-            try {
-                Require.that(
-                        Pattern.compile(pattern).matcher("").groupCount() == 1,
-                        "The pattern for " + name
-                                + " needs exactly one group, around the number, as in \"tps = ([0-9.]+)\".");
-            } catch (PatternSyntaxException e) {
-                throw new BenchbookException(
-                        "The pattern for " + name + " is not a regular expression: " + e.getDescription()
-                                + ". Correct it.",
-                        e);
-            }
+            Require.that(
+                    Require.pattern(pattern, "The pattern for " + name)
+                                    .matcher("")
+                                    .groupCount()
+                            == 1,
+                    "The pattern for " + name
+                            + " needs exactly one group, around the number, as in \"tps = ([0-9.]+)\".");
         }
     }
 

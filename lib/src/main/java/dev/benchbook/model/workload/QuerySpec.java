@@ -2,8 +2,10 @@ package dev.benchbook.model.workload;
 
 import dev.benchbook.failure.Require;
 import dev.benchbook.text.Spelling;
+import java.lang.reflect.Member;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -20,8 +22,6 @@ public record QuerySpec(
         boolean cold,
         boolean outputMayDiffer)
         implements WorkloadSpec {
-    /** The name of the factor, which is the design's last. */
-    public static final String FACTOR = "query";
 
     private static final int MOST_NAMED = 3;
 
@@ -89,6 +89,11 @@ public record QuerySpec(
                 "The queries have no parameter \"" + name + "\"." + Spelling.suggestion(name, parameters.keySet())
                         + " Write :" + name + " in the SQL, or set it with param if only a file uses it.");
         return withParameter(name, value);
+    }
+
+    @Override
+    public Optional<Member> member() {
+        return Optional.of(Member.QUERY);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.benchbook.text.Spelling;
 import dev.benchbook.text.Units;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Internal. The load of a variant.  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -155,6 +156,29 @@ public sealed interface WorkloadSpec
         @Override
         public String describe() {
             return "first touch of " + Units.size(bytes()) + " from " + (sysv ? "shmget" : "mmap");
+        }
+    }
+
+    /** For a suite, what its members are. They are the levels of the design's last factor. */
+    default Optional<Member> member() {
+        return Optional.empty();
+    }
+
+    /** What a suite is made of. {@code one} is also the name of its factor. */
+    enum Member {
+        QUERY("query", "queries"),
+        BENCHMARK("benchmark", "benchmarks");
+
+        public final String one;
+        public final String several;
+
+        Member(String one, String several) {
+            this.one = one;
+            this.several = several;
+        }
+
+        public String count(int count) {
+            return count + " " + (count == 1 ? one : several);
         }
     }
 

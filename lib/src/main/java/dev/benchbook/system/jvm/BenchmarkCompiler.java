@@ -82,8 +82,8 @@ public final class BenchmarkCompiler {
                                 Path.of(library))
                         .filter(Files::exists)
                         .findFirst()
-                        .orElseThrow(() -> new BenchbookException(
-                                "The benchmark's library " + library + " does not exist. Add it again.")))
+                        .orElseThrow(() -> new BenchbookException("There is no " + library
+                                + ", which the benchmark needs. Build it, or correct its path.")))
                 .toList();
     }
 
@@ -117,9 +117,11 @@ public final class BenchmarkCompiler {
         List<Source> sources = List.of(
                 new Source(
                         "cell",
-                        own.lookingAt()
-                                ? own.group() + IMPORTS + spec.source().substring(own.end())
-                                : "package cell; " + IMPORTS + spec.source()),
+                        spec.fromJar()
+                                ? ""
+                                : own.lookingAt()
+                                        ? own.group() + IMPORTS + spec.source().substring(own.end())
+                                        : "package cell; " + IMPORTS + spec.source()),
                 new Source("ForkMain", Resources.text(BenchmarkCompiler.class, "ForkMain.java")),
                 new Source("LayoutMain", Resources.text(BenchmarkCompiler.class, "LayoutMain.java")));
         Path cache = Directories.own("jmh");
@@ -140,7 +142,7 @@ public final class BenchmarkCompiler {
                                     "--release",
                                     Integer.toString(release),
                                     "-g",
-                                    "-proc:full",
+                                    spec.fromJar() ? "-proc:none" : "-proc:full",
                                     "-encoding",
                                     "UTF-8",
                                     "-d",
@@ -152,7 +154,12 @@ public final class BenchmarkCompiler {
                     FileUtils.deleteQuietly(draft.toFile());
                 }
             }
-            return CompiledBenchmarks.read(classes, classPath);
+            List<Path> all =
+                    Stream.concat(Stream.of(classes), classPath.stream()).toList();
+            return spec.fromJar()
+                    ? new CompiledBenchmarks(
+                            libraries.getFirst(), all, BenchmarkJar.of(spec).entries())
+                    : CompiledBenchmarks.read(classes, all);
         } catch (IOException e) {
             throw new BenchbookException(
                     "Cannot compile the benchmark in " + cache + " (" + e + "). Make room there.", e);

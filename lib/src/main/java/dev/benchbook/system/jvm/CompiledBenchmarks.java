@@ -3,12 +3,15 @@ package dev.benchbook.system.jvm;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.workload.JmhSpec;
-import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Spelling;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -23,22 +26,20 @@ import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 
 /**
- * Internal. The classes that were made of one source, and the benchmarks that JMH found in it.
+ * Internal. The classes of one source or jar, and the benchmarks that JMH found there.
  *
+ * @param classes a directory or a jar
  * @param classPath all that a JVM needs to run them
  * @param entries one for each mode of each benchmark
  */
 public record CompiledBenchmarks(Path classes, List<Path> classPath, List<BenchmarkListEntry> entries) {
-    static CompiledBenchmarks read(Path classes, List<Path> libraries) throws IOException {
-        Path list = classes.resolve("META-INF/BenchmarkList");
-        List<BenchmarkListEntry> entries = Files.exists(list)
-                ? BenchmarkList.readBenchmarkList(new ByteArrayInputStream(Files.readAllBytes(list)))
-                : List.of();
+    static CompiledBenchmarks read(Path classes, List<Path> classPath) throws IOException {
+        List<BenchmarkListEntry> entries = BenchmarkList.readBenchmarkList(
+                new ByteArrayInputStream(BenchmarkJar.read(classes, "META-INF/BenchmarkList")));
         Require.that(
                 !entries.isEmpty(),
                 "The source has no benchmark. Put @Benchmark on a public method of a public class.");
-        return new CompiledBenchmarks(
-                classes, Stream.concat(Stream.of(classes), libraries.stream()).toList(), entries);
+        return new CompiledBenchmarks(classes, classPath, entries);
     }
 
     public static String join(List<Path> classPath) {
@@ -63,7 +64,7 @@ public record CompiledBenchmarks(Path classes, List<Path> classPath, List<Benchm
         Require.that(
                 !matching.isEmpty(),
                 "There is no benchmark \"" + spec.benchmark() + "\"." + Spelling.suggestion(spec.benchmark(), names())
-                        + " The source has: " + String.join(", ", names()) + ".");
+                        + " There are: " + String.join(", ", names()) + ".");
         List<String> found = matching.stream()
                 .map(entry -> StringUtils.substringAfterLast("." + entry.getUserClassQName(), '.') + "."
                         + StringUtils.substringAfterLast(entry.getUsername(), '.'))
@@ -111,15 +112,41 @@ public record CompiledBenchmarks(Path classes, List<Path> classPath, List<Benchm
 
     /** Whether JMH times each call by itself, to leave out a set-up or tear-down at Level.Invocation. */
     boolean timesEachCall(BenchmarkListEntry entry) {
-        return QuietFiles.read(
-                        classes.resolve(StringUtils.substringBeforeLast(entry.generatedTarget(), ".")
-                                        .replace('.', '/') + ".java"))
-                .orElseThrow()
-                .contains("realTime +=");
+        byte[] generated = file(
+                StringUtils.substringBeforeLast(entry.generatedTarget(), ".").replace('.', '/') + ".class");
+        Require.that(
+                generated.length > 0,
+                classes + " lacks the code that JMH generated for " + entry.getUsername()
+                        + ". Build it again from clean.");
+        // The loop reads the clock at its start and at its end anyway.
+        return ClassFile.of().parse(generated).methods().stream()
+                .filter(method -> method.methodName().stringValue().endsWith("_thrpt_jmhStub"))
+                .flatMap(method -> method.code().stream())
+                .anyMatch(code -> code.elementStream()
+                                .filter(step -> step instanceof InvokeInstruction call
+                                        && call.name().equalsString("nanoTime"))
+                                .count()
+                        > 2);
+    }
+
+    /** What JMH asks of the JIT for these benchmarks. */
+    Stream<String> compilerHints() {
+        return new String(file("META-INF/CompilerHints"), StandardCharsets.UTF_8).lines();
+    }
+
+    private byte[] file(String name) {
+        try {
+            return BenchmarkJar.read(classes, name);
+        } catch (IOException e) {
+            throw new BenchbookException("Cannot read " + classes + " (" + e + "). Build it again.", e);
+        }
     }
 
     /** The binary name of the source's class with this simple name. Any other name is taken to be one already. */
     public String className(String name) {
+        if (!Files.isDirectory(classes)) {
+            return name;
+        }
         return FileUtils.listFiles(classes.toFile(), new String[] {"class"}, true).stream()
                 .map(file -> classes.relativize(file.toPath())
                         .toString()

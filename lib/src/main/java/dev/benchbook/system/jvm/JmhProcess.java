@@ -112,7 +112,7 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
     }
 
     /** Those that JMH gives a fork of its own, and those that the evidence and the probes need. */
-    private List<String> ownOptions() throws IOException {
+    private List<String> ownOptions() {
         boolean blackholes = system.jdk.feature() >= FIRST_WITH_COMPILER_BLACKHOLES;
         String blackhole = "org/openjdk/jmh/infra/Blackhole.consume";
         // A JVM reads only one file of these, which may be the user's.
@@ -123,7 +123,7 @@ final class JmhProcess implements Instance, JavaProcess, BenchmarkFork {
                                 "dontinline," + blackhole + "CPU",
                                 "dontinline," + blackhole + "Full",
                                 blackholes ? "blackhole," + blackhole + "Compiler" : ""),
-                        Files.readAllLines(system.compiled.classes().resolve("META-INF/CompilerHints")).stream())
+                        system.compiled.compilerHints())
                 .filter(hint -> !hint.isBlank())
                 .map("-XX:CompileCommand="::concat);
         Stream<String> others = Stream.of(

@@ -1,7 +1,5 @@
 package dev.benchbook.system.jvm;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Variant;
@@ -11,14 +9,16 @@ import dev.benchbook.system.Capabilities;
 import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.SystemKind;
 import dev.benchbook.system.SystemUnderTest;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Internal. A JVM with a JMH benchmark in it. All variants are scored as the first is, so that their scores can be compared. */
 public final class JvmKind implements SystemKind<JmhSpec> {
-    private @Nullable Scoring scoring;
+    /** Those of the baselines, in order. The benchmarks of a jar keep their own modes. */
+    private final SequencedMap<String, Scoring> scorings = new LinkedHashMap<>();
 
     @Override
     public Class<JmhSpec> record() {
@@ -39,7 +39,9 @@ public final class JvmKind implements SystemKind<JmhSpec> {
     public SystemUnderTest resolve(JmhSpec spec, LaunchPlan plan, Variant variant, Definition definition) {
         Jdk jdk = Jdk.at(JvmOptions.in(plan).home());
         CompiledBenchmarks compiled = BenchmarkCompiler.compile(spec, jdk.release());
-        scoring = requireNonNullElseGet(scoring, () -> Scoring.of(compiled.entry(spec)));
+        Scoring scoring = scorings.computeIfAbsent(
+                        spec.fromJar() ? variant.block() : "", _ -> Scoring.of(compiled.entry(spec)))
+                .reportedLike(scorings.firstEntry().getValue());
         GivenFlags flags = GivenFlags.ask(
                 jdk,
                 JmhSystem.options(compiled.entry(spec), plan),

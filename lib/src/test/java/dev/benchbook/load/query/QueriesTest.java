@@ -195,7 +195,7 @@ class QueriesTest extends LeakCheckingFixture {
         assertThatThrownBy(() -> one.and("q", "SELECT 2")).hasMessageContaining("same name");
         assertThatThrownBy(() -> one.before("a").before("b")).hasMessageContaining("before(name, sql)");
         assertThatThrownBy(() -> of("x").baseline("A", one)
-                        .variant("B", one.and("r", "SELECT 2"))
+                        .variant("B", Queries.of("r", "SELECT 2").and("s", "SELECT 3"))
                         .plan())
                 .hasMessageContaining("Give them the same names");
         assertThatThrownBy(() -> of("x").baseline("A", one)
@@ -221,5 +221,28 @@ class QueriesTest extends LeakCheckingFixture {
         assertThat(results.table().doubleColumn("executions").asList()).containsExactly(1.0, 1.0);
         assertThat(results.method()).contains("each gets one execution");
         assertThat(results.differences().toString()).doesNotContain("autovacuum");
+    }
+
+    @Test
+    void aFolderIsASuiteWithoutItsSetUpOrWhatOnlyOneSideHas() throws IOException {
+        Path sql = Files.createDirectory(folder.resolve("sql"));
+        Files.writeString(sql.resolve("q10.SQL"), "\uFEFFSELECT n FROM t;\r\n");
+        Files.writeString(sql.resolve("q2.sql"), "SELECT n + 1 FROM t");
+        Files.writeString(sql.resolve("._q2.sql"), "\0");
+        Files.writeString(sql.resolve("README"), "not SQL");
+        Queries suite = Queries.in(sql.resolve("."))
+                .and("schema", "CREATE TABLE t AS SELECT 1 n")
+                .setup(Files.writeString(sql.resolve("schema.sql"), "CREATE TABLE t AS SELECT 1 n"));
+        Results results = brief(Experiment.of("folder", postgres()))
+                .measure(Duration.ofMillis(20))
+                .baseline("A", suite)
+                .variant("B", suite.and("extra", "SELECT 1"))
+                .run();
+
+        assertThat(results.queries().stringColumn("query").asList()).containsExactly("q2", "q10", "geometric mean");
+        assertThat(statuses(results).values()).containsOnly("complete");
+        assertThat(results.warnings()).anyMatch(warning -> warning.contains("in no mean: extra (in B)"));
+        assertThatThrownBy(() -> Queries.in(folder)).hasMessageContaining("holds no .sql file");
+        assertThatThrownBy(() -> suite.filter("q3")).hasMessageContaining("There are: q2, q10");
     }
 }
