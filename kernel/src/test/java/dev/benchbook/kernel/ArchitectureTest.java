@@ -37,7 +37,7 @@ class ArchitectureTest {
     /** A package may import those on its own line and below. */
     private static final List<String> LAYERS = List.of(
             "kernel.cli",
-            "kernel.session",
+            "kernel.session kernel.compare",
             "kernel.magic",
             "kernel.shell",
             "kernel.shell.assistance",

@@ -144,10 +144,8 @@ public final class SuiteTables {
                                 .collect(joining()),
                 withUnit(row.baseline()),
                 withUnit(row.figure()),
-                Double.isFinite(comparison.ratio()) ? percent(comparison.ratio()) + "%" : "",
-                new ComparisonText(comparison).hasInterval()
-                        ? percent(comparison.low()) + " to " + percent(comparison.high())
-                        : Double.isFinite(comparison.ratio()) ? "too few rounds" : "",
+                change(comparison).getFirst(),
+                change(comparison).getLast(),
                 comparison.verdict() == Verdict.NOT_RUN
                         ? "no result"
                         : comparison.verdict() == Verdict.INVALID
@@ -157,6 +155,18 @@ public final class SuiteTables {
                                                 .orElseThrow()
                                                 .label
                                 : hasOtherPlan(row) ? "other plan" : "");
+    }
+
+    /** The cells of a change and of its interval. */
+    static List<String> change(Judgement comparison) {
+        if (!Double.isFinite(comparison.ratio())) {
+            return List.of("", "");
+        }
+        return List.of(
+                percent(comparison.ratio()) + "%",
+                new ComparisonText(comparison).hasInterval()
+                        ? percent(comparison.low()) + " to " + percent(comparison.high())
+                        : "too few rounds");
     }
 
     private String withUnit(double figure) {

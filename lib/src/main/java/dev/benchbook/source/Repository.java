@@ -112,6 +112,12 @@ public final class Repository {
                 .findFirst();
     }
 
+    /** Whether this names a commit, as far as it has been fetched. */
+    public boolean has(String revision) {
+        return !revision.startsWith("-")
+                && (revision.equals(".") || find(revision).isPresent());
+    }
+
     public Commit resolve(String revision) {
         if (isUrl(location)
                 && find(revision).filter(known -> known.id().equals(revision)).isEmpty()) {

@@ -11,6 +11,7 @@ import dev.benchbook.formats.PgbenchLog;
 import dev.benchbook.formats.Runs;
 import dev.benchbook.host.JournalReplay;
 import dev.benchbook.host.Machine;
+import dev.benchbook.kernel.compare.CompareCommand;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.Spelling;
@@ -30,9 +31,10 @@ import picocli.CommandLine.ScopeType;
 /** The command line. Exit status: 0 on success, 1 on failure, 2 on bad usage. */
 @Command(
         name = "benchbook",
-        description = "A Java Jupyter kernel and library for PostgreSQL performance research.",
+        description = "A Java Jupyter kernel and library for performance research.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
+        subcommands = CompareCommand.class,
         synopsisSubcommandLabel = "COMMAND")
 final class Commands {
     private final CommandLine line = new CommandLine(this);

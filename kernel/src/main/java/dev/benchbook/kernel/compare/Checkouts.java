@@ -1,0 +1,62 @@
+package dev.benchbook.kernel.compare;
+
+import dev.benchbook.kernel.magic.Written;
+import dev.benchbook.model.SourceSpec;
+import dev.benchbook.source.Repository;
+import dev.benchbook.source.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The sources that --git and its options name. */
+final class Checkouts {
+    private static final String POSTGRES = "./configure --prefix=\"$PREFIX\" && make -j\"$(nproc)\" install-world-bin";
+
+    private final SideOptions options;
+
+    /** What each side is called. */
+    final Choice sides;
+
+    Checkouts(SideOptions options) {
+        this.options = options;
+        List<String> labels = new ArrayList<>(options.revisions);
+        if (labels.size() == 1) {
+            labels.add(options.patches.isEmpty() ? "." : "patched");
+        }
+        labels.replaceAll(label -> label.equals(".")
+                ? SourceSpec.WORKING_TREE
+                : label.replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1"));
+        sides = new Choice("--git", labels);
+    }
+
+    /** Where in a checkout the command was given. Empty at its top. */
+    String subdirectory() {
+        return options.revisions.isEmpty() || options.needServer() || !options.repository.equals(".")
+                ? ""
+                : Repository.at(".").subdirectory();
+    }
+
+    Optional<Written<Source>> at(int side) {
+        if (options.revisions.isEmpty()) {
+            return Optional.empty();
+        }
+        String revision = side < options.revisions.size()
+                ? options.revisions.get(side)
+                : options.patches.isEmpty() ? "." : options.revisions.getFirst();
+        String script = new Choice("--build", options.builds).at(side).orElse(options.needServer() ? POSTGRES : ":");
+        String below = subdirectory();
+        String build = below.isEmpty() ? script : "cd './" + below.replace("'", "'\\''") + "' || exit; " + script;
+        Written<Source> source = Written.of(Source.git(options.repository), "Source.git", options.repository)
+                .then(one -> one.build(build), "build", build)
+                .thenIf(options.areCommands(), Source::inPlace, "inPlace");
+        return Optional.of((revision.equals(".")
+                        ? source.then(Source::workingTree, "workingTree")
+                        : source.then(one -> one.at(revision), "at", revision))
+                .thenIf(
+                        side > 0 && !options.patches.isEmpty(),
+                        one -> one.patch(options.patches.toArray(Path[]::new)),
+                        "patch",
+                        options.patches));
+    }
+}
