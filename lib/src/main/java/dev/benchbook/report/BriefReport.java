@@ -111,6 +111,8 @@ public final class BriefReport {
     }
 
     private static String figure(double value, String unit) {
-        return unit.equals("s") && value < 1 ? Units.figure(1000 * value) + " ms" : Units.figure(value) + " " + unit;
+        return unit.equals("seconds") && value < 1
+                ? Units.figure(1000 * value) + " ms"
+                : Units.figure(value) + " " + unit;
     }
 }

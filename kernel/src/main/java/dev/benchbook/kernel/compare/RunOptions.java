@@ -25,7 +25,7 @@ final class RunOptions {
 
     @Option(
             names = "--fail-if-slower",
-            paramLabel = "N%%",
+            paramLabel = "N%",
             description = "measure until a slowdown of more than this, such as 2%%, is shown or ruled out")
     private String gate = "";
 
