@@ -1,8 +1,6 @@
 package dev.benchbook.experiment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
@@ -13,7 +11,6 @@ import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.Place;
 import dev.benchbook.launch.Route;
-import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.workload.WorkloadSpec;
@@ -22,8 +19,6 @@ import dev.benchbook.postgres.DatasetOwner;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.probe.Probes;
 import dev.benchbook.source.Source;
-import dev.benchbook.store.Store;
-import dev.benchbook.text.Privacy;
 import dev.benchbook.treatment.Treatment;
 import dev.benchbook.workload.Drivers;
 import dev.benchbook.workload.Workload;
@@ -33,7 +28,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A question of the form "is this variant faster than that baseline?". Immutable: each method returns a changed copy,
@@ -41,49 +35,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Experiment implements DatasetOwner {
 
-    private String name;
-    private @Nullable SystemSpec system;
-    private final Seeds seeds;
-    private DesignOptions design = new DesignOptions();
-    private @Nullable StoredExperiment stored;
-    private List<String> probes = List.of();
-    private ScheduleOptions options = new ScheduleOptions();
-    private double margin = 0.01;
-    private @Nullable String headline;
-    private boolean rebuild;
-    private Route route = Route.HERE;
+    private final Draft draft;
 
-    private Experiment(Experiment other) {
-        name = other.name;
-        system = other.system;
-        seeds = other.seeds;
-        design = other.design;
-        stored = other.stored;
-        probes = other.probes;
-        options = other.options.copy();
-        margin = other.margin;
-        headline = other.headline;
-        rebuild = other.rebuild;
-        route = other.route;
-    }
-
-    private Experiment(String name, @Nullable SystemSpec system) {
-        Require.that(
-                !name.isBlank() && name.getBytes(UTF_8).length <= 80,
-                "An experiment needs a name of up to 80 bytes, under which its results are stored.");
-        this.name = Privacy.label(name);
-        this.system = system;
-        seeds = new Seeds();
+    private Experiment(Draft draft) {
+        this.draft = draft;
     }
 
     /** An experiment on this server, a {@code Postgres} or a {@code Service}, which each trial starts afresh. Results are stored under the name. */
     public static Experiment of(String name, SystemSpec.Owner server) {
-        return new Experiment(name, server.spec());
+        return new Experiment(new Draft(name, server.spec()));
     }
 
     /** An experiment with no server, for a {@code Program}, {@code Jmh} or {@code Memory} workload. Each trial is a fresh process. */
     public static Experiment of(String name) {
-        return new Experiment(name, null);
+        return new Experiment(new Draft(name, null));
     }
 
     /**
@@ -92,7 +57,7 @@ public final class Experiment implements DatasetOwner {
      */
     public static Experiment from(Results results) {
         StoredExperiment stored = StoredExperiment.unpack(results.run());
-        return new Experiment(results.name(), stored.definition.system()).with(copy -> {
+        return new Experiment(new Draft(results.name(), stored.definition.system())).with(copy -> {
             copy.stored = stored;
             copy.options = stored.options();
             copy.margin = stored.definition.margin();
@@ -109,23 +74,23 @@ public final class Experiment implements DatasetOwner {
     /** For an experiment {@link #from} a stored run: a password or token that the run had, and that is not stored. {@link #plan} names them. */
     public Experiment secret(String secretName, String value) {
         Require.that(
-                stored != null,
+                draft.stored != null,
                 "secret(...) is for an experiment from a stored run. Here, use the value itself, as in Env.of.");
-        return with(copy -> copy.stored = requireNonNull(stored).withSecret(secretName, value));
+        return with(copy -> copy.stored = requireNonNull(draft.stored).withSecret(secretName, value));
     }
 
-    private Experiment with(Consumer<Experiment> change) {
-        Experiment copy = new Experiment(this);
+    private Experiment with(Consumer<Draft> change) {
+        Draft copy = new Draft(draft);
         change.accept(copy);
-        return copy;
+        return new Experiment(copy);
     }
 
     private Experiment withDesign(Consumer<DesignOptions> change) {
         Require.that(
-                stored == null,
+                draft.stored == null,
                 "A stored run's experiment keeps its workload and its variants. Write a new experiment to change those.");
         return with(copy -> {
-            copy.design = design.copy();
+            copy.design = draft.design.copy();
             change.accept(copy.design);
         });
     }
@@ -157,7 +122,7 @@ public final class Experiment implements DatasetOwner {
 
     /** Treatments that every variant gets, such as {@code Quiet.machine()}. */
     public Experiment everywhere(Treatment... treatments) {
-        return withDesign(copy -> copy.common = DesignOptions.plus(design.common, Factor.specs(treatments)));
+        return withDesign(copy -> copy.common = DesignOptions.plus(draft.design.common, Factor.specs(treatments)));
     }
 
     /**
@@ -173,7 +138,7 @@ public final class Experiment implements DatasetOwner {
         return factor(Factor.ofParameter(
                 parameter,
                 values.length == 1 && values[0] instanceof List<?> list ? list : List.of(values),
-                system != null && system.hasParameter(parameter)));
+                draft.system != null && draft.system.hasParameter(parameter)));
     }
 
     /** Runs every variant with a treatment for each value, such as {@code sweep("size", List.of("2MB", "1GB"), HugePages::of)}. */
@@ -183,10 +148,10 @@ public final class Experiment implements DatasetOwner {
 
     /** Probes to run besides those that are always on, such as {@code Probes.WAITS} or {@code Probes.PROFILE}. */
     public Experiment probes(Probes... more) {
-        return with(copy ->
-                copy.probes = Stream.concat(probes.stream(), Stream.of(more).map(Probes::toString))
-                        .distinct()
-                        .toList());
+        return with(copy -> copy.probes = Stream.concat(
+                        draft.probes.stream(), Stream.of(more).map(Probes::toString))
+                .distinct()
+                .toList());
     }
 
     /** The warm-up time, for each variant in each round. Unless set it is 3 seconds, or 1 for queries, or longer if the pilot sees a load settle later. */
@@ -330,7 +295,7 @@ public final class Experiment implements DatasetOwner {
     /** Shows the order, duration, memory, disk and host changes of a run, and touches nothing. */
     public Plan plan() {
         Supplier<Event.Planned> check = () -> (Event.Planned) launch(Request.Mode.PLAN);
-        return stored == null ? new Plan(check.get(), List.of()) : stored.plan(definition(), check);
+        return draft.stored == null ? new Plan(check.get(), List.of()) : draft.stored.plan(draft.definition(), check);
     }
 
     /**
@@ -338,12 +303,12 @@ public final class Experiment implements DatasetOwner {
      * it.
      */
     public Results run() {
-        return Results.load(name, ((Event.Done) launch(Request.Mode.RUN)).id());
+        return Results.load(draft.name, ((Event.Done) launch(Request.Mode.RUN)).id());
     }
 
     /** The latest finished run of the same definition, builds, files and machine, if there is one; otherwise {@link #run}. */
     public Results runOrLoad() {
-        return Results.load(name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
+        return Results.load(draft.name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
     }
 
     /**
@@ -352,14 +317,17 @@ public final class Experiment implements DatasetOwner {
      */
     public Results extend(int moreRounds) {
         ScheduleOptions.requireRounds(moreRounds);
-        Require.that(options.gate == null, "A gate has used up its chances of error. Run it again with more time.");
-        Require.that(!options.batched, "A batched run has no rounds to add to. Run it again with more.");
-        return Results.load(name, ((Event.Done) Launcher.run(request(Request.Mode.EXTEND, moreRounds), route)).id());
+        Require.that(
+                draft.options.gate == null, "A gate has used up its chances of error. Run it again with more time.");
+        Require.that(!draft.options.batched, "A batched run has no rounds to add to. Run it again with more.");
+        return Results.load(
+                draft.name,
+                ((Event.Done) Launcher.run(draft.request(Request.Mode.EXTEND, moreRounds), draft.route)).id());
     }
 
     /** Like {@link #run}, but returns at once, and the experiment outlives this kernel. */
     public Job submit() {
-        return Job.submit(request(Request.Mode.RUN, 0), route);
+        return Job.submit(draft.request(Request.Mode.RUN, 0), draft.route);
     }
 
     /**
@@ -367,59 +335,37 @@ public final class Experiment implements DatasetOwner {
      * baseline or variant. Each step is stored, so the same call goes on after an interrupt. {@link #within} limits the whole search.
      */
     public Bisection bisect(Source source, String good, String bad) {
-        ScheduleOptions schedule = BisectionSteps.schedule(options, MatchedLoads.costs(system, design.onlyWorkload()));
+        ScheduleOptions schedule =
+                BisectionSteps.schedule(draft.options, MatchedLoads.costs(draft.system, draft.design.onlyWorkload()));
         Function<List<Factor.Level>, Request> step =
                 commits -> withDesign(copy -> copy.add(new Factor("variant", commits)))
                         .with(copy -> {
-                            copy.name = name + " bisect";
+                            copy.name = draft.name + " bisect";
                             copy.options = schedule;
                         })
+                        .draft
                         .request(Request.Mode.RUN, 0);
-        return new BisectionSteps(source, step, route, options.budget).search(good, bad, margin);
+        return new BisectionSteps(source, step, draft.route, draft.options.budget).search(good, bad, draft.margin);
     }
 
     private Event launch(Request.Mode mode) {
-        return Launcher.run(request(mode, 0), route);
-    }
-
-    private Request request(Request.Mode mode, int moreRounds) {
-        return new Request(
-                mode,
-                moreRounds,
-                stored == null ? definition() : stored.withSecrets(definition()),
-                requireNonNullElse(options.seed, seeds.of(mode)),
-                Store.current().root().toString(),
-                List.of(),
-                rebuild && mode != Request.Mode.EXTEND,
-                null);
-    }
-
-    private Definition definition() {
-        Design crossed = stored == null
-                ? design.crossed()
-                : new Design(stored.definition.variants(), stored.definition.unmatched());
-        return new Definition(
-                name,
-                system,
-                crossed.variants(),
-                options.schedule(system, crossed.variants()),
-                margin,
-                probes,
-                headline,
-                crossed.unmatched());
+        return Launcher.run(draft.request(mode, 0), draft.route);
     }
 
     /** Internal. */
     @Override
     public Dataset dataset() {
-        WorkloadSpec shared = design.baseline == null ? design.workload : null;
+        WorkloadSpec shared = draft.design.baseline == null ? draft.design.workload : null;
         return new Drivers()
-                .of(shared != null ? shared : definition().variants().getFirst().workload())
+                .of(
+                        shared != null
+                                ? shared
+                                : draft.definition().variants().getFirst().workload())
                 .dataset();
     }
 
     @Override
     public String toString() {
-        return "Experiment \"" + name + "\". plan() shows what it would do, and run() runs it.";
+        return "Experiment \"" + draft.name + "\". plan() shows what it would do, and run() runs it.";
     }
 }
