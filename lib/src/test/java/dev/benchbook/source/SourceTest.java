@@ -6,18 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.benchbook.LeakCheckingFixture;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.QueuePlaces;
-import dev.benchbook.model.run.Trial;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
-import dev.benchbook.store.Store;
 import dev.benchbook.testing.Onlooker;
 import dev.benchbook.testing.TestRepository;
 import dev.benchbook.treatment.Build;
@@ -28,19 +24,17 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("server")
-class SourceTest extends LeakCheckingFixture {
+class SourceTest extends SourceFixture {
     private static final String EXTENSION = """
             #include "postgres.h"
             #include "fmgr.h"
@@ -48,27 +42,6 @@ class SourceTest extends LeakCheckingFixture {
             PG_FUNCTION_INFO_V1(answer);
             Datum answer(PG_FUNCTION_ARGS) { PG_RETURN_INT32(2); }
             """;
-
-    private TestRepository repository;
-    private String commit;
-    private Source source;
-
-    @BeforeEach
-    void makeRepository() throws IOException {
-        repository = new TestRepository(folder.resolve("my code"));
-        commit = repository.write("spin.c", TestRepository.SPIN).commit("first");
-        source = Source.git(repository.directory).build(TestRepository.COMPILE).at("master");
-    }
-
-    private static Experiment spin() {
-        return brief(Experiment.of("spin")).warmup(Duration.ZERO).workload(Program.of("spin"));
-    }
-
-    private static List<String> layouts(Results results, String variant) {
-        return Store.current().run(results.name(), results.id()).read().trialsOf(variant).stream()
-                .map(trial -> trial.conditions().drawn().get(Trial.CODE_LAYOUT))
-                .toList();
-    }
 
     private long builds() {
         return shown.stream()
@@ -151,74 +124,6 @@ class SourceTest extends LeakCheckingFixture {
                 .run();
         assertThat(statuses(results)).containsEntry("A", "failed");
         assertThat(results.toString()).contains("libnap.so in place of the build's");
-    }
-
-    @Test
-    void aWorkingTreeHasItsChangesAndNewTextButNoOldBinaryAndIsOnlyRead() throws IOException {
-        repository.write(".gitignore", "ignored\n").write("gone", "").commit("more");
-        Source tree = source.build("ls >../listed; cat spin.c >>../listed; mv ../listed .")
-                .workingTree();
-        assertThat(Repository.pin(tree.spec()).commit())
-                .isEqualTo(repository.git("rev-parse", "HEAD").strip());
-
-        repository
-                .replace("spin.c", "WORK 20", "WORK 77")
-                .write("né w.h", "text\n")
-                .write("empty", "")
-                .write("ignored", "x")
-                .write("stale", "\0\1");
-        Files.delete(repository.directory.resolve("gone"));
-        List<String> before = List.of(repository.git("status", "--short"), repository.git("count-objects"));
-        assertThat(Files.readString(tree.file("listed")))
-                .contains("WORK 77", "né w.h", "empty")
-                .doesNotContain("ignored", "stale", "gone");
-        assertThat(Repository.pin(tree.spec())).isEqualTo(Repository.pin(tree.spec()));
-        assertThat(List.of(repository.git("status", "--short"), repository.git("count-objects")))
-                .isEqualTo(before);
-        assertThatThrownBy(() -> tree.file("none")).hasMessageContaining("has no file none");
-    }
-
-    @Test
-    void inPlaceAProgramRunsInItsCheckoutAndMustUseWhatWasBuilt() throws IOException {
-        Source inPlace =
-                source.build("\"${BENCHBOOK_CC:-cc}\" -O2 -o spin spin.c").inPlace();
-        repository.replace("spin.c", "\"first\"", "\"v=2\"");
-        Results results = spin().everywhere(Build.from(inPlace.workingTree()))
-                .baseline("own", Program.of("./spin").metric("v", "", "v=(\\d)"))
-                .variant("other", Program.of("cat", "spin.c").metric("v", "", "v=(\\d)"))
-                .run();
-        assertThat(results.figures("own", "v")).as(results.toString()).containsExactly(2);
-        assertThat(layouts(results, "own")).doesNotContainNull();
-        assertThat(results.compare("other").toString()).contains("opens nothing that the build made");
-    }
-
-    @Test
-    void buildsShareTheObjectsThatAPatchLeavesAloneAndGetTheSameCode() throws IOException {
-        assumeTrue(BuildTools.find("ccache").isPresent(), "ccache is not on the path");
-        repository
-                .write("other.c", "int other(int n) { return n * " + System.nanoTime() % 100_000 + "; }")
-                .commit("two files");
-        Path patch = repository.replace("spin.c", "WORK 20", "WORK 21").diff(folder.resolve("v2.patch"));
-        String build =
-                "mkdir \"$PREFIX/bin\"; cc -O2 -g -c \"$PWD/other.c\" && cc -O2 -g -c spin.c && cc -o spin *.o && cp spin \"$PREFIX/bin\"";
-        Source cached = source.fixedLayout().build(build);
-        Path first = SourceBuild.now(Repository.pin(cached.spec())).prefix();
-        Path second =
-                SourceBuild.now(Repository.pin(cached.patch(patch).spec())).prefix();
-        Path clean = SourceBuild.now(Repository.pin(cached.build("export CCACHE_DISABLE=1; " + build)
-                        .patch(patch)
-                        .spec()))
-                .prefix();
-        Path flagged =
-                SourceBuild.now(Repository.pin(cached.cflags("-O0").spec())).prefix();
-
-        assertThat(Files.readString(second.resolveSibling("work/ccache.log")))
-                .containsPattern("other.c\\s+direct_cache_hit");
-        assertThat(ElfFile.read(second.resolve("bin/spin")))
-                .isPresent()
-                .isEqualTo(ElfFile.read(clean.resolve("bin/spin")))
-                .isNotEqualTo(ElfFile.read(first.resolve("bin/spin")));
-        assertThat(ElfFile.read(flagged.resolve("bin/spin"))).isNotEqualTo(ElfFile.read(first.resolve("bin/spin")));
     }
 
     @Test
