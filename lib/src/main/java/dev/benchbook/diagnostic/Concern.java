@@ -16,7 +16,7 @@ public enum Concern {
     OTHER_OUTPUT(
             "different output",
             "its output is not the same",
-            "Its output ({0} bytes) differs from {} ({0} bytes), so it may not do the same work. If that is expected, say outputMayDiffer()."),
+            "Its output ({0} bytes) differs from {} ({0} bytes), or its exit status does, so it may not do the same work. If that is expected, say outputMayDiffer()."),
     OTHER_ROWS(
             "different answer",
             "it returns another number of rows",

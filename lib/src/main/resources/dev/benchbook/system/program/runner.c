@@ -284,6 +284,7 @@ static void serve(char request, long count, char **argv, const char *input, char
             continue;
         }
         run = request == 'e' ? execute(nothing, "/dev/null", 't') : execute(argv, input, request);
+        streams[0].hash ^= (uint64_t) run.status; /* a run that ends otherwise has not done the same */
         if (is_listed(run.status, statuses))
             run.status = 0;
         require(dprintf(log, "%" PRId64 " %" PRId64 " %" PRId64 " %ld %ld %" PRIu64 " %016" PRIx64 " %" PRId64 " %ld %ld\n",

@@ -211,9 +211,11 @@ class ProgramTest extends LeakCheckingFixture {
         Results results = once("statuses")
                 .baseline("A", shell("exit 1").allowExit(1))
                 .variant("B", shell("exit 11").allowExit(1))
+                .variant("C", shell("exit 0").allowExit(1))
                 .run();
         assertThat(statuses(results)).containsEntry("A", "complete");
         assertThat(results.compare("B").toString()).contains("say allowExit(11)");
+        assertThat(results.compare("C").problems()).anyMatch(problem -> problem.contains("exit status"));
     }
 
     @Test
