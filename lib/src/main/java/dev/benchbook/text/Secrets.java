@@ -65,6 +65,13 @@ public final class Secrets {
     /** The marks of the secrets that this process has met, so that a program's own output cannot give one away. */
     private static final Map<String, String> KNOWN = new ConcurrentHashMap<>();
 
+    static {
+        // A shell has put their values into a command before Benchbook sees it.
+        System.getenv().entrySet().stream()
+                .filter(variable -> SECRET_NAME.matcher(variable.getKey()).matches())
+                .forEach(variable -> marked(variable.getKey(), variable.getValue()));
+    }
+
     private Secrets() {}
 
     private static List<Pattern> patterns(String... patterns) {
