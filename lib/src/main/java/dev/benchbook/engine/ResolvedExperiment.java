@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Journal;
 import dev.benchbook.host.Machine;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
@@ -105,7 +106,13 @@ final class ResolvedExperiment {
         for (SourceBuild source : unbuilt) {
             source.build(journal, context::progress);
         }
-        return unbuilt.isEmpty() ? this : ResolvedExperiment.of(definition, context);
+        ResolvedExperiment built = unbuilt.isEmpty() ? this : ResolvedExperiment.of(definition, context);
+        built.unbuiltSources().stream().findFirst().ifPresent(spoilt -> {
+            throw new BenchbookException(
+                    "A file that the build of " + spoilt.describe()
+                            + " names or installs was changed afterwards, as by another build. Have each write only to its checkout and to \"$PREFIX\".");
+        });
+        return built;
     }
 
     /** Those of the system as the experiment names it, which the lengths in its schedule were chosen for. */

@@ -1,6 +1,7 @@
 package dev.benchbook.source;
 
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.model.SourceSpec;
 import dev.benchbook.process.Command;
 import dev.benchbook.store.StoredFile;
 import dev.benchbook.text.Json;
@@ -17,16 +18,20 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One build's directory in the cache. Programs may hold the path of their prefix, so it is built in place, and its manifest is written last. */
-record BuildEntry(Path directory) {
+record BuildEntry(Path directory, String command) {
     /**
      * @param server the bin directory, if the build has a server or an extension
      * @param fixedBecause why its layout cannot be drawn; empty if it can
-     * @param listing a hash of the installed files' names, sizes and times, apart from the targets
+     * @param listing a hash of the names, sizes and times of the installed files, apart from the targets, and of those that the command names
      */
     record Manifest(@Nullable String server, List<Layouts.Target> targets, String fixedBecause, String listing) {}
 
     Path prefix() {
         return directory.resolve("prefix");
+    }
+
+    Path checkout(SourceSpec source) {
+        return source.inPlace() ? prefix() : work().resolve("source");
     }
 
     Path serverCopy() {
@@ -92,12 +97,14 @@ record BuildEntry(Path directory) {
                 .toList();
     }
 
+    static String stamp(Path file) {
+        return file + " " + file.toFile().length() + " " + file.toFile().lastModified();
+    }
+
     private String listing(List<Layouts.Target> targets) {
         Set<String> relinked = targets.stream().map(Layouts.Target::file).collect(Collectors.toSet());
-        return Json.fingerprint(installed().stream()
-                .map(Path::toFile)
-                .map(file -> file
-                        + (relinked.contains(file.toString()) ? "" : " " + file.length() + " " + file.lastModified()))
+        return Json.fingerprint(Stream.concat(installed().stream(), BuildTools.namedFiles(command).stream())
+                .map(file -> relinked.contains(file.toString()) ? file.toString() : stamp(file))
                 .toList());
     }
 }

@@ -7,6 +7,7 @@ import dev.benchbook.failure.Unavailable;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
+import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 record Builder(
         SourceSpec source, List<Patch> patches, Optional<Installation> server, BuildEntry entry, Journal journal) {
     private Path checkout() {
-        return source.inPlace() ? entry.prefix() : entry.work().resolve("source");
+        return entry.checkout(source);
     }
 
     private Path log() {
@@ -48,7 +49,8 @@ record Builder(
         Files.createDirectory(
                 entry.work(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         checkOut();
-        Set<Path> checkedOut = Set.copyOf(entry.installed());
+        Set<String> checkedOut =
+                entry.installed().stream().map(BuildEntry::stamp).collect(Collectors.toSet());
         Optional<ServerCopy> copy = server.map(original -> new ServerCopy(original, entry.serverCopy()));
         Command command = Command.of("sh", "-c", source.command())
                 .withOwnEnvironment()
@@ -74,20 +76,22 @@ record Builder(
             preloaded.add(entry.flags().prepare(source.cflags(), command, journal));
         }
         preload(preloaded, command);
-        LoggedCommand build = new LoggedCommand(command, log());
-        int status = build.run(journal, line -> progress.accept("Building " + source.describe() + ", " + line));
-        if (status != 0) {
-            throw failure(source.describe() + " does not build: the command ended with exit status " + status + ".\n"
-                    + build.cause());
-        }
+        run(command, progress);
         if (source.cflags() != null) {
             entry.flags().fault().ifPresent(fault -> {
                 throw failure(fault);
             });
         }
         Optional<Path> bin = installedServer(copy);
-        if (entry.installed().isEmpty()) {
-            throw failure("The build command installed nothing. Make it install into \"$PREFIX\".");
+        List<Path> products = entry.installed().stream()
+                .filter(file -> !checkedOut.contains(BuildEntry.stamp(file)))
+                .toList();
+        if (products.isEmpty() && !(source.inPlace() && source.command().matches("(?s)(.*; )?(:|true)"))) {
+            throw failure(
+                    source.inPlace()
+                            ? "The build of " + source.describe()
+                                    + " made nothing, so an old program would be measured. Have it build from clean, as make -B does."
+                            : "The build command installed nothing. Make it install into \"$PREFIX\".");
         }
         progress.accept("Finding out what can be relinked in " + source.describe());
         List<Layouts.Target> targets = fixedBecause.isEmpty() ? entry.layouts().match(entry.installed()) : List.of();
@@ -104,10 +108,27 @@ record Builder(
         if (!source.inPlace()) {
             openToServers();
         }
-        entry.noteProducts(entry.installed().stream()
-                .filter(file -> !checkedOut.contains(file))
-                .toList());
+        entry.noteProducts(products);
         entry.finish(bin, targets, fixedBecause);
+    }
+
+    private void run(Command command, Consumer<String> progress) throws InterruptedException {
+        LoggedCommand build = new LoggedCommand(command, log());
+        try (OpenedFiles foreign = OpenedFiles.watch(OwnFolder.of(source, entry)
+                .filter(own -> own.isReachedBy(source.command()))
+                .map(OwnFolder::differing)
+                .orElse(List.of()))) {
+            int status = build.run(journal, line -> progress.accept("Building " + source.describe() + ", " + line));
+            if (status != 0) {
+                throw failure(source.describe() + " does not build: the command ended with exit status " + status
+                        + ".\n" + build.cause());
+            }
+            foreign.first().ifPresent(file -> {
+                throw new BenchbookException(
+                        "The build of " + source.describe() + " reads " + file
+                                + ", which is not that revision's. Use paths and links that stay in the checkout, or copy that file out of the repository.");
+            });
+        }
     }
 
     private void checkOut() throws IOException, InterruptedException {

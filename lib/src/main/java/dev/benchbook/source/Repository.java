@@ -79,6 +79,13 @@ public final class Repository {
         }
     }
 
+    /** The top of its working tree, if it has one here. */
+    Optional<Path> top() {
+        return Optional.of(git("rev-parse", "--show-toplevel"))
+                .filter(found -> found.status() == 0 && !isUrl(location))
+                .map(found -> Path.of(found.output().strip()));
+    }
+
     /** The path from the top of the working tree to its directory, with a slash at its end; empty at the top. */
     public String subdirectory() {
         Command.Finished found = git("rev-parse", "--show-prefix");
@@ -128,7 +135,8 @@ public final class Repository {
             return new BenchbookException(
                     names.status() != 0
                             ? "Cannot read " + location + " as a git repository. git says: " + names.lastLines()
-                            : location + " has no revision \"" + revision + "\"."
+                            : (location.equals(".") ? "The repository here" : location) + " has no revision \""
+                                    + revision + "\"."
                                     + Spelling.suggestion(
                                             revision, names.output().lines().toList())
                                     + " Name a branch, a tag or a commit.");

@@ -60,6 +60,7 @@ public final class SourceBuild {
     private Optional<BuildEntry.Manifest> manifest = Optional.empty();
     private OptionalLong layoutSeed = OptionalLong.empty();
     private String layoutHash = "";
+    private @Nullable List<Path> foreignFiles;
 
     private SourceBuild(
             SourceSpec source, Optional<Installation> base, List<Patch> patches, String key, BuildEntry entry) {
@@ -84,9 +85,12 @@ public final class SourceBuild {
                                 server.program("").toString(), server.build().hash()))
                         .orElse(List.of())));
         // Slurm's nodes share the cache but not the lock, and relinking changes a build in place.
-        BuildEntry entry = new BuildEntry(cache().directory()
-                .resolve("v" + FORMAT + "-"
-                        + Json.fingerprint(List.of(key, requireNonNullElse(System.getenv("SLURMD_NODENAME"), "")))));
+        BuildEntry entry = new BuildEntry(
+                cache().directory()
+                        .resolve("v" + FORMAT + "-"
+                                + Json.fingerprint(
+                                        List.of(key, requireNonNullElse(System.getenv("SLURMD_NODENAME"), "")))),
+                source.command());
         return new SourceBuild(source, base, patches, key, entry);
     }
 
@@ -100,6 +104,8 @@ public final class SourceBuild {
                         : Optional.empty());
         SourceBuild build = BY_KEY.computeIfAbsent(found.key, _ -> found);
         build.manifest = build.entry.manifest();
+        build.foreignFiles = null;
+        build.layoutSeed = OptionalLong.empty();
         return build;
     }
 
@@ -150,9 +156,12 @@ public final class SourceBuild {
         return files;
     }
 
-    /** Equal for the same commit, patches, command, compilers and server. */
+    /** Equal for the same commit, patches, command, compilers and server, and the files that the command names. */
     public String key() {
-        return key;
+        return key
+                + BuildTools.namedFiles(source.command()).stream()
+                        .map(BuildEntry::stamp)
+                        .collect(joining());
     }
 
     public String describe() {
@@ -190,6 +199,14 @@ public final class SourceBuild {
     /** The files of which a program must open one, to count as using the build. */
     public List<Path> products() {
         return entry.products();
+    }
+
+    /** The files in the user's own folder that are otherwise in this build, and that a program must therefore not open. */
+    public List<Path> foreignFiles() {
+        if (foreignFiles == null) {
+            foreignFiles = OwnFolder.of(source, entry).map(OwnFolder::differing).orElse(List.of());
+        }
+        return foreignFiles;
     }
 
     /** The bin directory of its server, or of the server that has its extension. Empty until it is built. */

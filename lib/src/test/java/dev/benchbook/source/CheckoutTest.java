@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.analysis.Results;
+import dev.benchbook.testing.TestRepository;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.workload.Program;
 import java.io.IOException;
@@ -82,5 +83,45 @@ class CheckoutTest extends SourceFixture {
                 .isEqualTo(ElfFile.read(clean.resolve("bin/spin")))
                 .isNotEqualTo(ElfFile.read(first.resolve("bin/spin")));
         assertThat(ElfFile.read(flagged.resolve("bin/spin"))).isNotEqualTo(ElfFile.read(first.resolve("bin/spin")));
+    }
+
+    @Test
+    void neitherABuildNorAProgramMayTakeTheUsersOwnVersionOfAFile() throws IOException {
+        Path own = repository.replace("spin.c", "WORK 20", "WORK 21").directory.resolve("spin.c");
+        assertThatThrownBy(() -> source.build("cp '" + own + "' copy").file("copy"))
+                .hasMessageContaining("spin.c, which is not that revision's");
+        Results results = spin().everywhere(
+                        Build.from(source.build(":").inPlace().fixedLayout()))
+                .baseline(
+                        "checkout",
+                        Program.of("cat", "spin.c", own.resolveSibling("unique").toString()))
+                .variant("own", Program.of("cat", "spin.c", own.toString()))
+                .run();
+        assertThat(statuses(results)).containsEntry("checkout", "complete");
+        assertThat(results.compare("own").toString()).contains("spin.c, which is not that revision's");
+    }
+
+    @Test
+    void aBuildIsMadeAgainWhenItsScriptChangesAndMustMakeSomething() throws IOException {
+        Path script = Files.writeString(folder.resolve("build it.sh"), "echo 1 >made");
+        Source scripted = source.build("sh '" + script + "'");
+        assertThat(scripted.file("made")).hasContent("1");
+        Files.writeString(script, "echo 22 >made");
+        assertThat(scripted.file("made")).hasContent("22");
+        assertThatThrownBy(() -> source.build("test -f spin.c").file("spin.c")).hasMessageContaining("made nothing");
+    }
+
+    @Test
+    void noChangeToAWorkingTreeIsPassedOver() throws IOException {
+        repository.git("update-index", "--assume-unchanged", "spin.c");
+        repository.replace("spin.c", "WORK 20", "WORK 777");
+        Source tree = source.build(":").workingTree();
+        assertThat(Files.readString(tree.file("spin.c"))).contains("WORK 777");
+
+        TestRepository inner = new TestRepository(folder.resolve("inner"));
+        inner.commit("first");
+        repository.git("-c", "protocol.file.allow=always", "submodule", "add", inner.directory, "part");
+        repository.write("part/unique", "changed");
+        assertThatThrownBy(() -> tree.file("spin.c")).hasMessageContaining("The submodule part has changes");
     }
 }

@@ -93,7 +93,7 @@ final class ClientProgramLoad extends ProgramLoad {
                             .orElse("")));
         }
         if (moment == Moment.AFTER) {
-            evidence.addAll(source.evidence(maps));
+            evidence.addAll(source.evidence(maps, () -> {}));
             evidence.addAll(client.access().evidence(cpuSeconds));
         }
         return evidence;

@@ -58,7 +58,7 @@ final class ProgramInstance implements Instance, StartedProgram {
         runner = system.runner(seed, journal);
         try (SourceUse use = SourceUse.watch(system.plan().source())) {
             first = FirstRun.of(system.plan().host(), runner, system.spec);
-            source = use.evidence(first.maps());
+            source = use.evidence(first.maps(), () -> runner().run(ProgramRunner.Request.TIMED, 1, () -> {}));
         }
         Require.that(
                 first.memory().snapshot().isPresent(),
