@@ -6,6 +6,6 @@ public enum Gate {
     PASSED,
     /** It is shown for one of them, or for a suite's mean. */
     FAILED,
-    /** Neither: an interval includes it, a variant did not run, or a comparison is invalid. */
+    /** Neither: an interval includes it, a variant did not run or lacks part of the baseline's suite, or a comparison is invalid. */
     UNDECIDED
 }

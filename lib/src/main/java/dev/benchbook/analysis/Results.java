@@ -118,7 +118,10 @@ public final class Results implements Displayable {
         GateCheck check = GateCheck.of(run)
                 .orElseThrow(() ->
                         new BenchbookException("This run has no gate. Give the experiment one, such as gate(0.02)."));
-        return !check.isDecided() ? Gate.UNDECIDED : check.shown().isEmpty() ? Gate.PASSED : Gate.FAILED;
+        if (!check.shown().isEmpty()) {
+            return Gate.FAILED;
+        }
+        return check.open().isEmpty() && check.lost().isEmpty() ? Gate.PASSED : Gate.UNDECIDED;
     }
 
     /** Every variant against its baseline: variant, baseline, ratio, low, high, verdict, its levels, its warnings and its method. */

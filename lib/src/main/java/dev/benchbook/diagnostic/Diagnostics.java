@@ -1,5 +1,6 @@
 package dev.benchbook.diagnostic;
 
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
@@ -128,7 +129,9 @@ public final class Diagnostics {
         }
         if (!run.definition().unmatched().isEmpty()) {
             found.add(Diagnostic.of(Concern.UNMATCHED)
-                    .with(String.join(", ", run.definition().unmatched())));
+                    .with(run.definition().unmatched().stream()
+                            .map(Definition.Unmatched::describe)
+                            .collect(Collectors.joining(", "))));
         }
         Schedule schedule = run.definition().schedule();
         if (schedule.order().batched()) {

@@ -41,8 +41,8 @@ record StoppingRule(Schedule.Rounds rounds) {
                 return Optional.of(Run.Status.TIME_USED);
             }
             return GateCheck.of(run)
-                    .filter(check -> round < rounds.rounds() && round >= rounds.fewest() && check.isDecided())
-                    .map(_ -> "It stopped once the gate was decided.");
+                    .filter(check -> round < rounds.rounds() && round >= rounds.fewest() && check.isSettled())
+                    .map(_ -> "It stopped once the figures had decided the gate.");
         }
         String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";
         if (!measured.isEmpty()

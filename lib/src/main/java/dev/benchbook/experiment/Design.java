@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.workload.WorkloadSpec;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unmatched see {@link Suite}
  */
-record Design(List<Variant> variants, List<String> unmatched) {
+record Design(List<Variant> variants, List<Definition.Unmatched> unmatched) {
     static final int MAX_VARIANTS = 1000;
 
     static Design cross(List<Factor> given, List<TreatmentSpec> common, @Nullable WorkloadSpec workload) {

@@ -3,6 +3,7 @@ package dev.benchbook.experiment;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchbook.failure.Require;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.workload.JmhSpec;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.WorkloadSpec;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unmatched the others, each with the variants that have it
  */
-record Suite(Factor factor, List<String> unmatched) {
+record Suite(Factor factor, List<Definition.Unmatched> unmatched) {
     /** Empty unless the workloads are suites. */
     static Optional<Suite> of(List<Factor> factors, @Nullable WorkloadSpec shared) {
         Map<String, WorkloadSpec> sides = new LinkedHashMap<>();
@@ -70,13 +72,20 @@ record Suite(Factor factor, List<String> unmatched) {
                 .map(Map.Entry::getKey)
                 .toList();
         common.forEach(sidesByName::remove);
-        List<String> unmatched = sidesByName.entrySet().stream()
-                .map(one -> Privacy.label(one.getKey() + " (in " + String.join(" and ", one.getValue()) + ")"))
+        List<Definition.Unmatched> unmatched = sidesByName.entrySet().stream()
+                .map(one -> new Definition.Unmatched(
+                        Privacy.label(one.getKey()),
+                        one.getValue().stream().map(Privacy::label).toList()))
                 .toList();
         Require.that(
                 !common.isEmpty(),
                 "The variants have no " + member.one + " in common: "
-                        + StringUtils.abbreviate(String.join(", ", unmatched), "…", 500)
+                        + StringUtils.abbreviate(
+                                unmatched.stream()
+                                        .map(Definition.Unmatched::describe)
+                                        .collect(Collectors.joining(", ")),
+                                "…",
+                                500)
                         + ". Give them the same names.");
         Require.that(
                 (long) common.size() * sides.size() <= Design.MAX_VARIANTS,

@@ -2,13 +2,17 @@ package dev.benchbook.inference;
 
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.diagnostic.Diagnostic;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.run.Run;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Internal. A run's comparisons, each held against the slowdown that its gate is about. */
-public record GateCheck(double slowdown, List<Judgement> comparisons) {
+/** Internal. A run's comparisons, each held against the slowdown that its gate is about.
+ *
+ * @param lost the baseline's queries or benchmarks that a variant lacks, of which nothing can be ruled out
+ */
+public record GateCheck(double slowdown, List<Judgement> comparisons, List<String> lost) {
     /** Empty if the run has no gate. */
     public static Optional<GateCheck> of(Run run) {
         return Optional.ofNullable(run.definition().schedule().order().gate()).map(slowdown -> {
@@ -16,8 +20,15 @@ public record GateCheck(double slowdown, List<Judgement> comparisons) {
             Stream<Judgement> means = all.suites().stream()
                     .filter(name -> run.definition().suite(name).size() > 1)
                     .map(name -> all.of(name, null));
+            String baseline =
+                    run.definition().variants().getFirst().levels().getFirst().label();
             return new GateCheck(
-                    slowdown, Stream.concat(means, all.all().stream()).toList());
+                    slowdown,
+                    Stream.concat(all.all().stream(), means).toList(),
+                    run.definition().unmatched().stream()
+                            .filter(one -> one.in().contains(baseline))
+                            .map(Definition.Unmatched::name)
+                            .toList());
         });
     }
 
@@ -39,7 +50,8 @@ public record GateCheck(double slowdown, List<Judgement> comparisons) {
                 .toList();
     }
 
-    public boolean isDecided() {
+    /** Whether more rounds could add nothing. */
+    public boolean isSettled() {
         return !shown().isEmpty() || open().isEmpty();
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param margin the relative difference within which variants count as equivalent
  * @param probes the requested probes, in addition to those that are always on
  * @param headline the metric that the verdicts are about; absent unless it was chosen
- * @param unmatched the queries or benchmarks that are left out because a variant lacks them, each with the variants that have it
+ * @param unmatched the queries or benchmarks that are left out because a variant lacks them
  */
 public record Definition(
         String name,
@@ -29,7 +29,14 @@ public record Definition(
         double margin,
         List<String> probes,
         @Nullable String headline,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unmatched) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Unmatched> unmatched) {
+    /** {@code in} are the levels of the first factor that have it. */
+    public record Unmatched(String name, List<String> in) {
+        public String describe() {
+            return name + " (in " + String.join(" and ", in) + ")";
+        }
+    }
+
     public Definition {
         unmatched = requireNonNullElse(unmatched, List.of());
     }

@@ -20,6 +20,13 @@ final class GateText {
                     "Failed: " + slowdown + " is shown" + naming(check, check.shown()) + ".", Headline.RED, true);
         }
         List<Judgement> open = check.open();
+        if (!check.lost().isEmpty()) {
+            return new Headline(
+                    "Undecided: only the baseline has " + String.join(", ", check.lost())
+                            + ". If that is meant, leave it out with filter(pattern).",
+                    Headline.AMBER,
+                    true);
+        }
         if (open.isEmpty()) {
             return new Headline("Passed: " + slowdown + " is ruled out.", Headline.GREEN, true);
         }
@@ -34,7 +41,7 @@ final class GateText {
         return check.comparisons().size() == 1
                 ? ""
                 : " for " + StringUtils.stripEnd(some.getFirst().terms().variant(), ",")
-                        + (some.size() > 1 ? ", and " + (some.size() - 1) + " more" : "");
+                        + (some.size() > 1 ? ", and in " + Units.count(some.size() - 1, "other comparison") : "");
     }
 
     private static String remedy(List<Judgement> open) {

@@ -3,7 +3,6 @@ package dev.benchbook.workload;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.workload.DataSpec;
 import dev.benchbook.model.workload.QuerySpec;
-import dev.benchbook.text.QuietFiles;
 import dev.benchbook.text.Spelling;
 import dev.benchbook.text.TextFiles;
 import java.nio.file.Files;
@@ -14,6 +13,8 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.filefilter.HiddenFileFilter;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -39,14 +40,16 @@ public final class Queries extends Workload {
         return of(name, TextFiles.readNamed(file));
     }
 
-    /** Each .sql file in this folder, read now, as a query with the file's name. One that is then given to {@link #setup(Path)} is no query. */
+    /** Each .sql file in this folder or below it, read now, as a query that is named by its path there. One that is then given to {@link #setup(Path)} is no query. */
     public static Queries in(Path folder) {
         Require.that(Files.isDirectory(folder), "There is no folder " + folder + ". Name one that holds .sql files.");
-        List<QuerySpec.Query> queries = QuietFiles.list(folder, "(?is)[^.].*\\.sql").stream()
-                .filter(file -> !Files.isDirectory(folder.resolve(file)))
-                .sorted(Comparator.comparing(Queries::inCountingOrder))
-                .map(file -> new QuerySpec.Query(stem(file), TextFiles.readNamed(folder.resolve(file)), ""))
-                .toList();
+        List<QuerySpec.Query> queries =
+                FileUtils.listFiles(folder.toFile(), HiddenFileFilter.VISIBLE, HiddenFileFilter.VISIBLE).stream()
+                        .map(file -> folder.relativize(file.toPath()).toString())
+                        .filter(file -> file.matches("(?is).*\\.sql"))
+                        .sorted(Comparator.comparing(Queries::inCountingOrder))
+                        .map(file -> new QuerySpec.Query(stem(file), TextFiles.readNamed(folder.resolve(file)), ""))
+                        .toList();
         Require.that(
                 !queries.isEmpty(), folder + " holds no .sql file. Name the folder that has the queries themselves.");
         return new Queries(new QuerySpec(queries, "", DataSpec.NONE, Map.of(), false, false));
@@ -95,7 +98,7 @@ public final class Queries extends Workload {
         return new Queries(suite.withData(suite.data().withFile(file)))
                 .only(
                         query -> !(file.toString().matches("(?is).*\\.sql")
-                                && query.name().equals(stem(String.valueOf(file.getFileName())))
+                                && ("/" + stem(file.toString())).endsWith("/" + query.name())
                                 && query.sql().equals(TextFiles.readNamed(file))),
                         "The set-up is the only query");
     }

@@ -36,7 +36,7 @@ class GateTest extends FakeMachineFixture {
         assertThat(results.figures("B", "tps").length).isBetween(6, 40);
         assertThat(results.toString())
                 .startsWith(word + ": a slowdown of more than 2%")
-                .contains("once the gate was decided");
+                .contains("decided the gate");
     }
 
     @Test

@@ -58,6 +58,7 @@ class JmhJarTest extends LeakCheckingFixture {
     void theBenchmarksThatBothJarsHaveAreScoredAlikeAndAveraged() {
         Results results = brief(Experiment.of("jars"))
                 .warmup(Duration.ZERO)
+                .gate(9)
                 .baseline("old", jar(50, "dropped").filter("rate|time|dropped"))
                 .variant("new", jar(100, "added").filter("rate|time|added"))
                 .run();
@@ -76,7 +77,10 @@ class JmhJarTest extends LeakCheckingFixture {
                                 * table.doubleColumn("ratio").get(1)),
                         within(1e-9));
         assertThat(results.toString())
-                .contains("geometric mean of 2 benchmarks", "Naps.dropped (in old), Naps.added (in new)");
+                .contains(
+                        "geometric mean of 2 benchmarks",
+                        "Naps.dropped (in old), Naps.added (in new)",
+                        "Undecided: only the baseline has Naps.dropped.");
     }
 
     @Test

@@ -227,7 +227,7 @@ class QueriesTest extends LeakCheckingFixture {
     void aFolderIsASuiteWithoutItsSetUpOrWhatOnlyOneSideHas() throws IOException {
         Path sql = Files.createDirectory(folder.resolve("sql"));
         Files.writeString(sql.resolve("q10.SQL"), "\uFEFFSELECT n FROM t;\r\n");
-        Files.writeString(sql.resolve("q2.sql"), "SELECT n + 1 FROM t");
+        Files.writeString(Files.createDirectory(sql.resolve("q2")).resolve("a.sql"), "SELECT n + 1 FROM t");
         Files.writeString(sql.resolve("._q2.sql"), "\0");
         Files.writeString(sql.resolve("README"), "not SQL");
         Queries suite = Queries.in(sql.resolve("."))
@@ -239,10 +239,11 @@ class QueriesTest extends LeakCheckingFixture {
                 .variant("B", suite.and("extra", "SELECT 1"))
                 .run();
 
-        assertThat(results.queries().stringColumn("query").asList()).containsExactly("q2", "q10", "geometric mean");
+        assertThat(results.queries().stringColumn("query").asList()).containsExactly("q2/a", "q10", "geometric mean");
         assertThat(statuses(results).values()).containsOnly("complete");
         assertThat(results.warnings()).anyMatch(warning -> warning.contains("in no mean: extra (in B)"));
-        assertThatThrownBy(() -> Queries.in(folder)).hasMessageContaining("holds no .sql file");
-        assertThatThrownBy(() -> suite.filter("q3")).hasMessageContaining("There are: q2, q10");
+        assertThatThrownBy(() -> Queries.in(Files.createDirectory(folder.resolve("empty"))))
+                .hasMessageContaining("holds no .sql file");
+        assertThatThrownBy(() -> suite.filter("q3")).hasMessageContaining("There are: q2/a, q10");
     }
 }
