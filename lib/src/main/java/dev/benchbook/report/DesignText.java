@@ -66,9 +66,9 @@ public final class DesignText {
                 + stopping(run);
     }
 
-    /** In a sweep, which level had which method, and why, can fill a paragraph. */
+    /** In a sweep or a suite, which level had which method, and why, can fill a paragraph. */
     static boolean methodsAreFolded(Run run) {
-        return SweepSummary.appliesTo(run)
+        return (SweepSummary.appliesTo(run) || SuiteTables.applyTo(run))
                 && run.methodsOf(run.definition().variants().stream()
                                         .map(Variant::name)
                                         .toList())

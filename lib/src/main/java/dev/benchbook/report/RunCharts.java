@@ -70,13 +70,14 @@ public record RunCharts(Run run) {
 
     private List<ForestPlot.Line> lines(Readings.Metric metric, boolean withWarnings) {
         Comparisons comparisons = new Comparisons(run);
+        boolean alone = isSuite() && comparisons.suites().size() == 1;
         List<ForestPlot.Line> lines = new ArrayList<>();
         for (Variant variant : comparisons.compared()) {
             Judgement comparison = comparisons.of(variant.name(), metric.name());
             SortedMap<Integer, Double> baseline = comparisons.byRound(variant.block(), metric.name());
             if (Double.isFinite(comparison.ratio())) {
                 lines.add(new ForestPlot.Line(
-                        variant.name(),
+                        alone ? variant.levels().getLast().level() : variant.name(),
                         swept().isPresent() ? curve(variant) : variant.suite(),
                         comparison.ratio(),
                         comparison.low(),
@@ -95,7 +96,7 @@ public record RunCharts(Run run) {
                 Judgement mean = comparisons.of(name, metric.name());
                 if (Double.isFinite(mean.ratio())) {
                     lines.add(new ForestPlot.Line(
-                            name + ", " + SuiteTables.MEAN,
+                            (alone ? "" : name + ", ") + SuiteTables.MEAN,
                             name,
                             mean.ratio(),
                             mean.low(),
