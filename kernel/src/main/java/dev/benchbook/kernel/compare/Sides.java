@@ -42,7 +42,9 @@ record Sides(SideOptions options, int warmupRuns, Consumer<String> notes) {
                     "There is no command to time. Add one, such as './program'.");
             options.arguments.add(last);
         }
-        options.revisions = options.revisions.stream().flatMap(range -> Stream.of(range.split("(?<=[^.])\\.\\.(?=[^.])"))).toList();
+        options.revisions = options.revisions.stream()
+                .flatMap(range -> Stream.of(range.split("(?<=[^.])\\.\\.(?=[^.])")))
+                .toList();
         options.check();
         BadUsage.unless(
                 !options.areCommands() || !options.arguments.isEmpty(),

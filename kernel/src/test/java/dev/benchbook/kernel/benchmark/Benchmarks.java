@@ -39,6 +39,8 @@ public final class Benchmarks {
                 Map.entry("why", PlantedCauses::run),
                 Map.entry("noise-command", BesideHyperfine::noise),
                 Map.entry("hyperfine", BesideHyperfine::twins),
+                Map.entry("gate", Gates::run),
+                Map.entry("rebuild", Rebuilds::run),
                 Map.entry("two-percent", BesideHyperfine::twoPercent),
                 Map.entry("sleeps", BesideHyperfine::sleeps),
                 Map.entry("jmh", BesideJmh::run),

@@ -32,7 +32,7 @@ final class BesideHyperfine {
     }
 
     /** Lines of random digits, so that gzip's work is in proportion to their number. */
-    private static void write(String file, int lines) throws IOException {
+    static void write(String file, int lines) throws IOException {
         Files.write(
                 Path.of(file),
                 new Random(1)
@@ -42,7 +42,7 @@ final class BesideHyperfine {
     }
 
     /** Writes a.txt, on which gzip takes about a second, and returns the number of its lines. */
-    private static int writeInput() throws IOException {
+    static int writeInput() throws IOException {
         write("a.txt", SAMPLE_LINES);
         int lines = (int) (SAMPLE_LINES / hyperfine(3, "gzip -c a.txt", "gzip -c ./a.txt")[0]) / 50 * 50;
         write("a.txt", lines);
@@ -50,7 +50,7 @@ final class BesideHyperfine {
     }
 
     /** Each command's mean time in seconds. */
-    private static double[] hyperfine(long runs, String first, String second) {
+    static double[] hyperfine(long runs, String first, String second) {
         Path file = Path.of("hyperfine.json").toAbsolutePath();
         Command.of("hyperfine", "--shell=none", "--runs=" + runs, "--export-json=" + file, first, second)
                 .in(file.getParent())
