@@ -31,6 +31,8 @@ public final class SourceUse implements AutoCloseable {
     }
 
     /**
+     * What the first run has shown.
+     *
      * @param maps that file of the program's process; empty if it has not been seen
      * @param again runs the program once more, to tell its use of the user's files from an editor's
      */
