@@ -95,21 +95,22 @@ record Builder(
         }
         progress.accept("Finding out what can be relinked in " + source.describe());
         List<Layouts.Target> targets = fixedBecause.isEmpty() ? entry.layouts().match(entry.installed()) : List.of();
-        Path postgres = entry.prefix().resolve("bin/postgres");
-        if (fixedBecause.isEmpty()
-                && (targets.isEmpty()
-                        || (Files.exists(postgres)
-                                && targets.stream()
-                                        .noneMatch(
-                                                target -> Path.of(target.file()).equals(postgres))))) {
-            fixedBecause = "no link that the build was seen to do gives the installed "
-                    + (Files.exists(postgres) ? "server" : "programs");
-        }
+
         if (!source.inPlace()) {
             openToServers();
         }
         entry.noteProducts(products);
-        entry.finish(bin, targets, fixedBecause);
+        entry.finish(bin, targets, fixedBecause.isEmpty() ? againstRelinking(targets) : fixedBecause);
+    }
+
+    /** Why these do not give the build a new layout, or nothing. */
+    private String againstRelinking(List<Layouts.Target> targets) {
+        Path postgres = entry.prefix().resolve("bin/postgres");
+        boolean isServer = Files.exists(postgres);
+        return targets.stream()
+                        .anyMatch(target -> !isServer || Path.of(target.file()).equals(postgres))
+                ? ""
+                : "no link that the build was seen to do gives the installed " + (isServer ? "server" : "programs");
     }
 
     private void run(Command command, Consumer<String> progress) throws InterruptedException {
