@@ -11,7 +11,8 @@ import java.util.Optional;
 
 /** The sources that --git and its options name. */
 final class Checkouts {
-    private static final String POSTGRES = "./configure --prefix=\"$PREFIX\" && make -j\"$(nproc)\" install-world-bin";
+    /** configure would write its --prefix into a header of every file, and ccache would have to preprocess them all. */
+    private static final String POSTGRES = "./configure && make -j\"$(nproc)\" prefix=\"$PREFIX\" install-world-bin";
 
     private final SideOptions options;
 
