@@ -3,6 +3,7 @@ package dev.benchbook.source;
 import dev.benchbook.display.Shown;
 import dev.benchbook.failure.Require;
 import dev.benchbook.host.Directories;
+import dev.benchbook.host.InputFiles;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.SourceSpec;
@@ -62,6 +63,7 @@ public final class Repository {
     /** Makes a commit that exists only as a pack of Benchbook's, and returns its ID. Equal files give an equal commit. */
     private String commitWorkingTree() {
         String head = resolve("HEAD").id();
+        InputFiles.removeUnused(Directories.own("packs"));
         try (Journal journal = Journal.open()) {
             String printed = withConfiguration(
                             "bash",
