@@ -19,6 +19,7 @@ import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.report.AttributionText;
 import dev.benchbook.report.Caveat;
+import dev.benchbook.report.ExperimentCell;
 import dev.benchbook.report.MethodText;
 import dev.benchbook.report.QueryPlans;
 import dev.benchbook.report.RunCharts;
@@ -31,6 +32,7 @@ import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
@@ -310,6 +312,11 @@ public final class Results implements Displayable {
     /** The verdicts, figures, evidence, machine and definition as plain text, for a mailing list. */
     public String toText() {
         return RunExports.text(run);
+    }
+
+    /** The cell that defines this experiment as the variable {@code experiment}. Paste it, add a variant, and run it. */
+    public String toJava() {
+        return ExperimentCell.of(run, Map.of());
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.benchbook.launch.Job;
 import dev.benchbook.launch.Launcher;
 import dev.benchbook.launch.Place;
 import dev.benchbook.launch.Route;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.workload.WorkloadSpec;
@@ -88,7 +89,7 @@ public final class Experiment implements DatasetOwner {
     private Experiment withDesign(Consumer<DesignOptions> change) {
         Require.that(
                 draft.stored == null,
-                "A stored run's experiment keeps its workload and its variants. Write a new experiment to change those.");
+                "A stored run's experiment keeps its workload and its variants. To change those, edit the cell that results.toJava() gives.");
         return with(copy -> {
             copy.design = draft.design.copy();
             change.accept(copy.design);
@@ -346,6 +347,10 @@ public final class Experiment implements DatasetOwner {
                         .draft
                         .request(Request.Mode.RUN, 0);
         return new BisectionSteps(source, step, draft.route, draft.options.budget).search(good, bad, draft.margin);
+    }
+
+    Definition definition() {
+        return draft.definition();
     }
 
     private Event launch(Request.Mode mode) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What has been said about an experiment's schedule. A null has not been set. Only a fresh copy is ever changed. */
 final class ScheduleOptions {
-    static final int MAX_ROUNDS = 9999;
+
     private static final int DEFAULT_ROUNDS = 8;
 
     @Nullable
@@ -74,7 +74,9 @@ final class ScheduleOptions {
     }
 
     static void requireRounds(int count) {
-        Require.that(count >= 1 && count <= MAX_ROUNDS, "rounds is " + count + ". Give 1 to " + MAX_ROUNDS + ".");
+        Require.that(
+                count >= 1 && count <= Schedule.MAX_ROUNDS,
+                "rounds is " + count + ". Give 1 to " + Schedule.MAX_ROUNDS + ".");
     }
 
     ScheduleOptions copy() {
@@ -138,7 +140,8 @@ final class ScheduleOptions {
     }
 
     private Schedule schedule(Duration chosenWarmup, Duration chosenMeasure) {
-        int most = requireNonNullElse(rounds, precision == null && budget == null ? DEFAULT_ROUNDS : MAX_ROUNDS);
+        int most =
+                requireNonNullElse(rounds, precision == null && budget == null ? DEFAULT_ROUNDS : Schedule.MAX_ROUNDS);
         return new Schedule(
                 chosenWarmup,
                 chosenMeasure,

@@ -50,10 +50,8 @@ final class StoredExperiment {
 
     /** Writes out the run's copy of each file that is not here. */
     static StoredExperiment unpack(Run run) {
-        UnaryOperator<String> marked = run.header().benchbook().matches("0\\.[12]\\..*")
-                ? Privacy::withHomeMarkForTilde
-                : UnaryOperator.identity();
-        UnaryOperator<String> here = text -> Privacy.withOwnHome(marked.apply(text));
+
+        UnaryOperator<String> here = text -> Privacy.withOwnHome(run.withHomeMarks(text));
         List<String> notes = new ArrayList<>();
         Map<String, String> moved = new HashMap<>();
         for (Run.Input input : run.header().inputs()) {

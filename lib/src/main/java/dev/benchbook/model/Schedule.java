@@ -24,6 +24,7 @@ public record Schedule(
         @JsonUnwrapped Data data,
         @Nullable Duration timeout,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warmupMayGrow) {
+    public static final int MAX_ROUNDS = 9999;
     public static final Duration DEFAULT_WARMUP = ofSeconds(3);
     public static final Duration DEFAULT_MEASURE = ofSeconds(8);
 

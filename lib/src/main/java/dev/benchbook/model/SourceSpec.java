@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.benchbook.text.Call;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -70,16 +71,14 @@ public record SourceSpec(
 
     /** The calls that make it, with the commit in place of a revision that may have moved on. */
     public String call() {
-        return TreatmentSpec.call("Source.git", repository)
-                + TreatmentSpec.call(".build", command)
-                + (inPlace ? ".inPlace()" : "")
-                + (revision.equals(WORKING_TREE)
-                        ? ".workingTree()"
-                        : TreatmentSpec.call(".at", requireNonNullElse(commit, revision)))
-                + patches.stream()
-                        .map(patch -> ".patch(" + TreatmentSpec.call("Path.of", patch) + ")")
-                        .collect(joining())
-                + (cflags == null ? "" : TreatmentSpec.call(".cflags", cflags))
-                + (fixedLayout ? ".fixedLayout()" : "");
+        return Call.of("Source.git", repository)
+                .then("build", command)
+                .thenIf(inPlace, "inPlace")
+                .thenIf(revision.equals(WORKING_TREE), "workingTree")
+                .thenIf(!revision.equals(WORKING_TREE), "at", requireNonNullElse(commit, revision))
+                .thenEach(patches, (so, patch) -> so.then("patch", Call.path(patch)))
+                .thenIf(cflags != null, "cflags", requireNonNullElse(cflags, ""))
+                .thenIf(fixedLayout, "fixedLayout")
+                .toString();
     }
 }

@@ -1,7 +1,7 @@
 package dev.benchbook.model;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.util.List;
+import dev.benchbook.text.Call;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,10 +14,8 @@ public interface SystemSpec {
         SystemSpec spec();
     }
 
-    /** Something that a reader needs in order to repeat the run. The text is code. */
-    record Part(String name, String text) {}
-
-    List<Part> recipe();
+    /** The calls that make it. */
+    Call call();
 
     /** What it is, for the paragraph under a result, unless the run's builds tell that. */
     default Optional<String> describe() {

@@ -1,13 +1,10 @@
 package dev.benchbook.model;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.benchbook.text.Json;
+import dev.benchbook.text.Call;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Internal. What a variant changes, as it is stored. Each kind is a record in the package {@code treatment}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -24,9 +21,9 @@ public interface TreatmentSpec {
         return false;
     }
 
-    /** A call with these arguments, each as a Java string. */
-    static String call(String method, String... arguments) {
-        return Stream.of(arguments).map(argument -> Json.write(argument)).collect(joining(", ", method + "(", ")"));
+    /** A call with these arguments. */
+    static String call(String method, Object... arguments) {
+        return Call.of(method, arguments).toString();
     }
 
     /** The keys of a trial's settings that it controls, in addition to any that {@link #subject} names. */

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.model.SettingRules;
 import dev.benchbook.model.SystemSpec;
+import dev.benchbook.text.Call;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,17 +70,26 @@ public record PostgresSpec(
                 .map(all -> "Left out of the configuration file: " + all + ".");
     }
 
+    /** Only a configuration file can give a setting that the server need not know. */
     @Override
-    public List<Part> recipe() {
-        return List.of(
-                new Part("Server's programs", requireNonNullElse(binaries, "")),
-                new Part("initdb", String.join(" ", initdb)),
-                new Part(
-                        "Settings",
-                        new TreeMap<>(settings)
-                                .entrySet().stream()
-                                        .map(setting -> setting.getKey() + " = " + setting.getValue())
-                                        .collect(joining("\n"))));
+    public Call call() {
+        String file = new TreeMap<>(custom)
+                .entrySet().stream()
+                        .map(one -> one.getKey() + " = '"
+                                + one.getValue()
+                                        .replace("\\", "\\\\")
+                                        .replace("'", "''")
+                                        .replace("\n", "\\n") + "'\n")
+                        .collect(joining());
+        return (binaries == null ? Call.of("Postgres.find") : Call.of("Postgres.at", binaries))
+                .thenIf(!initdb.isEmpty(), "initdb", initdb)
+                .thenIf(
+                        !custom.isEmpty(),
+                        "conf",
+                        Call.of("Files.writeString", Call.of("Files.createTempFile", "custom", ".conf"), file))
+                .thenEach(
+                        withoutCustom(settings).entrySet(),
+                        (so, one) -> so.then("set", one.getKey(), Call.typed(one.getValue())));
     }
 
     @Override

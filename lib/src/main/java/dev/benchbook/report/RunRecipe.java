@@ -2,12 +2,11 @@ package dev.benchbook.report;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
-import dev.benchbook.text.Json;
+import dev.benchbook.model.workload.WorkloadCall;
 import dev.benchbook.text.Units;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,8 +23,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.WordUtils;
 
 /**
- * Internal. All that is needed to repeat a run, for a reader. A workload is listed from its stored form, so that no option can be left
- * out. What all variants share is said once, and what a level decides once for that level.
+ * Internal. All that is needed to repeat a run, for a reader. The server, the workloads and the treatments are the calls
+ * that make them. What all variants share is said once, and what a level decides once for that level.
  */
 public final class RunRecipe {
     private static final int LONGEST_FILE_SHOWN = 8000;
@@ -49,8 +48,7 @@ public final class RunRecipe {
     private RunRecipe(Run run, int longestFile) {
         this.run = run;
         Stream.ofNullable(run.definition().system())
-                .flatMap(system -> system.recipe().stream())
-                .forEach(part -> add(part.name(), part.text(), true));
+                .forEach(system -> add("Server", String.join("\n", system.call().parts()), true));
         add(
                 "Variants",
                 String.join("; ", levels().stream().map(Variant.Level::label).toList()),
@@ -110,7 +108,6 @@ public final class RunRecipe {
                 .toList();
         variants.forEach(own -> shared.forEach(own::remove));
         shared.stream()
-                .filter(item -> !prefix.equals(item.text() + ": ")) // a swept parameter, which the level's name gives
                 .collect(Collectors.groupingBy(Item::name, LinkedHashMap::new, Collectors.toList()))
                 .forEach((name, same) -> add(
                         prefix.isEmpty() ? StringUtils.capitalize(name) : prefix + name,
@@ -127,52 +124,9 @@ public final class RunRecipe {
                         "build",
                         build.version() + ", hash " + build.hash() + (build.assertions() ? ", with assertions" : ""),
                         false)));
-        Json.MAPPER
-                .valueToTree(variant.workload())
-                .properties()
-                .forEach(field -> flatten(field.getKey(), field.getValue(), properties));
+        WorkloadCall.of(variant.workload()).parts().forEach(part -> properties.add(new Item("workload", part, true)));
         variant.treatments().forEach(treatment -> properties.add(new Item("treatment", treatment.call(), true)));
         return properties;
-    }
-
-    /** Options that are off are left out. */
-    private static void flatten(String name, JsonNode value, Set<Item> properties) {
-        if (name.equals("query name")) {
-            return;
-        } // its level gives that
-        if (value.isObject()) {
-            boolean parameters = name.equals("parameters");
-            value.properties().forEach(field -> {
-                if (parameters) {
-                    properties.add(new Item(
-                            "parameters",
-                            field.getKey() + "=" + field.getValue().asText(),
-                            true));
-                } else {
-                    flatten(name + " " + field.getKey(), field.getValue(), properties);
-                }
-            });
-        } else if (value.isArray() && value.path(0).isObject()) {
-            IntStream.range(0, value.size())
-                    .forEach(i -> flatten(
-                            value.size() == 1 ? singular(name) : singular(name) + " " + (i + 1),
-                            value.get(i),
-                            properties));
-        } else {
-            String text =
-                    value.size() == 1 ? value.get(0).asText() : value.isArray() ? value.toString() : value.asText();
-            if (text.matches("[\\w.-]+") && !name.matches("command|.*(sql|text)")) {
-                if (!text.matches("0|0\\.0|false")) {
-                    properties.add(new Item("workload", name + "=" + text, false));
-                }
-            } else if (!text.matches("|\\[]")) {
-                properties.add(new Item(name, text, true));
-            }
-        }
-    }
-
-    private static String singular(String plural) {
-        return plural.replaceFirst("ies$", "y").replaceFirst("s$", "");
     }
 
     private String schedule() {
@@ -222,7 +176,7 @@ public final class RunRecipe {
                 List.of("Experiment", run.definition().name()),
                 List.of(false, false),
                 rows(),
-                "Experiment.from(Results.fromNotebook(path)) gives it back, to run on your machine.");
+                "Results.read(path) opens the notebook or report that shows this. Its toJava() gives the cell, to run on your machine.");
     }
 
     /** Code stays as it was typed, however long its lines. */

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -221,11 +220,6 @@ public final class Secrets {
                                                     + (only ? "." : ", once for each value that it had."))));
                                 })),
                         type);
-    }
-
-    /** The text with what {@code replacement} gives for each mark's name in its place. */
-    public static String withMarksAs(String text, UnaryOperator<String> replacement) {
-        return MARK.matcher(text).replaceAll(found -> Matcher.quoteReplacement(replacement.apply(found.group(1))));
     }
 
     /** The marks in a value, by their secrets' names. */

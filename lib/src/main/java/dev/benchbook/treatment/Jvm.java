@@ -42,7 +42,7 @@ public final class Jvm {
     record Options(List<String> options) implements TreatmentKind {
         @Override
         public String call() {
-            return TreatmentSpec.call("Jvm.options", options.toArray(String[]::new));
+            return TreatmentSpec.call("Jvm.options", options);
         }
 
         @Override

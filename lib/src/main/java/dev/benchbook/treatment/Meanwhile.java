@@ -1,7 +1,5 @@
 package dev.benchbook.treatment;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchbook.failure.Require;
 import dev.benchbook.load.jdbc.SecondLoad;
@@ -11,6 +9,7 @@ import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.workload.DataSpec;
 import dev.benchbook.model.workload.QuerySpec;
 import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.WorkloadCall;
 import dev.benchbook.model.workload.WorkloadSpec;
 import dev.benchbook.postgres.SqlText;
 import dev.benchbook.system.Capabilities;
@@ -18,7 +17,7 @@ import dev.benchbook.system.LaunchPlan;
 import dev.benchbook.system.postgres.IdleSessions;
 import dev.benchbook.system.postgres.PostgresOptions;
 import dev.benchbook.system.postgres.RepeatedSql;
-import dev.benchbook.text.Json;
+import dev.benchbook.text.Call;
 import dev.benchbook.text.Units;
 import dev.benchbook.workload.Jdbc;
 import java.time.Duration;
@@ -83,8 +82,9 @@ public final class Meanwhile extends Treatment {
     record Statement(String sql, Duration period) implements OnPostgres {
         @Override
         public String call() {
-            return TreatmentSpec.call("Meanwhile.sql", sql)
-                    + (period.isZero() ? "" : ".every(ofMillis(" + period.toMillis() + "))");
+            return Call.of("Meanwhile.sql", sql)
+                    .thenIf(!period.isZero(), "every", period)
+                    .toString();
         }
 
         @Override
@@ -140,12 +140,7 @@ public final class Meanwhile extends Treatment {
     record Second(Transactions load) implements OnPostgres {
         @Override
         public String call() {
-            return "Meanwhile.load(" + load.describe()
-                    + load.scripts().stream()
-                            .filter(Transactions.Script::isCustom)
-                            .map(script -> ", " + Json.write(script.text()))
-                            .collect(joining())
-                    + ")";
+            return TreatmentSpec.call("Meanwhile.load", WorkloadCall.of(load));
         }
 
         @Override

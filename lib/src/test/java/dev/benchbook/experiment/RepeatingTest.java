@@ -42,10 +42,10 @@ class RepeatingTest extends ExperimentFixture {
         for (String export : List.of(first.toText(), first.toMarkdown())) {
             assertThat(export)
                     .contains(
-                            sql.indent(4),
+                            sql.indent(12).stripTrailing(),
                             "CREATE TABLE t",
-                            "work_mem = 5MB",
-                            "most=6",
+                            ".set(\"work_mem\", \"5MB\")",
+                            ".param(\"most\", 6)",
                             "Seed: 4711",
                             "measure 300 ms",
                             "B: treatment: Setting.of(\"enable_seqscan\", \"off\")")
@@ -66,7 +66,7 @@ class RepeatingTest extends ExperimentFixture {
                         .rounds(1)
                         .run()
                         .toText())
-                .contains("work_mem = 6MB");
+                .contains(".set(\"work_mem\", \"6MB\")");
         assertThatThrownBy(() -> again.variant("C")).hasMessageContaining("keeps its workload and its variants");
     }
 

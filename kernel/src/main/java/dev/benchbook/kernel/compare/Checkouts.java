@@ -1,6 +1,5 @@
 package dev.benchbook.kernel.compare;
 
-import dev.benchbook.kernel.magic.Written;
 import dev.benchbook.model.SourceSpec;
 import dev.benchbook.source.Repository;
 import dev.benchbook.source.Source;
@@ -38,7 +37,7 @@ final class Checkouts {
                 : Repository.at(".").subdirectory();
     }
 
-    Optional<Written<Source>> at(int side) {
+    Optional<Source> at(int side) {
         if (options.revisions.isEmpty()) {
             return Optional.empty();
         }
@@ -48,16 +47,9 @@ final class Checkouts {
         String script = new Choice("--build", options.builds).at(side).orElse(options.needServer() ? POSTGRES : ":");
         String below = subdirectory();
         String build = below.isEmpty() ? script : "cd './" + below.replace("'", "'\\''") + "' || exit; " + script;
-        Written<Source> source = Written.of(Source.git(options.repository), "Source.git", options.repository)
-                .then(one -> one.build(build), "build", build)
-                .thenIf(options.areCommands(), Source::inPlace, "inPlace");
-        return Optional.of((revision.equals(".")
-                        ? source.then(Source::workingTree, "workingTree")
-                        : source.then(one -> one.at(revision), "at", revision))
-                .thenIf(
-                        side > 0 && !options.patches.isEmpty(),
-                        one -> one.patch(options.patches.toArray(Path[]::new)),
-                        "patch",
-                        options.patches));
+        Source source = Source.git(options.repository).build(build);
+        source = options.areCommands() ? source.inPlace() : source;
+        source = revision.equals(".") ? source.workingTree() : source.at(revision);
+        return Optional.of(side == 0 ? source : source.patch(options.patches.toArray(Path[]::new)));
     }
 }

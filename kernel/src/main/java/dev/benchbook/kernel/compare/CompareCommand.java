@@ -5,10 +5,12 @@ import dev.benchbook.display.Screen;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
-import dev.benchbook.kernel.magic.Written;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Libc;
 import dev.benchbook.report.BriefReport;
+import dev.benchbook.report.ExperimentCell;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -86,11 +88,12 @@ public final class CompareCommand implements Callable<Integer> {
         exports.check();
         run.check(sides.areCommands());
         Sides compared = new Sides(sides, run.warmupRuns(), screen::say);
-        Written<Experiment> experiment = run.addTo(compared.experiment(), sides);
-        Results results = measure(experiment.value(), compared, screen);
+        Map<String, String> origins = new HashMap<>();
+        Experiment experiment = run.addTo(compared.experiment(origins), sides);
+        Results results = measure(experiment, compared, screen);
         screen.clear(false);
         System.out.println(ShellWords.of(BriefReport.text(results.run())));
-        exports.write(results, experiment.java());
+        exports.write(results, ExperimentCell.of(results.run(), origins));
         if (run.hasGate()) {
             return switch (results.gate()) {
                 case PASSED -> CommandLine.ExitCode.OK;

@@ -41,7 +41,7 @@ final class ExportedNotebook {
                         "cells",
                         List.of(
                                 Map.of("cell_type", "markdown", "metadata", Map.of(), "source", introduction),
-                                code(1, "var experiment = " + java + ";", List.of()),
+                                code(1, java.strip(), List.of()),
                                 code(2, "var results = experiment.run();\nresults", outputs))));
     }
 

@@ -1,9 +1,9 @@
 package dev.benchbook.kernel.compare;
 
 import dev.benchbook.kernel.magic.PgbenchOptions;
-import dev.benchbook.kernel.magic.Written;
 import dev.benchbook.process.Command;
-import dev.benchbook.text.Secrets;
+import dev.benchbook.source.Source;
+import dev.benchbook.text.Call;
 import dev.benchbook.workload.Jmh;
 import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
@@ -11,21 +11,22 @@ import dev.benchbook.workload.Queries;
 import dev.benchbook.workload.Workload;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
-/** Each side's workload. */
-record Loads(SideOptions options, Checkouts checkouts, int warmupRuns) {
+/** Each side's workload. {@code origins} gets the path of each jar that is built, with the calls that build it. */
+record Loads(SideOptions options, Checkouts checkouts, int warmupRuns, Map<String, String> origins) {
     /** Those above stand for a command that was not found, or for a signal. */
     private static final int LAST_OWN_STATUS = 125;
 
-    Written<? extends Workload> at(int side) {
+    Workload at(int side) {
         Function<List<String>, Optional<String>> own = values -> new Choice("", values).at(side);
         return own.apply(options.jars)
-                .<Written<? extends Workload>>map(jar -> jmh(jar, side))
+                .<Workload>map(jar -> jmh(jar, side))
                 .or(() -> own.apply(options.folders).map(Path::of).map(this::queries))
                 .or(() -> own.apply(options.pgbench).map(this::pgbench))
                 .orElseGet(() -> program(
@@ -45,63 +46,62 @@ record Loads(SideOptions options, Checkouts checkouts, int warmupRuns) {
                         .split("\0"));
     }
 
-    private Written<Program> program(String command, String setup, String before) {
+    private Program program(String command, String setup, String before) {
         Path directory = Path.of(checkouts.subdirectory());
         // With --git, a relative path would start in the checkout.
         Path input = options.revisions.isEmpty()
                 ? Path.of(options.input)
                 : Path.of(options.input).toAbsolutePath();
-        int[] statuses = IntStream.rangeClosed(1, LAST_OWN_STATUS).toArray();
-        return command(command)
-                .thenIf(!directory.toString().isEmpty(), one -> one.directory(directory), "directory", directory)
-                .thenIf(!options.input.equals("null"), one -> one.input(input), "input", input)
-                .thenIf(!setup.isEmpty(), one -> one.prepare(setup), "prepare", setup)
-                .thenIf(!before.isEmpty(), one -> one.before(before), "before", before)
-                .thenIf(warmupRuns > 0, one -> one.warmupRuns(warmupRuns), "warmupRuns", warmupRuns)
-                .thenIf(
-                        options.ignoreFailure,
-                        one -> one.allowExit(statuses),
-                        "allowExit",
-                        new Written<>(
-                                statuses,
-                                "java.util.stream.IntStream.rangeClosed(1, " + LAST_OWN_STATUS + ").toArray()"))
-                .thenIf(options.outputMayDiffer, Program::outputMayDiffer, "outputMayDiffer");
+        Program program = command(command)
+                .directory(directory)
+                .prepare(setup)
+                .before(before)
+                .warmupRuns(warmupRuns);
+        program = options.input.equals("null") ? program : program.input(input);
+        program = options.ignoreFailure
+                ? program.allowExit(IntStream.rangeClosed(1, LAST_OWN_STATUS).toArray())
+                : program;
+        return options.outputMayDiffer ? program.outputMayDiffer() : program;
     }
 
-    private Written<Program> command(String command) {
+    private Program command(String command) {
         if (options.shell.equals("default") && !options.noShell) {
-            return Written.of(Program.shell(command), "Program.shell", command);
+            return Program.shell(command);
         }
         List<String> argv = options.noShell || options.shell.equals("none")
                 ? words(command)
                 : Stream.concat(words(options.shell).stream(), Stream.of("-c", command))
                         .toList();
-        return Written.of(Program.of(argv.toArray(String[]::new)), "Program.of", Secrets.hidden(argv));
+        return Program.of(argv.toArray(String[]::new));
     }
 
-    private Written<Jmh> jmh(String jar, int side) {
-        String inCheckout = checkouts.subdirectory() + jar;
-        Written<Path> file = checkouts
-                .at(side)
-                .map(source -> Written.of(source.value().file(inCheckout), source.java() + ".file", inCheckout))
-                .orElseGet(() -> Written.of(Path.of(jar), "Path.of", jar));
-        return Written.of(Jmh.jar(file.value()), "Jmh.jar", file)
-                .thenIf(!options.filter.isEmpty(), one -> one.filter(options.filter), "filter", options.filter);
+    private Jmh jmh(String jar, int side) {
+        return Jmh.jar(checkouts
+                        .at(side)
+                        .map(source -> built(source, checkouts.subdirectory() + jar))
+                        .orElse(Path.of(jar)))
+                .filter(options.filter);
     }
 
-    private Written<Queries> queries(Path folder) {
-        Written<Queries> queries = Written.of(Queries.in(folder), "Queries.in", folder);
+    private Path built(Source source, String path) {
+        Path file = source.file(path);
+        origins.put(file.toString(), source.spec().call() + Call.of(".file", path));
+        return file;
+    }
+
+    private Queries queries(Path folder) {
+        Queries queries = Queries.in(folder);
         for (Path file : options.data) {
-            queries = queries.then(one -> one.setup(file), "setup", file);
+            queries = queries.setup(file);
         }
-        return queries.thenIf(!options.filter.isEmpty(), one -> one.filter(options.filter), "filter", options.filter)
-                .thenIf(options.outputMayDiffer, Queries::outputMayDiffer, "outputMayDiffer");
+        queries = queries.filter(options.filter);
+        return options.outputMayDiffer ? queries.outputMayDiffer() : queries;
     }
 
-    private Written<Pgbench> pgbench(String arguments) {
-        Written<Pgbench> load = parsed(arguments).workload("");
+    private Pgbench pgbench(String arguments) {
+        Pgbench load = parsed(arguments).workload("");
         for (Path file : options.data) {
-            load = load.then(one -> one.setup(file), "setup", file);
+            load = load.setup(file);
         }
         return load;
     }

@@ -1,7 +1,6 @@
 package dev.benchbook.kernel.compare;
 
 import dev.benchbook.experiment.Experiment;
-import dev.benchbook.kernel.magic.Written;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -97,12 +96,11 @@ final class RunOptions {
         return Duration.ofMillis(Math.round(Double.parseDouble(given.group(1)) * unit));
     }
 
-    Written<Experiment> addTo(Written<Experiment> defined, SideOptions sides) {
-        Written<Experiment> experiment = defined;
+    Experiment addTo(Experiment defined, SideOptions sides) {
+        Experiment experiment = defined;
         boolean singleRuns = runs != null && sides.areCommands();
         if (warmsUpByTime() || singleRuns || (warmup.matches("0+") && !sides.areCommands())) {
-            Duration time = warmsUpByTime() ? time(warmup) : Duration.ZERO;
-            experiment = experiment.then(one -> one.warmup(time), "warmup", time);
+            experiment = experiment.warmup(warmsUpByTime() ? time(warmup) : Duration.ZERO);
         }
         List<Duration> measured = singleRuns
                 ? List.of(ONE_RUN)
@@ -113,26 +111,19 @@ final class RunOptions {
         BadUsage.unless(
                 measured.size() <= 1,
                 "The sides have different -T, and are measured for the same time. Give them one.");
-        for (Duration time : measured) {
-            experiment = experiment.then(one -> one.measure(time), "measure", time);
-        }
-        if (!timeout.isEmpty()) {
-            experiment = experiment.then(one -> one.timeout(time(timeout)), "timeout", time(timeout));
-        }
+        experiment = measured.isEmpty() ? experiment : experiment.measure(measured.getFirst());
+        experiment = timeout.isEmpty() ? experiment : experiment.timeout(time(timeout));
         if (hasGate()) {
-            double slowdown = new BigDecimal(gate.replace("%", "").strip())
+            experiment = experiment.gate(new BigDecimal(gate.replace("%", "").strip())
                     .movePointLeft(2)
-                    .doubleValue();
-            experiment = experiment.then(one -> one.gate(slowdown), "gate", slowdown);
+                    .doubleValue());
         }
         if (runs != null) {
-            int count = runs;
-            return experiment.then(one -> one.rounds(count), "rounds", count);
+            return experiment.rounds(runs);
         }
-        Duration budget = within.isEmpty() ? USUAL : time(within);
-        int least = Objects.requireNonNullElse(fewest, FEWEST_ROUNDS);
-        return experiment
-                .then(one -> one.within(budget), "within", budget)
-                .thenIf(fewest != null || within.isEmpty(), one -> one.atLeast(least), "atLeast", least);
+        experiment = experiment.within(within.isEmpty() ? USUAL : time(within));
+        return fewest != null || within.isEmpty()
+                ? experiment.atLeast(Objects.requireNonNullElse(fewest, FEWEST_ROUNDS))
+                : experiment;
     }
 }

@@ -2,13 +2,11 @@ package dev.benchbook.kernel.compare;
 
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.Journal;
-import dev.benchbook.kernel.magic.Written;
 import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Command;
 import dev.benchbook.process.Watchdog;
 import dev.benchbook.source.Repository;
 import dev.benchbook.text.Privacy;
-import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Units;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.treatment.Env;
@@ -22,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -33,7 +32,8 @@ record Sides(SideOptions options, int warmupRuns, Consumer<String> notes) {
     private static final String NAME = "compare";
     private static final int LONGEST_NAME = 60;
 
-    Written<Experiment> experiment() {
+    /** See {@link Loads} for {@code origins}. */
+    Experiment experiment(Map<String, String> origins) {
         // --git takes all the words that follow it.
         if (options.areCommands() && options.arguments.isEmpty() && options.revisions.size() > 1) {
             String last = options.revisions.removeLast();
@@ -54,7 +54,7 @@ record Sides(SideOptions options, int warmupRuns, Consumer<String> notes) {
                 .distinct()
                 .forEach(notes);
         Checkouts checkouts = new Checkouts(options);
-        Loads loads = new Loads(options, checkouts, warmupRuns);
+        Loads loads = new Loads(options, checkouts, warmupRuns, origins);
         List<Choice> choices = choices(checkouts);
         Sweeps sweeps = Sweeps.of(options);
         int count = Choice.sides(choices);
@@ -68,43 +68,30 @@ record Sides(SideOptions options, int warmupRuns, Consumer<String> notes) {
         BadUsage.unless(
                 options.names.size() <= count,
                 "There are more names than sides. Give --command-name once for each side.");
-        Written<Experiment> experiment = start();
+        Experiment experiment = start();
         List<String> names = names(choices, count);
-        List<Written<? extends Workload>> all = IntStream.range(0, count)
-                .<Written<? extends Workload>>mapToObj(loads::at)
-                .toList();
-        boolean shared = all.stream().map(Written::java).distinct().count() == 1
-                && all.stream().map(load -> load.value().spec()).distinct().count() == 1;
-        experiment =
-                experiment.thenIf(shared, one -> one.workload(all.getFirst().value()), "workload", all.getFirst());
         for (int side = 0; side < count; side++) {
-            List<Written<Treatment>> own = treatments(checkouts, side);
-            Treatment[] treatments = own.stream().map(Written::value).toArray(Treatment[]::new);
-            String name = names.get(side);
-            Workload load = all.get(side).value();
-            boolean first = side == 0;
+            Treatment[] own = treatments(checkouts, side).toArray(Treatment[]::new);
+            Workload load = loads.at(side);
             experiment = count == 1
-                    ? experiment.thenIf(!own.isEmpty(), one -> one.everywhere(treatments), "everywhere", own)
-                    : experiment.then(
-                            one -> first ? one.baseline(name, load, treatments) : one.variant(name, load, treatments),
-                            first ? "baseline" : "variant",
-                            name,
-                            shared ? List.of() : all.get(side),
-                            own);
+                    ? experiment.workload(load).everywhere(own)
+                    : side == 0
+                            ? experiment.baseline(names.get(side), load, own)
+                            : experiment.variant(names.get(side), load, own);
         }
         return sweeps.addTo(experiment);
     }
 
-    private Written<Experiment> start() {
-        if (!options.needServer()) {
-            return Written.of(Experiment.of(NAME), "Experiment.of", NAME);
-        }
-        Written<Postgres> server = options.arguments.stream()
-                .findFirst()
-                .map(Sides::binFolder)
-                .map(folder -> Written.of(Postgres.at(folder), "Postgres.at", folder))
-                .orElseGet(() -> Written.of(Postgres.find(), "Postgres.find"));
-        return Written.of(Experiment.of(NAME, server.value()), "Experiment.of", NAME, server);
+    private Experiment start() {
+        return options.needServer()
+                ? Experiment.of(
+                        NAME,
+                        options.arguments.stream()
+                                .findFirst()
+                                .map(Sides::binFolder)
+                                .map(Postgres::at)
+                                .orElseGet(Postgres::find))
+                : Experiment.of(NAME);
     }
 
     /** An installation's prefix will do too. */
@@ -175,48 +162,37 @@ record Sides(SideOptions options, int warmupRuns, Consumer<String> notes) {
                         : line.substring(0, LONGEST_NAME / 2) + "…" + line.substring(line.length() - LONGEST_NAME / 2);
     }
 
-    private List<Written<Treatment>> treatments(Checkouts checkouts, int side) {
-        List<Written<Treatment>> treatments = new ArrayList<>();
-        checkouts
-                .at(side)
-                .filter(_ -> options.jars.isEmpty())
-                .ifPresent(source -> treatments.add(Written.of(Build.from(source.value()), "Build.from", source)));
+    private List<Treatment> treatments(Checkouts checkouts, int side) {
+        List<Treatment> treatments = new ArrayList<>();
+        checkouts.at(side).filter(_ -> options.jars.isEmpty()).map(Build::from).ifPresent(treatments::add);
         if (options.needServer() && options.arguments.size() > 1) {
-            Path folder = binFolder(options.arguments.get(side));
-            treatments.add(Written.of(Build.at(folder), "Build.at", folder));
+            treatments.add(Build.at(binFolder(options.arguments.get(side))));
         }
         new Choice("", options.pages).at(side).map(Sides::pages).ifPresent(treatments::add);
         new Choice("", options.jvm)
                 .at(side)
                 .map(Loads::words)
                 .filter(words -> !words.isEmpty())
-                .ifPresent(words ->
-                        treatments.add(Written.of(Jvm.options(words.toArray(String[]::new)), "Jvm.options", words)));
+                .ifPresent(words -> treatments.add(Jvm.options(words.toArray(String[]::new))));
         Choice.byName("--env", options.variables)
-                .forEach(choice -> treatments.add(assigned(choice.at(side).orElseThrow(), Env::of, "Env.of")));
+                .forEach(choice -> treatments.add(assigned(choice.at(side).orElseThrow(), Env::of)));
         Choice.byName("--set", options.settings)
-                .forEach(choice -> treatments.add(assigned(choice.at(side).orElseThrow(), Setting::of, "Setting.of")));
+                .forEach(choice -> treatments.add(assigned(choice.at(side).orElseThrow(), Setting::of)));
         return treatments;
     }
 
-    private static Written<Treatment> assigned(
-            String assignment, BiFunction<String, String, Treatment> make, String method) {
-        String name = Choice.name(assignment);
-        return Written.of(
-                make.apply(name, Choice.value(assignment)),
-                method,
-                name,
-                Secrets.value(name, Choice.value(assignment)));
+    private static Treatment assigned(String assignment, BiFunction<String, String, Treatment> make) {
+        return make.apply(Choice.name(assignment), Choice.value(assignment));
     }
 
-    private static Written<Treatment> pages(String pages) {
+    private static Treatment pages(String pages) {
         BadUsage.unless(
                 pages.matches("off|transparent") || Units.isSize(pages),
                 "--huge-pages " + pages + " is not known. Give off, transparent, or a size such as 2MB.");
         return switch (pages) {
-            case "off" -> Written.of(HugePages.off(), "HugePages.off");
-            case "transparent" -> Written.of(HugePages.transparent(), "HugePages.transparent");
-            default -> Written.of(HugePages.of(pages), "HugePages.of", pages);
+            case "off" -> HugePages.off();
+            case "transparent" -> HugePages.transparent();
+            default -> HugePages.of(pages);
         };
     }
 

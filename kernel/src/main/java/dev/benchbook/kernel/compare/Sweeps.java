@@ -1,7 +1,6 @@
 package dev.benchbook.kernel.compare;
 
 import dev.benchbook.experiment.Experiment;
-import dev.benchbook.kernel.magic.Written;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,11 +50,10 @@ record Sweeps(Map<String, List<String>> values) {
         return values;
     }
 
-    Written<Experiment> addTo(Written<Experiment> experiment) {
-        Written<Experiment> swept = experiment;
+    Experiment addTo(Experiment experiment) {
+        Experiment swept = experiment;
         for (Map.Entry<String, List<String>> sweep : values.entrySet()) {
-            swept = swept.then(
-                    one -> one.sweep(sweep.getKey(), sweep.getValue()), "sweep", sweep.getKey(), sweep.getValue());
+            swept = swept.sweep(sweep.getKey(), sweep.getValue());
         }
         return swept;
     }

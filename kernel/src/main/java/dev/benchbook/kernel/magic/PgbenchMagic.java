@@ -42,7 +42,7 @@ final class PgbenchMagic {
 
     private List<Bundle> run(Magic.Call call) throws CellFailure {
         Options options = ServerOptions.parse(new Options(), call);
-        Pgbench workload = options.pgbench.workload(call.body()).value();
+        Pgbench workload = options.pgbench.workload(call.body());
         Postgres postgres = options.on(shell, Postgres.class).orElseGet(Postgres::find);
         options.pgbench.unused().forEach(note -> call.cell().print("stderr", note + "\n"));
         Results results = shell.call(

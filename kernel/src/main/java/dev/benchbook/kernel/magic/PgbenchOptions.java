@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -109,43 +108,33 @@ public final class PgbenchOptions {
     }
 
     /** {@code script} is blank if the options choose one. */
-    public Written<Pgbench> workload(String script) {
+    public Pgbench workload(String script) {
         Require.that(seconds == null || transactions == null, "-T and -t both give the length of a run. Keep one.");
-        long count = Objects.requireNonNullElse(transactions, 0L);
-        Written<Pgbench> workload = scripts(script)
-                .thenIf(scale != 1, load -> load.scale(scale), "scale", scale)
-                .thenIf(clients != 1, load -> load.clients(clients), "clients", clients)
-                .thenIf(threads != 0, load -> load.threads(threads), "threads", threads)
-                .thenIf(!protocol.equals("simple"), load -> load.protocol(protocol), "protocol", protocol)
-                .thenIf(rate != 0, load -> load.rate(rate), "rate", rate)
-                .thenIf(maxTries != 1, load -> load.maxTries(maxTries), "maxTries", maxTries)
-                .thenIf(
-                        partitions != 0 || !partitionMethod.equals("range"),
-                        load -> load.partitions(partitions, partitionMethod),
-                        "partitions",
-                        partitions,
-                        partitionMethod)
-                .thenIf(fillfactor != 100, load -> load.fillfactor(fillfactor), "fillfactor", fillfactor)
-                .thenIf(reconnect, Pgbench::reconnect, "reconnect")
-                .thenIf(transactions != null, load -> load.transactions(count), "transactions", count);
+        Pgbench workload = scripts(script)
+                .scale(scale)
+                .clients(clients)
+                .threads(threads)
+                .protocol(protocol)
+                .rate(rate)
+                .maxTries(maxTries)
+                .partitions(partitions, partitionMethod)
+                .fillfactor(fillfactor);
+        workload = reconnect ? workload.reconnect() : workload;
+        workload = transactions == null ? workload : workload.transactions(transactions);
         for (Map.Entry<String, String> variable : variables.entrySet()) {
-            workload = workload.then(
-                    load -> load.param(variable.getKey(), variable.getValue()),
-                    "param",
-                    variable.getKey(),
-                    variable.getValue());
+            workload = workload.param(variable.getKey(), variable.getValue());
         }
         return workload;
     }
 
-    private Written<Pgbench> scripts(String script) {
+    private Pgbench scripts(String script) {
         if (!script.isBlank()) {
             Require.that(
                     !selectOnly && !simpleUpdate && builtIns.isEmpty() && files.isEmpty(),
                     "-S, -N, -b or -f chooses a script, and the cell has one too. Keep one.");
-            return Written.of(Pgbench.script(script), "Pgbench.script", script);
+            return Pgbench.script(script);
         }
-        List<Written<Pgbench>> scripts = new ArrayList<>();
+        List<Pgbench> scripts = new ArrayList<>();
         if (selectOnly) {
             scripts.add(builtIn("select-only"));
         }
@@ -153,28 +142,24 @@ public final class PgbenchOptions {
             scripts.add(builtIn("simple-update"));
         }
         builtIns.forEach(name -> scripts.add(weighted(name, PgbenchOptions::builtIn)));
-        files.forEach(name -> scripts.add(
-                weighted(name, file -> Written.of(Pgbench.script(Path.of(file)), "Pgbench.script", Path.of(file)))));
-        return scripts.stream()
-                .reduce((first, next) ->
-                        Written.of(Pgbench.mix(first.value(), next.value()), "Pgbench.mix", first, next))
-                .orElseGet(() -> builtIn("tpcb-like"));
+        files.forEach(name -> scripts.add(weighted(name, file -> Pgbench.script(Path.of(file)))));
+        return scripts.stream().reduce(Pgbench::mix).orElseGet(() -> builtIn("tpcb-like"));
     }
 
-    private static Written<Pgbench> weighted(String option, Function<String, Written<Pgbench>> script) {
+    private static Pgbench weighted(String option, Function<String, Pgbench> script) {
         Matcher given = Pattern.compile("(.*)@(\\d{1,9})").matcher(option);
         if (!given.matches()) {
             return script.apply(option);
         }
         int weight = Integer.parseInt(given.group(2));
-        return script.apply(given.group(1)).then(load -> load.weight(weight), "weight", weight);
+        return script.apply(given.group(1)).weight(weight);
     }
 
-    private static Written<Pgbench> builtIn(String prefix) {
-        List<Written<Pgbench>> matching = Map.of(
-                        "select-only", Written.of(Pgbench.selectOnly(), "Pgbench.selectOnly"),
-                        "simple-update", Written.of(Pgbench.simpleUpdate(), "Pgbench.simpleUpdate"),
-                        "tpcb-like", Written.of(Pgbench.tpcb(), "Pgbench.tpcb"))
+    private static Pgbench builtIn(String prefix) {
+        List<Pgbench> matching = Map.of(
+                        "select-only", Pgbench.selectOnly(),
+                        "simple-update", Pgbench.simpleUpdate(),
+                        "tpcb-like", Pgbench.tpcb())
                 .entrySet()
                 .stream()
                 .filter(script -> script.getKey().startsWith(prefix))

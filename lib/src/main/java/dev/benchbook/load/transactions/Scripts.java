@@ -5,7 +5,6 @@ import dev.benchbook.model.workload.DataSpec;
 import dev.benchbook.model.workload.Transactions;
 import dev.benchbook.model.workload.Transport;
 import dev.benchbook.model.workload.WorkloadSpec;
-import dev.benchbook.text.Resources;
 import java.util.List;
 import java.util.Map;
 
@@ -19,7 +18,7 @@ public final class Scripts {
     private Scripts() {}
 
     public static Transactions builtIn(Transactions.Driver driver, String name) {
-        return of(driver, List.of(new Transactions.Script(name, Resources.text(Scripts.class, name + ".sql"), 1)));
+        return of(driver, List.of(Transactions.Script.builtIn(name)));
     }
 
     public static Transactions custom(Transactions.Driver driver, String text) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
+import dev.benchbook.text.Privacy;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -81,6 +82,11 @@ public record Run(Header header, @JsonProperty("course") Status status, List<Tri
 
     public Definition definition() {
         return header.definition();
+    }
+
+    /** A text of its definition or its files with today's mark for the home folder. Releases before 0.3 had ~ for that. */
+    public String withHomeMarks(String text) {
+        return header.benchbook().matches("0\\.[12]\\..*") ? Privacy.withHomeMarkForTilde(text) : text;
     }
 
     /** Whether its number of rounds may depend on its results, so that its intervals must be anytime-valid. */

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.benchbook.failure.Require;
 import dev.benchbook.model.BenchbookException;
+import dev.benchbook.text.Resources;
 import dev.benchbook.text.Secrets;
 import dev.benchbook.text.Units;
 import java.util.Collections;
@@ -85,6 +86,11 @@ public record Transactions(
 
         public Script {
             Require.atLeast(1, weight, "weight");
+        }
+
+        /** One of select-only, simple-update and tpcb-like. */
+        public static Script builtIn(String name) {
+            return new Script(name, Resources.text(Transactions.class, name + ".sql"), 1);
         }
 
         @JsonIgnore

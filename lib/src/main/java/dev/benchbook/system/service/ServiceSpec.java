@@ -5,7 +5,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.model.SystemSpec;
 import dev.benchbook.model.workload.ProgramSpec;
 import dev.benchbook.system.program.ProgramFiles;
-import dev.benchbook.text.Json;
+import dev.benchbook.text.Call;
 import dev.benchbook.text.Spelling;
 import java.io.File;
 import java.nio.file.Path;
@@ -85,8 +85,8 @@ public record ServiceSpec(List<String> command, String ready) implements SystemS
     }
 
     @Override
-    public List<Part> recipe() {
-        return List.of(new Part("Service", Json.write(command)), new Part("Ready when", ready));
+    public Call call() {
+        return Call.of("Service.of", command).then("readyWhen", ready);
     }
 
     @Override
