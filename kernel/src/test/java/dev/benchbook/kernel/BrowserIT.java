@@ -242,7 +242,7 @@ class BrowserIT {
                     .contains("source of cell 1 seems to hold a password");
             browser.get(folder.resolve("n.html").toUri().toString());
             assertThat(browser.findElement(By.tagName("main")).getText())
-                    .contains("kept", "<i>B</i> ", "latency", "Machine: ")
+                    .contains("kept", "<i>B</i> ", "latency", "Measured on ")
                     .doesNotContain("Experiment.of");
             assertThat(browser.getTitle()).isEqualTo("n.out");
             assertThat(browser.executeScript("return document.images[0].naturalWidth"))

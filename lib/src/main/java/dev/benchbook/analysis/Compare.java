@@ -4,6 +4,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.inference.Judgement;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.Logarithms;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Compares any two series of figures by Benchbook's method. Higher is better unless you say {@link Comparison#lowerIsBetter}. */
@@ -30,6 +31,6 @@ public final class Compare {
     }
 
     private static Comparison of(Estimate estimate, int count) {
-        return new Comparison(Judgement.of(estimate, count));
+        return new Comparison(Judgement.of(estimate, count), List.of());
     }
 }

@@ -4,6 +4,7 @@ import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.failure.Require;
 import dev.benchbook.inference.Judgement;
+import dev.benchbook.model.run.Run;
 import dev.benchbook.report.Caveat;
 import dev.benchbook.report.ComparisonText;
 import dev.benchbook.report.Headline;
@@ -13,8 +14,12 @@ import java.util.List;
 public final class Comparison implements Displayable {
     final Judgement judgement;
 
-    Comparison(Judgement judgement) {
+    /** Those that it is from; none for figures that were given. */
+    final List<Run> runs;
+
+    Comparison(Judgement judgement, List<Run> runs) {
         this.judgement = judgement;
+        this.runs = runs;
     }
 
     /**
@@ -22,17 +27,17 @@ public final class Comparison implements Displayable {
      * the pair may be chosen after seeing the results. Against its own baseline it is the usual comparison.
      */
     public Comparison against(String variant) {
-        return new Comparison(judgement.against(variant));
+        return new Comparison(judgement.against(variant), runs);
     }
 
     /** The same comparison, for figures where lower is better, such as latencies. */
     public Comparison lowerIsBetter() {
-        return new Comparison(judgement.lowerIsBetter());
+        return new Comparison(judgement.lowerIsBetter(), runs);
     }
 
     /** The same figures with another equivalence margin, such as 0.02 for 2%. It is 1% unless set. */
     public Comparison margin(double fraction) {
-        return new Comparison(judgement.margin(fraction));
+        return new Comparison(judgement.margin(fraction), runs);
     }
 
     /** The ratio of variant to baseline, as a geometric mean. NaN if it cannot be computed. */

@@ -19,7 +19,7 @@ import dev.benchbook.report.ComparisonText;
 import dev.benchbook.report.DesignText;
 import dev.benchbook.report.Headline;
 import dev.benchbook.report.MethodText;
-import dev.benchbook.report.RunSummary;
+import dev.benchbook.report.Provenance;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +90,7 @@ public final class Rerun implements Displayable {
     }
 
     private String machines() {
-        return ofRuns(run -> Stream.of(RunSummary.machine(run)), "; ");
+        return ofRuns(run -> Stream.of(Provenance.machine(run)), "; ");
     }
 
     /** Every difference in set-up between the publication and the rerun, with the columns what, published and here. */

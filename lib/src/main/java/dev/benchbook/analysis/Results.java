@@ -17,6 +17,7 @@ import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.report.AcrossText;
 import dev.benchbook.report.AttributionText;
 import dev.benchbook.report.Caveat;
 import dev.benchbook.report.ExperimentCell;
@@ -102,17 +103,17 @@ public final class Results implements Displayable {
 
     /** This variant against its baseline, on the workload's headline metric. A name without its query gives the geometric mean over the queries. */
     public Comparison compare(String variant) {
-        return new Comparison(new Comparisons(run).of(variant, null));
+        return new Comparison(new Comparisons(run).of(variant, null), List.of(run));
     }
 
     /** This variant against its baseline on any metric of {@link #metrics}, such as "latency_p99" or "page_tables". */
     public Comparison compare(String variant, String metric) {
-        return new Comparison(new Comparisons(run).of(variant, metric));
+        return new Comparison(new Comparisons(run).of(variant, metric), List.of(run));
     }
 
     /** Any variant against any other, baselines too, on the headline metric. See {@link Comparison#against}. */
     public Comparison between(String variant, String other) {
-        return new Comparison(new VariantPairs(run).compare(variant, other, null));
+        return new Comparison(new VariantPairs(run).compare(variant, other, null), List.of(run));
     }
 
     /** The answer of an experiment with a {@code gate(slowdown)}. */
@@ -295,6 +296,16 @@ public final class Results implements Displayable {
     /** These results beside another run's, with what differs between the machines, the servers and the loads. */
     public SideBySide beside(Results other) {
         return SideBySide.of(run, other.run);
+    }
+
+    /** Any number of runs, from one machine or several, in one table and plot. Variants are matched by name. */
+    public static Across across(Results... runs) {
+        return across(List.of(runs));
+    }
+
+    /** The same for a list of runs. */
+    public static Across across(List<Results> runs) {
+        return new Across(AcrossText.of(runs.stream().map(Results::run).toList()));
     }
 
     /**

@@ -58,6 +58,10 @@ public final class Judgement {
             return new Terms(variant, against, metric, higherIsBetter, margin, comparisons, anyTime, absence);
         }
 
+        Terms overRuns(int comparisons, @Nullable Absence why) {
+            return new Terms(variant, against, metric, higherIsBetter, margin, comparisons, false, why);
+        }
+
         Terms against(String other) {
             return new Terms(variant, other, metric, higherIsBetter, margin, family, anyTime, absence);
         }

@@ -10,7 +10,6 @@ import dev.benchbook.model.run.MetricNames;
 import dev.benchbook.model.run.Readings;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.text.Units;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -28,11 +27,6 @@ public final class BriefReport {
                 .distinct()
                 .toList();
         return String.join(", ", sides.subList(1, sides.size())) + " against " + sides.getFirst();
-    }
-
-    public static String whenAndWhere(Run run) {
-        return "Measured on " + run.header().started().atZone(ZoneOffset.UTC).toLocalDate() + ", on "
-                + RunSummary.machine(run) + ".";
     }
 
     /** Whether every comparison has a result. */
@@ -64,7 +58,7 @@ public final class BriefReport {
                         tables(run).stream().map(TableExport::markdown),
                         RunSummary.caveats(run).stream().map(Caveat::line).map(paragraph),
                         Stream.of("<details><summary>How it was measured</summary>\n"),
-                        Stream.of(RunSummary.context(run), whenAndWhere(run)).map(paragraph),
+                        Stream.of(RunSummary.context(run)).map(paragraph),
                         Stream.of(new RunRecipe(run).markdown(), "</details>\n"))
                 .flatMap(part -> part)
                 .collect(Collectors.joining("\n"));

@@ -65,7 +65,7 @@ public final class RunRecipe {
                                                 ? "; not stored with the run"
                                                 : "; stored with the run"),
                         true));
-        add("Schedule", schedule(), false);
+        add("Schedule", schedule(run), false);
         add("Probes", String.join(", ", run.definition().probes()), false);
         add("Seed", Long.toString(run.header().seed()), false);
         add("Benchbook", run.header().benchbook() + ", run " + run.header().id(), false);
@@ -129,7 +129,7 @@ public final class RunRecipe {
         return properties;
     }
 
-    private String schedule() {
+    static String schedule(Run run) {
         Schedule schedule = run.definition().schedule();
         Schedule.Rounds order = schedule.order();
         Duration slice = schedule.slicing().slice();

@@ -18,7 +18,6 @@ import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,7 @@ public final class RunSummary {
         if (!plans.isEmpty()) {
             folded.put("Plans", plans.html());
         }
-        folded.put("Machine: " + machine(run), machine.html());
+        folded.put("The machine in full", machine.html());
         folded.put(
                 "To repeat it: settings, load, builds and seed", recipe.table().html());
         return new Bundle(
@@ -84,18 +83,6 @@ public final class RunSummary {
 
     private static TextTable methods(Run run) {
         return TextTable.of("", List.of("Method"), List.of(List.of(new MethodText(run).sentences())));
-    }
-
-    /** The machine in a line. */
-    public static String machine(Run run) {
-        Map<String, String> facts = new HashMap<>();
-        run.header().machine().forEach(fact -> facts.put(fact.name(), fact.value()));
-        facts.computeIfPresent(
-                "CPUs", (_, cpus) -> cpus.replaceFirst("\\D.*", "") + (cpus.matches("1(\\D.*)?") ? " CPU" : " CPUs"));
-        facts.remove("Virtualisation", "none seen");
-        return Stream.of("Processor", "CPUs", "Memory", "System", "Virtualisation")
-                .flatMap(name -> Stream.ofNullable(facts.get(name)))
-                .collect(joining(", "));
     }
 
     /** The figures, the evidence and the machine. */
@@ -159,6 +146,7 @@ public final class RunSummary {
                     names.getFirst() + (names.size() == 1 ? " was" : " and " + (names.size() - 1) + " more were")
                             + " not run. " + reason));
         }
+        notes.add(Provenance.of(List.of(run)));
         return String.join(" ", notes);
     }
 

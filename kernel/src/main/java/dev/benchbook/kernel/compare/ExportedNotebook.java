@@ -3,6 +3,7 @@ package dev.benchbook.kernel.compare;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.display.TableExport;
 import dev.benchbook.report.BriefReport;
+import dev.benchbook.report.Provenance;
 import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.util.List;
@@ -14,7 +15,7 @@ final class ExportedNotebook {
 
     static byte[] of(Results results, String java) throws IOException {
         String introduction = "# " + TableExport.markdownText(BriefReport.title(results.run())) + "\n\n"
-                + TableExport.markdownText(BriefReport.whenAndWhere(results.run()))
+                + TableExport.markdownText(Provenance.of(List.of(results.run())))
                 + " To measure again, run the cells in the folder where `benchbook compare` ran.";
         List<Map<String, Object>> outputs = results.render().stream()
                 .map(bundle ->

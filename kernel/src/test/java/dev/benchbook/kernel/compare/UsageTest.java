@@ -30,7 +30,7 @@ class UsageTest {
     void postgresHasItsOwnBuildCommand(@TempDir Path folder) throws IOException {
         TestRepository repository = new TestRepository(folder).write("configure", "");
         repository.commit("first");
-        assertThat(java("--pgbench '-N -T 9' --git HEAD master --repository " + folder))
+        assertThat(java("--pgbench '-N -T 9' --git HEAD master --repo " + folder))
                 .contains(".build(\"./configure");
     }
 

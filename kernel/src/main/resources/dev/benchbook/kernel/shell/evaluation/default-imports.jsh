@@ -18,6 +18,7 @@ import dev.benchbook.Size;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableExport;
+import dev.benchbook.analysis.Across;
 import dev.benchbook.analysis.Compare;
 import dev.benchbook.analysis.Comparison;
 import dev.benchbook.analysis.Results;

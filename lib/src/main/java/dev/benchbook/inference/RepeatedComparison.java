@@ -1,0 +1,136 @@
+package dev.benchbook.inference;
+
+import dev.benchbook.analysis.Verdict;
+import dev.benchbook.diagnostic.Diagnostic;
+import dev.benchbook.model.Definition;
+import dev.benchbook.model.Variant;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.stats.Estimate;
+import dev.benchbook.stats.RandomEffects;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Internal. One comparison in several runs.
+ *
+ * @param byRun by the number of each run that has it, from 1
+ * @param counted the numbers of those that the mean rests on
+ * @param next what one more run like those would measure
+ * @param agree whether those differ by no more than their own noise explains
+ */
+public record RepeatedComparison(
+        String name,
+        SortedMap<Integer, Judgement> byRun,
+        List<Integer> counted,
+        Judgement mean,
+        Judgement next,
+        boolean agree) {
+    private static final double ALPHA = 0.05;
+    private static final double NORMAL_QUANTILE = 1.959964;
+
+    /** Each variant that a run compares with a baseline, and each suite's mean. */
+    public static List<RepeatedComparison> of(List<Run> runs) {
+        Map<String, SortedMap<Integer, Judgement>> byName = new LinkedHashMap<>();
+        for (int i = 0; i < runs.size(); i++) {
+            Comparisons comparisons = new Comparisons(runs.get(i));
+            List<String> members =
+                    comparisons.compared().stream().map(Variant::name).toList();
+            List<String> suites = comparisons.suites();
+            for (String name : suites.size() == members.size()
+                    ? suites
+                    : Stream.concat(suites.stream(), members.stream()).toList()) {
+                byName.computeIfAbsent(name, _ -> new TreeMap<>()).put(i + 1, comparisons.of(name, null));
+            }
+        }
+        int family = (int) byName.values().stream()
+                .filter(found -> usable(found).size() > 1)
+                .count();
+        return byName.entrySet().stream()
+                .map(one -> of(one.getKey(), one.getValue(), runs, Math.max(1, family)))
+                .toList();
+    }
+
+    private static List<Integer> usable(SortedMap<Integer, Judgement> byRun) {
+        return byRun.entrySet().stream()
+                .filter(one -> one.getValue().verdict() != Verdict.INVALID
+                        && one.getValue()
+                                .concern(Diagnostic.Severity.UNKNOWN_NOISE)
+                                .isEmpty()
+                        && Double.isFinite(error(one.getValue())))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** From its interval, so that few rounds and early stopping count against it. */
+    private static double error(Judgement found) {
+        Judgement alone = found.under(found.terms().among(1));
+        return Math.log(alone.high() / alone.low()) / (2 * NORMAL_QUANTILE);
+    }
+
+    private static RepeatedComparison of(String name, SortedMap<Integer, Judgement> byRun, List<Run> runs, int family) {
+        List<Integer> counted = usable(byRun);
+        List<Judgement> parts = counted.stream().map(byRun::get).toList();
+        Judgement.Terms first = (parts.isEmpty() ? byRun.firstEntry().getValue() : parts.getFirst()).terms();
+        boolean alike = counted.stream()
+                        .map(number -> question(runs.get(number - 1), name))
+                        .distinct()
+                        .count()
+                == 1;
+        if (parts.size() < 2 || !alike) {
+            Judgement none = new Judgement(
+                    Estimate.of(new double[0]),
+                    first.overRuns(
+                            family,
+                            new Judgement.Absence(
+                                    parts.size() < 2
+                                            ? "Fewer than two of the runs have a valid comparison of it."
+                                            : "Its treatments, its baseline or its suite are not the same in all the runs, so they do not ask one question.",
+                                    true)),
+                    List::of);
+            return new RepeatedComparison(name, byRun, List.of(), none, none, false);
+        }
+        RandomEffects model = RandomEffects.of(
+                parts.stream().mapToDouble(part -> part.estimate().mean()).toArray(),
+                parts.stream().mapToDouble(RepeatedComparison::error).toArray());
+        Supplier<List<Diagnostic>> diluting = () -> parts.stream()
+                .flatMap(part -> part.diagnostics().stream())
+                .filter(one -> one.severity() == Diagnostic.Severity.DILUTING)
+                .toList();
+        Judgement.Terms terms = first.overRuns(family, null);
+        return new RepeatedComparison(
+                name,
+                byRun,
+                counted,
+                new Judgement(model.mean(), terms, diluting),
+                new Judgement(model.prediction(), terms, diluting),
+                model.agreement() >= ALPHA / family);
+    }
+
+    /** What sets a variant apart from its baseline. */
+    private static List<Object> question(Run run, String name) {
+        Definition definition = run.definition();
+        List<Variant> suite = definition.suite(name);
+        Variant variant = suite.isEmpty() ? definition.variant(name) : suite.getFirst();
+        Variant baseline = definition.variant(variant.block());
+        return List.of(
+                suite.stream().map(Variant::name).collect(Collectors.toSet()),
+                baseline.suite(),
+                only(variant, baseline),
+                only(baseline, variant));
+    }
+
+    /** Each machine keeps its builds and libraries in folders of its own. */
+    private static Set<String> only(Variant one, Variant other) {
+        return one.treatments().stream()
+                .filter(treatment -> !other.treatments().contains(treatment))
+                .map(treatment -> treatment.call().replaceAll("\\s+", "").replaceAll("\"(/|~|‹home›)[^\"]*/", "\""))
+                .collect(Collectors.toSet());
+    }
+}
