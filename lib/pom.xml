@@ -201,7 +201,6 @@
     <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -1,13 +1,19 @@
 package dev.benchbook.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.benchbook.analysis.Results;
+import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Tag;
@@ -75,5 +81,64 @@ class ReportIT {
         assertThat(page.select("math[display=inline] mfrac").text()).isEqualTo("a2");
         assertThat(page.select("math[display=block] msqrt").text()).isEqualTo("x");
         assertThat(page.select("main").text()).contains("<", "$HOME$").doesNotContain("\\frac");
+    }
+
+    private Document outputs(Map<?, ?>... data) throws IOException {
+        List<?> outputs = Stream.of(data)
+                .map(one -> Map.of("output_type", "display_data", "data", one, "metadata", Map.of()))
+                .toList();
+        Files.write(folder.resolve("my chart.png"), new byte[] {1, 2, 3});
+        List<?> cells = List.of(
+                Map.of(
+                        "cell_type",
+                        "markdown",
+                        "metadata",
+                        Map.of(),
+                        "source",
+                        "![a](my%20chart.png) ![b](<my chart.png>)"),
+                Map.of(
+                        "cell_type",
+                        "code",
+                        "metadata",
+                        Map.of(),
+                        "execution_count",
+                        1,
+                        "source",
+                        "x",
+                        "outputs",
+                        outputs));
+        Files.writeString(
+                folder.resolve("n.ipynb"),
+                Json.write(Map.of("nbformat", 4, "nbformat_minor", 4, "metadata", Map.of(), "cells", cells)));
+        new Terminal(folder, Map.of())
+                .run(Installed.command(), "report", "n.ipynb")
+                .ok();
+        return Jsoup.parse(folder.resolve("n.html"));
+    }
+
+    @Test
+    void aReportHoldsItsRunsAndEveryKindOfOutput() throws IOException {
+        Results sent = Results.read(Installed.bundled("00-first-experiment.ipynb"));
+        Document page = outputs(
+                sent.render().getLast().data(),
+                Map.of("image/jpeg", "BBBB", "text/plain", "[1, 2]"),
+                Map.of("text/latex", "\\sqrt{x}"),
+                Map.of("text/latex", "$\\sqrt{y}$"));
+        assertThat(page.select("main img").eachAttr("src"))
+                .containsExactly(
+                        "data:image/png;base64,AQID", "data:image/png;base64,AQID", "data:image/jpeg;base64,BBBB");
+        assertThat(page.select("msqrt").eachText()).containsExactly("x", "y");
+        assertThat(page.select("script")).isEmpty();
+
+        sent.save(folder.resolve("sent.csv"));
+        assertThat(page.select("a[download]").eachAttr("href"))
+                .hasSize(2)
+                .containsOnly("data:text/csv;charset=utf-8;base64,"
+                        + Base64.getEncoder().encodeToString(Files.readAllBytes(folder.resolve("sent.csv"))));
+        String html = Files.readString(folder.resolve("n.html"));
+        Path mailed = Files.writeString(folder.resolve("attachment"), html.replace("\n", "\r\n"), UTF_16);
+        assertThat(EmbeddedRun.json(Results.read(mailed).run())).isEqualTo(EmbeddedRun.json(sent.run()));
+        Files.writeString(mailed, html.replace("-run=\"H4sI", "-run=\"AAAA"));
+        assertThatThrownBy(() -> Results.read(mailed)).hasMessageContaining("is damaged");
     }
 }

@@ -29,7 +29,6 @@ import dev.benchbook.report.RunList;
 import dev.benchbook.report.RunSummary;
 import dev.benchbook.report.RunTables;
 import dev.benchbook.report.SuiteTables;
-import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.Store;
 import java.nio.file.Path;
 import java.util.List;
@@ -58,22 +57,32 @@ public final class Results implements Displayable {
 
     /** The last run that a notebook shows. Its trials are embedded in the output, so no other file is needed. */
     public static Results fromNotebook(Path notebook) {
-        return new Results(RunLookup.inNotebook(notebook));
+        return read(notebook);
     }
 
-    /** The run that {@link #save} wrote as JSON. Opening it runs nothing. {@code Experiment.from(results)} gives its experiment back. */
+    /** The run in a file that {@link #save} wrote as JSON, or the last one in a report or a notebook. Opening it runs nothing. */
     public static Results read(Path file) {
-        return new Results(EmbeddedRun.inFile(file));
+        return new Results(RunLookup.inFile(file));
+    }
+
+    /** The last run of this experiment in a report or a notebook. */
+    public static Results read(Path file, String name) {
+        return new Results(RunLookup.inFile(file, name));
+    }
+
+    /** The run with this id, among those of the experiment in a report or a notebook. */
+    public static Results read(Path file, String name, String id) {
+        return new Results(RunLookup.inFile(file, name, id));
     }
 
     /** The last run of this experiment that a notebook shows. */
     public static Results fromNotebook(Path notebook, String name) {
-        return new Results(RunLookup.inNotebook(notebook, name));
+        return read(notebook, name);
     }
 
     /** The run with this id, among those of the experiment that a notebook shows. */
     public static Results fromNotebook(Path notebook, String name, String id) {
-        return new Results(RunLookup.inNotebook(notebook, name, id));
+        return read(notebook, name, id);
     }
 
     /** All stored runs, oldest first within each experiment: name, id, trials, status, variants, workload and first verdict. */

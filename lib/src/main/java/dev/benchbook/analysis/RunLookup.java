@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds a run by its name, in the folder of results or in a notebook. */
+/** Finds a run by its name, in the folder of results or in a file. */
 final class RunLookup {
     private RunLookup() {}
 
@@ -44,24 +44,21 @@ final class RunLookup {
         return Store.current().run(stored, id).read();
     }
 
-    static Run inNotebook(Path notebook) {
-        List<Run> runs = EmbeddedRun.inNotebook(notebook);
-        Require.that(
-                !runs.isEmpty(),
-                notebook + " shows no results. Run it, with the results as a cell's value, and save it.");
-        return last(notebook, runs);
+    static Run inFile(Path file) {
+        List<Run> runs = all(file);
+        return last(file, runs);
     }
 
-    static Run inNotebook(Path notebook, String name) {
-        return last(notebook, shown(notebook, name));
+    static Run inFile(Path file, String name) {
+        return last(file, shown(file, name));
     }
 
-    static Run inNotebook(Path notebook, String name, String id) {
-        List<Run> runs = shown(notebook, name);
+    static Run inFile(Path file, String name, String id) {
+        List<Run> runs = shown(file, name);
         return runs.stream()
                 .filter(run -> run.header().id().equals(id))
                 .findFirst()
-                .orElseThrow(() -> new BenchbookException(notebook + " does not show the run " + id + ". It has: "
+                .orElseThrow(() -> new BenchbookException(file + " does not show the run " + id + ". It has: "
                         + runs.stream().map(RunLookup::nameAndId).distinct().collect(joining("; ")) + "."));
     }
 
@@ -73,10 +70,10 @@ final class RunLookup {
         }
     }
 
-    private static Run last(Path notebook, List<Run> runs) {
+    private static Run last(Path file, List<Run> runs) {
         List<String> all = runs.stream().map(RunLookup::nameAndId).distinct().toList();
         if (all.size() > 1) {
-            System.err.println("This is the last of " + all.size() + " runs in " + notebook.getFileName()
+            System.err.println("This is the last of " + all.size() + " runs in " + file.getFileName()
                     + ". For another, add its name and id: " + String.join("; ", all) + ".");
         }
         return runs.getLast();
@@ -86,13 +83,13 @@ final class RunLookup {
         return "\"" + run.definition().name() + "\", \"" + run.header().id() + "\"";
     }
 
-    private static List<Run> shown(Path notebook, String name) {
-        List<Run> runs = EmbeddedRun.inNotebook(notebook);
+    private static List<Run> shown(Path file, String name) {
+        List<Run> runs = all(file);
         List<String> names = runs.stream().map(run -> run.definition().name()).toList();
         Require.that(
                 Privacy.find(name, names).isPresent(),
-                notebook + " shows no results of \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: "
-                        + names + ".");
+                file + " shows no results of \"" + name + "\"." + Spelling.suggestion(name, names) + " It has: " + names
+                        + ".");
         String found = Privacy.find(name, names).orElseThrow();
         return runs.stream()
                 .filter(run -> run.definition().name().equals(found))
@@ -107,5 +104,14 @@ final class RunLookup {
                 .orElseThrow(() -> new BenchbookException("There are no results of \"" + name + "\" in the folder "
                         + store.root().getFileName() + " here." + Spelling.suggestion(name, store.names())
                         + " Results.list() shows what there is."));
+    }
+
+    private static List<Run> all(Path file) {
+        List<Run> runs = EmbeddedRun.in(file);
+        Require.that(
+                !runs.isEmpty(),
+                file
+                        + " shows no results. Run its notebook, with the results as a cell's value, and save it. A report holds its runs if Benchbook 0.3 or later made it.");
+        return runs;
     }
 }

@@ -35,9 +35,7 @@ public final class RunExports {
                     file,
                     extension.equals("json")
                             ? EmbeddedRun.json(run)
-                            : (extension.equals("csv")
-                                            ? CsvWriter.write(RunTables.trials(run, "workload"))
-                                            : extension.equals("md") ? markdown(run) : text(run))
+                            : (extension.equals("csv") ? csv(run) : extension.equals("md") ? markdown(run) : text(run))
                                     .getBytes(UTF_8));
         } catch (IOException e) {
             throw new BenchbookException(
@@ -45,6 +43,10 @@ public final class RunExports {
                             + "). Any earlier file is unchanged. Choose a folder that you can write, and that has room.",
                     e);
         }
+    }
+
+    public static String csv(Run run) {
+        return CsvWriter.write(RunTables.trials(run, "workload"));
     }
 
     private static Stream<String> warnings(Run run) {

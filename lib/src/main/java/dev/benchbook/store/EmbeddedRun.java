@@ -16,16 +16,20 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.jsoup.Jsoup;
 
-/** Internal. Serialises a whole run as one value, for a notebook's output or a JSON file. */
+/** Internal. Serialises a whole run as one value, for a notebook's output, a report or a JSON file. */
 public final class EmbeddedRun {
     /** No viewer renders this media type, so viewers preserve it and display another. */
     public static final String MEDIA_TYPE = "application/vnd.benchbook.run";
+
+    /** In a report. */
+    private static final String ATTRIBUTE = "data-benchbook-run";
 
     private static final int MAX_BYTES = 1 << 28;
 
@@ -33,28 +37,6 @@ public final class EmbeddedRun {
 
     public static byte[] json(Run run) throws IOException {
         return StoredFile.encode(run);
-    }
-
-    /** The run in a file that holds its JSON. */
-    public static Run inFile(Path file) {
-        Require.that(
-                file.toFile().length() <= MAX_BYTES,
-                file + " is larger than the limit of " + Units.size(MAX_BYTES)
-                        + " for a saved run. Name the .json file that save() wrote.");
-        try {
-            byte[] json = TextFiles.readNamed(file).getBytes(UTF_8);
-            JsonNode stored = Json.MAPPER.readTree(json);
-            if (stored.path("format").asInt() <= StoredFile.FORMAT
-                    && !stored.path("content").has("header")) {
-                throw new IOException("it has no header");
-            }
-            return StoredFile.decode(json, Run.class, file.toString());
-        } catch (IOException e) {
-            throw new BenchbookException(
-                    file
-                            + " is not a run as save() wrote it, or has been changed since. For a notebook use Results.fromNotebook, for the results folder Results.load, and for other tools' files Runs.read.",
-                    e);
-        }
     }
 
     /** The JSON, compressed, in Base64. */
@@ -70,22 +52,60 @@ public final class EmbeddedRun {
 
     /** The runs that a notebook's cells show, from the top. */
     public static List<Run> inNotebook(Path notebook) {
-        List<Run> runs = new ArrayList<>();
         List<JsonNode> cells = NotebookFile.cells(notebook);
-        for (int cell = 0; cell < cells.size(); cell++) {
-            for (JsonNode packed : cells.get(cell).findValues(MEDIA_TYPE)) {
-                try (InputStream in = new GZIPInputStream(
-                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(NotebookFile.text(packed))))) {
-                    runs.add(StoredFile.decode(
-                            in.readNBytes(MAX_BYTES), Run.class, "A run in " + notebook.getFileName()));
-                } catch (IOException | IllegalArgumentException e) {
-                    throw new BenchbookException(
-                            "The results in cell " + (cell + 1) + " of " + notebook
-                                    + " are damaged. Ask for the notebook again, or clear that cell's output to read the others.",
-                            e);
-                }
-            }
+        return IntStream.range(0, cells.size())
+                .boxed()
+                .flatMap(
+                        cell -> cells.get(cell).findValues(MEDIA_TYPE).stream()
+                                .map(
+                                        packed -> unpack(
+                                                NotebookFile.text(packed),
+                                                "A run in " + notebook.getFileName(),
+                                                "The results in cell " + (cell + 1) + " of " + notebook
+                                                        + " are damaged. Ask for the notebook again, or clear that cell's output to read the others.")))
+                .toList();
+    }
+
+    /** The runs in a report or a notebook, from the top, or the one in a file of JSON. A file's start tells its kind, as its name may not. */
+    public static List<Run> in(Path file) {
+        Require.that(
+                file.toFile().length() <= MAX_BYTES,
+                file + " is larger than the limit of " + Units.size(MAX_BYTES)
+                        + ". Name a report, a notebook or a saved run.");
+        String text = TextFiles.readNamed(file).stripLeading();
+        if (text.startsWith("<")) {
+            return Jsoup.parse(text).select("[" + ATTRIBUTE + "]").stream()
+                    .map(holder -> unpack(
+                            holder.attr(ATTRIBUTE),
+                            "A run in " + file.getFileName(),
+                            "A run in " + file + " is damaged. Ask for the report again."))
+                    .toList();
         }
-        return runs;
+        try {
+            JsonNode stored = Json.MAPPER.readTree(text);
+            if (stored.has("nbformat")) {
+                return inNotebook(file);
+            }
+            if (stored.path("format").asInt() <= StoredFile.FORMAT
+                    && !stored.path("content").has("header")) {
+                throw new IOException("it has no header");
+            }
+            return List.of(StoredFile.decode(text.getBytes(UTF_8), Run.class, file.toString()));
+        } catch (IOException e) {
+            throw new BenchbookException(
+                    file
+                            + " is not a run as save() wrote it, a report or a notebook, or has been changed since. For the results folder use Results.load, and for other tools' files Runs.read.",
+                    e);
+        }
+    }
+
+    /** Undoes {@link #pack}. {@code what} names it if it is too new. */
+    public static Run unpack(String packed, String what, String ifDamaged) {
+        try (InputStream in = new GZIPInputStream(
+                new ByteArrayInputStream(Base64.getMimeDecoder().decode(packed)))) {
+            return StoredFile.decode(in.readNBytes(MAX_BYTES), Run.class, what);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new BenchbookException(ifDamaged, e);
+        }
     }
 }

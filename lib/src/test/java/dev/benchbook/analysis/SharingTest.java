@@ -85,6 +85,8 @@ class SharingTest extends ExperimentFixture {
         Path notebook = Files.writeString(
                 folder.resolve("n.ipynb"),
                 Json.write(Map.of(
+                        "nbformat",
+                        4,
                         "cells",
                         Stream.of("first", "second")
                                 .map(id -> Map.of("outputs", RunSummary.of(withId(three(), id))))

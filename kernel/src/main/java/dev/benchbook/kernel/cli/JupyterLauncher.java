@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchbook.Size;
 import dev.benchbook.failure.Require;
+import dev.benchbook.model.run.Run;
+import dev.benchbook.report.Provenance;
+import dev.benchbook.report.RunExports;
+import dev.benchbook.store.EmbeddedRun;
 import dev.benchbook.store.NotebookFile;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Resources;
@@ -68,7 +72,7 @@ final class JupyterLauncher {
     }
 
     static int report(Path notebook, Path output) throws IOException, InterruptedException {
-        NotebookFile.cells(notebook); // throws if the file is not a notebook
+        List<Run> runs = EmbeddedRun.inNotebook(notebook);
         requireWritable(output);
         Require.that(
                 !Files.exists(output) || !Files.isSameFile(notebook, output),
@@ -77,13 +81,29 @@ final class JupyterLauncher {
                 !OTHER_FORMAT.matcher(output.toString()).matches(),
                 "A report is HTML, and " + output
                         + " names another format. Name an .html file with -o. For a PDF, print that from a browser.");
-        return await(python(List.of(
-                "-c",
-                Resources.text(JupyterLauncher.class, "report.py"),
-                Resources.text(JupyterLauncher.class, "report.html.j2"),
-                notebook.toString(),
-                output.toString(),
-                Resources.version())));
+        Path trials = Files.writeString(
+                Files.createTempFile("benchbook", ".json"),
+                Json.write(runs.stream().map(JupyterLauncher::download).toList()));
+        try {
+            return await(python(List.of(
+                    "-c",
+                    Resources.text(JupyterLauncher.class, "report.py"),
+                    Resources.text(JupyterLauncher.class, "report.html.j2"),
+                    notebook.toString(),
+                    output.toString(),
+                    Resources.version(),
+                    trials.toString())));
+        } finally {
+            Files.delete(trials);
+        }
+    }
+
+    private static Map<String, String> download(Run run) {
+        return Map.of(
+                "name", run.definition().name(),
+                "id", run.header().id(),
+                "measured", Provenance.of(List.of(run)),
+                "csv", RunExports.csv(run));
     }
 
     private static void requireWritable(Path output) {

@@ -1,11 +1,14 @@
-"""Makes one page of a notebook's saved outputs with nbconvert. Arguments: the template, the notebook, the page, the version."""
+"""Makes one page of a notebook's saved outputs with nbconvert. Arguments: the template, the notebook, the page, the version,
+and a file with the name, id and CSV of each run that the notebook shows."""
 import getpass
 import json
+import mimetypes
 import os
 import re
 import shlex
 import socket
 import sys
+from base64 import b64encode
 from html import escape
 from urllib.parse import unquote
 
@@ -15,7 +18,8 @@ from jinja2 import DictLoader
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer
 
-template, source, target, version = sys.argv[1:]
+RUN = "application/vnd.benchbook.run"
+template, source, target, version, trials = sys.argv[1:]
 with open(source, "rb") as file:
     notebook = nbformat.reads(json.dumps(json.load(file)), as_version=4)
 
@@ -42,6 +46,26 @@ def warn_of_private_text():
         print("Warning: the notebook has no saved outputs. Run it and save it first.", file=sys.stderr)
 
 
+def attach_runs():
+    """Gives each output that shows a run its download. Returns each run once."""
+    with open(trials, encoding="utf-8") as file:
+        runs = json.load(file)
+    outputs = [out for cell in notebook.cells for out in cell.get("outputs", []) if RUN in out.get("data", {})]
+    distinct = {}
+    for output, run in zip(outputs, runs):
+        packed = re.sub(r"\s", "", output.data[RUN])
+        run.update(packed=packed, file=re.sub(r"[^\w.-]+", "-", f"{run['name']}-{run['id']}.csv"), csv=b64encode(run["csv"].encode()).decode())
+        distinct.pop(packed, None)
+        distinct[packed] = output.metadata["run"] = run
+    return list(distinct.values())
+
+
+def formulas(latex):
+    """An output of LaTeX, which is a formula, or text with formulas in it."""
+    latex = latex.strip()
+    return latex if re.search(r"\$|\\[(\[]|^\\begin", latex) else f"$${latex}$$"
+
+
 def inline_pasted_pictures():
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -54,6 +78,16 @@ def address(picture):
         if re.fullmatch(r"image/[\w+.-]+", media_type):
             return f"data:{media_type};base64," + re.sub(r"[^\w+/=]", "", content)
     return "missing-attachment"
+
+
+def local_picture(link):
+    """nbconvert looks for a picture under its name as the link has escaped it."""
+    path = os.path.join(os.path.dirname(os.path.abspath(source)), unquote(link))
+    media_type = mimetypes.guess_type(path)[0] or ""
+    if not media_type.startswith("image/") or not os.path.isfile(path):
+        return link
+    with open(path, "rb") as file:
+        return address({media_type: b64encode(file.read()).decode()})
 
 
 def formula(tex, display):
@@ -81,9 +115,17 @@ def make_inert(page):
     for tag in page.main.select("script, iframe, object, embed, link, meta, base, a.anchor-link"):
         tag.decompose()
     for image in page.main.select("img"):
-        if not image.get("src", "").startswith("data:"):
+        image["src"] = local_picture(image.get("src", ""))
+        if not image["src"].startswith("data:"):
             print("Warning: a picture that is missing or on the network was left out.", file=sys.stderr)
             image.replace_with(f"[picture: {image.get('alt') or 'left out'}]")
+
+
+def fit_tables(page):
+    """On a phone a table scrolls by itself. On paper it cannot, so one with many columns gets smaller type."""
+    for table in page.select("table"):
+        columns = max((len(row.select("td, th")) for row in table.select("tr")), default=0)
+        table.wrap(page.new_tag("div", attrs={"class": "table", "style": f"--columns:{columns}"}))
 
 
 def fill_contents(page):
@@ -108,10 +150,11 @@ IPythonRenderer.inline_math = lambda _, body: formula(body, "inline")
 IPythonRenderer.block_math = lambda _, body: formula(body, "block")
 IPythonRenderer.latex_environment = lambda _, name, body: formula(f"\\begin{{{name}}}{body}\\end{{{name}}}", "block")
 exporter = HTMLExporter(extra_loaders=[DictLoader({"report.html.j2": template})], template_file="report.html.j2", embed_images=True)
-exporter.display_data_priority = ["text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml", "text/plain"]
-html, _ = exporter.from_notebook_node(notebook, {"version": version, "given": " ".join(given_to_run()), "metadata": {"path": os.path.dirname(os.path.abspath(source))}})
+exporter.register_filter("formulas", formulas)
+html, _ = exporter.from_notebook_node(notebook, {"version": version, "runs": attach_runs(), "file": os.path.basename(target), "given": " ".join(given_to_run()), "metadata": {"path": os.path.dirname(os.path.abspath(source))}})
 page = BeautifulSoup(html, "html.parser")
 make_inert(page)
+fit_tables(page)
 fill_contents(page)
 with open(target + ".new", "w", encoding="utf-8") as file:
     file.write(str(page))
