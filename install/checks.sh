@@ -43,7 +43,7 @@ run_checks() {
   esac
   need jdk mvn python postgres cc checker browser valkey
   need oldest newest
-  (cd "$root" && "$checker/shellcheck" --external-sources .ci/run .ci/numa/* install/benchbook install/launcher install/*.sh \
+  (cd "$root" && "$checker/shellcheck" --external-sources .ci/run .ci/notebooks .ci/numa/* install/benchbook install/launcher install/*.sh \
     install/grant install/benchbook-set benchmarks/run lib/src/main/resources/dev/benchbook/*/*.sh)
   # A quick run compiles without the type checker, and the jars of another version would stay beside the new ones.
   rm -rf "$root"/*/target/classes "$root/kernel/target/jars"

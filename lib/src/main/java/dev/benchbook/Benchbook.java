@@ -85,8 +85,8 @@ public final class Benchbook {
                         new BenchbookException("BENCHBOOK_SIZE is \"" + given + "\". Set it to smoke, quick or full."));
     }
 
-    /** A notebook's conclusion, a paragraph for each of these, or for each element of a list. Comparisons give their verdicts, and their
-     * warnings are named at the end. A smoke run is marked as too short. */
+    /** A notebook's conclusion, a paragraph for each of these, or for each element of a list. Comparisons and results give their verdicts, under
+     * when and on what they were measured. Once it is on display, a later run of the same experiment marks it as out of date. A smoke run is marked as too short. */
     public static Displayable conclusion(Object... sentences) {
         List<Object> parts = new ArrayList<>(
                 size() == Size.SMOKE ? List.of("This is a smoke run, too short to conclude from") : List.of());

@@ -8,17 +8,18 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.publication.Claim;
 import dev.benchbook.publication.Finding;
-import dev.benchbook.store.EmbeddedRun;
-import dev.benchbook.store.Store;
+import dev.benchbook.publication.LatestRun;
 import dev.benchbook.text.Json;
 import dev.benchbook.text.Resources;
 import dev.benchbook.text.Spelling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
@@ -113,7 +114,7 @@ public final class Publication implements Displayable {
                             + ". Those are named: " + String.join(", ", experiments()) + ".");
         }
         return new Rerun(
-                data.credit(), findings(Stream.of(runs).map(Results::run).toList()), data.conditions());
+                data.credit(), findings(Stream.of(runs).map(Results::run).toList()), data.conditions(), Map.of());
     }
 
     private List<String> experiments() {
@@ -136,30 +137,21 @@ public final class Publication implements Displayable {
     }
 
     /**
-     * Every publication's claims, each judged by the latest finished run of its experiment: in this folder's {@code results}, or saved
-     * in the bundled notebook there. It measures nothing.
+     * Every publication's claims, each judged by the latest finished run of its experiment in this folder: in its {@code results}, or saved
+     * in the claim's notebook. Without one, it is the run that comes with Benchbook. It measures nothing.
      */
     public static Rerun overview(Path folder) {
-        return new Rerun(
-                "",
-                NAMES.stream()
-                        .map(Publication::new)
-                        .flatMap(one -> one.findings(one.storedRuns(folder)).stream())
-                        .toList(),
-                List.of());
-    }
-
-    private List<Run> storedRuns(Path folder) {
-        Path file = folder.resolve(notebook + ".ipynb");
-        Store store = new Store(folder.resolve("results"));
-        return Stream.concat(
-                        Files.exists(file) ? EmbeddedRun.inNotebook(file).stream() : Stream.empty(),
-                        experiments().stream()
-                                .flatMap(name -> store.runs(name, _ -> true)
-                                        .filter(Run::gaveFigures)
-                                        .limit(1)))
-                .filter(Run::gaveFigures)
-                .toList();
+        List<Finding> findings = new ArrayList<>();
+        Map<String, String> origins = new HashMap<>();
+        for (String notebook : NAMES) {
+            Publication one = new Publication(notebook);
+            List<LatestRun> runs = one.experiments().stream()
+                    .map(name -> LatestRun.of(name, folder, notebook + ".ipynb"))
+                    .toList();
+            runs.forEach(latest -> origins.put(latest.run().definition().name(), latest.origin()));
+            findings.addAll(one.findings(runs.stream().map(LatestRun::run).toList()));
+        }
+        return new Rerun("", findings, List.of(), origins);
     }
 
     /** Its claims, before any rerun. */

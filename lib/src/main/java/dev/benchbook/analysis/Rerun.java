@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.ForestPlot;
+import dev.benchbook.display.Answers;
 import dev.benchbook.display.Bundle;
-import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.Template;
 import dev.benchbook.display.TextTable;
@@ -20,31 +20,35 @@ import dev.benchbook.report.DesignText;
 import dev.benchbook.report.Headline;
 import dev.benchbook.report.MethodText;
 import dev.benchbook.report.Provenance;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
 /** Published claims beside what was measured, each confirmed, ruled out or open. As a cell's value it is a summary. */
-public final class Rerun implements Displayable {
+public final class Rerun implements Answers.Answer {
     private static final double SMALL = 0.2;
 
     private final String credit;
     private final List<Finding> findings;
     private final List<List<String>> conditions;
 
-    Rerun(String credit, List<Finding> findings, List<List<String>> conditions) {
+    /** For an overview: whose each experiment's run is. */
+    private final Map<String, String> origins;
+
+    Rerun(String credit, List<Finding> findings, List<List<String>> conditions, Map<String, String> origins) {
+        this.origins = origins;
         this.credit = credit;
         this.findings = findings;
         this.conditions = conditions;
     }
 
-    /** A row for each claim: publication, claim, published, measured, low, high, status, reason and warnings. The figures are ratios. */
+    /** A row for each claim: publication, claim, published, measured, low, high, status, reason, warnings, size and run. The figures are ratios. */
     public Table table() {
         return TableBuilder.of("Published and measured", findings)
                 .text("publication", Finding::source)
@@ -66,6 +70,8 @@ public final class Rerun implements Displayable {
                 .text("status", finding -> finding.outcome().status().toString())
                 .text("reason", finding -> finding.outcome().reason())
                 .text("warnings", Finding::warnings)
+                .text("size", Finding::shortfall)
+                .text("run", this::origin)
                 .table();
     }
 
@@ -74,11 +80,29 @@ public final class Rerun implements Displayable {
         return findings;
     }
 
-    private List<Run> runs() {
+    /** Internal. */
+    @Override
+    public List<Run> runs() {
         return findings.stream()
                 .flatMap(finding -> Stream.ofNullable(finding.run()))
                 .distinct()
                 .toList();
+    }
+
+    private List<String> machines() {
+        return runs().stream().map(Provenance::machine).distinct().toList();
+    }
+
+    /** Whose run it is, from when, and on which of an overview's machines. */
+    private String origin(Finding finding) {
+        Run run = finding.run();
+        return run == null
+                ? ""
+                : Provenance.when(run)
+                        + (isOverview()
+                                ? ", machine " + (machines().indexOf(Provenance.machine(run)) + 1) + ", "
+                                        + origins.get(run.definition().name())
+                                : "");
     }
 
     private String ofRuns(Function<Run, Stream<String>> texts, String separator) {
@@ -89,15 +113,11 @@ public final class Rerun implements Displayable {
         return ofRuns(run -> run.header().builds().values().stream().map(ServerBuild::version), ", ");
     }
 
-    private String machines() {
-        return ofRuns(run -> Stream.of(Provenance.machine(run)), "; ");
-    }
-
     /** Every difference in set-up between the publication and the rerun, with the columns what, published and here. */
     public Table differences() {
         Map<String, String> measured = Map.of(
                 "Server", servers(),
-                "Machine", machines(),
+                "Machine", String.join("; ", machines()),
                 "Settings",
                         ofRuns(
                                 run -> Stream.ofNullable(run.definition().system())
@@ -156,7 +176,8 @@ public final class Rerun implements Displayable {
 
     private Stream<ForestPlot.Line> lines(Finding finding) {
         Finding.Interval measured = finding.measured();
-        String label = finding.claim().label();
+        String label =
+                (isOverview() ? finding.source() + ": " : "") + finding.claim().label();
         Double published = finding.claim().ratio();
         return Stream.of(
                 new ForestPlot.Line(
@@ -168,7 +189,7 @@ public final class Rerun implements Displayable {
                         List.of(),
                         ""),
                 new ForestPlot.Line(
-                        isOverview() ? "rerun" : "measured here",
+                        finding.shortfall().isEmpty() ? "rerun" : "rerun, at this size",
                         "measured",
                         measured.figure(),
                         measured.low(),
@@ -178,7 +199,7 @@ public final class Rerun implements Displayable {
     }
 
     private boolean isOverview() {
-        return findings.stream().map(Finding::source).distinct().count() > 1;
+        return !origins.isEmpty();
     }
 
     private List<String> cells(Finding finding) {
@@ -186,12 +207,15 @@ public final class Rerun implements Displayable {
                 (isOverview() ? finding.source() + ": " : "") + finding.claim().label(),
                 finding.claim().stated(),
                 finding.measuredText(),
-                finding.outcome().status() + ": " + finding.outcome().reason());
+                finding.headline() + ": " + finding.reason() + (isOverview() ? ". Run: " + origin(finding) : ""));
     }
 
-    /** An overview's runs may come from anywhere. */
-    private String where() {
-        return isOverview() ? "In the rerun" : "On this machine";
+    private String measured() {
+        return isOverview()
+                ? IntStream.range(0, machines().size())
+                        .mapToObj(i -> "Machine " + (i + 1) + ": " + machines().get(i) + ".")
+                        .collect(joining(" "))
+                : Provenance.of(runs());
     }
 
     private String note() {
@@ -200,48 +224,46 @@ public final class Rerun implements Displayable {
                 .distinct()
                 .collect(joining("; "));
         return Stream.of(
-                        credit.isEmpty() ? "" : "Published: " + credit,
-                        runs().isEmpty()
-                                ? ""
-                                : "Measured on "
-                                        + ofRuns(
-                                                run -> Stream.of(run.header()
-                                                        .started()
-                                                        .atZone(ZoneOffset.UTC)
-                                                        .toLocalDate()
-                                                        .toString()),
-                                                ", ")
-                                        + ": " + servers() + "; " + machines(),
-                        warnings.isEmpty() ? "" : "Warnings: " + warnings)
+                        credit.isEmpty() ? "" : "Published: " + credit + ".",
+                        servers().isEmpty() ? "" : "Rerun on " + servers() + ".",
+                        warnings.isEmpty() ? "" : "Warnings: " + warnings + ".")
                 .filter(part -> !part.isEmpty())
-                .collect(joining(". ", "", "."));
+                .collect(joining(" "));
     }
 
     @Override
     public List<Bundle> render() {
         List<Map<String, String>> rows = findings.stream()
                 .map(finding -> Map.of(
-                        "claim", cells(finding).getFirst(),
-                        "published", finding.claim().stated(),
-                        "measured", finding.measuredText().replace(" to ", "\u00a0to\u00a0"),
-                        "status", finding.outcome().status().toString(),
-                        "reason", finding.outcome().reason(),
+                        "claim",
+                        cells(finding).getFirst(),
+                        "published",
+                        finding.claim().stated(),
+                        "measured",
+                        finding.measuredText().replace(" to ", "\u00a0to\u00a0"),
+                        "status",
+                        finding.headline(),
+                        "reason",
+                        finding.reason(),
+                        "run",
+                        isOverview() ? origin(finding) : "",
                         "colour",
-                                switch (finding.outcome().status()) {
-                                    case CONFIRMED -> Headline.GREEN;
-                                    case RULED_OUT -> Headline.RED;
-                                    case OPEN -> Headline.GREY;
-                                }))
+                        switch (finding.outcome().status()) {
+                            case CONFIRMED -> Headline.GREEN;
+                            case RULED_OUT -> Headline.RED;
+                            case OPEN -> Headline.GREY;
+                        }))
                 .toList();
         return List.of(Bundle.html(
-                Template.fill("rerun", Map.of("rows", rows, "where", where(), "note", note())), toString()));
+                Template.fill("rerun", Map.of("rows", rows, "measured", measured(), "note", note())), toString()));
     }
 
     @Override
     public String toString() {
-        return TextTable.of(
+        return (runs().isEmpty() ? "" : measured() + "\n")
+                + TextTable.of(
                                 "",
-                                List.of("Claim", "published", "measured (95% interval)", where()),
+                                List.of("Claim", "published", "measured (95% interval)", "in the rerun"),
                                 findings.stream().map(this::cells).toList())
                         .text()
                 + "\n" + note();

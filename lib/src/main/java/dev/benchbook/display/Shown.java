@@ -27,7 +27,12 @@ public final class Shown {
     }
 
     /** Shows another value in the same place. */
-    public synchronized void update(@Nullable Object value) {
+    public void update(@Nullable Object value) {
+        Answers.note(this, value);
+        draw(value);
+    }
+
+    synchronized void draw(@Nullable Object value) {
         List<Bundle> bundles = Rendering.of(value);
         Screen screen = Screen.current();
         for (int i = 0; i < Math.max(bundles.size(), outputs); i++) {

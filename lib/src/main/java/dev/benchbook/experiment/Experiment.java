@@ -2,6 +2,7 @@ package dev.benchbook.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.analysis.Conclusion;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
 import dev.benchbook.engine.Event;
@@ -304,12 +305,12 @@ public final class Experiment implements DatasetOwner {
      * it.
      */
     public Results run() {
-        return Results.load(draft.name, ((Event.Done) launch(Request.Mode.RUN)).id());
+        return results(launch(Request.Mode.RUN));
     }
 
     /** The latest finished run of the same definition, builds, files and machine, if there is one; otherwise {@link #run}. */
     public Results runOrLoad() {
-        return Results.load(draft.name, ((Event.Done) launch(Request.Mode.RUN_OR_LOAD)).id());
+        return results(launch(Request.Mode.RUN_OR_LOAD));
     }
 
     /**
@@ -321,9 +322,7 @@ public final class Experiment implements DatasetOwner {
         Require.that(
                 draft.options.gate == null, "A gate has used up its chances of error. Run it again with more time.");
         Require.that(!draft.options.batched, "A batched run has no rounds to add to. Run it again with more.");
-        return Results.load(
-                draft.name,
-                ((Event.Done) Launcher.run(draft.request(Request.Mode.EXTEND, moreRounds), draft.route)).id());
+        return results(Launcher.run(draft.request(Request.Mode.EXTEND, moreRounds), draft.route));
     }
 
     /** Like {@link #run}, but returns at once, and the experiment outlives this kernel. */
@@ -351,6 +350,10 @@ public final class Experiment implements DatasetOwner {
 
     Definition definition() {
         return draft.definition();
+    }
+
+    private Results results(Event done) {
+        return Conclusion.overtaking(Results.load(draft.name, ((Event.Done) done).id()));
     }
 
     private Event launch(Request.Mode mode) {

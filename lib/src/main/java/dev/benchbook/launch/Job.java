@@ -2,6 +2,7 @@ package dev.benchbook.launch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.benchbook.analysis.Conclusion;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.engine.Event;
@@ -128,7 +129,7 @@ public final class Job {
     public Results watch() {
         Event.Done done = (Event.Done) Launcher.exchange(
                 ticket.route(), WorkerCommand.about(WorkerCommand.Kind.WATCH, List.of(id())), ticket.name());
-        return Results.load(ticket.name(), done.id());
+        return Conclusion.overtaking(Results.load(ticket.name(), done.id()));
     }
 
     /** The results of a finished job. They are copied to the local {@code results/} if they are missing from it. */

@@ -1,7 +1,13 @@
 package dev.benchbook.publication;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.benchbook.model.workload.Transactions;
+import dev.benchbook.model.workload.WorkloadSpec;
+import dev.benchbook.text.Units;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param ratio the published figure; absent if it gave none
  * @param from with {@code to}, the range that a claim of kind RANGE or VARIATION puts the figure in
  * @param experiment the name of the experiment that reruns it
+ * @param scale with {@code clients}, the size of the published load; 0 if it was not given
  * @param against the variant that it is compared with; absent for its baseline
  */
 public record Claim(
@@ -21,7 +28,9 @@ public record Claim(
         String stated,
         String experiment,
         String variant,
-        @Nullable String against) {
+        @Nullable String against,
+        int scale,
+        int clients) {
     public enum Kind {
         /** The variant differs by the ratio. */
         EFFECT,
@@ -29,6 +38,26 @@ public record Claim(
         RANGE,
         /** The standard deviation over the mean of the variant's trials is in a range. */
         VARIATION
+    }
+
+    /** How this load falls short of the published one. Empty if its data and its clients are at least half as large. */
+    String shortfall(WorkloadSpec workload) {
+        if (!(workload instanceof Transactions load)) {
+            return "";
+        }
+        return Stream.of(
+                        shortfall("scale " + load.data().scale(), load.data().scale(), scale),
+                        shortfall(
+                                Units.count(load.client().count(), "client"),
+                                load.client().count(),
+                                clients))
+                .flatMap(Optional::stream)
+                .collect(joining("; "));
+    }
+
+    private static Optional<String> shortfall(String text, int rerun, int published) {
+        return Optional.of(text + (published == 0 ? ", none published" : ", published " + published))
+                .filter(_ -> published == 0 || 2 * rerun < published);
     }
 
     /** What an interval means for the claim. */

@@ -1,5 +1,7 @@
 package dev.benchbook.publication;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.diagnostic.Diagnostic;
 import dev.benchbook.diagnostic.RoundChecks;
@@ -91,7 +93,10 @@ public record Finding(
     /** A diluted effect can show that there is one, but not that there is none or only a small one. */
     private static Outcome judge(Claim claim, Judgement comparison) {
         if (comparison.verdict() == Verdict.NOT_RUN) {
-            return open("it could not be measured on this machine");
+            return open(
+                    requireNonNull(comparison.terms().absence()).tried()
+                            ? "its trials failed"
+                            : "the rerun's machine could not measure it");
         }
         Outcome byInterval = claim.judge(comparison.low(), comparison.high());
         boolean showsEffect =
@@ -102,6 +107,23 @@ public record Finding(
                 .or(() -> comparison.concern(Diagnostic.Severity.DILUTING).filter(_ -> !showsEffect))
                 .map(concern -> open(concern.reason))
                 .orElse(byInterval);
+    }
+
+    /** How the rerun's load is smaller than the published one, if it is. */
+    public String shortfall() {
+        return run == null || !has(run, claim.variant()) || !Double.isFinite(measured.figure())
+                ? ""
+                : claim.shortfall(run.definition().variant(claim.variant()).workload());
+    }
+
+    /** Such as "ruled out at this size". */
+    public String headline() {
+        return outcome.status() + (shortfall().isEmpty() ? "" : " at this size");
+    }
+
+    /** Why, and at which size. */
+    public String reason() {
+        return outcome.reason() + (shortfall().isEmpty() ? "" : " (" + shortfall() + ")");
     }
 
     public String warnings() {
@@ -120,8 +142,8 @@ public record Finding(
 
     @Override
     public String toString() {
-        return claim.label() + ": the published result, " + claim.stated() + ", is " + outcome.status() + " here, as "
-                + outcome.reason() + "." + (measuredText().isEmpty() ? "" : " Measured: " + measuredText() + ".");
+        return claim.label() + ": the published result, " + claim.stated() + ", is " + headline() + " in the rerun, as "
+                + reason() + "." + (measuredText().isEmpty() ? "" : " Measured: " + measuredText() + ".");
     }
 
     /** The standard deviation over the mean, with its 95% interval for normal noise. */

@@ -117,7 +117,7 @@ public final class RunSummary {
         return Headline.render(headlines(run), effects(run, false), context(run), caveats(run));
     }
 
-    static List<Headline> headlines(Run run) {
+    public static List<Headline> headlines(Run run) {
         return Stream.concat(GateCheck.of(run).map(GateText::of).stream(), verdicts(run).stream())
                 .toList();
     }

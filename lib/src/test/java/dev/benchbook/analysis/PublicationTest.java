@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.benchbook.Benchbook;
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.store.Store;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +41,8 @@ class PublicationTest extends ExperimentFixture {
         "alignment, alignment-freund, offset 32, 0.47, 6, confirmed, holds that figure",
         "alignment, alignment-freund, offset 32, 0.3, 6, confirmed, even larger",
         "alignment, alignment-momjian, offset 32, 1.0, 6, confirmed, agrees",
-        "huge-pages-report-2010, 2010-slices, 2 MB, 1.0, 6, open, only part",
+        "huge-pages-report-2010, 2010-slices, 2 MB, 1.0, 6, confirmed, agrees",
+        "huge-pages-report-2010, 2010-slices, 2 MB, 1.0127, 6, open, only part",
         "huge-pages-report-2010, 2010-slices, 2 MB, 1.03, 6, ruled out, contradicts",
         "low-jitter, low-jitter, quiet, 1.0, 6, ruled out, contradicts"
     })
@@ -82,15 +85,46 @@ class PublicationTest extends ExperimentFixture {
     }
 
     @Test
-    void theOverviewTakesStoredRunsAndLeavesTheRestOpen() {
+    void theOverviewTakesTheFoldersRunsAndOtherwiseTheBundledOnes() {
         measured("alignment-freund", "offset 32", 1, 6);
+        Run cutShort = measured("page-sizes", "2 MB", 1, 6).run();
+        Store.current().run("page-sizes", cutShort.header().id()).put(Run.Status.UNKNOWN);
         Rerun overview = Publication.overview(folder);
-        assertThat(overview.table().stringColumn("status").asList())
+        assertThat(overview.table().stringColumn("run").asList())
                 .hasSize(15)
-                .containsOnlyOnce("ruled out")
-                .containsOnly("ruled out", "open");
-        assertThat(overview.toString()).contains("1970-01-01", "2 CPUs", "it has not been run");
-        assertThat(overview.chart().render()).isNotEmpty();
+                .containsOnlyOnce("1970-01-01 at 00:00 UTC, machine 2, in the folder results")
+                .filteredOn(run -> run.contains("bundled with Benchbook"))
+                .hasSize(14)
+                .filteredOn(run -> run.endsWith("the rerun of 1970-01-01 at 00:00 UTC did not finish"))
+                .hasSize(2);
+        assertThat(overview.toString()).contains("Machine 2: 2 CPUs").doesNotContain("it has not been run");
+        assertThat(overview.chart().render().getFirst().data().get("image/svg+xml"))
+                .contains("Cumming");
+    }
+
+    @Test
+    void aFarSmallerRerunSaysSoInItsHeadline() {
+        assertThat(Publication.of("page-sizes")
+                        .rerun(measured("page-sizes", "2 MB", 1, 6))
+                        .toString())
+                .contains(
+                        "ruled out at this size: any effect is smaller (scale 1, published 500; 1 client, published 10)");
+    }
+
+    @Test
+    void anAnswerOnDisplaySaysWhenItWasMeasuredAndWhenItIsOutOfDate() {
+        Results first = measured("mine", "B", 1.1, 6);
+        Benchbook.display(Benchbook.conclusion(first));
+        assertThat(shown)
+                .singleElement()
+                .asString()
+                .startsWith("Measured on 1970-01-01 at 00:00 UTC, on 2 CPUs.")
+                .contains("B is 10.0% faster");
+        Conclusion.overtaking(first);
+        Conclusion.overtaking(measured("other", "B", 1.2, 6));
+        assertThat(shown).hasSize(1);
+        Conclusion.overtaking(measured("mine", "C", 1.2, 8));
+        assertThat(shown.getLast()).startsWith("Out of date").contains("C is 20.0% faster");
     }
 
     @Test
