@@ -198,7 +198,7 @@ class BrowserIT {
                             && text().contains("pages of 2 MB")
                             && text().contains("| Idle"));
             screenshot("run-all");
-            assertThat(text()).containsPattern("2 MB is .*95% interval");
+            assertThat(text()).containsPattern("2 MB (is|shows) .*95% interval");
             assertThat(
                             (Long)
                                     browser.executeScript(

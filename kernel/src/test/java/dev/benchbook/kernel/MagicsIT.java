@@ -2,10 +2,13 @@ package dev.benchbook.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,5 +73,34 @@ class MagicsIT extends SharedKernel {
         assertThat(kernel.run("%classpath classes\nextra.Extra.quit();").traceback())
                 .contains("System.exit was called");
         assertThat(kernel.run("%classpath nowhere/*.jar").traceback()).contains("Nothing is at nowhere/*.jar");
+    }
+
+    private static List<String> completions(String code) {
+        return kernel.ask("complete_request", Map.of("code", code, "cursor_pos", code.length()))
+                .reply()
+                .path("matches")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    @Test
+    void aJmhCellHasCompletionAndHelpForJmhsNames() {
+        assertThat(completions("%%jmh b\n@Bench")).contains("Benchmark", "BenchmarkMode");
+        assertThat(completions("%%jmh b\n@State(Scope.T")).containsExactly("Thread");
+        assertThat(completions("%%jmh b\nclass B { void f(Blackhole hole) { hole.cons"))
+                .contains("consume(");
+        assertThat(completions("%%jmh b\nclass B { int f() { return Math.ab")).contains("abs(");
+        assertThat(completions("Blackho")).isEmpty();
+        assertThat(kernel.ask("inspect_request", Map.of("code", "%%jmh b\n@Warmup(time = 1)", "cursor_pos", 11))
+                        .reply()
+                        .toString())
+                .contains("unless the experiment sets");
+    }
+
+    @Test
+    void pdocKnowsAMethodByItsClass() {
+        assertThat(kernel.run("%pdoc Experiment.sweep").reply().toString())
+                .contains("each value of a workload parameter");
     }
 }

@@ -117,7 +117,13 @@ public final class Comparison implements Displayable {
 
     @Override
     public List<Bundle> render() {
-        return Headline.render(List.of(Headline.of(judgement)), "", Caveat.of(judgement.diagnostics()))
+        Headline line = Headline.of(judgement);
+        // Of figures that were given, nobody may have said which way is better.
+        boolean directed = !runs.isEmpty() || !judgement.terms().higherIsBetter();
+        return Headline.render(
+                        List.of(directed ? line : new Headline(line.text(), Headline.GREY, true)),
+                        "",
+                        Caveat.of(judgement.diagnostics()))
                 .render();
     }
 }

@@ -200,7 +200,7 @@ public final class Results implements Displayable {
                 comparisons.metric(metric).name()));
     }
 
-    /** A row for each variant, with its levels and the arithmetic mean of each of these metrics over its valid trials. A column is named like "throughput (transactions/s)". */
+    /** A row for each variant, with its levels and a column for each of these metrics: its geometric mean, or the arithmetic one if it is ever zero. */
     public Table means(String... metrics) {
         return RunTables.means(run, List.of(metrics));
     }

@@ -25,6 +25,8 @@ final class ColumnDigits {
 
     private static final int SMALLEST_PLAIN_EXPONENT = -6;
     private static final int WIDEST_PLAIN_RANGE = 9;
+    /** Over more powers of ten, the decimals that the least number needs would be noise in the greatest. */
+    private static final int WIDEST_ALIGNED_RANGE = 2;
 
     private ColumnDigits() {}
 
@@ -46,6 +48,12 @@ final class ColumnDigits {
         }
         int exact =
                 Math.max(0, values.stream().mapToInt(BigDecimal::scale).max().orElse(0));
+        if (exact > 2
+                && exponents.getMax() + 1 + exact > MOST_EXACT_DIGITS
+                && exponents.getMax() - exponents.getMin() > WIDEST_ALIGNED_RANGE) {
+            int shown = fewest(values, LEAST_DIGITS, digits, ColumnDigits::significant);
+            return finite(value -> significant(value, shown).toPlainString());
+        }
         int decimals = exact <= 2 || digits <= MOST_EXACT_DIGITS
                 ? exact
                 : fewest(values, Math.max(0, LEAST_DIGITS - 1 - exponents.getMin()), exact, ColumnDigits::rounded);
@@ -77,6 +85,10 @@ final class ColumnDigits {
 
     private static BigDecimal rounded(BigDecimal value, int decimals) {
         return value.setScale(decimals, RoundingMode.HALF_UP);
+    }
+
+    private static BigDecimal significant(BigDecimal value, int digits) {
+        return rounded(value, Math.max(0, Math.min(value.scale(), digits - 1 - exponent(value))));
     }
 
     private static int exponent(BigDecimal value) {

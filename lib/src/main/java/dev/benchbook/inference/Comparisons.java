@@ -75,8 +75,16 @@ public final class Comparisons {
     /** Every comparison of a run's variants is made here, and so gets the same checks. */
     Judgement contrast(Map<String, Double> weights, String metric, Judgement.Terms terms) {
         RoundContrast contrast = new RoundContrast(run, metric, weights);
+        Optional<Variant> plain = compared().stream()
+                .filter(variant -> weights.equals(Map.of(variant.name(), 1.0, variant.block(), -1.0)))
+                .findFirst();
         if (!run.definition().schedule().order().batched() || weights.size() != 2) {
-            return checked(contrast.estimate(), contrast.rounds(), weights, metric, terms);
+            return checked(
+                    plain.map(variant -> estimate(variant, metric(metric))).orElseGet(contrast::estimate),
+                    contrast.rounds(),
+                    weights,
+                    metric,
+                    terms);
         }
         List<double[]> sides = weights.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue())
@@ -218,15 +226,7 @@ public final class Comparisons {
         if (absence != null) {
             return new Judgement(Estimate.of(new double[0]), terms, List::of);
         }
-        Map<String, Double> weights = Map.of(variant.name(), 1.0, variant.block(), -1.0);
-        return run.definition().schedule().order().batched()
-                ? contrast(weights, metric.name(), terms)
-                : checked(
-                        estimate(variant, metric),
-                        new RoundContrast(run, metric.name(), weights).rounds(),
-                        weights,
-                        metric.name(),
-                        terms);
+        return contrast(Map.of(variant.name(), 1.0, variant.block(), -1.0), metric.name(), terms);
     }
 
     /** Variances are pooled among the comparisons that were measured by the same method. An anytime-valid interval needs its own. */

@@ -48,7 +48,7 @@ public final class Judgement {
             int family,
             boolean anyTime,
             @Nullable Absence absence) {
-        static final Terms PLAIN = new Terms("The variant", "", "", true, 0.01, 1, false, null);
+        static final Terms PLAIN = new Terms("The variant", "", "figures", true, 0.01, 1, false, null);
 
         Terms judgedBy(boolean higher, double otherMargin) {
             return new Terms(variant, against, metric, higher, otherMargin, family, anyTime, absence);

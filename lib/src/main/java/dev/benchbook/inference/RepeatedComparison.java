@@ -10,8 +10,8 @@ import dev.benchbook.stats.RandomEffects;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 public record RepeatedComparison(
         String name,
-        SortedMap<Integer, Judgement> byRun,
+        NavigableMap<Integer, Judgement> byRun,
         List<Integer> counted,
         Judgement mean,
         Judgement next,
@@ -37,7 +37,7 @@ public record RepeatedComparison(
 
     /** Each variant that a run compares with a baseline, and each suite's mean. */
     public static List<RepeatedComparison> of(List<Run> runs) {
-        Map<String, SortedMap<Integer, Judgement>> byName = new LinkedHashMap<>();
+        Map<String, NavigableMap<Integer, Judgement>> byName = new LinkedHashMap<>();
         for (int i = 0; i < runs.size(); i++) {
             Comparisons comparisons = new Comparisons(runs.get(i));
             List<String> members =
@@ -57,7 +57,7 @@ public record RepeatedComparison(
                 .toList();
     }
 
-    private static List<Integer> usable(SortedMap<Integer, Judgement> byRun) {
+    private static List<Integer> usable(NavigableMap<Integer, Judgement> byRun) {
         return byRun.entrySet().stream()
                 .filter(one -> one.getValue().verdict() != Verdict.INVALID
                         && one.getValue()
@@ -74,7 +74,8 @@ public record RepeatedComparison(
         return Math.log(alone.high() / alone.low()) / (2 * NORMAL_QUANTILE);
     }
 
-    private static RepeatedComparison of(String name, SortedMap<Integer, Judgement> byRun, List<Run> runs, int family) {
+    private static RepeatedComparison of(
+            String name, NavigableMap<Integer, Judgement> byRun, List<Run> runs, int family) {
         List<Integer> counted = usable(byRun);
         List<Judgement> parts = counted.stream().map(byRun::get).toList();
         Judgement.Terms first = (parts.isEmpty() ? byRun.firstEntry().getValue() : parts.getFirst()).terms();

@@ -39,7 +39,7 @@ public record ComparisonText(Judgement comparison) {
             case EQUIVALENT ->
                 "is equivalent" + in + " to within "
                         + Units.figure(100 * comparison.terms().margin()) + "%: " + change();
-            case INCONCLUSIVE, NOT_RUN -> "is inconclusive" + in + doubt();
+            case INCONCLUSIVE, NOT_RUN -> "shows no clear difference" + in + doubt();
         };
     }
 
@@ -67,7 +67,7 @@ public record ComparisonText(Judgement comparison) {
         }
         return reason(Diagnostic.Severity.DILUTING)
                 .map(why -> ": " + change() + ". The true effect may be larger, because " + why)
-                .orElseGet(() -> ", with no effect larger than " + bound() + ": " + change());
+                .orElseGet(() -> ": " + change() + ". That rules out any larger than " + bound());
     }
 
     /** The largest effect that the interval allows, in either direction. */
@@ -87,24 +87,24 @@ public record ComparisonText(Judgement comparison) {
         double low = comparison.low();
         double high = comparison.high();
         if (ratio > ForestPlot.FAR) {
-            return inWords(ForestPlot.times(ratio) + " times", "as fast", "higher", "as much") + ", 95% interval "
+            return inWords(ForestPlot.times(ratio) + " times", "is %s as fast", "higher", "as much") + ", 95% interval "
                     + ForestPlot.times(low) + " to " + ForestPlot.times(high);
         }
         if (isFar(ratio)) {
-            return inWords(ForestPlot.times(1 / ratio) + " times", "slower", "lower", "less") + ", 95% interval "
+            return inWords(ForestPlot.times(1 / ratio) + " times", "is %s slower", "lower", "less") + ", 95% interval "
                     + ForestPlot.times(1 / high) + " to " + ForestPlot.times(1 / low);
         }
         return ratio > 1
-                ? inWords(percent(ratio - 1) + "%", "faster", "higher", "more") + ", "
+                ? inWords(percent(ratio - 1) + "%", "is %s faster", "higher", "more") + ", "
                         + interval(percent(low - 1), percent(high - 1))
-                : inWords(percent(1 - ratio) + "%", "slower", "lower", "less") + ", "
+                : inWords(percent(1 - ratio) + "%", "is slower, with %s less throughput", "lower", "less") + ", "
                         + interval(percent(1 - high), percent(1 - low));
     }
 
     private String inWords(String amount, String ofSpeed, String ofLevel, String ofTime) {
         String metric = comparison.terms().metric();
         if (metric.isEmpty()) {
-            return "is " + amount + " " + (comparison.terms().higherIsBetter() ? ofSpeed : ofLevel);
+            return comparison.terms().higherIsBetter() ? ofSpeed.formatted(amount) : "is " + amount + " " + ofLevel;
         }
         return metric.endsWith("time") || metric.startsWith("time per")
                 ? "takes " + amount + " " + ofTime + " " + metric

@@ -76,14 +76,14 @@ final class EvidenceTable {
     }
 
     TextTable held() {
-        return table("Evidence for", held);
+        return table(held);
     }
 
     TextTable failed() {
-        return table("Evidence failed for", failed);
+        return table(failed);
     }
 
-    private static TextTable table(String heading, List<List<String>> rows) {
-        return TextTable.of("", List.of(heading, "about", "asked for", "found", "checks that held"), rows);
+    private static TextTable table(List<List<String>> rows) {
+        return TextTable.of("", List.of("Variant", "what was checked", "should be", "was", "checks passed"), rows);
     }
 }

@@ -25,6 +25,7 @@ import dev.benchbook.stats.Estimate;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,11 +55,21 @@ public record RunCharts(Run run) {
         return isSuite() ? forest(metric, lines) : trials(metric).above(forest(metric, lines));
     }
 
-    /** The one chart that goes with a sweep's table: its curves, or if it has no axis to draw them along, its intervals. */
+    /** A sweep's curves, or its intervals if it has no axis for them. It has both where the curves span so much that they hide the effects. */
     Chart ofSweep() {
         Readings.Metric metric = new Comparisons(run).metric(null);
-        List<ForestPlot.Line> lines = swept().isPresent() ? List.of() : lines(metric, false);
-        return lines.isEmpty() || lines.size() > ForestPlot.MAX_LINES ? trials(metric) : forest(metric, lines);
+        List<ForestPlot.Line> lines = lines(metric, false);
+        if (lines.isEmpty() || lines.size() > ForestPlot.MAX_LINES) {
+            return trials(metric);
+        }
+        if (swept().isEmpty()) {
+            return forest(metric, lines);
+        }
+        DoubleSummaryStatistics range = run.trials().stream()
+                .mapToDouble(trial -> trial.value(metric.name()))
+                .filter(Double::isFinite)
+                .summaryStatistics();
+        return range.getMax() > ForestPlot.FAR * range.getMin() ? overview(null, false) : trials(metric);
     }
 
     private boolean isSuite() {

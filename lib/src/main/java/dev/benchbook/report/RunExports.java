@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 
@@ -85,10 +86,17 @@ public final class RunExports {
         return WordUtils.wrap(paragraph, MAIL_WIDTH, "\n", false);
     }
 
+    /** Each cell comes after its column's heading. */
     private static String asParagraphs(TextTable table) {
-        return Stream.concat(Stream.of(table.header()), table.rows().stream())
+        return table.rows().stream()
                 .map(row -> WordUtils.wrap(
-                                row.getFirst() + ": " + String.join("; ", row.subList(1, row.size())),
+                                IntStream.range(1, row.size())
+                                        .filter(i -> !row.get(i).isEmpty())
+                                        .mapToObj(i -> (table.header().get(i).isEmpty()
+                                                        ? ""
+                                                        : table.header().get(i) + ": ")
+                                                + row.get(i))
+                                        .collect(joining("; ", row.getFirst() + " - ", "")),
                                 MAIL_WIDTH - 4,
                                 "\n    ",
                                 false)

@@ -182,7 +182,11 @@ public final class RunSummary {
         }
         return unlessEmpty(new TextTable(
                 "",
-                List.of("Variant", "trials", MetricNames.withUnit(metric), "95% interval of this variant alone"),
+                List.of(
+                        "Variant",
+                        "trials",
+                        "geometric mean of " + MetricNames.withUnit(metric),
+                        "95% interval of this variant alone"),
                 List.of(false, true, true, true),
                 rows,
                 ""));

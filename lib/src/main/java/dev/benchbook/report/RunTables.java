@@ -2,6 +2,7 @@ package dev.benchbook.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.diagnostic.SettingDifferences;
@@ -19,7 +20,6 @@ import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.text.Spelling;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -30,11 +30,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
@@ -88,22 +92,31 @@ public final class RunTables {
                 .table();
     }
 
-    public static Table means(Run run, List<String> metrics) {
+    /** A metric that is ever zero has no geometric mean. */
+    public static Table means(Run run, List<String> names) {
         Comparisons comparisons = new Comparisons(run);
-        TableBuilder<Variant> rows = TableBuilder.of("Means", run.definition().variants());
+        List<Readings.Metric> metrics = names.stream().map(comparisons::metric).toList();
+        Predicate<Readings.Metric> positive =
+                metric -> run.trials().stream().noneMatch(trial -> trial.value(metric.name()) <= 0);
+        TableBuilder<Variant> rows = TableBuilder.of(
+                metrics.stream()
+                        .map(metric -> (positive.test(metric) ? "geometric" : "arithmetic") + " mean of "
+                                + MetricNames.withUnit(metric))
+                        .collect(Collectors.collectingAndThen(joining("; "), StringUtils::capitalize)),
+                run.definition().variants());
         withLevels(
                 run.definition().variants().getFirst().levels().size() == 1
                         ? rows.text("variant", Variant::name)
                         : rows,
                 run,
                 Variant::name);
-        metrics.stream()
-                .map(comparisons::metric)
-                .forEach(metric -> rows.number(
-                        MetricNames.withUnit(metric),
-                        variant -> Arrays.stream(Comparisons.array(comparisons.byRound(variant.name(), metric.name())))
-                                .average()
-                                .orElse(Double.NaN)));
+        metrics.forEach(metric -> rows.number(metric.name(), variant -> {
+            DoubleStream values =
+                    DoubleStream.of(Comparisons.array(comparisons.byRound(variant.name(), metric.name())));
+            return positive.test(metric)
+                    ? Math.exp(values.map(Math::log).average().orElse(Double.NaN))
+                    : values.average().orElse(Double.NaN);
+        }));
         return rows.table();
     }
 

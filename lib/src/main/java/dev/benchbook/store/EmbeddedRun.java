@@ -83,7 +83,7 @@ public final class EmbeddedRun {
         }
         try {
             JsonNode stored = Json.MAPPER.readTree(text);
-            if (stored.has("nbformat")) {
+            if (stored.path("cells").isArray()) {
                 return inNotebook(file);
             }
             if (stored.path("format").asInt() <= StoredFile.FORMAT

@@ -86,12 +86,12 @@ public record Call(List<String> parts) {
     }
 
     private static Call time(Duration time) {
-        if (time.getNano() == 0) {
+        if (time.toNanosPart() == 0) {
             return time.toSecondsPart() == 0 && !time.isZero()
                     ? of("ofMinutes", time.toMinutes())
                     : of("ofSeconds", time.toSeconds());
         }
-        return time.getNano() % 1_000_000 == 0
+        return time.toNanosPart() % 1_000_000 == 0
                 ? of("ofMillis", time.toMillis())
                 : of("Duration.ofNanos", time.toNanos());
     }

@@ -3,11 +3,15 @@ package dev.benchbook.workload;
 import dev.benchbook.failure.Require;
 import dev.benchbook.load.jmh.JmhDriver;
 import dev.benchbook.model.workload.JmhSpec;
+import dev.benchbook.system.jvm.BenchmarkCompiler;
 import dev.benchbook.system.jvm.BenchmarkJar;
+import dev.benchbook.system.jvm.UsedLibraries;
 import java.net.URI;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -30,20 +34,25 @@ public final class Jmh extends Workload {
      */
     public static Jmh source(String text, Path... libraries) {
         Require.that(!text.isBlank(), "The source is empty. Give a public class with @Benchmark methods.");
-        Stream<Path> added = Thread.currentThread().getContextClassLoader() instanceof URLClassLoader notebook
-                ? Stream.of(notebook.getURLs()).map(url -> Path.of(URI.create(url.toString())))
-                : Stream.empty();
-        JmhSpec spec = new JmhSpec(
+        List<Path> given = Stream.of(libraries).map(Path::toAbsolutePath).toList();
+        List<Path> added = Thread.currentThread().getContextClassLoader() instanceof URLClassLoader notebook
+                ? Stream.of(notebook.getURLs())
+                        .map(url -> Path.of(URI.create(url.toString())))
+                        .toList()
+                : List.of();
+        Function<List<Path>, JmhSpec> with = more -> new JmhSpec(
                 text,
                 "",
                 Map.of(),
-                Stream.concat(Stream.of(libraries), added)
-                        .map(library -> library.toAbsolutePath().toString())
+                Stream.concat(given.stream(), more.stream())
+                        .map(Path::toString)
                         .distinct()
                         .toList(),
                 "");
-        JmhDriver.compile(spec);
-        return new Jmh(spec);
+        Path classes = BenchmarkCompiler.compile(
+                        with.apply(added), Runtime.version().feature())
+                .classes();
+        return new Jmh(with.apply(UsedLibraries.of(classes, given, added)));
     }
 
     /**

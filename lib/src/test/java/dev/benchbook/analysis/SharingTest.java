@@ -1,11 +1,13 @@
 package dev.benchbook.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.ExperimentFixture;
+import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
@@ -15,6 +17,7 @@ import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -73,7 +76,7 @@ class SharingTest extends ExperimentFixture {
         for (String other : List.of(
                 text.replace("440.0", "441.0"),
                 "",
-                "{\"cells\": []}",
+                "{\"results\": []}",
                 Files.readString(folder.resolve("results/made+up/1/run.json")))) {
             Files.writeString(file, other);
             assertThatThrownBy(() -> Results.read(file)).hasMessageContaining("not a run as save() wrote it");
@@ -85,8 +88,6 @@ class SharingTest extends ExperimentFixture {
         Path notebook = Files.writeString(
                 folder.resolve("n.ipynb"),
                 Json.write(Map.of(
-                        "nbformat",
-                        4,
                         "cells",
                         Stream.of("first", "second")
                                 .map(id -> Map.of("outputs", RunSummary.of(withId(three(), id))))
@@ -196,5 +197,29 @@ class SharingTest extends ExperimentFixture {
                 null);
         // The log ratios are 0.1, 0.2 and 0.3, and t is 4.303 at two degrees of freedom.
         assertThat(Math.log(effects.doubleColumn("high").get(0))).isCloseTo(0.4484, within(1e-4));
+    }
+
+    @Test
+    void theTablesGiveTheResultsOwnFigures() {
+        Results results = SyntheticRuns.stored(SyntheticRuns.run(
+                Schedule.of(Duration.ZERO, ofSeconds(1), 8),
+                three().definition().variants(),
+                8,
+                (variant, round) -> SyntheticRuns.tps(Math.pow(2, round)
+                        * (1 + 0.01 * ((round * variant.name().charAt(0)) % 7)))));
+        assertThat(results.effects().doubleColumn("high").asList())
+                .isEqualTo(results.comparisons().doubleColumn("high").asList());
+        assertThat(SyntheticRuns.stored(SyntheticRuns.named("other", three()))
+                        .means("tps")
+                        .doubleColumn("tps")
+                        .get(0))
+                .isCloseTo(299.38, within(0.01));
+    }
+
+    @Test
+    void givenFiguresAreNotCalledFaster() {
+        assertThat(Compare.paired(new double[] {10, 10, 10, 10, 10}, new double[] {20, 21, 19, 20, 20})
+                        .toString())
+                .startsWith("The variant has 99.9% higher figures");
     }
 }

@@ -78,7 +78,7 @@ class StatisticsTest {
                         .mapToDouble(i -> baseline[i] * Math.exp(0.01 * (i + 1)))
                         .toArray());
         assertThat(Math.log(comparison.low())).isCloseTo(0.03 - 0.0196324, within(1e-6));
-        assertThat(comparison).hasToString("The variant is 3.0% faster, 95% interval 1.0 to 5.1%");
+        assertThat(comparison).hasToString("The variant has 3.0% higher figures, 95% interval 1.0 to 5.1%");
         assertThat(comparison.lowerIsBetter().verdict()).isEqualTo(Verdict.SLOWER);
         assertThat(comparison.margin(0.06).verdict()).isEqualTo(Verdict.EQUIVALENT);
     }
@@ -89,7 +89,8 @@ class StatisticsTest {
         Comparison comparison =
                 Compare.paired(new double[] {1, 1, 1}, new double[] {20 * Math.exp(-0.1), 20, 20 * Math.exp(0.1)});
         assertThat(Benchbook.conclusion(comparison).render().getFirst().data().get("text/plain"))
-                .isEqualTo("The variant is 20 times as fast, 95% interval 15.6 to 25.6. [1]\n[1] Warning: few rounds.");
+                .isEqualTo(
+                        "The variant has 20 times higher figures, 95% interval 15.6 to 25.6. [1]\n[1] Warning: few rounds.");
     }
 
     static Stream<double[][]> degenerate() {

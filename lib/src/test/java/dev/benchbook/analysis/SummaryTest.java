@@ -2,6 +2,7 @@ package dev.benchbook.analysis;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.benchbook.ExperimentFixture;
 import dev.benchbook.display.TextTable;
@@ -55,7 +56,8 @@ class SummaryTest extends ExperimentFixture {
     void anInconclusiveResultSaysWhatItRulesOut() {
         Comparison comparison = new Results(pair(SyntheticRuns.schedule(1), 1.0002, 0, 0)).compare("B");
         assertThat(comparison)
-                .hasToString("B is inconclusive, with no effect larger than 1.2%: +0.0%, 95% interval −1.1 to +1.2%");
+                .hasToString(
+                        "B shows no clear difference: +0.0%, 95% interval −1.1 to +1.2%. That rules out any larger than 1.2%");
         assertThat(DoubleStream.of(0.98, 0.99, 1.01, 1.02).mapToObj(comparison::rulesOut))
                 .containsExactly(true, false, false, true);
     }
@@ -78,10 +80,8 @@ class SummaryTest extends ExperimentFixture {
         Results results = SyntheticRuns.stored(pair(SyntheticRuns.schedule(1), 1.1, 0, 0));
         assertThat(results.compare("B", "page_tables"))
                 .hasToString("B has 50.0% lower page-table memory, 95% interval 49.4 to 50.6%");
-        assertThat(results.means("page_tables")
-                        .doubleColumn("page-table memory (kB)")
-                        .get(0))
-                .isEqualTo(800);
+        assertThat(results.means("page_tables").doubleColumn("page_tables").get(0))
+                .isCloseTo(800, within(1e-9));
         assertThat(results.comparisons().stringColumn("verdict").asList()).containsExactly("FASTER");
         assertThat(TextTable.of(results.comparisons()).text())
                 .contains("faster")

@@ -197,7 +197,7 @@ class VerdictTest extends ExperimentFixture {
         assertThat(same.rulesOut(1.5)).isFalse();
         assertThat(same.toString())
                 .contains("may be larger, because the client is the bottleneck")
-                .doesNotContain("no effect larger");
+                .doesNotContain("rules out");
         assertThat(same.warnings()).singleElement().asString().contains("it used 1.20 cores and the server 0.70");
         assertThat(new Results(pair(jdbc, 1.1, clientBound)).compare("B").verdict())
                 .isEqualTo(Verdict.FASTER);
@@ -209,7 +209,8 @@ class VerdictTest extends ExperimentFixture {
 
         assertThat(comparison.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
         assertThat(comparison.rulesOut(1)).isFalse();
-        assertThat(comparison.toString()).startsWith("The variant is inconclusive, because there were too few rounds");
+        assertThat(comparison.toString())
+                .startsWith("The variant shows no clear difference in figures, because there were too few rounds");
     }
 
     private static Run suite(UnaryOperator<Trial> change) {

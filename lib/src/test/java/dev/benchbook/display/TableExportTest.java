@@ -47,4 +47,10 @@ class TableExportTest {
         assertThatThrownBy(() -> TableExport.latex(Table.create(IntColumn.indexColumn("n", 10_001, 1))))
                 .hasMessageContaining("limit is 10,000");
     }
+
+    @Test
+    void aLargeNumberDoesNotGetTheDecimalsOfASmallOne() {
+        assertThat(TableExport.latex(Table.create(DoubleColumn.create("ratio", 1256.6, 0.0730543, 1.02139))))
+                .contains("\n1257 ", "\n0.07305 ", "\n1.021 ");
+    }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchbook.analysis.Results;
 import dev.benchbook.bisect.Bisection;
+import dev.benchbook.diagnostic.Concern;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.host.FileSet;
 import dev.benchbook.host.QueuePlaces;
@@ -299,7 +300,11 @@ class SourceTest extends SourceFixture {
         UnaryOperator<String> firstStep =
                 bad -> quick.bisect(source, commit, bad).steps().getFirst().id();
 
-        assertThat(firstStep.apply(same)).isEqualTo(firstStep.apply(same));
+        Results first = quick.bisect(source, commit, same).steps().getFirst();
+        boolean spoiltByTheHost = first.comparisons().getString(0, "warnings").contains(Concern.UNEQUAL_NOISE.label);
+        assertThat(firstStep.apply(same).equals(first.id()))
+                .as(first.toString())
+                .isNotEqualTo(spoiltByTheHost);
         assertThat(firstStep.apply(other)).isNotEqualTo(firstStep.apply(other));
     }
 

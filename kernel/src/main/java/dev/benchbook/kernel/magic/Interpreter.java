@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.kernel.shell.Shell;
 import dev.benchbook.kernel.shell.assistance.CodeAnalysis;
+import dev.benchbook.kernel.shell.assistance.JmhNames;
 import dev.benchbook.kernel.shell.evaluation.CellFailure;
 import dev.benchbook.kernel.shell.output.CellExecution;
 import dev.benchbook.text.Spelling;
@@ -28,6 +29,7 @@ public final class Interpreter {
     private static final Pattern MAGIC_LINE = Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*|!)[ \\t]*(.*)$");
     private static final Pattern MAGIC_START = Pattern.compile("(?m)^[ \\t]*(%%?\\w*)\\z");
     private static final Pattern OTHER_LANGUAGE = Pattern.compile("(?m)^[ \\t]*%%(?!time\\b|jmh\\b)[A-Za-z]");
+    private static final Pattern JMH = Pattern.compile("(?m)^[ \\t]*%%jmh\\b");
     private static final Pattern NEGATION = Pattern.compile("(true|false)\\s*;?|[(!].*|[\\w.]+\\(.*");
 
     private final Shell shell;
@@ -174,7 +176,9 @@ public final class Interpreter {
         if (CodeAnalysis.endsInComment(java) || OTHER_LANGUAGE.matcher(before).find()) {
             return new CodeAnalysis.Completions(cursor, List.of());
         }
-        return shell.assistant().complete(java, cursor);
+        return JMH.matcher(before).find()
+                ? new JmhNames(shell.assistant()).complete(java)
+                : shell.assistant().complete(java, cursor);
     }
 
     private static List<CodeAnalysis.Match> files(String typed) {
@@ -193,7 +197,9 @@ public final class Interpreter {
         Magic magic = line.lookingAt() ? magicsByName().get(line.group(1)) : null;
         return magic != null
                 ? Optional.of(magic.usage() + "\n    " + magic.summary())
-                : shell.assistant().inspect(withoutMagics(code), cursor);
+                : JmhNames.help(code, cursor)
+                        .filter(_ -> JMH.matcher(code).find())
+                        .or(() -> shell.assistant().inspect(withoutMagics(code), cursor));
     }
 
     private String withoutMagics(String code) {

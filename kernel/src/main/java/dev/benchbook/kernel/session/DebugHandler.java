@@ -72,6 +72,7 @@ final class DebugHandler {
                 yield Map.of("exceptionBreakpointFilters", List.of());
             }
             case "attach", "configurationDone", "setExceptionBreakpoints" -> Map.of();
+            case "modules" -> Map.of("modules", List.of(), "totalModules", 0);
             case "dumpCell" -> Map.of("sourcePath", "cell.java");
             case "setBreakpoints" -> Map.of("breakpoints", List.of()); // so that JupyterLab draws none
             case "inspectVariables" -> list(List.of());

@@ -219,7 +219,22 @@ var results = Experiment.of("valkey", valkey)
     .warmup(ofSeconds(1)).measure(ofSeconds(2)).rounds(8)
     .run();
 results
-//// jmh | run | A Java method on JMH, under another option of the JVM. A %%jmh cell can hold the class too.
+//// jmh-class | run | A JMH class as a cell, with completion and help. It leaves the workload in a variable.
+%%jmh sorting
+@State(Scope.Thread)
+public class Sorting {
+    @Param("1000") int size;
+    int[] numbers;
+
+    @Setup public void fill() { numbers = new Random(1).ints(size).toArray(); }
+
+    @Benchmark public int[] sort() {
+        int[] copy = numbers.clone();
+        Arrays.sort(copy);
+        return copy;
+    }
+}
+//// jmh | run | A Java method on JMH, under another option of the JVM.
 var boxes = Jmh.source("""
     public class Boxes {
         @Benchmark

@@ -157,6 +157,7 @@ public final class CodeAnalysis {
                 upToName,
                 upToName + "(",
                 upToName.replaceFirst("\\)$", ""),
+                upToName.replaceFirst("(?<![\\w.$])((?:[\\w$]+\\.)*\\p{Lu}[\\w$]*)\\.(\\w+)$", "(($1) null).$2("),
                 code.substring(0, openCall(upToName) + 1))) {
             String queryCode = withContext(candidate).code();
             List<SourceCodeAnalysis.Documentation> found = candidate.isBlank()
