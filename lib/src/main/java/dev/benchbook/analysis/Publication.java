@@ -34,7 +34,6 @@ public final class Publication implements Displayable {
             "05-free-space-map",
             "06-alignment");
 
-    private final String notebook;
     private final Data data;
 
     /**
@@ -51,7 +50,7 @@ public final class Publication implements Displayable {
             List<List<String>> conditions) {}
 
     private Publication(String notebook) {
-        this.notebook = notebook;
+
         try {
             data = Json.MAPPER.readValue(Resources.text(Claim.class, shortName(notebook) + ".json"), Data.class);
         } catch (IOException e) {
