@@ -5,14 +5,21 @@ import static java.util.Objects.requireNonNullElse;
 import dev.benchbook.process.Command;
 import dev.benchbook.text.Units;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Internal. A directory whose subdirectories are evicted, the least recently used first, above a size in bytes. */
 public record DirectoryCache(Path directory, long limit) {
+    /** By path and inode, as an entry does not change once it is in place. */
+    private static final Map<List<Object>, Long> SIZES = new ConcurrentHashMap<>();
+
     public static long configuredLimit() {
         return Units.parseSize(requireNonNullElse(System.getenv("BENCHBOOK_CACHE_LIMIT"), "20GB"));
     }
@@ -25,7 +32,7 @@ public record DirectoryCache(Path directory, long limit) {
                 .sorted(Comparator.comparingLong(File::lastModified).reversed())
                 .toList();
         for (File entry : newestFirst) {
-            total += bytes(entry.toPath());
+            total += sizeOf(entry.toPath());
             if (total > limit && !inUse.contains(entry.toPath())) {
                 remove(entry.toPath(), journal);
             }
@@ -43,5 +50,13 @@ public record DirectoryCache(Path directory, long limit) {
     public static long bytes(Path directory) {
         String kilobytes = Command.of("du", "-sk", directory).attempt().output().split("\\s")[0];
         return kilobytes.matches("\\d+") ? Long.parseLong(kilobytes) * Units.KB : 0;
+    }
+
+    private static long sizeOf(Path entry) {
+        try {
+            return SIZES.computeIfAbsent(List.of(entry, Files.getAttribute(entry, "fileKey")), _ -> bytes(entry));
+        } catch (IOException removedMeanwhile) {
+            return 0;
+        }
     }
 }

@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,24 +35,33 @@ public final class Installation {
     private static final int MIN_MAJOR_VERSION = 15;
     private static final Pattern VERSION = Pattern.compile("\\(PostgreSQL\\) ((\\d+)\\S*)");
 
+    /** Inspecting a build starts six programs, and one run asks for it several times. */
+    private static final Map<List<Object>, Installation> KNOWN = new ConcurrentHashMap<>();
+
     private final Path directory;
     private final int major;
     private final Path shareDirectory;
     private final FileSet files;
+    /** A file that is added changes its folder. */
+    private final FileSet folders;
+
     private final ServerBuild build;
     private final Set<String> settingNames;
+    private final Map<String, Optional<String>> configured = new ConcurrentHashMap<>();
 
     private Installation(
             Path directory,
             int major,
             Path shareDirectory,
             FileSet files,
+            FileSet folders,
             ServerBuild build,
             Set<String> settingNames) {
         this.directory = directory;
         this.major = major;
         this.shareDirectory = shareDirectory;
         this.files = files;
+        this.folders = folders;
         this.build = build;
         this.settingNames = settingNames;
     }
@@ -87,14 +97,18 @@ public final class Installation {
                 .attempt()
                 .orFail("ask initdb where the catalog files are")
                 .replaceFirst("(?s).*\\bshare_path=([^\\n]*).*", "$1"));
-        FileSet files = new FileSet(buildFiles(directory, shareDirectory).stream()
-                .filter(file -> !relinked.contains(file))
+        List<Path> all = buildFiles(directory, shareDirectory);
+        FileSet files = new FileSet(
+                all.stream().filter(file -> !relinked.contains(file)).toList());
+        FileSet folders = new FileSet(all.stream()
+                .flatMap(file -> Stream.ofNullable(file.getParent()))
+                .distinct()
                 .toList());
         ServerBuild build = new ServerBuild(
                 "PostgreSQL " + version.group(1),
                 origin.isEmpty() ? files.fingerprint() : Json.fingerprint(List.of(origin, files.fingerprint())),
                 assertions);
-        return new Installation(directory, major, shareDirectory, files, build, settingNames);
+        return new Installation(directory, major, shareDirectory, files, folders, build, settingNames);
     }
 
     /**
@@ -116,8 +130,15 @@ public final class Installation {
                 directory
                         + " does not hold the programs postgres, initdb, psql and pgbench. Name the bin folder of an installed PostgreSQL.");
         try {
-            return inspect(
-                    requireNonNull(directory.resolve("postgres").toRealPath().getParent()), origin, relinked);
+            Path real =
+                    requireNonNull(directory.resolve("postgres").toRealPath().getParent());
+            return KNOWN.compute(
+                    List.of(real, origin, relinked),
+                    (_, known) -> known != null
+                                    && known.files.changed().isEmpty()
+                                    && known.folders.changed().isEmpty()
+                            ? known
+                            : inspect(real, origin, relinked));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -181,7 +202,7 @@ public final class Installation {
 
     /** The output of pg_config for this option, or empty if it is missing or fails. */
     public Optional<String> config(String option) {
-        return config(directory, option);
+        return configured.computeIfAbsent(option, _ -> config(directory, option));
     }
 
     private static Optional<String> config(Path directory, String option) {
