@@ -250,7 +250,7 @@
                   <goal>test-jar</goal>
                 </goals>
                 <configuration>
-                  <includes>dev/benchbook/testing/**,META-INF/services/**,junit-platform.properties</includes>
+                  <includes>dev/benchbook/testing/**,dev/benchbook/experiment/Cells.class,META-INF/services/**,junit-platform.properties</includes>
                 </configuration>
               </execution>
             </executions>
