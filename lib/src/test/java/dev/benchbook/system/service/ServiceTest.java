@@ -85,7 +85,8 @@ class ServiceTest extends LeakCheckingFixture {
         assertThat(places.stream().flatMap(line -> Stream.of(line.split(" ")).skip(1)))
                 .doesNotHaveDuplicates()
                 .noneMatch(path -> Files.exists(Path.of(path)));
-        assertThat(results.toText()).containsIgnoringWhitespaces("on valkey-server --bind", "Ready when: " + PING);
+        assertThat(results.toText())
+                .containsIgnoringWhitespaces("on valkey-server --bind", ".readyWhen(\"" + PING + "\")");
         assertThat(Experiment.from(results).plan().toString())
                 .contains("would run code that the stored run names", "valkey-server");
     }
