@@ -40,7 +40,7 @@ class UsageTest {
             a a --within 1.5m                     | .baseline("a (1)").variant("a (2)").within(ofSeconds(90))
             a --huge-pages off,2MB                | .variant("huge pages 2MB", HugePages.of("2MB"))
             'a {n}' -P n 1 2 -D 0.5               | .sweep("n", 1, 1.5, 2.0)
-            a b -S 'bash -e' --fail-if-slower .5% | Program.of("bash", "-e", "-c", "b")).gate(0.005)
+            a b -S 'bash -e' --fail-if-slower .5% | Program.of("bash", "-e", "-c", "b")).within(ofMinutes(1)).atLeast(5).gate(0.005)
             --pgbench /a /b                       | .workload(Pgbench.tpcb()).baseline("/a", Build.at("/a"))
             --pgbench -S --pgbench -N             | .variant("-N", Pgbench.simpleUpdate())
             """)
