@@ -76,7 +76,7 @@ class MagicsIT extends SharedKernel {
     }
 
     private static List<String> completions(String code) {
-        return kernel.ask("complete_request", Map.of("code", code, "cursor_pos", code.length()))
+        return kernel.ask("complete", Map.of("code", code, "cursor_pos", code.length()))
                 .reply()
                 .path("matches")
                 .valueStream()
@@ -92,7 +92,7 @@ class MagicsIT extends SharedKernel {
                 .contains("consume(");
         assertThat(completions("%%jmh b\nclass B { int f() { return Math.ab")).contains("abs(");
         assertThat(completions("Blackho")).isEmpty();
-        assertThat(kernel.ask("inspect_request", Map.of("code", "%%jmh b\n@Warmup(time = 1)", "cursor_pos", 11))
+        assertThat(kernel.ask("inspect", Map.of("code", "%%jmh b\n@Warmup(time = 1)", "cursor_pos", 11))
                         .reply()
                         .toString())
                 .contains("unless the experiment sets");
