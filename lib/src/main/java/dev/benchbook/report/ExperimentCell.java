@@ -19,10 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The cell that defines a run's experiment. It runs nothing that the run names. */
@@ -63,8 +64,13 @@ public final class ExperimentCell {
                 .unmatched()
                 .forEach(member ->
                         preamble.add(Call.comment("Left out, as not every variant had it: " + member.describe())));
+        Map<String, List<String>> bySource = new TreeMap<>();
         Secrets.marks(List.of(definition, files))
-                .forEach((name, marks) -> new TreeSet<>(marks).forEach(mark -> askFor(mark, name, marks.size())));
+                .forEach((name, marks) -> bySource.computeIfAbsent(
+                                name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_"), _ -> new ArrayList<>())
+                        .addAll(marks));
+        bySource.forEach((source, marks) -> marks.forEach(mark ->
+                askFor(mark, source + (marks.size() == 1 ? "" : "_" + (marks.indexOf(mark) + 1)))));
         run.header().inputs().forEach(this::bring);
         Call start = Call.of(
                 "Experiment.of",
@@ -86,10 +92,9 @@ public final class ExperimentCell {
         return String.join("\n", preamble) + "\nvar experiment = " + String.join("\n    ", experiment.parts()) + ";\n";
     }
 
-    private void askFor(String mark, String name, int values) {
+    private void askFor(String mark, String source) {
         String variable = "secret" + (secrets.size() + 1);
-        String source =
-                name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_") + (values == 1 ? "" : "_" + (secrets.size() + 1));
+        String name = StringUtils.substringBetween(mark, ":", ":");
         secrets.put(mark, variable);
         preamble.add("var " + variable + " = "
                 + Call.of(

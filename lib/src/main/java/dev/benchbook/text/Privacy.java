@@ -22,9 +22,13 @@ public final class Privacy {
                     System.getProperty("user.home"), requireNonNullElse(System.getenv("HOME"), ""))
             .filter(home -> home.length() > 1)
             .toList();
+    /** A folder's name ends here, and is not the start of a longer one. */
+    private static final String NAME_ENDS = "(?![\\w\\p{L}-]|\\.\\w)";
+
     private static final Pattern HOME = Pattern.compile("(?<![\\w/.-])(?:"
-            + OWN_HOMES.stream().map(home -> Pattern.quote(home) + "|").collect(joining())
-            + "/home/[^/\\s]+)(?=/)");
+            + OWN_HOMES.stream()
+                    .map(home -> Pattern.quote(home) + NAME_ENDS + "|")
+                    .collect(joining()) + "/home/[^/\\s]+(?=/))");
 
     /** Stands for the author's home directory in a stored definition, where ~ could be the author's own text. */
     public static final String HOME_MARK = "‹home›";
@@ -61,7 +65,7 @@ public final class Privacy {
         String result = text;
         for (String home : homes) {
             result = result.contains(home)
-                    ? result.replaceAll(NO_PATH_BEFORE + Pattern.quote(home) + "(?=/)", replacement)
+                    ? result.replaceAll(NO_PATH_BEFORE + Pattern.quote(home) + NAME_ENDS, replacement)
                     : result;
         }
         return result;

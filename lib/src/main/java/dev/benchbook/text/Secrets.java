@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchbook.model.BenchbookException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -60,6 +61,9 @@ public final class Secrets {
 
     /** The fields of a definition that hold SQL, Java or data. */
     private static final Set<String> CODE = Set.of("sql", "source", "text");
+
+    /** A program's standard input, which may be a script or a list of variables. */
+    private static final String INPUT = "input";
 
     /** The marks of the secrets that this process has met, so that a program's own output cannot give one away. */
     private static final Map<String, String> KNOWN = new ConcurrentHashMap<>();
@@ -182,7 +186,7 @@ public final class Secrets {
                             entry.getValue(),
                             variable && entry.getKey().equals("value")
                                     ? object.path("name").asText()
-                                    : entry.getKey())));
+                                    : field.equals(INPUT) ? "" : entry.getKey())));
         } else if (node instanceof ArrayNode array) {
             if (field.equals("command")) {
                 return Json.MAPPER.valueToTree(
@@ -222,13 +226,13 @@ public final class Secrets {
                         type);
     }
 
-    /** The marks in a value, by their secrets' names. */
+    /** The marks in a value, in their order, by their secrets' names. */
     public static Map<String, Set<String>> marks(Object value) {
         return MARK.matcher(Json.write(value))
                 .results()
                 .collect(Collectors.groupingBy(
                         found -> found.group(1),
                         TreeMap::new,
-                        Collectors.mapping(MatchResult::group, Collectors.toSet())));
+                        Collectors.mapping(MatchResult::group, Collectors.toCollection(LinkedHashSet::new))));
     }
 }

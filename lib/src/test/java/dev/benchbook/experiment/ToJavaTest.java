@@ -149,6 +149,26 @@ class ToJavaTest extends ExperimentFixture {
     }
 
     @Test
+    void eachSecretHasAVariableOfItsOwnInTheOrderOfUse() {
+        Definition stored = Experiment.of("e")
+                .workload(Program.of("true"))
+                .baseline("A", Env.of("V", "‹secret:API_TOKEN:ffff›"))
+                .variant("B", Env.of("V", "‹secret:API_TOKEN:0000›"), Env.of("W", "‹secret:api_token:1111›"))
+                .definition();
+        assertThat(Cells.of(stored))
+                .containsSubsequence(
+                        "secret1 =",
+                        "\"API_TOKEN_1\"",
+                        "secret2 =",
+                        "\"API_TOKEN_2\"",
+                        "secret3 =",
+                        "\"API_TOKEN_3\"",
+                        "\"V\", secret1",
+                        "\"V\", secret2",
+                        "\"W\", secret3");
+    }
+
+    @Test
     void benchmarksAndTheirSuitesComeBack() throws Exception {
         Jmh source = Jmh.source("""
                 public class B {

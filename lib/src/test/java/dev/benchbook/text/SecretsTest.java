@@ -3,6 +3,7 @@ package dev.benchbook.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.benchbook.workload.Program;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -86,5 +87,21 @@ class SecretsTest {
             })
     void allOfAValueIsHidden(String text) {
         assertThat(Secrets.hidden(text)).doesNotContain("fish");
+    }
+
+    @Test
+    void aProgramsInputIsReadAsACommand() {
+        assertThat(Secrets.hiddenIn(
+                                Program.of("cat").input("PGPASSWORD=inPut55\n").spec())
+                        .toString())
+                .contains("‹secret:PGPASSWORD:")
+                .doesNotContain("inPut55");
+    }
+
+    @Test
+    void theHomeIsMarkedAlsoAtTheEndOfAPath() {
+        String home = System.getProperty("user.home");
+        assertThat(Privacy.withHomeMark("cd %1$s && ls %1$sx %1$s.old %1$s".formatted(home)))
+                .isEqualTo("cd ‹home› && ls %1$sx %1$s.old ‹home›".formatted(home));
     }
 }
