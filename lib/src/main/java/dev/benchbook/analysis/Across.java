@@ -34,6 +34,16 @@ public final class Across implements Displayable {
         return found.agree();
     }
 
+    /** Each variant's mean, or its comparison in the only run that can judge it. */
+    List<Comparison> comparisons() {
+        return text.comparisons().stream()
+                .map(one -> one.onlyRun()
+                        .map(only -> new Comparison(
+                                only.getValue(), List.of(text.runs().get(only.getKey() - 1))))
+                        .orElseGet(() -> new Comparison(one.mean(), text.runs())))
+                .toList();
+    }
+
     private RepeatedComparison find(String variant) {
         List<String> names =
                 text.comparisons().stream().map(RepeatedComparison::name).toList();

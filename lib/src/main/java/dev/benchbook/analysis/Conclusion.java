@@ -26,7 +26,8 @@ public record Conclusion(List<?> parts) implements Answers.Answer {
     public static Conclusion of(List<?> parts) {
         return new Conclusion(parts.stream()
                 .<Object>flatMap(part -> switch (part) {
-                    case List<?> list -> list.stream();
+                    case List<?> list -> of(list).parts().stream();
+                    case Across across -> across.comparisons().stream();
                     case Results results ->
                         new Comparisons(results.run()).suites().stream().map(results::compare);
                     default -> Stream.of(part);

@@ -2,19 +2,18 @@ package dev.benchbook.inference;
 
 import dev.benchbook.analysis.Verdict;
 import dev.benchbook.diagnostic.Diagnostic;
-import dev.benchbook.model.Definition;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.stats.Estimate;
 import dev.benchbook.stats.RandomEffects;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -78,9 +77,13 @@ public record RepeatedComparison(
             String name, NavigableMap<Integer, Judgement> byRun, List<Run> runs, int family) {
         List<Integer> counted = usable(byRun);
         List<Judgement> parts = counted.stream().map(byRun::get).toList();
-        Judgement.Terms first = (parts.isEmpty() ? byRun.firstEntry().getValue() : parts.getFirst()).terms();
+        Judgement.Terms first = (parts.isEmpty() ? byRun.values() : parts)
+                .stream()
+                        .map(Judgement::terms)
+                        .min(Comparator.comparingDouble(Judgement.Terms::margin))
+                        .orElseThrow();
         boolean alike = counted.stream()
-                        .map(number -> question(runs.get(number - 1), name))
+                        .map(number -> Question.of(runs.get(number - 1), name))
                         .distinct()
                         .count()
                 == 1;
@@ -91,8 +94,8 @@ public record RepeatedComparison(
                             family,
                             new Judgement.Absence(
                                     parts.size() < 2
-                                            ? "Fewer than two of the runs have a valid comparison of it."
-                                            : "Its treatments, its baseline or its suite are not the same in all the runs, so they do not ask one question.",
+                                            ? "A mean needs two runs that have it, with a valid comparison of three rounds or more."
+                                            : "Its treatments, its load, its baseline or its suite are not the same in all the runs, so they do not ask one question.",
                                     true)),
                     List::of);
             return new RepeatedComparison(name, byRun, List.of(), none, none, false);
@@ -114,24 +117,11 @@ public record RepeatedComparison(
                 model.agreement() >= ALPHA / family);
     }
 
-    /** What sets a variant apart from its baseline. */
-    private static List<Object> question(Run run, String name) {
-        Definition definition = run.definition();
-        List<Variant> suite = definition.suite(name);
-        Variant variant = suite.isEmpty() ? definition.variant(name) : suite.getFirst();
-        Variant baseline = definition.variant(variant.block());
-        return List.of(
-                suite.stream().map(Variant::name).collect(Collectors.toSet()),
-                baseline.suite(),
-                only(variant, baseline),
-                only(baseline, variant));
-    }
-
-    /** Each machine keeps its builds and libraries in folders of its own. */
-    private static Set<String> only(Variant one, Variant other) {
-        return one.treatments().stream()
-                .filter(treatment -> !other.treatments().contains(treatment))
-                .map(treatment -> treatment.call().replaceAll("\\s+", "").replaceAll("\"(/|~|‹home›)[^\"]*/", "\""))
-                .collect(Collectors.toSet());
+    /** The one run that can judge it, if there is just one. */
+    public Optional<Map.Entry<Integer, Judgement>> onlyRun() {
+        List<Integer> usable = usable(byRun);
+        return byRun.entrySet().stream()
+                .filter(run -> usable.equals(List.of(run.getKey())))
+                .findFirst();
     }
 }

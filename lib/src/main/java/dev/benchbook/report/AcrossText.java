@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.chart.Chart;
 import dev.benchbook.chart.ForestPlot;
 import dev.benchbook.display.Bundle;
+import dev.benchbook.display.Displayable;
 import dev.benchbook.display.TableBuilder;
 import dev.benchbook.display.TextTable;
 import dev.benchbook.failure.Require;
@@ -12,6 +13,8 @@ import dev.benchbook.inference.Comparisons;
 import dev.benchbook.inference.Judgement;
 import dev.benchbook.inference.RepeatedComparison;
 import dev.benchbook.model.run.Run;
+import dev.benchbook.store.EmbeddedRun;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +101,8 @@ public record AcrossText(List<Run> runs, List<RepeatedComparison> comparisons) {
                 .filter(row -> Double.isFinite(row.found().ratio()))
                 .toList();
         return ForestPlot.of(
-                "Each run, and the mean of the runs, with 95% intervals",
+                "Each run" + (rows.stream().anyMatch(row -> row.run().equals(MEAN)) ? ", and the mean of the runs" : "")
+                        + ", with 95% intervals",
                 "difference (%) in "
                         + RunFacts.metric(runs.stream()
                                 .filter(Run::gaveFigures)
@@ -121,8 +125,7 @@ public record AcrossText(List<Run> runs, List<RepeatedComparison> comparisons) {
 
     /** Rows of what differs, one of its values, and the numbers of the runs that have that. */
     public List<List<String>> differences() {
-        List<Map<String, String>> facts =
-                runs.stream().map(RunFacts::conditions).toList();
+        List<Map<String, String>> facts = RunFacts.conditions(runs);
         return RunFacts.differing(facts)
                 .flatMap(name -> IntStream.range(0, runs.size())
                         .boxed()
@@ -154,7 +157,9 @@ public record AcrossText(List<Run> runs, List<RepeatedComparison> comparisons) {
         return Headline.render(
                 headlines,
                 List.of(summary),
-                "The mean's interval allows for the variation between runs, as well as within them."
+                (pooled.isEmpty()
+                                ? ""
+                                : "The mean's interval allows for the variation between runs, as well as within them.")
                         + (pooled.stream().anyMatch(one -> one.counted().size() < FEW_RUNS)
                                 ? " So few runs say little of that variation, which makes it wide: a further run narrows it more than further rounds."
                                 : ""),
@@ -171,7 +176,13 @@ public record AcrossText(List<Run> runs, List<RepeatedComparison> comparisons) {
     private static Headline headline(RepeatedComparison one) {
         Headline mean = Headline.of(one.mean());
         return one.counted().isEmpty()
-                ? mean
+                ? one.onlyRun()
+                        .map(only -> {
+                            Headline alone = Headline.of(only.getValue());
+                            return new Headline(
+                                    "In run " + only.getKey() + " alone, " + alone.text(), alone.colour(), true);
+                        })
+                        .orElse(mean)
                 : new Headline(
                         "The " + one.counted().size() + " runs "
                                 + (one.agree()
@@ -183,6 +194,16 @@ public record AcrossText(List<Run> runs, List<RepeatedComparison> comparisons) {
     }
 
     private static List<String> cells(RepeatedComparison one) {
+        Optional<Map.Entry<Integer, Judgement>> only = one.onlyRun();
+        if (only.isPresent()) {
+            Judgement alone = only.get().getValue();
+            return List.of(
+                    one.name(),
+                    "only " + only.get().getKey(),
+                    "",
+                    ComparisonText.cell(alone.ratio(), alone.low(), alone.high(), ComparisonText.isFar(alone.ratio())),
+                    "");
+        }
         if (one.counted().isEmpty()) {
             return List.of(
                     one.name(),
@@ -210,23 +231,26 @@ public record AcrossText(List<Run> runs, List<RepeatedComparison> comparisons) {
                         + (far ? "×" : "%"));
     }
 
-    /** Which run is which, and what differs between them. */
-    public List<TextTable> details() {
+    /** Which run is which, each with its trials, and what differs between them. */
+    public List<Displayable> details() {
         List<List<String>> differences = differences();
-        return List.of(
-                TextTable.of(
-                        "",
-                        List.of("Run", "experiment", "started", "machine"),
-                        IntStream.range(0, runs.size())
-                                .mapToObj(i -> List.of(
-                                        Integer.toString(i + 1),
-                                        runs.get(i).definition().name(),
-                                        Provenance.when(runs.get(i)),
-                                        Provenance.machine(runs.get(i))))
-                                .toList()),
-                TextTable.of(
-                        "",
-                        List.of("What differs", "value", "in the runs"),
-                        differences.isEmpty() ? List.of(List.of("nothing that is recorded", "", "")) : differences));
+        return Stream.<Displayable>concat(
+                        IntStream.range(0, runs.size()).mapToObj(i -> withTrials(i + 1, runs.get(i))),
+                        Stream.of(TextTable.of(
+                                "",
+                                List.of("What differs", "value", "in the runs"),
+                                differences.isEmpty()
+                                        ? List.of(List.of("nothing that is recorded", "", ""))
+                                        : differences)))
+                .toList();
+    }
+
+    private static Bundle withTrials(int number, Run run) {
+        String line = "Run " + number + " is \"" + run.definition().name() + "\", "
+                + run.header().id() + ". " + Provenance.of(List.of(run));
+        Map<String, String> data =
+                new HashMap<>(Headline.render(List.of(), line, List.of()).data());
+        data.put(EmbeddedRun.MEDIA_TYPE, EmbeddedRun.pack(run));
+        return new Bundle(data, Map.of());
     }
 }

@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -52,8 +54,17 @@ final class RunFacts {
         return figures;
     }
 
-    /** The first variant's conditions, and for each other variant what sets it apart from the first. */
-    static Map<String, String> conditions(Run run) {
+    /** For each run, the first variant's conditions, and what sets each other variant apart from the first. One that no other run has is only named. */
+    static List<Map<String, String>> conditions(List<Run> runs) {
+        Map<String, Long> counts = runs.stream()
+                .flatMap(run -> run.definition().variants().stream())
+                .collect(Collectors.groupingBy(Variant::name, Collectors.counting()));
+        return runs.stream()
+                .map(run -> conditionsOf(run, variant -> counts.getOrDefault(variant.name(), 0L) > 1))
+                .toList();
+    }
+
+    private static Map<String, String> conditionsOf(Run run, Predicate<Variant> isShared) {
         Map<String, String> facts = new LinkedHashMap<>();
         run.header().machine().forEach(fact -> facts.put(fact.name(), fact.value()));
         facts.put("Method", new MethodText(run).sentences());
@@ -74,7 +85,7 @@ final class RunFacts {
         facts.put("Variants", run.definition().describeLevels());
         Map<String, String> first = conditions(run, variants.getFirst());
         facts.putAll(first);
-        for (Variant variant : variants) {
+        for (Variant variant : variants.stream().filter(isShared).toList()) {
             Map<String, String> own = conditions(run, variant);
             differing(List.of(first, own))
                     .forEach(name -> facts.put(variant.name() + ": " + name, own.getOrDefault(name, ABSENT)));

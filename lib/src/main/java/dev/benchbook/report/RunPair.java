@@ -48,7 +48,7 @@ public record RunPair(Run here, Run there) {
 
     /** Rows of a name, its value there and its value here. */
     public List<List<String>> differences() {
-        List<Map<String, String>> conditions = List.of(RunFacts.conditions(there), RunFacts.conditions(here));
+        List<Map<String, String>> conditions = RunFacts.conditions(List.of(there, here));
         List<Map<String, String>> figures = List.of(RunFacts.figures(there), RunFacts.figures(here));
         List<List<String>> rows = rows(RunFacts.differing(conditions), conditions);
         return Stream.of(

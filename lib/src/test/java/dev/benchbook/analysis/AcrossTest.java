@@ -4,15 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchbook.Benchbook;
 import dev.benchbook.ExperimentFixture;
+import dev.benchbook.model.Definition;
 import dev.benchbook.model.Schedule;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Fact;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.stats.RandomEffects;
+import dev.benchbook.store.EmbeddedRun;
+import dev.benchbook.text.Json;
 import dev.benchbook.treatment.Build;
+import dev.benchbook.treatment.Env;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.treatment.Treatment;
+import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Workload;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +103,71 @@ class AcrossTest extends ExperimentFixture {
         assertThat(Results.across(run(1.05, Build.at("/opt/a/bin")), run(1.05, Build.at("/srv/b/bin")))
                         .agree("B"))
                 .isTrue();
+    }
+
+    private Results pair(Variant baseline, Variant variant, double margin) {
+        Run run = run(1.05).run();
+        Definition like = run.definition();
+        ObjectNode changed = Json.MAPPER.valueToTree(like);
+        changed.put("margin", margin).set("variants", Json.MAPPER.valueToTree(List.of(baseline, variant)));
+        Run.Header header = new Run.Header(
+                run.header().id(),
+                Instant.EPOCH,
+                "",
+                "",
+                Json.MAPPER.convertValue(changed, Definition.class),
+                1,
+                List.of(),
+                Map.of(),
+                List.of());
+        return new Results(new Run(header, run.status(), run.trials(), List.of()));
+    }
+
+    private Results pair(Treatment baseline, Treatment variant) {
+        return pair(
+                SyntheticRuns.variant("A", null).with(List.of(baseline.spec())),
+                SyntheticRuns.variant("B", "A").with(List.of(variant.spec())),
+                0.01);
+    }
+
+    private Results pair(Workload baseline, Workload variant, double margin) {
+        return pair(
+                new Variant("A", null, List.of(), List.of(), baseline.spec()),
+                new Variant("B", "A", List.of(), List.of(), variant.spec()),
+                margin);
+    }
+
+    @Test
+    void swappedSidesHaveNoMeanButAnotherFolderDoes() {
+        Results here = pair(Build.at("/opt/pg16/bin"), Build.at("/opt/pg17/bin"));
+        assertThat(Results.across(here, pair(Build.at("/srv/x/pg16/bin"), Build.at("/srv/x/pg17/bin")))
+                        .agree("B"))
+                .isTrue();
+        Jdbc few = Jdbc.selectOnly().clients(1);
+        Jdbc many = Jdbc.selectOnly().clients(2);
+        assertThat(List.of(
+                        Results.across(here, pair(Build.at("/opt/pg17/bin"), Build.at("/opt/pg16/bin"))),
+                        Results.across(pair(few, many, 0.01), pair(many, few, 0.01)),
+                        Results.across(run(1.05, Env.of("Z", "1 2")), run(1.05, Env.of("Z", "12")))))
+                .allSatisfy(across -> assertThat(across.compare("B").toString()).contains("do not ask one question"));
+    }
+
+    @Test
+    void theStrictestMarginHoldsInAnyOrder() {
+        Results lax = pair(Jdbc.selectOnly(), Jdbc.selectOnly(), 0.9);
+        Results strict = pair(Jdbc.selectOnly(), Jdbc.selectOnly(), 0.01);
+        assertThat(List.of(Results.across(lax, strict), Results.across(strict, lax)))
+                .allMatch(across -> across.compare("B").verdict() != Verdict.EQUIVALENT);
+    }
+
+    @Test
+    void whatOnlyOneRunCanJudgeHasThatRunsVerdictAndAllRunsAreCarried() {
+        Across across = Results.across(run(2, "2", SyntheticRuns.schedule(3)), run(1.05));
+        assertThat(across.toString()).startsWith("In run 2 alone, B is 5.0% faster");
+        assertThat(Benchbook.conclusion(List.of(across)).toString()).contains("Measured on", "B is 5.0% faster");
+        assertThat(across.render())
+                .filteredOn(part -> part.data().containsKey(EmbeddedRun.MEDIA_TYPE))
+                .hasSize(2);
     }
 
     @Test
