@@ -1,15 +1,21 @@
 package dev.benchbook.display;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchbook.model.run.Run;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. The answers that are on display. One that rests on a run says so once its experiment has another. */
 public final class Answers {
     private static final Map<Shown, Answer> SHOWN = new ConcurrentHashMap<>();
+
+    /** By the experiment's name. */
+    private static final Map<String, Latest> LATEST = new ConcurrentSkipListMap<>();
 
     private Answers() {}
 
@@ -19,39 +25,61 @@ public final class Answers {
         List<Run> runs();
     }
 
-    static void note(Shown place, @Nullable Object value) {
-        if (value instanceof Answer answer && !answer.runs().isEmpty()) {
-            SHOWN.put(place, answer);
-        } else {
-            SHOWN.remove(place);
+    private record Latest(Run run, Supplier<Bundle> notice) {
+        boolean overtakes(Answer answer) {
+            List<Run> own = answer.runs().stream()
+                    .filter(other ->
+                            other.definition().name().equals(run.definition().name()))
+                    .toList();
+            return !own.isEmpty() && own.stream().noneMatch(this::isNoNewerThan);
+        }
+
+        private boolean isNoNewerThan(Run other) {
+            return other.header().id().equals(run.header().id())
+                    ? other.trials().size() >= run.trials().size()
+                    : other.header().started().isAfter(run.header().started());
         }
     }
 
-    /** Puts the notice above each answer that has an earlier run of this experiment in place of this one. */
-    public static void outdate(Run latest, Supplier<Bundle> notice) {
+    /** Draws the value in this place, and keeps track of it if it is an answer. */
+    static void show(Shown place, @Nullable Object value) {
+        if (value instanceof Answer answer && !answer.runs().isEmpty()) {
+            SHOWN.put(place, answer);
+            place.draw(withNotices(answer));
+        } else {
+            SHOWN.remove(place);
+            place.draw(value);
+        }
+    }
+
+    /** From now on, the notice stands above each answer that has an earlier run of this experiment in place of this one. */
+    public static void outdate(Run run, Supplier<Bundle> notice) {
+        Latest latest = new Latest(run, notice);
+        LATEST.put(run.definition().name(), latest);
         SHOWN.forEach((place, answer) -> {
-            List<Run> earlier = answer.runs().stream()
-                    .filter(run ->
-                            run.definition().name().equals(latest.definition().name()))
-                    .toList();
-            if (!earlier.isEmpty()
-                    && earlier.stream()
-                            .noneMatch(run ->
-                                    run.header().id().equals(latest.header().id())
-                                            && run.trials().size()
-                                                    == latest.trials().size())) {
-                Bundle now = notice.get();
-                Bundle then = answer.render().getFirst();
-                place.draw(Bundle.html(
-                        Template.fill(
-                                "outdated",
-                                Map.of(
-                                        "now",
-                                        now.data().getOrDefault("text/html", ""),
-                                        "then",
-                                        then.data().getOrDefault("text/html", ""))),
-                        now.text() + "\n\nBefore:\n" + then.text()));
+            if (latest.overtakes(answer)) {
+                place.draw(withNotices(answer));
             }
         });
+    }
+
+    private static Displayable withNotices(Answer answer) {
+        List<Bundle> now = LATEST.values().stream()
+                .filter(latest -> latest.overtakes(answer))
+                .map(latest -> latest.notice().get())
+                .toList();
+        if (now.isEmpty()) {
+            return answer;
+        }
+        Bundle then = answer.render().getFirst();
+        return Bundle.html(
+                Template.fill(
+                        "outdated",
+                        Map.of("now", now.stream().map(Answers::html).collect(joining()), "then", html(then))),
+                now.stream().map(Bundle::text).collect(joining("\n\n")) + "\n\nBefore:\n" + then.text());
+    }
+
+    private static String html(Bundle bundle) {
+        return bundle.data().getOrDefault("text/html", "");
     }
 }

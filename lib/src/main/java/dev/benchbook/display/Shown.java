@@ -28,8 +28,7 @@ public final class Shown {
 
     /** Shows another value in the same place. */
     public void update(@Nullable Object value) {
-        Answers.note(this, value);
-        draw(value);
+        Answers.show(this, value);
     }
 
     synchronized void draw(@Nullable Object value) {

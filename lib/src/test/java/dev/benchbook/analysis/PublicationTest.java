@@ -128,6 +128,16 @@ class PublicationTest extends ExperimentFixture {
     }
 
     @Test
+    void anAnswerHasANoticeForEachExperimentThatHasBeenRunAgainEvenBeforeItWasShown() {
+        List<Results> earlier = List.of(measured("one", "B", 1.1, 6), measured("two", "B", 1.1, 6));
+        Conclusion.overtaking(measured("one", "C", 1.2, 8));
+        Benchbook.display(Benchbook.conclusion(earlier));
+        assertThat(shown.getLast()).startsWith("Out of date: \"one\"");
+        Conclusion.overtaking(measured("two", "D", 1.3, 8));
+        assertThat(shown.getLast()).contains("C is 20.0% faster", "D is 30.0% faster");
+    }
+
+    @Test
     void aWrongNameGetsTheRightOnes() {
         assertThatThrownBy(() -> Publication.of("alignement")).hasMessageContaining("alignment");
         assertThatThrownBy(() -> Publication.of("page-sizes").rerun(measured("mine", "2 MB", 1, 6)))
