@@ -140,5 +140,21 @@ class ReportIT {
         assertThat(EmbeddedRun.json(Results.read(mailed).run())).isEqualTo(EmbeddedRun.json(sent.run()));
         Files.writeString(mailed, html.replace("-run=\"H4sI", "-run=\"AAAA"));
         assertThatThrownBy(() -> Results.read(mailed)).hasMessageContaining("is damaged");
+        Files.writeString(mailed, html.substring(0, html.indexOf("<tr data-benchbook-run")));
+        assertThatThrownBy(() -> Results.read(mailed)).hasMessageContaining("is cut short");
+    }
+
+    @Test
+    void aNotebookWithoutOutputsGetsNoReportAndIsToldWhereTheyAre() throws IOException {
+        Map<String, ?> cell = Map.of(
+                "cell_type", "code", "metadata", Map.of(), "source", "1", "outputs", List.of(), "execution_count", 1);
+        Files.writeString(
+                folder.resolve("n.ipynb"),
+                Json.write(Map.of("nbformat", 4, "nbformat_minor", 4, "metadata", Map.of(), "cells", List.of(cell))));
+        Files.createFile(folder.resolve("n.out.ipynb"));
+        Terminal.Result result = new Terminal(folder, Map.of()).run(Installed.command(), "report", "n.ipynb");
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.toString()).contains("Name n.out.ipynb");
+        assertThat(folder.resolve("n.html")).doesNotExist();
     }
 }

@@ -12,6 +12,7 @@ import dev.benchbook.store.Store;
 import dev.benchbook.text.Privacy;
 import dev.benchbook.text.Spelling;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -57,7 +58,7 @@ final class RunLookup {
         List<Run> runs = shown(file, name);
         return runs.stream()
                 .filter(run -> run.header().id().equals(id))
-                .findFirst()
+                .max(Comparator.comparingInt(run -> run.trials().size()))
                 .orElseThrow(() -> new BenchbookException(file + " does not show the run " + id + ". It has: "
                         + runs.stream().map(RunLookup::nameAndId).distinct().collect(joining("; ")) + "."));
     }

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import org.jsoup.select.Elements;
 
 /** Internal. Serialises a whole run as one value, for a notebook's output, a report or a JSON file. */
 public final class EmbeddedRun {
@@ -30,6 +33,9 @@ public final class EmbeddedRun {
 
     /** In a report. */
     private static final String ATTRIBUTE = "data-benchbook-run";
+
+    /** On a report's body: how many runs it was made with. */
+    private static final String COUNT = "data-benchbook-count";
 
     private static final int MAX_BYTES = 1 << 28;
 
@@ -74,7 +80,12 @@ public final class EmbeddedRun {
                         + ". Name a report, a notebook or a saved run.");
         String text = TextFiles.readNamed(file).stripLeading();
         if (text.startsWith("<")) {
-            return Jsoup.parse(text).select("[" + ATTRIBUTE + "]").stream()
+            Document page = Jsoup.parse(text);
+            Elements holders = page.select("[" + ATTRIBUTE + "]");
+            Require.that(
+                    holders.size() >= NumberUtils.toInt(page.body().attr(COUNT)),
+                    file + " is cut short, and lacks some of its runs. Ask for the report again.");
+            return holders.stream()
                     .map(holder -> unpack(
                             holder.attr(ATTRIBUTE),
                             "A run in " + file.getFileName(),

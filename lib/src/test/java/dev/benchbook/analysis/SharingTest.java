@@ -99,6 +99,21 @@ class SharingTest extends ExperimentFixture {
     }
 
     @Test
+    void aRunThatIsShownBeforeAndAfterItGrewIsReadWhole() throws IOException {
+        Run whole = three();
+        Run begun = new Run(whole.header(), whole.status(), whole.trials().subList(0, 3), List.of());
+        Path notebook = Files.writeString(
+                folder.resolve("n.ipynb"),
+                Json.write(Map.of(
+                        "cells",
+                        Stream.of(begun, whole)
+                                .map(run -> Map.of("outputs", RunSummary.of(run)))
+                                .toList())));
+        assertThat(Results.read(notebook, "made up", whole.header().id()).run().trials())
+                .hasSameSizeAs(whole.trials());
+    }
+
+    @Test
     void theListSaysWhatEachRunCompared() {
         SyntheticRuns.stored(three());
         assertThat(Results.list().getString(0, "variants")).isEqualTo("A, B, C");

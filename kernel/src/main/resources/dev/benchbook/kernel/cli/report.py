@@ -41,9 +41,13 @@ def warn_of_private_text():
             for what, pattern in private_patterns():
                 if re.search(pattern, text):
                     print(f"Warning: the {part} of cell {number} seems to hold {what}. It is in the report.", file=sys.stderr)
+
+
+def require_outputs():
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
     if code and not any(cell.outputs for cell in code):
-        print("Warning: the notebook has no saved outputs. Run it and save it first.", file=sys.stderr)
+        ran = source.removesuffix(".ipynb") + ".out.ipynb"
+        sys.exit(f"{source} has no saved outputs. " + (f"Name {ran}, where benchbook run saved them." if os.path.exists(ran) else "Run it and save it first."))
 
 
 def attach_runs():
@@ -144,6 +148,7 @@ def fill_contents(page):
         page.nav.decompose()
 
 
+require_outputs()
 warn_of_private_text()
 inline_pasted_pictures()
 IPythonRenderer.inline_math = lambda _, body: formula(body, "inline")
