@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Internal. The settings that a session of pgbench or psql starts with. */
@@ -60,12 +61,12 @@ public final class SessionSettings {
                 .isPresent();
     }
 
-    /** The values as SHOW formats them. Defaults can be omitted when comparing servers of the same build. */
-    public Map<String, String> shown(boolean withDefaults) {
+    /** The values as SHOW formats them. Most that have their default are left out. */
+    public Map<String, String> shown(Predicate<String> evenAtDefault) {
         Map<String, String> shown = new TreeMap<>();
         values.values().stream()
                 .filter(setting -> !INCIDENTAL.matcher(setting.name()).matches())
-                .filter(setting -> withDefaults
+                .filter(setting -> evenAtDefault.test(setting.name())
                         || setting.source().equals("configuration file")
                         || !setting.value().equals(setting.builtIn())
                         || List.of("data_checksums", "debug_assertions", "jit compiler")

@@ -49,6 +49,33 @@ final class EvidenceTable {
                     .values()
                     .forEach(checks -> add(name, checks));
         }
+        addUntreated(run);
+    }
+
+    /** What a baseline had of the settings that only its variants ask for. */
+    private void addUntreated(Run run) {
+        List<String> asked = held.stream().map(row -> row.get(1)).distinct().toList();
+        held.addAll(
+                0,
+                run.definition().variants().stream()
+                        .filter(variant -> variant.reference() == null)
+                        .flatMap(baseline -> run.trialsOf(baseline.name()).stream()
+                                .limit(1)
+                                .flatMap(trial -> asked.stream()
+                                        .filter(trial.conditions().settings()::containsKey)
+                                        .filter(name -> trial.conditions().evidence().stream()
+                                                .noneMatch(
+                                                        check -> check.subject().equals(name)))
+                                        .map(name -> List.of(
+                                                baseline.suite(),
+                                                name,
+                                                "left as it is",
+                                                requireNonNull(trial.conditions()
+                                                        .settings()
+                                                        .get(name)),
+                                                ""))))
+                        .distinct()
+                        .toList());
     }
 
     private static String claim(Evidence evidence) {

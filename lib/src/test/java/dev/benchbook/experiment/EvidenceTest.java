@@ -35,6 +35,18 @@ class EvidenceTest extends LeakCheckingFixture {
     }
 
     @Test
+    void theResultShowsWhatTheBaselineHadInstead() {
+        Results results = brief("instead")
+                .workload(Jdbc.script("SELECT 1"))
+                .baseline("A")
+                .variant("B", Setting.of("Enable_Sort", "off"))
+                .warmup(Duration.ZERO)
+                .measure(ofMillis(50))
+                .run();
+        assertThat(results.toMarkdown()).containsPattern("A +\\| enable\\W?_sort +\\| left as it is +\\| on");
+    }
+
+    @Test
     void aSettingCountsOnlyWithItsValueInTheSessionOfTheLoad() {
         Results results = brief("values")
                 .workload(Jdbc.script("SELECT 1"))

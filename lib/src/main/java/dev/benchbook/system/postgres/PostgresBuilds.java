@@ -19,10 +19,12 @@ import dev.benchbook.system.Preparation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class PostgresBuilds {
     private final Map<Installation, Boolean> canPrewarm = new HashMap<>();
     private final List<PostgresSystem> unvalidated = new ArrayList<>();
     private final Map<Installation, Path> premapLibraries = new HashMap<>();
+    private final Set<String> askedNames = new HashSet<>();
     private @Nullable String againstPremapping;
     private @Nullable Snapshots snapshots;
     private @Nullable Boolean layoutSupported;
@@ -40,6 +43,12 @@ final class PostgresBuilds {
     /** Adds a variant's system to those that are to be validated. */
     void add(PostgresSystem system) {
         unvalidated.add(system);
+        askedNames.addAll(system.asked().keySet());
+    }
+
+    /** The settings that any variant asks for. */
+    Set<String> askedNames() {
+        return askedNames;
     }
 
     /** The build that this plan runs on. */

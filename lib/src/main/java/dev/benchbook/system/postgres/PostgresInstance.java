@@ -188,7 +188,7 @@ final class PostgresInstance implements Instance, SqlServer {
 
     private void readSettings() {
         SessionSettings session = cluster.plainSession();
-        settings.putAll(session.shown(system.comparesBuilds()));
+        settings.putAll(session.shown(system::storesDefault));
         plan().host()
                 .field("/proc/" + cluster.postmaster().number() + "/status", "THP_enabled")
                 .ifPresent(flag -> settings.put(Trial.TRANSPARENT_PAGES, flag.equals("0") ? "ruled out" : "allowed"));

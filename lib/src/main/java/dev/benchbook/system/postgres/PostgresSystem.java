@@ -228,8 +228,9 @@ final class PostgresSystem implements SystemUnderTest, PostgresBuild {
         return demand.clients();
     }
 
-    boolean comparesBuilds() {
-        return builds.several();
+    /** Whether a setting is stored even where it has its default: another build may have another, or a variant changes it. */
+    boolean storesDefault(String name) {
+        return builds.several() || builds.askedNames().contains(name);
     }
 
     Map<String, String> settings() {
