@@ -92,7 +92,7 @@ final class Planner {
                 peak(variant -> variant.system().footprint().disk())
                         + datasets.values().stream().mapToLong(Long::longValue).sum(),
                 hostChanges(),
-                method(),
+                method(count),
                 notRun);
     }
 
@@ -181,7 +181,7 @@ final class Planner {
                 : Optional.empty();
     }
 
-    private List<String> method() {
+    private List<String> method(int rounds) {
         return Stream.of(
                         cutShort.stream()
                                 .map(run -> "finishing the run " + run.header().id() + ", which was cut short after "
@@ -196,7 +196,8 @@ final class Planner {
                                                 .orElse(
                                                         "a pilot measures what slices do to the load, and chooses their length or whole trials")),
                         Stream.ofNullable(experiment.schedule().order().budget())
-                                .map(budget -> "as many rounds as " + Units.time(budget) + " allows, each with "
+                                .map(budget -> "as many rounds as " + Units.time(budget) + " allows, at a guess "
+                                        + rounds + ", each with "
                                         + Units.time(experiment.schedule().warmup()) + " of warm-up and "
                                         + Units.time(experiment.schedule().measure())
                                         + " of measuring for each variant"),

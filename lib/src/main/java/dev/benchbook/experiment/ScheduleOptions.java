@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ScheduleOptions {
 
     private static final int DEFAULT_ROUNDS = 8;
+    private static final int ROUNDS_FOR_A_VERDICT = 3;
 
     @Nullable
     Duration warmup;
@@ -130,12 +131,14 @@ final class ScheduleOptions {
                 new TimeBudget(budget, drivers.size(), costs.overhead().plus(chosenWarmup));
         Duration chosenMeasure = requireNonNullElse(
                 measure, rounds == null ? time.bestMeasure(costs.measure()) : time.measureFor(rounds, costs.measure()));
-        Duration least = chosenWarmup.plus(chosenMeasure).multipliedBy(2L * drivers.size());
+        int counted = Math.min(ROUNDS_FOR_A_VERDICT, requireNonNullElse(rounds, ROUNDS_FOR_A_VERDICT));
+        Duration least = chosenWarmup.plus(chosenMeasure).multipliedBy((long) counted * drivers.size());
         Require.that(
                 least.compareTo(budget) < 0 || fewest > 0 || (rounds != null && rounds == 1),
-                Units.time(budget) + " is too short: two rounds of " + Units.count(drivers.size(), "trial") + " take "
+                Units.time(budget) + " is too short: " + counted + " rounds of " + Units.count(drivers.size(), "trial")
+                        + " take "
                         + Units.time(least)
-                        + " without their overhead. Give more time, fewer variants, or a shorter warmup() and measure().");
+                        + " without their overhead, and fewer give no verdict. Give within() more time, or have fewer variants or a shorter warmup() and measure().");
         return schedule(chosenWarmup, chosenMeasure);
     }
 

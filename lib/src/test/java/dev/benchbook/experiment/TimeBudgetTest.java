@@ -68,7 +68,7 @@ class TimeBudgetTest {
     @Test
     void whatCannotBeDoneIsRefusedWithTheRemedy() {
         assertThatThrownBy(() -> within(ofSeconds(30), READS, 8))
-                .hasMessageContainingAll("too short", "32 s", "more time");
+                .hasMessageContainingAll("too short", "48 s", "more time");
         options.precision = new Schedule.Precision(0.01, ofMinutes(1));
         assertThatThrownBy(() -> within(ofMinutes(5), READS, 2)).hasMessageContaining("budget of its own");
     }
