@@ -54,7 +54,8 @@ public final class ForestPlot {
                 .filter(words -> !words.isEmpty())
                 .distinct()
                 .toList();
-        UnaryOperator<String> mark = words -> words.isEmpty() ? "" : "[" + (warnings.indexOf(words) + 1) + "] ";
+        UnaryOperator<String> mark = words ->
+                words.isEmpty() ? "" : "[" + Integer.toString(10 + warnings.indexOf(words), Character.MAX_RADIX) + "] ";
         for (Line line : lines) {
             double y = -rows.size();
 

@@ -33,7 +33,7 @@ record MachineWait(MachineQueue place, Consumer<String> progress) {
             if (attempt > 0) {
                 progress.accept("Waiting for " + (free ? "an earlier run" : RecoveryWatcher.holder())
                         + " to finish: a machine runs one at a time. This is number " + Math.max(1, ahead)
-                        + " in the queue, and has waited "
+                        + " in the queue · has waited "
                         + Units.time(ofSeconds(ofNanos(now - began).toSeconds())));
             }
             Thread.sleep(Math.min(LONGEST_PAUSE_MILLIS, 200 + 40L * attempt));

@@ -140,7 +140,10 @@ public final class AttributionText {
         sentences.add("It rests on " + Units.count(attribution.rounds(), "round")
                 + (stacks == 0 ? "" : (waits == 0 ? " and " : ", ") + Units.count(stacks, "stack sample"))
                 + (waits == 0 ? "" : " and " + Units.count(waits, "wait sample"))
-                + ". The 95% intervals hold together, and only what has moved beyond them is named.");
+                + ", as arithmetic means."
+                + (Double.isFinite(rows.get(1).radius())
+                        ? " The 95% intervals hold together, and only what has moved beyond them is named."
+                        : ""));
         if (attribution.has("runs")) {
             sentences.add("An operation is one run of the program.");
         }
@@ -148,8 +151,7 @@ public final class AttributionText {
             sentences.add("An operation is one transaction of the load that is replayed.");
         }
         if (!rows.getFirst().moved() && Set.of(Verdict.FASTER, Verdict.SLOWER).contains(comparison.verdict())) {
-            sentences.add(
-                    "These are plain means. The verdict is sharper, as it takes ratios and allows for the order of the starts.");
+            sentences.add("The verdict is sharper, as it takes ratios and allows for the order of the starts.");
         }
         if (hasServer()) {
             sentences.add(
@@ -201,7 +203,12 @@ public final class AttributionText {
     private TextTable textTable() {
         return new TextTable(
                 "",
-                List.of("For each operation", "", variant.block(), variant.name(), "difference"),
+                List.of(
+                        "For each operation, in " + unit(rows.getFirst()),
+                        "",
+                        variant.block(),
+                        variant.name(),
+                        "difference"),
                 List.of(false, false, true, true, true),
                 shown().stream()
                         .map(row -> List.of(
@@ -250,7 +257,7 @@ public final class AttributionText {
             marks.add(new Panel.Mark(kind(row), Panel.Shape.ESTIMATE, List.of(middle), List.of(y)));
         }
         return Optional.of(new Chart(List.of(Panel.Axes.ofRows(
-                "Where " + variant.name() + " differs from " + variant.block(),
+                "Where \"" + variant.name() + "\" differs from \"" + variant.block() + "\"",
                 Panel.Axis.of("difference in time per operation (" + unit(rows.getFirst()) + ")"),
                 times.stream()
                         .map(row -> new Panel.RowLabel(StringUtils.abbreviate(name(row), 36), change(row)))

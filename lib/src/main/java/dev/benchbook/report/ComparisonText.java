@@ -62,12 +62,15 @@ public record ComparisonText(Judgement comparison) {
             // With several comparisons, an interval that holds at every look takes more rounds to exist at all.
             String otherwise = comparison.terms().anyTime() && Double.isInfinite(comparison.high())
                     ? "there were too few rounds for so many comparisons"
-                    : "the rounds differ too much";
+                    : "its figures scatter too much";
             return ", because " + reason(Diagnostic.Severity.UNKNOWN_NOISE).orElse(otherwise);
         }
         return reason(Diagnostic.Severity.DILUTING)
                 .map(why -> ": " + change() + ". The true effect may be larger, because " + why)
-                .orElseGet(() -> ": " + change() + ". That rules out any larger than " + bound());
+                .orElseGet(() -> ": " + change()
+                        + (largestFactor() > 2
+                                ? ". That is too wide to rule much out"
+                                : ". That rules out a change of more than " + bound()));
     }
 
     /** The largest effect that the interval allows, in either direction. */

@@ -57,7 +57,7 @@ class SummaryTest extends ExperimentFixture {
         Comparison comparison = new Results(pair(SyntheticRuns.schedule(1), 1.0002, 0, 0)).compare("B");
         assertThat(comparison)
                 .hasToString(
-                        "B shows no clear difference: +0.0%, 95% interval −1.1 to +1.2%. That rules out any larger than 1.2%");
+                        "B shows no clear difference: +0.0%, 95% interval −1.1 to +1.2%. That rules out a change of more than 1.2%");
         assertThat(DoubleStream.of(0.98, 0.99, 1.01, 1.02).mapToObj(comparison::rulesOut))
                 .containsExactly(true, false, false, true);
     }

@@ -51,7 +51,7 @@ class MachineQueueTest {
             }
             assertThat(waiting.get()).isEqualTo("held");
         }
-        assertThat(lines.getFirst()).contains("number 2 in the queue, and has waited");
+        assertThat(lines.getFirst()).contains("number 2 in the queue · has waited");
     }
 
     @Test
