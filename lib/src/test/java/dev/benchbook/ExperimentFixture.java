@@ -16,8 +16,6 @@ import dev.benchbook.postgres.Postgres;
 import dev.benchbook.process.Libc;
 import dev.benchbook.workload.Jdbc;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -114,12 +112,6 @@ public abstract class ExperimentFixture {
         return table.where(table.stringColumn("variant").isEqualTo(variant))
                 .doubleColumn(column)
                 .mean();
-    }
-
-    protected static int freePort() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        }
     }
 
     protected static void assumeRoot() {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import dev.benchbook.analysis.Results;
 import dev.benchbook.process.Libc;
+import dev.benchbook.process.Ports;
 import dev.benchbook.testing.Traces;
 import dev.benchbook.testing.WholeMachine;
 import java.io.File;
@@ -119,7 +120,7 @@ class BrowserIT {
     }
 
     private Process startLab() throws IOException {
-        port = Terminal.freePort();
+        port = Ports.reserve();
         Map<String, String> own = new HashMap<>(Map.of("BENCHBOOK_SIZE", "smoke", "JUPYTER_TOKEN", token));
         Stream.of("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR").forEach(name -> own.put(name, folder.toString()));
         return new Terminal(folder, own)

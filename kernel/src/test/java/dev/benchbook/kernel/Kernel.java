@@ -12,16 +12,16 @@ import dev.benchbook.kernel.message.Codec;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.transport.Channel;
+import dev.benchbook.process.Ports;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.zeromq.SocketType;
@@ -34,6 +34,7 @@ final class Kernel implements AutoCloseable {
     static final Path JARS = CHECKOUT.resolve("kernel/target/jars");
     static final String WITHOUT_AGENT = "without agent";
     private static final int PATIENCE_MILLIS = 120_000;
+    private static final int ASK_AGAIN_MILLIS = 5000;
 
     final Process process;
     final Codec codec;
@@ -82,13 +83,9 @@ final class Kernel implements AutoCloseable {
         ObjectNode fields = new ObjectMapper()
                 .createObjectNode()
                 .put("key", UUID.randomUUID().toString());
-        List<ServerSocket> reserved = new ArrayList<>();
+
         for (String channel : List.of("shell", "control", "iopub", "stdin", "hb")) {
-            reserved.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-            fields.put(channel + "_port", reserved.getLast().getLocalPort());
-        }
-        for (ServerSocket socket : reserved) {
-            socket.close();
+            fields.put(channel + "_port", Ports.reserve());
         }
         Path file = Files.writeString(Files.createTempFile(folder, "connection", ".json"), fields.toString());
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
@@ -127,10 +124,28 @@ final class Kernel implements AutoCloseable {
         stdin = connect(SocketType.DEALER, "stdin");
         iopub = connect(SocketType.SUB, "iopub");
         connect(SocketType.REQ, "hb");
-        do {
-            send(shell, "kernel_info_request", Map.of());
-            next(shell);
-        } while (iopub.receive(200).isEmpty());
+        awaitStart(folder.resolve("kernel.log"));
+    }
+
+    /** Asks until both the reply and a broadcast arrive, as Jupyter does: what is sent while a socket still connects can be lost. */
+    private void awaitStart(Path log) throws IOException {
+        long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
+        while (!isAnswered(send(shell, "kernel_info_request", Map.of()))
+                || iopub.receive(200).isEmpty()) {
+            if (!process.isAlive() || System.currentTimeMillis() > deadline) {
+                String failure = (process.isAlive() ? "the kernel is silent" : "the kernel has ended") + ":\n"
+                        + Files.readString(log);
+                close();
+                throw new AssertionError(failure);
+            }
+        }
+    }
+
+    /** Late replies to earlier requests are dropped. */
+    private boolean isAnswered(Message request) {
+        return Stream.generate(() -> shell.receive(ASK_AGAIN_MILLIS))
+                .takeWhile(Optional::isPresent)
+                .anyMatch(reply -> reply.orElseThrow().parent().equals(request.header()));
     }
 
     private Channel connect(SocketType type, String name) {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.benchbook.host.Host;
 import dev.benchbook.kernel.message.Message;
+import dev.benchbook.process.Ports;
 import dev.benchbook.testing.Traces;
 import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Resources;
@@ -51,8 +52,8 @@ class SlurmIT {
                                         .read("/proc/sys/kernel/hostname")
                                         .orElseThrow()
                                         .split("\\.")[0])
-                        .replace("@PORT1@", "" + Terminal.freePort())
-                        .replace("@PORT2@", "" + Terminal.freePort()));
+                        .replace("@PORT1@", "" + Ports.reserve())
+                        .replace("@PORT2@", "" + Ports.reserve()));
         environment = Map.of("SLURM_CONF", folder.resolve("slurm.conf").toString());
         Files.createDirectory(folder.resolve("spool"));
         slurm("/usr/sbin/mungekey", "--create", "--keyfile=" + folder.resolve("munge.key"));

@@ -12,8 +12,6 @@ import dev.benchbook.process.Libc;
 import dev.benchbook.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,12 +90,6 @@ record Terminal(Path folder, Map<String, String> environment, List<String> befor
                 .map(text ->
                         text.asText() + text.valueStream().map(JsonNode::asText).collect(joining()))
                 .collect(joining("\n"));
-    }
-
-    static int freePort() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        }
     }
 
     static void assumeRoot() {

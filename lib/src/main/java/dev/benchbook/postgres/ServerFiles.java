@@ -5,9 +5,8 @@ import dev.benchbook.host.Directories;
 import dev.benchbook.host.Journal;
 import dev.benchbook.model.BenchbookException;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -31,7 +30,8 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
 
     /** Writes the files for these settings, and returns the free port that they configure. */
     int write(Map<String, String> settings) {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        try {
+            int port = Ports.reserve();
             // A tool may make a role of its own, with a weak password. Only the socket, which is private, admits that.
             Path hba = Files.writeString(
                     folder.resolve("pg_hba.conf"),
@@ -39,11 +39,11 @@ record ServerFiles(Path folder, Path socketDirectory, Installation installation,
                             + " 127.0.0.1/32 scram-sha-256\n");
             Path conf = Files.writeString(
                     folder.resolve("postgresql.conf"),
-                    Configuration.file(provideFor(settings), free.getLocalPort(), socketDirectory, hba, data()));
+                    Configuration.file(provideFor(settings), port, socketDirectory, hba, data()));
             for (Path file : List.of(hba, conf)) {
                 Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
             }
-            return free.getLocalPort();
+            return port;
         } catch (IOException e) {
             throw new BenchbookException(
                     folder.getParent() + " is full, or cannot be written (" + e.getMessage()

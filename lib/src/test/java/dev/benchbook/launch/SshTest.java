@@ -13,6 +13,7 @@ import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.postgres.Installation;
 import dev.benchbook.process.Command;
+import dev.benchbook.process.Ports;
 import dev.benchbook.source.Source;
 import dev.benchbook.testing.TestRepository;
 import dev.benchbook.testing.Traces;
@@ -64,7 +65,7 @@ class SshTest extends ExperimentFixture {
                 .forEach(name -> Command.of("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", keys.resolve(name))
                         .attempt()
                         .orFail("make a key"));
-        int port = freePort();
+        int port = Ports.reserve();
         Files.writeString(keys.resolve("sshd_config"), """
     ListenAddress 127.0.0.1:%d
     HostKey %2$s/host

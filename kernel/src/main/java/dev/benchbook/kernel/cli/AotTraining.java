@@ -6,10 +6,9 @@ import dev.benchbook.kernel.message.Codec;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.session.Session;
 import dev.benchbook.kernel.transport.Channel;
+import dev.benchbook.process.Ports;
 import dev.benchbook.text.Resources;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,13 +32,9 @@ final class AotTraining {
         ObjectNode fields = new ObjectMapper()
                 .createObjectNode()
                 .put("key", UUID.randomUUID().toString());
-        List<ServerSocket> reserved = new ArrayList<>();
+
         for (String channel : List.of("shell", "control", "iopub", "stdin", "hb")) {
-            reserved.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-            fields.put(channel + "_port", reserved.getLast().getLocalPort());
-        }
-        for (ServerSocket socket : reserved) {
-            socket.close();
+            fields.put(channel + "_port", Ports.reserve());
         }
         ConnectionFile connection = new ConnectionFile(fields);
         Session session = Session.open(() -> connection);

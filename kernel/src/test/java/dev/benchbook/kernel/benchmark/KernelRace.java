@@ -7,10 +7,9 @@ import dev.benchbook.host.Host;
 import dev.benchbook.kernel.message.ConnectionFile;
 import dev.benchbook.kernel.message.Message;
 import dev.benchbook.kernel.transport.Channel;
+import dev.benchbook.process.Ports;
 import dev.benchbook.text.Units;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,9 +61,7 @@ final class KernelRace implements AutoCloseable {
                 .put("transport", "tcp")
                 .put("signature_scheme", "hmac-sha256");
         for (String channel : List.of("shell", "control", "iopub", "stdin", "hb")) {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                fields.put(channel + "_port", free.getLocalPort());
-            }
+            fields.put(channel + "_port", Ports.reserve());
         }
         Path file = Files.writeString(Path.of("connection.json").toAbsolutePath(), fields.toString());
         ProcessBuilder builder = new ProcessBuilder(new ObjectMapper()
