@@ -1,5 +1,6 @@
 package dev.benchbook.diagnostic;
 
+import dev.benchbook.model.Schedule;
 import dev.benchbook.stats.Estimate;
 import java.util.Optional;
 
@@ -8,9 +9,6 @@ public final class RoundChecks {
     /** With fewer rounds an interval is wide. */
     public static final int FEW = 5;
 
-    /** With fewer, the spread has one degree of freedom, and the interval rests wholly on the assumption of normal noise. */
-    static final int FEWEST = 3;
-
     private RoundChecks() {}
 
     /** What stands in the way of an interval from so many figures on a side. */
@@ -18,7 +16,7 @@ public final class RoundChecks {
         if (count > 0 && Double.isNaN(estimate.mean())) {
             return Optional.of(Diagnostic.of(Concern.NO_RATIO).as(Diagnostic.Severity.UNKNOWN_NOISE));
         }
-        return count < FEWEST || estimate.hasInterval()
+        return count < Schedule.ROUNDS_FOR_A_VERDICT || estimate.hasInterval()
                 ? ofRounds(count, sequential)
                 : Optional.of(Diagnostic.of(estimate.freedom() == 0 ? Concern.ONE_ORDER : Concern.NO_VARIANCE)
                         .as(Diagnostic.Severity.UNKNOWN_NOISE));
@@ -27,7 +25,7 @@ public final class RoundChecks {
     /** An interval that holds at every look needs one round more than {@link #FEW} to exist at all. */
     static Optional<Diagnostic> ofRounds(int count, boolean sequential) {
         int enough = sequential ? FEW + 1 : FEW;
-        if (count < (sequential ? enough : FEWEST)) {
+        if (count < (sequential ? enough : Schedule.ROUNDS_FOR_A_VERDICT)) {
             return Optional.of(
                     Diagnostic.of(Concern.TOO_FEW_ROUNDS, count, enough).as(Diagnostic.Severity.UNKNOWN_NOISE));
         }

@@ -68,7 +68,7 @@ final class Planner {
                                 .minus(Schedule.RUN_OVERHEAD)
                                 .minus(pilots)
                                 .dividedBy(trial.multipliedBy(Math.max(1, variants.size()))),
-                        Math.clamp(rounds.fewest(), 1, rounds.rounds()),
+                        rounds.guaranteed(),
                         rounds.rounds());
         List<Integer> left = IntStream.rangeClosed(1, count)
                 .filter(round -> !variants.stream().allMatch(variant -> isDone(variant, round)))

@@ -233,7 +233,7 @@ final class RoundRunner {
         for (int round : again) {
             for (RoundOrder.Entry entry : RoundOrder.of(round, recorder.header.seed(), blocks())) {
                 if (entry.block().name().equals(block)
-                        && (round <= rounds.fewest()
+                        && (round <= rounds.guaranteed()
                                 || !timer.timeIsUp(entry.block().variants().size()))) {
                     runBlock(round, entry.block(), entry.seed());
                 }

@@ -65,7 +65,7 @@ final class RunTimer {
         Duration all = timeFor(rounds.rounds(), trialsInRound);
         return budgetLeft()
                 .filter(left -> left.compareTo(all) < 0)
-                .map(left -> ObjectUtils.max(left, timeFor(rounds.fewest(), trialsInRound)))
+                .map(left -> ObjectUtils.max(left, timeFor(rounds.guaranteed(), trialsInRound)))
                 .orElse(all);
     }
 }

@@ -90,7 +90,7 @@ final class SliceEligibility {
         Duration budget = rounds.precision() == null
                 ? rounds.budget()
                 : rounds.precision().budget();
-        Duration least = schedule.warmup().plus(schedule.measure()).multipliedBy(rounds.fewest());
+        Duration least = schedule.warmup().plus(schedule.measure()).multipliedBy(rounds.guaranteed());
         return budget == null
                 ? all
                 : ObjectUtils.min(all, ObjectUtils.max(least, budget.dividedBy(experiment.variants.size())));

@@ -37,11 +37,11 @@ record StoppingRule(Schedule.Rounds rounds) {
             return Optional.of("It stopped because no variant could be compared with its baseline.");
         }
         if (precision == null) {
-            if (timeIsUp && round >= rounds.fewest()) {
+            if (timeIsUp && round >= rounds.guaranteed()) {
                 return Optional.of(Run.Status.TIME_USED);
             }
             return GateCheck.of(run)
-                    .filter(check -> round < rounds.rounds() && round >= rounds.fewest() && check.isSettled())
+                    .filter(check -> round < rounds.rounds() && round >= rounds.guaranteed() && check.isSettled())
                     .map(_ -> "It stopped once the figures had decided the gate.");
         }
         String aim = "±" + Units.figure(100 * precision.halfWidth()) + "%";

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class ScheduleOptions {
 
     private static final int DEFAULT_ROUNDS = 8;
-    private static final int ROUNDS_FOR_A_VERDICT = 3;
 
     @Nullable
     Duration warmup;
@@ -131,15 +130,16 @@ final class ScheduleOptions {
                 new TimeBudget(budget, drivers.size(), costs.overhead().plus(chosenWarmup));
         Duration chosenMeasure = requireNonNullElse(
                 measure, rounds == null ? time.bestMeasure(costs.measure()) : time.measureFor(rounds, costs.measure()));
-        int counted = Math.min(ROUNDS_FOR_A_VERDICT, requireNonNullElse(rounds, ROUNDS_FOR_A_VERDICT));
+        Schedule chosen = schedule(chosenWarmup, chosenMeasure);
+        int counted = chosen.order().guaranteed();
         Duration least = chosenWarmup.plus(chosenMeasure).multipliedBy((long) counted * drivers.size());
         Require.that(
-                least.compareTo(budget) < 0 || fewest > 0 || (rounds != null && rounds == 1),
+                least.compareTo(budget) < 0 || fewest > 0 || counted == 1,
                 Units.time(budget) + " is too short: " + counted + " rounds of " + Units.count(drivers.size(), "trial")
                         + " take "
                         + Units.time(least)
                         + " without their overhead, and fewer give no verdict. Give within() more time, or have fewer variants or a shorter warmup() and measure().");
-        return schedule(chosenWarmup, chosenMeasure);
+        return chosen;
     }
 
     private Schedule schedule(Duration chosenWarmup, Duration chosenMeasure) {

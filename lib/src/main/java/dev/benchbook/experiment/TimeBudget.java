@@ -49,7 +49,7 @@ record TimeBudget(Duration total, int trials, Duration fixedCost) {
     private double relativeWidth(Duration measure) {
         double rounds = rounds(measure);
         double variance = 1 + EQUAL_NOISE_SECONDS / measure.toSeconds();
-        return rounds < 3
+        return rounds < Schedule.ROUNDS_FOR_A_VERDICT
                 ? Double.POSITIVE_INFINITY
                 : new Estimate(0, Math.sqrt(variance / rounds), rounds - 2, rounds).radius(0.05);
     }

@@ -25,6 +25,10 @@ public record Schedule(
         @Nullable Duration timeout,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean warmupMayGrow) {
     public static final int MAX_ROUNDS = 9999;
+
+    /** With fewer, the spread has one degree of freedom, and an interval rests wholly on the assumption of normal noise. */
+    public static final int ROUNDS_FOR_A_VERDICT = 3;
+
     public static final Duration DEFAULT_WARMUP = ofSeconds(3);
     public static final Duration DEFAULT_MEASURE = ofSeconds(8);
 
@@ -39,7 +43,7 @@ public record Schedule(
      * @param batched whether all trials of a variant run before those of the next
      * @param balanced whether the start order is balanced over rounds. Without that, as in format 1, intervals are plain paired ones
      * @param budget the time for the whole run, if rounds go on for as long as it lasts
-     * @param fewest the rounds that are run even if they outlast the budget
+     * @param fewest what the user gave for {@link #guaranteed}, or 0
      * @param gate a slowdown, as a fraction. The run ends early once that is shown or ruled out
      */
     public record Rounds(
@@ -59,6 +63,11 @@ public record Schedule(
                 @Nullable Precision precision,
                 @Nullable Duration budget) {
             this(rounds, seed, batched, balanced, precision, budget, 0, null);
+        }
+
+        /** The rounds that are run even if they outlast the budget. */
+        public int guaranteed() {
+            return Math.min(rounds, fewest == 0 && budget != null ? ROUNDS_FOR_A_VERDICT : fewest);
         }
 
         /** So many rounds, interleaved and balanced. */

@@ -113,9 +113,9 @@ public final class DesignText {
         }
         Duration budget = run.definition().schedule().order().budget();
         if (budget != null) {
-            int fewest = run.definition().schedule().order().fewest();
+            int fewest = run.definition().schedule().order().guaranteed();
             return " The time budget was " + Units.time(budget)
-                    + (fewest < run.rounds() ? "." : ", or " + Units.count(fewest, "round") + " if they take longer.")
+                    + (fewest != run.rounds() ? "." : ", or " + Units.count(fewest, "round") + " if they take longer.")
                     + (run.status().ending() == null || run.status().ranItsCourse()
                             ? ""
                             : " " + run.status().ending());

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResumingAndStoppingTest extends FakeMachineFixture {
@@ -119,6 +120,15 @@ class ResumingAndStoppingTest extends FakeMachineFixture {
                 .as("rounds of 6 s in 60 s, less 2 s for the run itself and 10 s for the pilot")
                 .hasSize(8);
         assertThat(results.toString()).contains("time budget was").doesNotContain("stopping early");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 3", "1, 1", "4, 4"})
+    void aTimeBudgetThatProvesTooShortStillGivesAVerdict(int atLeast, int rounds) throws InterruptedException {
+        machine.rounds(new Schedule.Rounds(9999, null, false, true, null, ofSeconds(9), atLeast, null));
+        Results results = machine.run();
+        assertThat(results.figures("B", "tps")).as("rounds of 6 s").hasSize(rounds);
+        assertThat(results.toString()).contains("The time budget was 9 s, or " + rounds + " round");
     }
 
     @Test
