@@ -31,13 +31,13 @@ public final class Answers {
                     .filter(other ->
                             other.definition().name().equals(run.definition().name()))
                     .toList();
-            return !own.isEmpty() && own.stream().noneMatch(this::isNoNewerThan);
+            return !own.isEmpty() && own.stream().allMatch(this::supersedes);
         }
 
-        private boolean isNoNewerThan(Run other) {
+        private boolean supersedes(Run other) {
             return other.header().id().equals(run.header().id())
-                    ? other.trials().size() >= run.trials().size()
-                    : other.header().started().isAfter(run.header().started());
+                    ? run.trials().size() > other.trials().size()
+                    : !run.header().started().isBefore(other.header().started());
         }
     }
 

@@ -28,7 +28,6 @@ import org.apache.commons.lang3.StringUtils;
  * its interval is over the rounds. The intervals of all that could be named hold together.
  */
 public final class Attribution {
-    private static final double ALPHA = 0.05;
 
     /** A function or a wait event is a candidate if it has this share of its whole in either variant. */
     private static final double LEAST_SHARE = 0.01;
@@ -141,10 +140,10 @@ public final class Attribution {
         candidates.addAll(sampled(Kind.WAIT_EVENT, Attribution::waits, "session_time", "wait_samples", elapsed));
         candidates.addAll(counts(elapsed));
         List<Row> all = candidates.stream()
-                .map(candidate -> row(candidate, ALPHA / candidates.size()))
+                .map(candidate -> row(candidate, Judgement.ALPHA / candidates.size()))
                 .toList();
         return Stream.of(
-                        Stream.of(row(new Candidate(Kind.TOTAL, "time per operation", total, 0, 0), ALPHA)),
+                        Stream.of(row(new Candidate(Kind.TOTAL, "time per operation", total, 0, 0), Judgement.ALPHA)),
                         all.stream().filter(row -> row.kind() == Kind.PART),
                         all.stream()
                                 .filter(row ->

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. A ratio with its interval and its diagnostics. The verdict is decided here, and put in words elsewhere. */
 public final class Judgement {
-    private static final double ALPHA = 0.05;
+    static final double ALPHA = 0.05;
 
     private final Estimate estimate;
     private final Terms terms;

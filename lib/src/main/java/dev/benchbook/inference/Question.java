@@ -5,6 +5,7 @@ import dev.benchbook.model.TreatmentSpec;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.workload.WorkloadCall;
+import dev.benchbook.text.Privacy;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -16,7 +17,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** What sets a variant apart from its baseline, as the calls that only one of them has. Runs can be averaged if theirs are equal. */
 record Question(String variant, String baseline, Set<String> ofVariant, Set<String> ofBaseline) {
-    private static final Pattern FOLDER = Pattern.compile("(?<=[\\s\"=])(?:~|‹home›)?/(?:[^\"\\s]*/)?");
+    private static final Pattern FOLDER =
+            Pattern.compile("(?<=[\\s\"=])(?:~|" + Privacy.HOME_MARK + ")?/(?:[^\"\\s]*/)?");
 
     /** One for each member of a suite. */
     static Set<Question> of(Run run, String name) {

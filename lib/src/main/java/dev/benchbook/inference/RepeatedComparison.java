@@ -31,7 +31,7 @@ public record RepeatedComparison(
         Judgement mean,
         Judgement next,
         boolean agree) {
-    private static final double ALPHA = 0.05;
+
     private static final double NORMAL_QUANTILE = 1.959964;
 
     /** Each variant that a run compares with a baseline, and each suite's mean. */
@@ -114,7 +114,7 @@ public record RepeatedComparison(
                 counted,
                 new Judgement(model.mean(), terms, diluting),
                 new Judgement(model.prediction(), terms, diluting),
-                model.agreement() >= ALPHA / family);
+                model.agreement() >= Judgement.ALPHA / family);
     }
 
     /** The one run that can judge it, if there is just one. */
