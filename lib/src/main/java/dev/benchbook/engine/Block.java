@@ -16,6 +16,6 @@ record Block(String name, List<ResolvedVariant> variants) {
 
     String describe(boolean together) {
         return variants.stream().map(ResolvedVariant::name).collect(joining(together ? " | " : ", then "))
-                + (together ? " in slices" : "");
+                + (together ? " in turns" : "");
     }
 }

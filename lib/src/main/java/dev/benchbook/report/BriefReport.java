@@ -67,7 +67,10 @@ public final class BriefReport {
     private static String method(Run run) {
         String how = new MethodText(run)
                 .label(run.definition().variants().stream().map(Variant::name).toList());
-        return how.isEmpty() ? "" : DesignText.rounds(run) + ", in " + how + ".";
+        return how.isEmpty()
+                ? ""
+                : DesignText.rounds(run)
+                        + new MethodText(run).turns().map(". "::concat).orElse(", in " + how + ".");
     }
 
     private static List<TextTable> tables(Run run) {

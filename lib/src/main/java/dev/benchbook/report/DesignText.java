@@ -49,13 +49,7 @@ public final class DesignText {
                         .map(", on "::concat)
                         .orElse("")
                 + ". " + rounds(run) + ". "
-                + (methodsAreFolded(run)
-                        ? "Measured in "
-                                + new MethodText(run)
-                                        .label(definition.variants().stream()
-                                                .map(Variant::name)
-                                                .toList()) + ", depending on the levels."
-                        : new MethodText(run).sentences())
+                + briefMethod(run).orElseGet(new MethodText(run)::sentences)
                 + (definition.variants().stream().allMatch(variant -> LayoutWarning.wasDrawn(run, variant))
                         ? " Each round had a new code layout."
                         : "")
@@ -66,14 +60,18 @@ public final class DesignText {
                 + stopping(run);
     }
 
-    /** In a sweep or a suite, which level had which method, and why, can fill a paragraph. */
-    static boolean methodsAreFolded(Run run) {
+    /**
+     * Present where the reasons are left to the details: few readers ask why slices have their length, and in a sweep or a suite, which
+     * level had which method can fill a paragraph.
+     */
+    static Optional<String> briefMethod(Run run) {
+        List<String> names =
+                run.definition().variants().stream().map(Variant::name).toList();
+        MethodText text = new MethodText(run);
         return (SweepSummary.appliesTo(run) || SuiteTables.applyTo(run))
-                && run.methodsOf(run.definition().variants().stream()
-                                        .map(Variant::name)
-                                        .toList())
-                                .size()
-                        > 1;
+                        && run.methodsOf(names).size() > 1
+                ? Optional.of("Measured in " + text.label(names) + ", depending on the levels.")
+                : text.turns();
     }
 
     public static String workload(Run run) {

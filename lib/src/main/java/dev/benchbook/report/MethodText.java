@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.model.run.Trial;
+import dev.benchbook.model.run.TrialMethod;
 import dev.benchbook.text.Units;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +36,22 @@ public record MethodText(Run run) {
                 .map(method -> (byMethod.size() == 1 ? "Measured" : which(method.getValue()) + ": measured") + " in "
                         + method.getKey() + ".")
                 .collect(joining(" "));
+    }
+
+    /** In a newcomer's words, if all trials had the same slices. */
+    Optional<String> turns() {
+        List<TrialMethod> methods = run.trials().stream()
+                .filter(trial -> trial.failure() == null)
+                .map(Trial::method)
+                .toList();
+        if (run.definition().variants().stream().allMatch(variant -> variant.reference() == null)
+                || methods.stream().map(TrialMethod::label).distinct().count() != 1) {
+            return Optional.empty();
+        }
+        TrialMethod method = methods.getFirst();
+        return Optional.ofNullable(method.slice())
+                .map(slice -> "The variants took turns "
+                        + (method.alternating() ? "between runs" : "every " + Units.time(slice)) + ".");
     }
 
     /** Such as "slices of 20 ms"; several are joined. Only trials that count are looked at. */

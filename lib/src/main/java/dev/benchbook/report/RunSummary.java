@@ -49,8 +49,8 @@ public final class RunSummary {
                 .forEach(table -> folded.put(
                         evidence.failed().rows().isEmpty() ? "Evidence: every check held" : "Evidence that held",
                         table.html()));
-        if (DesignText.methodsAreFolded(run)) {
-            folded.put("The method at each level", methods(run).html());
+        if (DesignText.briefMethod(run).isPresent()) {
+            folded.put("The method, and why", methods(run).html());
         }
         if (!plans.isEmpty()) {
             folded.put("Plans", plans.html());
@@ -90,7 +90,9 @@ public final class RunSummary {
         EvidenceTable evidence = new EvidenceTable(run);
         return Stream.concat(
                         Stream.concat(
-                                figures(run), Stream.of(methods(run)).filter(_ -> DesignText.methodsAreFolded(run))),
+                                figures(run),
+                                Stream.of(methods(run))
+                                        .filter(_ -> DesignText.briefMethod(run).isPresent())),
                         Stream.of(
                                         evidence.failed(),
                                         evidence.held(),

@@ -36,6 +36,8 @@ class SchedulingTest extends FakeMachineFixture {
         assertThat(methods(sliced)).hasSize(4).containsOnly(method);
         assertThat(sliced.table().doubleColumn("seconds").asList()).containsOnly(2.0);
         assertThat(sliced.compare("B").ratio()).isCloseTo(1.02, within(0.003));
+        assertThat(sliced.toString()).contains("The variants took turns every 20 ms.");
+        assertThat(sliced.method()).startsWith("Measured in slices of 20 ms");
         machine.slicing(new Schedule.Slices(true, null));
         assertThat(machine.run().compare("B").noise()).isGreaterThan(0.1);
     }
