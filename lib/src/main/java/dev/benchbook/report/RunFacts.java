@@ -67,7 +67,12 @@ final class RunFacts {
     private static Map<String, String> conditionsOf(Run run, Predicate<Variant> isShared) {
         Map<String, String> facts = new LinkedHashMap<>();
         run.header().machine().forEach(fact -> facts.put(fact.name(), fact.value()));
-        facts.put("Method", new MethodText(run).sentences());
+        facts.put(
+                "Measured in",
+                new MethodText(run)
+                        .label(run.definition().variants().stream()
+                                .map(Variant::name)
+                                .toList()));
         facts.put("Schedule", RunRecipe.schedule(run));
         facts.put(
                 "Probes",
