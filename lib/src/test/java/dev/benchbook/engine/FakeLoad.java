@@ -85,6 +85,11 @@ final class FakeLoad implements Load {
     }
 
     @Override
+    public void prepare(Window measurement) {
+        system.machine.now += system.connecting.toNanos();
+    }
+
+    @Override
     public void start(Window next) {
         assertThat(ended()).as("the last window has ended").isTrue();
         window = next;

@@ -69,6 +69,10 @@ final class FakeSystem implements WorkloadDriver {
     Duration writesFrom = Window.UNLIMITED;
 
     int recordsEach = 5;
+
+    /** How long its load takes to connect before each measurement. */
+    Duration connecting = Duration.ZERO;
+
     Map<String, String> storage = Map.of();
     long memory = Units.MB;
 

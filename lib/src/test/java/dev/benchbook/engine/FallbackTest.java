@@ -122,6 +122,13 @@ class FallbackTest extends FakeMachineFixture {
         assertThat(methods(machine.run())).containsOnly("slices of 100 ms by freezing");
     }
 
+    @Test
+    void aVariantThatIsSlowToConnectDoesNotSeemToWriteLess() throws InterruptedException {
+        Stream.of(a, b).forEach(system -> system.writesFrom = Duration.ZERO);
+        a.connecting = ofMillis(500);
+        assertThat(machine.run().method()).startsWith("Measured in slices");
+    }
+
     @ParameterizedTest
     @CsvSource({"7, 700", "5, 400"})
     void aVariantThatWritesMuchMoreIsNotSlicedUnlessThatIsAskedFor(int records, int rate) throws InterruptedException {

@@ -23,6 +23,10 @@ final class VariantProgress {
     private long phaseEnd;
     private @Nullable Window window;
     private long windowBegan;
+
+    /** The time of all windows that have ended. The clock also runs while a load connects, which can take longer in one variant. */
+    private long inWindows;
+
     private int second;
     private boolean running;
 
@@ -63,7 +67,11 @@ final class VariantProgress {
                 load.runs(),
                 load.againstFreezing(),
                 waits,
-                new LoadProfile.Writing(trial.writes(), now() / 1e9, diskRate, load.maintenanceInterval()),
+                new LoadProfile.Writing(
+                        trial.writes(),
+                        (inWindows + (window == null ? 0 : now() - windowBegan)) / 1e9,
+                        diskRate,
+                        load.maintenanceInterval()),
                 load.expectedLength().orElse(schedule.measure()),
                 costs,
                 turnsCost,
@@ -153,6 +161,7 @@ final class VariantProgress {
     /** A slice counts at its nominal length, so that all variants get as many. Another window counts what a long operation made of it. */
     private void close(Window ended) {
         long took = now() - windowBegan;
+        inWindows += took;
         position += !ended.slice() && took > 2 * ended.length() ? took : ended.length();
         window = null;
     }
