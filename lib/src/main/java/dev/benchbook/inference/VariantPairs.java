@@ -34,7 +34,7 @@ public record VariantPairs(Run run) {
                         ones.getFirst().phrase(ones.size() == 1),
                         metric,
                         pairs(ones, others),
-                        absence(comparisons, both))
+                        absence(comparisons, name, both))
                 .against(others.getFirst().phrase(others.size() == 1));
         Map<String, Double> weights = new HashMap<>();
         both.forEach(variant -> weights.put(variant.name(), (ones.contains(variant) ? 1.0 : -1.0) / ones.size()));
@@ -46,10 +46,12 @@ public record VariantPairs(Run run) {
         return suite.size() > 1 ? suite : List.of(run.definition().variant(name));
     }
 
-    private static Judgement.@Nullable Absence absence(Comparisons comparisons, List<Variant> variants) {
+    private static Judgement.@Nullable Absence absence(Comparisons comparisons, String name, List<Variant> variants) {
         return variants.stream()
                 .flatMap(variant -> comparisons.ownAbsence(variant).stream()
-                        .map(absence -> new Judgement.Absence(variant.name() + ": " + absence.reason(), true)))
+                        .map(absence -> variant.name().equals(name)
+                                ? absence
+                                : new Judgement.Absence(variant.name() + ": " + absence.reason(), true)))
                 .findFirst()
                 .orElse(null);
     }

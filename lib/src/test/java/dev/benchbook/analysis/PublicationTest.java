@@ -10,6 +10,7 @@ import dev.benchbook.model.Variant;
 import dev.benchbook.model.run.Run;
 import dev.benchbook.store.Store;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,6 +55,27 @@ class PublicationTest extends ExperimentFixture {
         Table judged = claims.where(claims.doubleColumn("measured").isNotMissing());
         assertThat(judged.stringColumn("status").asList()).containsExactly(status);
         assertThat(judged.getString(0, "reason")).contains(reason);
+    }
+
+    @Test
+    void aVariantThatTheMachineCannotRunIsNotSaidToHaveFailed() {
+        String remote = "4 kB, memory=remote";
+        Variant local = SyntheticRuns.variant("4 kB, memory=local", null);
+        Run alone = SyntheticRuns.run(
+                SyntheticRuns.schedule(1), List.of(local), 6, (one, round) -> SyntheticRuns.tps(1000 + round));
+        Run both = SyntheticRuns.named(
+                "numa-by-pages",
+                SyntheticRuns.run(
+                        SyntheticRuns.schedule(1),
+                        List.of(local, SyntheticRuns.variant(remote, null)),
+                        alone.trials()));
+        Run.Status status =
+                new Run.Status(Map.of(remote, "It needs two nodes."), Map.of(), List.of(), "ended", List.of(), 6, null);
+        Table claims = Publication.of("low-jitter")
+                .rerun(SyntheticRuns.stored(new Run(both.header(), status, both.trials(), List.of())))
+                .table();
+        assertThat(claims.stringColumn("reason").asList().getLast())
+                .isEqualTo("the rerun's machine could not measure it");
     }
 
     @Test
