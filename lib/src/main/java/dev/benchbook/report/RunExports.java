@@ -96,7 +96,7 @@ public final class RunExports {
                                                         ? ""
                                                         : table.header().get(i) + ": ")
                                                 + row.get(i))
-                                        .collect(joining("; ", row.getFirst() + " - ", "")),
+                                        .collect(joining("; ", row.getFirst() + (row.size() > 1 ? " - " : ""), "")),
                                 MAIL_WIDTH - 4,
                                 "\n    ",
                                 false)

@@ -38,6 +38,7 @@ class SchedulingTest extends FakeMachineFixture {
         assertThat(sliced.compare("B").ratio()).isCloseTo(1.02, within(0.003));
         assertThat(sliced.toString()).contains("The variants took turns every 20 ms.");
         assertThat(sliced.method()).startsWith("Measured in slices of 20 ms");
+        assertThat(sliced.toText()).contains("Measured in slices").doesNotContain(". -");
         machine.slicing(new Schedule.Slices(true, null));
         assertThat(machine.run().compare("B").noise()).isGreaterThan(0.1);
     }
