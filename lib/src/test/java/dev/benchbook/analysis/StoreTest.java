@@ -42,6 +42,24 @@ class StoreTest extends ExperimentFixture {
                 (variant, round) -> SyntheticRuns.tps(variant.reference() == null ? 100 : 110 + round)));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"HISTFAAAj1I+Pw==", "HISTFAAAj1+/root+AA="})
+    void aHistogramThatSpellsAPasswordOrAHomeIsStoredAsItIs(String encoded) {
+        SyntheticRuns.stored(SyntheticRuns.run(
+                SyntheticRuns.schedule(1),
+                List.of(SyntheticRuns.variant("A", null)),
+                1,
+                (_, _) -> SyntheticRuns.tps(100).latencies(encoded)));
+        assertThat(Store.current()
+                        .run("made up", "1")
+                        .read()
+                        .trials()
+                        .getFirst()
+                        .readings()
+                        .latencies())
+                .isEqualTo(encoded);
+    }
+
     private Path file(String name) {
         return folder.resolve("results/made+up/1").resolve(name);
     }

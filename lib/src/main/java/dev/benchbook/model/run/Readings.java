@@ -1,5 +1,6 @@
 package dev.benchbook.model.run;
 
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public record Readings(
         List<Metric> metrics,
         List<Series> timeline,
         List<Tally> tallies,
-        @Nullable String latencies,
+        @JsonSerialize(using = AsBinary.class) @Nullable String latencies,
         @Nullable Answer answer,
         @Nullable QueryPlan plan,
         Map<String, String> unavailable,
