@@ -1,7 +1,6 @@
 package dev.benchbook.kernel.benchmark;
 
 import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
 
 import dev.benchbook.analysis.Compare;
 import dev.benchbook.analysis.Results;
@@ -26,10 +25,6 @@ final class BesideHyperfine {
     private static final int SAMPLE_LINES = 400_000;
 
     private BesideHyperfine() {}
-
-    private static Program gzip(String file) {
-        return Program.of("gzip", "-c", file).outputMayDiffer();
-    }
 
     /** Lines of random digits, so that gzip's work is in proportion to their number. */
     static void write(String file, int lines) throws IOException {
@@ -64,11 +59,6 @@ final class BesideHyperfine {
                 .toArray();
     }
 
-    static void noise() throws IOException {
-        writeInput();
-        Noise.byDefault(Experiment.of("noise-command"), gzip("a.txt"));
-    }
-
     /** The tools take turns. For each round of Benchbook's, hyperfine gets the same wall time, and spends all of it on timed runs. */
     static void twins() throws IOException {
         writeInput();
@@ -77,7 +67,7 @@ final class BesideHyperfine {
         for (int batch = 0; batch < BATCHES; batch++) {
             long began = System.nanoTime();
             Results results = Experiment.of("program-twins")
-                    .workload(gzip("a.txt"))
+                    .workload(Program.of("gzip", "-c", "a.txt"))
                     .baseline("A")
                     .variant("B")
                     .within(ofMinutes(1))
@@ -105,27 +95,5 @@ final class BesideHyperfine {
                 Units.format(
                         "%s, %.3f s a run", tool, DoubleStream.of(a).average().orElseThrow()),
                 Compare.paired(a, rounds.stream().mapToDouble(round -> round[1]).toArray()));
-    }
-
-    /** The variant has 2% more input. */
-    static void twoPercent() throws IOException {
-        write("b.txt", writeInput() / 50 * 51);
-        for (int run = 0; run < BATCHES; run++) {
-            Benchmarks.report(
-                    "truth 1.02",
-                    Experiment.of("program-planted")
-                            .baseline("A", gzip("a.txt"))
-                            .variant("B", gzip("b.txt"))
-                            .within(ofMinutes(1)));
-        }
-    }
-
-    static void sleeps() {
-        Benchmarks.report(
-                "truth 2",
-                Experiment.of("program-sleeps")
-                        .baseline("A", Program.of("sleep", "0.5"))
-                        .variant("B", Program.of("sleep", "1"))
-                        .within(ofSeconds(30)));
     }
 }

@@ -9,7 +9,6 @@ import dev.benchbook.process.Command;
 import dev.benchbook.source.Source;
 import dev.benchbook.treatment.Build;
 import dev.benchbook.workload.Program;
-import dev.benchbook.workload.Queries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Queries, code layout and bisection. */
+/** Code layout and bisection. */
 final class Patches {
     /** On many processors, the speed of its loop depends on where that lies in a cache line. */
     private static final String SUM = """
@@ -51,17 +50,6 @@ final class Patches {
             "mkdir \"$PREFIX/bin\" && cc -O2 -fno-tree-vectorize -o \"$PREFIX/bin/sum\" sum.c";
 
     private Patches() {}
-
-    static void queryTwins() {
-        Experiment twins = Experiment.of("query-twins", Benchmarks.SERVER)
-                .workload(Queries.of("q", "SELECT count(DISTINCT md5(aid::text)) FROM pgbench_accounts")
-                        .scale(9))
-                .baseline("A")
-                .variant("B")
-                .rounds(16);
-        Benchmarks.report("slices", twins);
-        Benchmarks.report("whole trials", twins.wholeTrials());
-    }
 
     private static String commit(Path repository, String subject, String text) throws IOException {
         Files.writeString(repository.resolve("sum.c"), text);

@@ -2,20 +2,16 @@ package dev.benchbook.kernel.benchmark;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.benchbook.analysis.Compare;
-import dev.benchbook.analysis.Comparison;
-import dev.benchbook.analysis.Results;
 import dev.benchbook.experiment.Experiment;
 import dev.benchbook.workload.Jdbc;
 import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Workload;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
 /** Variants whose true ratio is planted. */
 final class UnequalPairs {
-    static final String SELECT =
+    private static final String SELECT =
             "\\set aid random(1, 100000 * :scale)\nSELECT abalance FROM pgbench_accounts WHERE aid = :aid;\n";
 
     private UnequalPairs() {}
@@ -39,15 +35,5 @@ final class UnequalPairs {
                             .measure(ofSeconds(4))
                             .rounds(8));
         }
-    }
-
-    static Comparison pooled(List<Results> runs) {
-        return Compare.paired(throughputs(runs, "A"), throughputs(runs, "B"));
-    }
-
-    private static double[] throughputs(List<Results> runs, String variant) {
-        return runs.stream()
-                .flatMapToDouble(run -> Arrays.stream(run.figures(variant, "tps")))
-                .toArray();
     }
 }
