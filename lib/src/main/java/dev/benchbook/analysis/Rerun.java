@@ -20,6 +20,8 @@ import dev.benchbook.report.DesignText;
 import dev.benchbook.report.Headline;
 import dev.benchbook.report.MethodText;
 import dev.benchbook.report.Provenance;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -153,11 +155,21 @@ public final class Rerun implements Answers.Answer {
                 .collect(Collectors.groupingBy(this::panel, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(some -> ForestPlot.of(
-                        "Published, and measured with its 95% interval",
-                        "difference (%)", some.stream().flatMap(this::lines).toList()))
+                .map(this::plot)
                 .reduce(Chart::above)
                 .orElseThrow();
+    }
+
+    private Chart plot(List<Finding> some) {
+        List<ForestPlot.Line> lines = new ArrayList<>();
+        Map<Integer, String> authors = new HashMap<>();
+        for (Finding finding : some) {
+            if (isOverview() && !authors.containsValue(finding.source())) {
+                authors.put(lines.size(), finding.source());
+            }
+            lines(finding).forEach(lines::add);
+        }
+        return ForestPlot.of("Published, and measured with its 95% interval", "difference (%)", lines, authors);
     }
 
     private int panel(Finding finding) {
@@ -174,14 +186,12 @@ public final class Rerun implements Answers.Answer {
                 : 0;
     }
 
-    private Stream<ForestPlot.Line> lines(Finding finding) {
+    private static Stream<ForestPlot.Line> lines(Finding finding) {
         Finding.Interval measured = finding.measured();
-        String label =
-                (isOverview() ? finding.source() + ": " : "") + finding.claim().label();
         Double published = finding.claim().ratio();
         return Stream.of(
                 new ForestPlot.Line(
-                        label,
+                        finding.claim().label(),
                         "published",
                         requireNonNullElse(published, Double.NaN),
                         0,

@@ -4,6 +4,7 @@ import dev.benchbook.failure.Require;
 import dev.benchbook.text.Units;
 import java.awt.BasicStroke;
 import java.awt.Color;
+import java.awt.Font;
 import java.awt.Graphics2D;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -220,14 +221,15 @@ final class AxesPlot {
         chart.getStyler().setXAxisTickMarkSpacingHint(1); // or XChart maps every y of a short panel to its middle
         for (int row = 0; row < panel.rows().size(); row++) {
             double middle = chart.getScreenYFromChart(-row);
+            Panel.RowLabel label = panel.rows().get(row);
             TextPainter.write(
                     graphics,
-                    labels.getOrDefault(panel.rows().get(row).left(), ""),
+                    labels.getOrDefault(label.left(), ""),
                     TextPainter.MARGIN,
                     middle,
                     left - TextPainter.MARGIN,
-                    look.font());
-            TextPainter.write(graphics, panel.rows().get(row).right(), width - right, middle, right, look.font());
+                    label.heading() ? look.font().deriveFont(Font.BOLD) : look.font());
+            TextPainter.write(graphics, label.right(), width - right, middle, right, look.font());
         }
         chart.getStyler().setXAxisTickMarkSpacingHint(spacing);
     }

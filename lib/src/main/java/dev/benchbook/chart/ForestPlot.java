@@ -7,6 +7,7 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -36,6 +37,11 @@ public final class ForestPlot {
     }
 
     public static Chart of(String title, String axis, List<Line> lines) {
+        return of(title, axis, lines, Map.of());
+    }
+
+    /** Each of the {@code headings} stands above the line that has its index. */
+    public static Chart of(String title, String axis, List<Line> lines, Map<Integer, String> headings) {
         Require.that(lines.size() <= MAX_LINES, "A forest plot has room for " + MAX_LINES + " rows. Filter the table.");
         boolean far = lines.stream()
                 .anyMatch(line -> (line.bounded() ? line.high() : line.ratio()) > FAR || line.ratio() < 1.0 / FAR);
@@ -47,7 +53,7 @@ public final class ForestPlot {
                 "",
                 Panel.Shape.RULE,
                 List.of(position.apply(1.0), position.apply(1.0)),
-                List.of(0.5, 0.5 - lines.size()))));
+                List.of(0.5, 0.5 - lines.size() - headings.size()))));
         List<Panel.RowLabel> rows = new ArrayList<>();
         List<String> warnings = lines.stream()
                 .map(Line::warnings)
@@ -56,9 +62,12 @@ public final class ForestPlot {
                 .toList();
         UnaryOperator<String> mark = words ->
                 words.isEmpty() ? "" : "[" + Integer.toString(10 + warnings.indexOf(words), Character.MAX_RADIX) + "] ";
-        for (Line line : lines) {
+        for (int index = 0; index < lines.size(); index++) {
+            if (headings.containsKey(index)) {
+                rows.add(new Panel.RowLabel(headings.get(index), "", true));
+            }
+            Line line = lines.get(index);
             double y = -rows.size();
-
             double middle = line.rounds().isEmpty() ? y : y + 0.14;
             marks.add(new Panel.Mark(
                     line.group(),

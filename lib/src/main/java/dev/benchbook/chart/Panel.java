@@ -71,7 +71,11 @@ public sealed interface Panel {
         TIME
     }
 
-    record RowLabel(String left, String right) {}
+    record RowLabel(String left, String right, boolean heading) {
+        public RowLabel(String left, String right) {
+            this(left, right, false);
+        }
+    }
 
     enum Shape {
         DOTS,
