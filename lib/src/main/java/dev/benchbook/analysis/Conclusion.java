@@ -76,9 +76,7 @@ public record Conclusion(List<?> parts) implements Answers.Answer {
                 parts.stream().flatMap(part -> labels(part).stream()).distinct().toList();
         Set<String> paragraphs = new LinkedHashSet<>(); // a variant that was not run says the same for every metric
         for (Object part : parts) {
-            String text = part instanceof Comparison comparison
-                    ? new ComparisonText(comparison.judgement).sentence()
-                    : String.valueOf(part);
+            String text = part instanceof Comparison comparison ? sentence(comparison) : String.valueOf(part);
             if (!text.isEmpty()) {
                 paragraphs.add(text
                         + (text.matches("(?s).*[.?!:]") ? "" : ".")
@@ -102,6 +100,22 @@ public record Conclusion(List<?> parts) implements Answers.Answer {
                 Stream.of(measured, paragraphs, notes)
                         .flatMap(Collection::stream)
                         .collect(joining("\n"))));
+    }
+
+    /** Beside the comparisons of other experiments, it begins with the name of its own. */
+    private String sentence(Comparison comparison) {
+        String name = experiment(comparison);
+        boolean mixed = parts.stream()
+                .anyMatch(part ->
+                        part instanceof Comparison other && !experiment(other).equals(name));
+        return (mixed && !name.isEmpty() ? name + ": " : "") + new ComparisonText(comparison.judgement).sentence();
+    }
+
+    private static String experiment(Comparison comparison) {
+        return comparison.runs.stream()
+                .map(run -> run.definition().name())
+                .distinct()
+                .collect(joining(", "));
     }
 
     private static List<String> labels(Object part) {

@@ -121,7 +121,17 @@ class PublicationTest extends ExperimentFixture {
                 .hasSize(2);
         assertThat(overview.toString()).contains("Machine 2: 2 CPUs").doesNotContain("it has not been run");
         assertThat(overview.chart().render().getFirst().data().get("image/svg+xml"))
-                .contains("Cumming");
+                .contains("Cumming, 2007", "Linnakangas, 2008", "Old map, 1 block against 33 GB")
+                .doesNotContain("…");
+    }
+
+    @Test
+    void anAnswerFromSeveralExperimentsSaysWhichIsWhich() {
+        Results reads = measured("reads", "2 MB", 1.05, 6);
+        assertThat(Benchbook.conclusion(reads, measured("writes", "2 MB", 1.2, 6))
+                        .toString())
+                .contains("\nreads: 2 MB is 5.0% faster", "\nwrites: 2 MB is 20.0% faster");
+        assertThat(Benchbook.conclusion(reads, "A sentence").toString()).contains("\n2 MB is 5.0% faster");
     }
 
     @Test
