@@ -213,4 +213,22 @@ class ResearchIT extends SharedKernel {
                                 "Experiment.of(\"cell\").workload(asks).baseline(\"A\").warmup(Duration.ZERO).measure(ofMillis(50)).rounds(1).run().figures(\"A\", \"score\").length"))
                 .isEqualTo("1");
     }
+
+    @Test
+    void anAnswerThatIsACellsValueIsMarkedWhenItsExperimentRunsAgain() {
+        kernel.value(
+                "var again = Experiment.of(\"again\").workload(Program.of(\"true\")).baseline(\"A\").variant(\"B\").warmup(Duration.ZERO).measure(ofMillis(10)).rounds(1);");
+        JsonNode place = kernel.run("conclusion(again.run())")
+                .all("display_data")
+                .toList()
+                .getLast()
+                .at("/transient/display_id");
+        assertThat(kernel.run("again.run();")
+                        .all("update_display_data")
+                        .filter(update -> update.at("/transient/display_id").equals(place))
+                        .map(update -> update.at("/data/text~1plain").asText()))
+                .singleElement()
+                .asString()
+                .startsWith("Out of date");
+    }
 }

@@ -3,8 +3,10 @@ package dev.benchbook.kernel.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchbook.display.Answers;
 import dev.benchbook.display.Bundle;
 import dev.benchbook.display.Rendering;
+import dev.benchbook.display.Shown;
 import dev.benchbook.kernel.shell.assistance.CodeAnalysis;
 import dev.benchbook.kernel.shell.classpath.CellLoader;
 import dev.benchbook.kernel.shell.classpath.ClassIndex;
@@ -38,6 +40,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import jdk.jshell.JShell;
+import org.jspecify.annotations.Nullable;
 
 /** A notebook's Java session. One thread uses it, except where a method says otherwise. */
 public final class Shell {
@@ -100,9 +103,16 @@ public final class Shell {
     /** Runs Java code, and renders the value of its last expression if that has no semicolon. */
     public List<Bundle> evaluate(CellExecution cell, String code, int firstLine) throws CellFailure {
         Optional<Evaluator.Value> value = evaluator.evaluate(cell, code, firstLine);
-        return value.isEmpty()
-                ? List.of()
-                : call(cell, () -> Rendering.of(value.get().object()));
+        return value.isEmpty() ? List.of() : call(cell, () -> result(value.get().object()));
+    }
+
+    /** An answer is displayed, because it may have to be marked as out of date, and JupyterLab updates no result. */
+    private static List<Bundle> result(@Nullable Object value) {
+        if (value instanceof Answers.Answer answer && !answer.runs().isEmpty()) {
+            Shown.of(answer);
+            return List.of();
+        }
+        return Rendering.of(value);
     }
 
     /** Runs a task as if it were code in the cell: it can print, and it can be interrupted. */
