@@ -75,8 +75,9 @@ public record Conclusion(List<?> parts) implements Answers.Answer {
         List<String> caveats =
                 parts.stream().flatMap(part -> labels(part).stream()).distinct().toList();
         Set<String> paragraphs = new LinkedHashSet<>(); // a variant that was not run says the same for every metric
+        boolean named = mixesExperiments();
         for (Object part : parts) {
-            String text = part instanceof Comparison comparison ? sentence(comparison) : String.valueOf(part);
+            String text = part instanceof Comparison comparison ? sentence(comparison, named) : String.valueOf(part);
             if (!text.isEmpty()) {
                 paragraphs.add(text
                         + (text.matches("(?s).*[.?!:]") ? "" : ".")
@@ -102,13 +103,20 @@ public record Conclusion(List<?> parts) implements Answers.Answer {
                         .collect(joining("\n"))));
     }
 
-    /** Beside the comparisons of other experiments, it begins with the name of its own. */
-    private String sentence(Comparison comparison) {
-        String name = experiment(comparison);
-        boolean mixed = parts.stream()
-                .anyMatch(part ->
-                        part instanceof Comparison other && !experiment(other).equals(name));
-        return (mixed && !name.isEmpty() ? name + ": " : "") + new ComparisonText(comparison.judgement).sentence();
+    private boolean mixesExperiments() {
+        return parts.stream()
+                        .flatMap(part -> part instanceof Comparison comparison
+                                ? Stream.of(experiment(comparison))
+                                : Stream.empty())
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    /** If {@code named}, it begins with the name of the comparison's experiment. */
+    private static String sentence(Comparison comparison, boolean named) {
+        String name = named ? experiment(comparison) : "";
+        return (name.isEmpty() ? "" : name + ": ") + new ComparisonText(comparison.judgement).sentence();
     }
 
     private static String experiment(Comparison comparison) {
