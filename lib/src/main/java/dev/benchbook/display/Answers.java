@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchbook.model.run.Run;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
@@ -41,15 +42,15 @@ public final class Answers {
         }
     }
 
-    /** Draws the value in this place, and keeps track of it if it is an answer. */
+    /** The value, if it is an answer that a later run can put out of date. */
+    public static Optional<Answer> measured(@Nullable Object value) {
+        return value instanceof Answer answer && !answer.runs().isEmpty() ? Optional.of(answer) : Optional.empty();
+    }
+
+    /** Draws the value in this place, and keeps track of it if it is a measured answer. */
     static void show(Shown place, @Nullable Object value) {
-        if (value instanceof Answer answer && !answer.runs().isEmpty()) {
-            SHOWN.put(place, answer);
-            place.draw(withNotices(answer));
-        } else {
-            SHOWN.remove(place);
-            place.draw(value);
-        }
+        Answer answer = SHOWN.compute(place, (_, _) -> measured(value).orElse(null));
+        place.draw(answer == null ? value : withNotices(answer));
     }
 
     /** From now on, the notice stands above each answer that has an earlier run of this experiment in place of this one. */

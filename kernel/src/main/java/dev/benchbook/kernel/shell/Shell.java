@@ -108,8 +108,8 @@ public final class Shell {
 
     /** An answer is displayed, because it may have to be marked as out of date, and JupyterLab updates no result. */
     private static List<Bundle> result(@Nullable Object value) {
-        if (value instanceof Answers.Answer answer && !answer.runs().isEmpty()) {
-            Shown.of(answer);
+        if (Answers.measured(value).isPresent()) {
+            Shown.of(value);
             return List.of();
         }
         return Rendering.of(value);
