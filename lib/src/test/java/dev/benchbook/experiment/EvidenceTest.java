@@ -212,18 +212,19 @@ class EvidenceTest extends LeakCheckingFixture {
         assertThat(query.figures("A, query=q", "rows")).containsExactly(1);
     }
 
-    /** The metric is the number of kilobytes of shared memory that the session's backend has mapped. */
+    /** The metric is the kilobytes of shared memory that the session's backend has mapped. While the tool idles, only Benchbook's session ages. */
     @Test
     void aToolWithItsOwnClockGetsMappedBuffersIfItsSessionsLast() {
         Program tool = Program.of(
-                        "psql",
-                        "-Atc",
+                        "sh",
+                        "-c",
+                        "sleep {idle}; psql -Atc \"$0\"",
                         "SELECT substring(pg_read_file('/proc/self/status') FROM 'RssShmem[^0-9]*[0-9]+'), pg_sleep({t})")
                 .prepare("pgbench -i -q")
                 .metric("mapped", "kB", "RssShmem\\D*(\\d+)");
         Results results = brief("premapped-tool")
-                .baseline("lasting", tool.param("t", 0.8))
-                .variant("brief", tool.param("t", 0))
+                .baseline("lasting", tool.param("idle", 0).param("t", 0.8))
+                .variant("brief", tool.param("idle", 1.2).param("t", 0))
                 .run();
 
         assertThat(results.figures("lasting", "mapped")[0]).isGreaterThan(14000);

@@ -57,7 +57,7 @@ public final class LibpqAccess implements ClientAccess {
         return () -> sessions().lastedSince(before) ? server.premapping().variables() : Map.of();
     }
 
-    /** How many sessions the server has had, and how long they have lasted in all. */
+    /** Two counters: of the server's sessions, and of the time that they have lasted. Benchbook's own adds to neither. */
     private record Sessions(double count, double seconds) {
         boolean lastedSince(Sessions before) {
             return seconds - before.seconds > LASTING_SESSION_SECONDS * (count - before.count);
@@ -66,9 +66,17 @@ public final class LibpqAccess implements ClientAccess {
 
     private Sessions sessions() {
         server.awaitDisconnects();
-        List<String> sums =
-                Sql.rows(server.connection(), Sql.text("session-times")).getFirst();
-        return new Sessions(Double.parseDouble(sums.getFirst()), Double.parseDouble(sums.getLast()));
+        // The first query has our own session add its time up to now, so that the clock can be taken off the sum.
+        double clock = sessionTimes()[2];
+        double[] sums = sessionTimes();
+        return new Sessions(sums[0], sums[1] - clock);
+    }
+
+    private double[] sessionTimes() {
+        return Sql.rows(server.connection(), Sql.text("session-times")).getFirst().stream()
+                .limit(3)
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
     @Override

@@ -32,9 +32,7 @@ public final class Sessions implements AutoCloseable {
             while (sessions.connections.size() < count) {
                 Connection connection = opener.open();
                 sessions.connections.add(connection);
-                sessions.backends.add(Long.valueOf(Sql.rows(
-                                connection,
-                                "SELECT pg_backend_pid(), set_config('application_name', 'benchbook companion', false)")
+                sessions.backends.add(Long.valueOf(Sql.rows(connection, Sql.text("become-companion"))
                         .getFirst()
                         .getFirst()));
             }
