@@ -281,6 +281,9 @@
       </activation>
       <properties>
         <forkCount>2</forkCount>
+        <!-- In this order short classes come last, so no fork is left to work alone. -->
+        <surefire.runOrder>alphabetical</surefire.runOrder>
+        <failsafe.runOrder>alphabetical</failsafe.runOrder>
         <fork>${forks}/${project.basedir.name}-${surefire.forkNumber}</fork>
         <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
       </properties>

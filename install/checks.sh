@@ -1,10 +1,19 @@
 # shellcheck shell=bash disable=SC2154 # the paths come from install/benchbook and tools.sh
 # The command "benchbook test".
 
+# Checks the scripts, and the library's format and style. Maven's verify then has only the kernel's left to do.
+lint() {
+  (cd "$root" && "$checker/shellcheck" --external-sources .ci/run .ci/notebooks .ci/numa/* install/benchbook install/launcher install/*.sh \
+    install/grant install/benchbook-set benchmarks/run lib/src/main/resources/dev/benchbook/*/*.sh)
+  maven --quiet --projects lib spotless:check checkstyle:check
+}
+
+compile_library() {
+  maven "$@" --quiet --projects lib test-compile
+}
+
 # Runs the two modules' tests side by side, with these options for Maven.
 test_both_modules() {
-  export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS-}"
-  maven "$@" --quiet --projects lib test-compile
   local library status=0 log=$root/lib/target/tests.log
   maven "$@" --projects lib surefire:test >"$log" &
   library=$!
@@ -28,7 +37,8 @@ make_forks() {
 }
 
 run_checks() {
-  local profile=-P-host
+  local profile=-P-host linting status=0
+  export MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS-}"
   case "$*" in
     "") ;;
     --host) profile=-Phost ;;
@@ -36,6 +46,7 @@ run_checks() {
       need jdk mvn
       # PostgreSQL is hidden, so an untagged test that needs a server fails.
       unset BENCHBOOK_PYTHON
+      compile_library -Pquick
       BENCHBOOK_POSTGRES=/nonexistent test_both_modules -Pquick
       return
       ;;
@@ -43,10 +54,13 @@ run_checks() {
   esac
   need jdk mvn python postgres cc checker browser valkey
   need oldest newest
-  (cd "$root" && "$checker/shellcheck" --external-sources .ci/run .ci/notebooks .ci/numa/* install/benchbook install/launcher install/*.sh \
-    install/grant install/benchbook-set benchmarks/run lib/src/main/resources/dev/benchbook/*/*.sh)
   # A quick run compiles without the type checker, and the jars of another version would stay beside the new ones.
   rm -rf "$root"/*/target/classes "$root/kernel/target/jars"
+  lint &
+  linting=$!
+  compile_library || status=$?
+  wait "$linting" || status=$?
+  [ "$status" = 0 ] || fail "The checks of the source failed; their messages are above."
   export BENCHBOOK_POSTGRES=$postgres BENCHBOOK_CC=$cc BENCHBOOK_PYTHON=$python PATH=$PATH:$valkey
   export BENCHBOOK_TEST_PYTHON=$checker/python BENCHBOOK_TEST_BROWSER=$browser BENCHBOOK_TEST_SERVERS=$oldest:$newest
   make_forks
