@@ -16,6 +16,7 @@ import dev.benchbook.testing.WholeMachine;
 import dev.benchbook.text.Units;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -134,7 +135,7 @@ class CrashIT {
     @WholeMachine
     void nothingIsLeft(Ending ending, Step step) throws Exception {
         Terminal.assumeRoot();
-        end(ending, ending + "-" + step, step.reached, """
+        end(ending, ending + "-" + step, step.reached, ofMillis(2), """
                 Experiment.of("%s", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly().clients(2))
                     .baseline("2 MB", HugePages.of("2MB")).variant("transparent", HugePages.transparent(), SharedMemory.sysv())
                     .warmup(Duration.ZERO).measure(ofMillis(200)).slices(ofMillis(20)).rounds(100).run()""");
@@ -154,17 +155,19 @@ class CrashIT {
                 ending,
                 ending + "-" + load,
                 load::isFrozen,
+                ofMillis(50),
                 load.experiment + ".baseline(\"A\").variant(\"B\").variant(\"C\").warmup(ofMinutes(5)).run()");
     }
 
     @Test
     void noStandbyIsLeft() throws Exception {
-        end(Ending.KILL_BOTH, "standby", () -> postmasters().count() == 2, """
+        end(Ending.KILL_BOTH, "standby", () -> postmasters().count() == 2, ofMillis(50), """
                 Experiment.of("%s", Postgres.find()).workload(Jdbc.simpleUpdate()).baseline("A", Standby.synchronous(), Meanwhile.oldSnapshot()).warmup(ofMinutes(5)).run()""");
     }
 
-    /** Runs the cell, whose %s stands for the experiment's name, and ends it at the given moment. */
-    private static void end(Ending ending, String name, Callable<Boolean> moment, String cell) throws Exception {
+    /** Runs the cell, whose %s stands for the experiment's name, and ends it at the given moment, which it looks for that often. */
+    private static void end(Ending ending, String name, Callable<Boolean> moment, Duration looks, String cell)
+            throws Exception {
         Terminal.assumePostgres();
         if (kernel == null || !kernel.process.isAlive()) {
             stop();
@@ -175,7 +178,7 @@ class CrashIT {
         mostServers = 0;
         Message request = kernel.start(cell.formatted(name));
         await().atMost(ofMinutes(2))
-                .pollInterval(ofMillis(2))
+                .pollInterval(looks)
                 .until(() -> Files.exists(folder.resolve("results/" + name)) && moment.call());
         List<ProcessHandle> family = kernel.process.descendants().toList();
         ProcessHandle worker = kernel.process.children().findFirst().orElseThrow();

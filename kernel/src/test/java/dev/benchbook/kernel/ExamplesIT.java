@@ -42,8 +42,12 @@ class ExamplesIT extends MeasuringKernel {
 
     /** The same code, only brief, and with this machine's build for one that a reader would name. */
     private static String brief(String code) {
+        String brevity = ".warmup(Duration.ZERO).measure(ofMillis(200))";
         return code.replaceAll("--time=\\d+", "--time=1")
-                .replace(".within(", ".warmup(Duration.ZERO).measure(ofMillis(200)).rounds(1).within(")
+                .replaceAll("--table-size=\\d+", "--table-size=1000")
+                .replaceAll("(\"shared_buffers\", )\"\\w+\"", "$1\"64MB\"")
+                .replace(".rounds(", code.contains("Program.") ? brevity + ".rounds(" : ".rounds(")
+                .replace(".within(", brevity + ".rounds(1).within(")
                 .replaceAll("\\.warmup\\(of\\w+\\(\\d+\\)\\)", ".warmup(Duration.ZERO)")
                 .replaceAll("\\.measure\\(of\\w+\\(\\d+\\)\\)", ".measure(ofMillis(200))")
                 .replaceAll(

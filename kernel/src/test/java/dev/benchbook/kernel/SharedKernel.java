@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One kernel for all the tests of a class. */
@@ -14,8 +15,11 @@ abstract class SharedKernel {
     static Kernel kernel;
 
     @BeforeAll
-    static void start() throws IOException {
-        kernel = new Kernel(folder, "-Xmx256m", "-XX:+UseSerialGC", "-XX:+UseCountedLoopSafepoints");
+    static void start(TestInfo tests) throws IOException {
+        // Optimised loops matter to tests of the kernel itself. Beside a server, C2 only takes time from the other
+        // tests.
+        String jit = tests.getTags().contains("server") ? "-XX:TieredStopAtLevel=1" : "-XX:+UseCountedLoopSafepoints";
+        kernel = new Kernel(folder, "-Xmx256m", "-XX:+UseSerialGC", jit);
     }
 
     @AfterAll

@@ -23,6 +23,7 @@ import dev.benchbook.text.QuietFiles;
 import dev.benchbook.treatment.Env;
 import dev.benchbook.treatment.Setting;
 import dev.benchbook.workload.Jdbc;
+import dev.benchbook.workload.Pgbench;
 import dev.benchbook.workload.Program;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,7 +71,8 @@ class JobTest extends ExperimentFixture {
     @Tag("server")
     void aCancelledJobLeavesNothing() {
         List<String> before = Traces.all();
-        Job job = submit(brief("cancelled").baseline("A").measure(ofMinutes(10)));
+        Job job = submit(
+                brief("cancelled").workload(Pgbench.selectOnly()).baseline("A").measure(ofMinutes(10)));
         await().atMost(ofMinutes(1)).until(() -> job.status().contains("Round 1"));
         assertThatThrownBy(job::load).hasMessageContaining("still running");
         job.cancel();
