@@ -60,11 +60,7 @@ final class JupyterLauncher {
                 new TreeMap<>(size == null ? Map.of() : Map.of("benchbook.size", size.toString()));
         parameters.forEach((name, value) -> properties.put("benchbook.param." + name, value));
         ProcessBuilder python = python(List.of(
-                "-c",
-                Resources.text(JupyterLauncher.class, "run_notebook.py"),
-                notebook.toString(),
-                output.toString(),
-                Json.write(properties)));
+                "-c", script("run_notebook.py"), notebook.toString(), output.toString(), Json.write(properties)));
         python.environment()
                 .put("BENCHBOOK_SIZE", requireNonNullElse(size, Size.QUICK).toString());
         parameters.forEach((name, value) -> python.environment().put("BENCHBOOK_PARAM_" + name, value));
@@ -87,7 +83,7 @@ final class JupyterLauncher {
         try {
             return await(python(List.of(
                     "-c",
-                    Resources.text(JupyterLauncher.class, "report.py"),
+                    script("report.py"),
                     Resources.text(JupyterLauncher.class, "report.html.j2"),
                     notebook.toString(),
                     output.toString(),
@@ -122,6 +118,10 @@ final class JupyterLauncher {
                         .results())
                 .map(found -> found.group(1))
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static String script(String name) {
+        return Resources.text(JupyterLauncher.class, "prelude.py") + Resources.text(JupyterLauncher.class, name);
     }
 
     private static ProcessBuilder python(List<String> arguments) {
