@@ -115,7 +115,7 @@ final class LoadHistory {
 
     List<SliceCost> costs() {
         return slowdowns.entrySet().stream()
-                .map(tried -> new SliceCost(tried.getKey(), List.copyOf(tried.getValue())))
+                .map(tried -> new SliceCost(tried.getKey(), tried.getValue()))
                 .toList();
     }
 

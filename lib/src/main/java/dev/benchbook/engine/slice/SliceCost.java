@@ -15,8 +15,9 @@ import java.util.stream.IntStream;
  * give a sharp bound for longer ones.
  *
  * @param slowdowns for each repetition, the logarithm of the load's time in these slices over its time in long turns; NaN if one had no figure
+ * @param estimate of the finite ones
  */
-record SliceCost(Duration length, List<Double> slowdowns) {
+record SliceCost(Duration length, List<Double> slowdowns, Estimate estimate) {
     /** About the time to refill a last-level cache by dependent loads. No recovery is taken to last longer. */
     static final Duration LONGEST_RECOVERY = ofMillis(50);
 
@@ -30,6 +31,16 @@ record SliceCost(Duration length, List<Double> slowdowns) {
 
     /** No cache makes a load this much faster for being interrupted. */
     private static final double NOTABLE_GAIN = 0.1;
+
+    SliceCost(Duration length, List<Double> slowdowns) {
+        this(
+                length,
+                List.copyOf(slowdowns),
+                Estimate.of(slowdowns.stream()
+                        .mapToDouble(Double::doubleValue)
+                        .filter(Double::isFinite)
+                        .toArray()));
+    }
 
     /** This load's cost less another's, which is what a ratio of the two is off by. */
     SliceCost minus(SliceCost other) {
@@ -47,13 +58,6 @@ record SliceCost(Duration length, List<Double> slowdowns) {
                 IntStream.range(0, Math.min(slowdowns.size(), shorter.slowdowns.size()))
                         .mapToObj(i -> slowdowns.get(i) + shorter.slowdowns.get(i))
                         .toList());
-    }
-
-    private Estimate estimate() {
-        return Estimate.of(slowdowns.stream()
-                .mapToDouble(Double::doubleValue)
-                .filter(Double::isFinite)
-                .toArray());
     }
 
     boolean isKnown() {
