@@ -1,11 +1,11 @@
 # shellcheck shell=bash disable=SC2154 # the paths come from install/benchbook and tools.sh
 # The command "benchbook test".
 
-# Checks the scripts, and the library's format and style. Maven's verify then has only the kernel's left to do.
+# Checks the scripts, and the format and style of the Java.
 lint() {
   (cd "$root" && "$checker/shellcheck" --external-sources .ci/run .ci/notebooks .ci/numa/* install/benchbook install/launcher install/*.sh \
     install/grant install/benchbook-set benchmarks/run lib/src/main/resources/dev/benchbook/*/*.sh)
-  maven --quiet --projects lib spotless:check checkstyle:check
+  maven --quiet spotless:check checkstyle:check
 }
 
 compile_library() {
@@ -17,7 +17,7 @@ test_both_modules() {
   local library status=0 log=$root/lib/target/tests.log
   maven "$@" --projects lib surefire:test >"$log" &
   library=$!
-  maven "$@" -DskipLibraryTests -DforkCount=2 verify || status=$?
+  maven "$@" -DskipLibraryTests -Dspotless.check.skip -Dcheckstyle.skip -DforkCount=2 verify || status=$?
   wait "$library" || status=$?
   cat "$log"
   [ "$status" = 0 ] || fail "The tests failed; Maven's messages are above."
