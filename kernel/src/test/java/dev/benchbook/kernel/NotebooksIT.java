@@ -1,6 +1,5 @@
 package dev.benchbook.kernel;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchbook.host.Host;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,10 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class NotebooksIT {
     private static final String OVERVIEW = "11-overview.ipynb";
 
-    private static final Map<String, String> SHARED_WORKER =
-            Map.of("BENCHBOOK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Dbenchbook.sharedWorker=true");
-
-    private static Newcomer newcomer;
+    /** Without rights the first lacks huge pages, which it has in {@link BrowserIT}, and the other compiles the server module in a home of its own. */
+    private static final List<String> UNPRIVILEGED = List.of("00-first-experiment.ipynb", "05-free-space-map.ipynb");
 
     @TempDir
     Path folder;
@@ -36,51 +32,39 @@ class NotebooksIT {
                 .sorted();
     }
 
-    static Stream<String> measuring() {
-        return notebooks().filter(name -> !name.equals(OVERVIEW));
+    /** Those that are left to {@link NotebookCellsIT}. */
+    static Stream<String> forOneKernel() {
+        return notebooks().filter(name -> !name.equals(OVERVIEW) && !UNPRIVILEGED.contains(name));
     }
 
-    @AfterAll
-    static void removeAccount() {
-        if (newcomer != null) {
-            newcomer.close();
-        }
-    }
-
-    private static String smoke(Terminal terminal, String name) throws IOException {
-
-        terminal.run("cp", Installed.bundled(name), name).ok();
-        terminal.run(Installed.command(), "run", name, "--size", "smoke", "-o", "out.ipynb")
-                .ok();
-
-        String outputs = Terminal.outputs(terminal.folder().resolve("out.ipynb"));
-        assertThat(outputs).contains("too short to conclude from").doesNotContain("cannot be drawn", "Exception");
-        return outputs;
-    }
-
-    /** The first runs as root in {@link BrowserIT}. Without rights it lacks huge pages, and 05 compiles the server module in a home of its own. */
-    private static boolean isRunUnprivileged(String name) {
-        return name.matches("0[05]-.*");
-    }
-
-    @ParameterizedTest
-    @MethodSource("measuring")
-    @Tag("host")
-    void eachRuns(String name) throws Exception {
-        String code = NotebookFile.cells(Installed.bundled(name)).stream()
+    static List<String> code(String name) throws IOException {
+        return NotebookFile.cells(Installed.bundled(name)).stream()
                 .filter(cell -> cell.path("cell_type").asText().equals("code"))
                 .map(cell -> NotebookFile.text(cell.path("source")))
-                .collect(joining());
-        try (AutoCloseable _ = MachineTurn.forCode(code)) {
-            List<String> before = Traces.all();
-            if (isRunUnprivileged(name)) {
-                newcomer = newcomer == null ? new Newcomer() : newcomer;
-                assertThat(smoke(newcomer.terminal, name)).doesNotContain(newcomer.name);
-            } else {
-                assertThat(smoke(new Terminal(folder, SHARED_WORKER), name))
-                        .doesNotContain("An administrator can run: echo");
+                .toList();
+    }
+
+    static void assertIsSmokeRun(String outputs) {
+        assertThat(outputs).contains("too short to conclude from").doesNotContain("cannot be drawn", "Exception");
+    }
+
+    @Test
+    @Tag("host")
+    void theCommandRunsThemForAnAccountWithoutRights() throws Exception {
+        try (Newcomer user = new Newcomer()) {
+            for (String name : UNPRIVILEGED) {
+                try (AutoCloseable _ = MachineTurn.forCode(String.join("\n", code(name)))) {
+                    List<String> before = Traces.all();
+                    user.terminal.run("cp", Installed.bundled(name), name).ok();
+                    user.terminal
+                            .run(Installed.command(), "run", name, "--size", "smoke", "-o", "out.ipynb")
+                            .ok();
+                    String outputs = Terminal.outputs(user.terminal.folder().resolve("out.ipynb"));
+                    assertIsSmokeRun(outputs);
+                    assertThat(outputs).doesNotContain(user.name);
+                    assertThat(Traces.all()).isEqualTo(before);
+                }
             }
-            assertThat(Traces.all()).isEqualTo(before);
         }
     }
 
