@@ -107,7 +107,7 @@ class CommandsIT {
 
     @Test
     void aBrokenCacheDoesNoHarmAndUninstallKeepsResults() throws IOException {
-        Installed.install(folder);
+        Installed.copyTo(folder);
         Path home = folder.resolve("pre fix/lib/benchbook");
         try (RandomAccessFile cache =
                 new RandomAccessFile(home.resolve("kernel.aot").toFile(), "rw")) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 
 /** Benchbook, installed once from the release archive, which is then deleted. Every path has a space in it. */
@@ -51,7 +52,19 @@ final class Installed {
         return shared;
     }
 
-    static void install(Path folder) {
+    /** Gives this folder an installation of its own, for a test to damage. Training its caches anew would take half a minute. */
+    static void copyTo(Path folder) throws IOException {
+        new Terminal(folder, Map.of()).run("cp", "-a", prefix(), folder).ok();
+        Path copy = folder.resolve(prefix().getFileName());
+        for (String name : List.of("bin/benchbook", "share/jupyter/kernels/benchbook/kernel.json")) {
+            String text = Files.readString(copy.resolve(name));
+            String original = prefix().toRealPath().toString();
+            assertThat(text).contains(original);
+            Files.writeString(copy.resolve(name), text.replace(original, copy.toString()));
+        }
+    }
+
+    private static void install(Path folder) {
         Terminal terminal = new Terminal(folder, Map.of());
         terminal.run("tar", "xf", Kernel.CHECKOUT.resolve("kernel/target/benchbook-" + Resources.version() + ".tar.gz"))
                 .ok();
