@@ -74,7 +74,7 @@ class CrashIT {
                 "Experiment.of(\"%s\").workload(Program.shell(\"(setsid sh -c 'while :; do :; done' spinning &); head -c 200M /dev/zero | cksum\"))"),
         JMH(
                 "ForkMain",
-                "Experiment.of(\"%s\").workload(Jmh.source(\"public class A { @Benchmark public void a() {} }\"))"),
+                "Experiment.of(\"%s\").workload(Jmh.source(\"@Fork(jvmArgs = \\\"-Xmx64m\\\") public class A { @Benchmark public void a() {} }\"))"),
         MEMORY("MicrobenchmarkMain", "Experiment.of(\"%s\").workload(Memory.pointerChase(\"1MB\"))");
 
         private final String program;
@@ -171,7 +171,7 @@ class CrashIT {
         Terminal.assumePostgres();
         if (kernel == null || !kernel.process.isAlive()) {
             stop();
-            kernel = new Kernel(folder, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+            kernel = new Kernel(folder, Kernel.WITHOUT_C2, "-XX:+UseSerialGC");
         }
         before = Traces.all();
         poolBefore = new HugePagePool(Host.LOCAL, 2 * Units.MB, null).size();

@@ -108,12 +108,16 @@ class InterruptsIT extends SharedKernel {
 
     @Test
     void anExperimentWarnsOfABusyKernel() {
-        String run =
-                "Experiment.of(\"busy\").workload(Memory.pointerChase(\"8kB\")).baseline(\"A\").warmup(Duration.ZERO).measure(ofSeconds(2)).rounds(1).run().toString()";
+        String run = """
+                Experiment.of("busy").baseline("A", Program.shell("touch running; sleep 2; rm running"))
+                    .warmup(Duration.ZERO).measure(ofSeconds(1)).rounds(1).run().toString()""";
         assertThat(kernel.value(run)).doesNotContain("own kernel");
-        // One thread may get too little of a machine that other tests are using.
-        kernel.value(
-                "var busy = new java.util.concurrent.atomic.AtomicBoolean(true); for (int i = 0; i < 12; i++) Thread.ofPlatform().start(() -> { while (busy.get()) {} });");
+        // They spin only while the program runs. One thread may get too little of a machine that other tests are using.
+        kernel.value("""
+                var busy = new java.util.concurrent.atomic.AtomicBoolean(true);
+                for (int i = 0; i < 12; i++) Thread.ofPlatform().start(() -> {
+                    while (busy.get()) if (!new File("running").exists()) java.util.concurrent.locks.LockSupport.parkNanos(50_000_000);
+                });""");
         try {
             assertThat(kernel.value(run)).contains("The notebook's own kernel used");
         } finally {

@@ -33,6 +33,10 @@ final class Kernel implements AutoCloseable {
     static final Path CHECKOUT = Path.of(System.getProperty("checkout"));
     static final Path JARS = CHECKOUT.resolve("kernel/target/jars");
     static final String WITHOUT_AGENT = "without agent";
+
+    /** For a kernel whose own speed is not the subject. There C2 only takes time from the other tests. */
+    static final String WITHOUT_C2 = "-XX:TieredStopAtLevel=1";
+
     private static final int PATIENCE_MILLIS = 120_000;
     private static final int ASK_AGAIN_MILLIS = 5000;
 

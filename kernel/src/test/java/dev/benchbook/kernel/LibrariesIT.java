@@ -25,7 +25,7 @@ class LibrariesIT {
         publish("base", 2, "");
         publish("top", 1, "<dependencies>" + dependency("base", "1", "") + "</dependencies>");
         settings("central");
-        kernel = new Kernel(home, "-Duser.home=" + home);
+        kernel = new Kernel(home, "-Duser.home=" + home, Kernel.WITHOUT_C2);
     }
 
     @AfterEach

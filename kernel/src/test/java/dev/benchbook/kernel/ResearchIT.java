@@ -67,7 +67,7 @@ class ResearchIT extends MeasuringKernel {
 
     @Test
     void withoutLinuxTheAnalysisWorksAndExperimentsSayWhatTheyNeed(@TempDir Path elsewhere) throws IOException {
-        try (Kernel mac = new Kernel(elsewhere, "-Dos.name=Mac OS X")) {
+        try (Kernel mac = new Kernel(elsewhere, "-Dos.name=Mac OS X", Kernel.WITHOUT_C2)) {
             assertThat(mac.value("%machine")).contains("need Linux");
             assertThat(mac.value("Compare.paired(new double[] {1, 2, 3}, new double[] {2, 4.1, 5.9}).verdict()"))
                     .isEqualTo("FASTER");

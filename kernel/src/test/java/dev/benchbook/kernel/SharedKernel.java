@@ -16,9 +16,8 @@ abstract class SharedKernel {
 
     @BeforeAll
     static void start(TestInfo tests) throws IOException {
-        // Optimised loops matter to tests of the kernel itself. Beside a server, C2 only takes time from the other
-        // tests.
-        String jit = tests.getTags().contains("server") ? "-XX:TieredStopAtLevel=1" : "-XX:+UseCountedLoopSafepoints";
+        // Optimised loops matter to tests of the kernel itself.
+        String jit = tests.getTags().contains("server") ? Kernel.WITHOUT_C2 : "-XX:+UseCountedLoopSafepoints";
         kernel = new Kernel(folder, "-Xmx256m", "-XX:+UseSerialGC", jit);
     }
 

@@ -72,7 +72,7 @@ class SlurmIT {
                 .untilAsserted(() -> assertThat(slurm("sinfo", "-h", "-o", "%T"))
                         .as(Files.readString(folder.resolve("daemons.log")))
                         .isEqualTo("idle\n"));
-        kernel = new Kernel(folder, environment);
+        kernel = new Kernel(folder, environment, Kernel.WITHOUT_C2);
         kernel.value("""
     var there = Experiment.of("slurm", Postgres.find().set("shared_buffers", "32MB")).workload(Jdbc.selectOnly()).baseline("4 kB").variant("2 MB", HugePages.of("2MB"))
         .warmup(Duration.ZERO).measure(ofMillis(500)).rounds(4).on(Slurm.partition("p").nodes(2).constraint("quick").timeLimit(ofMinutes(5)).account("lab"));""");
@@ -172,7 +172,7 @@ class SlurmIT {
         Map<String, String> all = new HashMap<>(environment);
         all.putAll(variables);
         all.put("PATH", bin + ":" + System.getenv("PATH"));
-        return new Kernel(bin.getParent(), all);
+        return new Kernel(bin.getParent(), all, Kernel.WITHOUT_C2);
     }
 
     @Test

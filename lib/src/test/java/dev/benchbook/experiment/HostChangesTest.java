@@ -124,7 +124,7 @@ class HostChangesTest extends LeakCheckingFixture {
         Path results = smallDisk("results", "24k");
         try {
             Experiment experiment = brief(Experiment.of("full"))
-                    .workload(Memory.pointerChase("8kB"))
+                    .workload(Program.of("true"))
                     .measure(ofMillis(10))
                     .baseline("A")
                     .variant("B")

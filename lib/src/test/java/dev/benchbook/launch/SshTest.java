@@ -44,7 +44,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Against a real sshd on loopback, with keys of its own. */
 @Tag("host")
-@WholeMachine
 @OwnWorker
 class SshTest extends ExperimentFixture {
     private static final Path SSHD = Path.of("/usr/sbin/sshd");
@@ -125,6 +124,7 @@ class SshTest extends ExperimentFixture {
     }
 
     @Test
+    @WholeMachine
     void aDroppedConnectionLosesNoRoundAndLeavesNothing() throws Exception {
         List<String> before = Traces.all();
         Experiment experiment = there("dropped").rounds(3);
@@ -153,6 +153,7 @@ class SshTest extends ExperimentFixture {
     }
 
     @Test
+    @WholeMachine
     void aSubmittedJobIsFetchedLater() {
         Job job = there("submitted").submit();
         try {
@@ -176,7 +177,7 @@ class SshTest extends ExperimentFixture {
     void aProgramAndABenchmarkWithItsLibraryRunThere() throws IOException {
         Path library = Files.copy(Command.locationOf(StringUtils.class), folder.resolve("strings.jar"));
         Jmh benchmark = Jmh.source(
-                "public class A { @Benchmark public Object a() { return org.apache.commons.lang3.StringUtils.reverse(\"ab\"); } }",
+                "@Fork(jvmArgs = \"-Xmx64m\") public class A { @Benchmark public Object a() { return org.apache.commons.lang3.StringUtils.reverse(\"ab\"); } }",
                 library);
         Experiment there = brief(Experiment.of("there")).on(Ssh.host("box").config(keys.resolve("config")));
         assertThat(there.baseline("A", benchmark).run().figures("A", "score")[0])

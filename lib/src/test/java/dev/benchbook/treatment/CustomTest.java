@@ -23,7 +23,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("server")
-@OwnWorker
 class CustomTest extends LeakCheckingFixture {
     private Path marker() {
         return folder.resolve("marker");
@@ -67,6 +66,7 @@ class CustomTest extends LeakCheckingFixture {
     }
 
     @Test
+    @OwnWorker
     void eachCommandThatFailsIsReported() {
         Results results = experiment()
                 .variant("refused", marking().apply("echo not allowed; false").undo("true"))
@@ -80,6 +80,7 @@ class CustomTest extends LeakCheckingFixture {
     }
 
     @Test
+    @OwnWorker
     void itIsUndoneIfTheWorkerIsKilled() {
         Thread.ofPlatform()
                 .start(new FutureTask<>(experiment()
@@ -90,6 +91,7 @@ class CustomTest extends LeakCheckingFixture {
     }
 
     @Test
+    @OwnWorker
     void anApplyThatIsUnderWayIsEndedBeforeItIsUndone() {
         Thread.ofPlatform()
                 .start(new FutureTask<>(experiment()
