@@ -19,9 +19,10 @@ class SliceCostTest {
         return IntStream.range(0, PILOTS)
                 .mapToDouble(_ -> {
                     List<Double> slowdowns = new ArrayList<>();
-                    SliceCost cost = new SliceCost(ofMillis(20), slowdowns);
+                    SliceCost cost;
                     do {
                         slowdowns.add(random.nextGaussian(mean, noise));
+                        cost = new SliceCost(ofMillis(20), slowdowns);
                     } while (cost.mayBeChanceGain());
                     return cost.isGain() ? 1 : 0;
                 })
