@@ -91,6 +91,15 @@ class HostTest extends ExperimentFixture {
     }
 
     @Test
+    void aFieldsNameIsAWholeWordAtTheStartOfALine() {
+        String entry = "SwapPss: 1 kB\nPss_Dirty: 2 kB\nPss: 3 kB\n";
+        assertThat(Host.amountOf(entry, "Pss")).hasValue(3072L);
+        assertThat(Host.amountOf(entry, "SwapPss")).hasValue(1024L);
+        assertThat(Host.amountOf(entry, "Dirty")).isEmpty();
+        assertThat(Host.amountOf(entry, "Rss")).isEmpty();
+    }
+
+    @Test
     void theRealMachinesFilesAreReadWhole() {
         assertThat(Host.LOCAL.spareMemory()).isPositive();
         assertThat(Host.LOCAL.cpus()).isNotEmpty();
