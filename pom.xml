@@ -281,8 +281,8 @@
       </activation>
       <properties>
         <forkCount>2</forkCount>
-        <!-- In this order short classes come last, so no fork is left to work alone. -->
-        <surefire.runOrder>alphabetical</surefire.runOrder>
+        <!-- In these orders short classes come last, so no fork is left to work alone. -->
+        <surefire.runOrder>reversealphabetical</surefire.runOrder>
         <failsafe.runOrder>alphabetical</failsafe.runOrder>
         <fork>${forks}/${project.basedir.name}-${surefire.forkNumber}</fork>
         <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
