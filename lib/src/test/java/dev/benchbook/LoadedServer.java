@@ -110,8 +110,12 @@ public final class LoadedServer implements AutoCloseable {
         }
     }
 
+    public SqlServer sql() {
+        return server.capabilities().get(SqlServer.class);
+    }
+
     public Cluster cluster() {
-        return server.capabilities().get(SqlServer.class).cluster();
+        return sql().cluster();
     }
 
     @Override
