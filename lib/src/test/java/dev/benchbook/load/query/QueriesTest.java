@@ -124,7 +124,8 @@ class QueriesTest extends LeakCheckingFixture {
                 .measure(ofMillis(20))
                 .run();
         assertThat(results.compare("B, query=ordered").toString()).contains("different order");
-        assertThat(results.compare("B, query=free").toString()).doesNotContain("different");
+        assertThat(results.figures("B, query=free", "rows")).containsExactly(2);
+        assertThat(results.compare("B, query=free").toString()).doesNotContain("different order", "different answer");
     }
 
     @Test
