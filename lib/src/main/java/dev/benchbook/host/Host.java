@@ -39,14 +39,9 @@ public record Host(Path root) {
     }
 
     public static Optional<String> fieldOf(String text, String name) {
-        // A process has hundreds of mappings to read, and indexOf is far quicker than the pattern's own search.
-        int first = text.indexOf(name);
-        if (first < 0) {
-            return Optional.empty();
-        }
         Matcher line = Pattern.compile("(?m)^" + Pattern.quote(name) + "(?:[ \\t]*:[ \\t]*|[ \\t]+(?=\\d))(.*)")
                 .matcher(text);
-        return line.find(first) ? Optional.of(line.group(1).strip()) : Optional.empty();
+        return line.find() ? Optional.of(line.group(1).strip()) : Optional.empty();
     }
 
     /** A count, or the bytes of a size in kB, as in /proc/meminfo. */
