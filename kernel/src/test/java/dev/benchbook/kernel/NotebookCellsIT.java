@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.benchbook.testing.MachineTurn;
 import dev.benchbook.testing.Traces;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,23 +15,29 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The bundled notebooks at their smoke size. They share a kernel, since warming one up takes as long as such a run. */
 @Tag("host")
 class NotebookCellsIT extends MeasuringKernel {
+    private static final Pattern METHOD = Pattern.compile("(?m)^\\w\\S* (\\w+\\(.*\\)) \\{");
+
     @BeforeAll
     static void askForSmokeRuns() {
         kernel.value("System.setProperty(\"benchbook.size\", \"smoke\");");
     }
 
-    /** So that no notebook gets by on a variable that only an earlier one sets. */
-    @AfterEach
-    void spoilTheVariables() {
-        String declarations = kernel.value("%vars")
+    /** Declares the variables and these cells' methods anew without a value, so that no later notebook gets by on them. */
+    private static void spoilTheDeclarations(List<String> cells) {
+        String variables = kernel.value("%vars")
                 .lines()
                 .skip(1)
                 .map(line -> line.strip().split(" +"))
                 .filter(columns -> !columns[1].equals("Void"))
                 .map(columns -> "Void " + columns[0] + ";")
                 .collect(joining());
-        assertThat(declarations).isNotEmpty();
-        kernel.value(declarations);
+        String methods = cells.stream()
+                .filter(cell -> !cell.startsWith("%%"))
+                .flatMap(cell -> METHOD.matcher(cell).results())
+                .map(method -> "void " + method.group(1) + " {}")
+                .collect(joining());
+        assertThat(variables).isNotEmpty();
+        kernel.value(methods + variables);
     }
 
     @ParameterizedTest
@@ -57,5 +63,6 @@ class NotebookCellsIT extends MeasuringKernel {
             assertThat(outputs).doesNotContain("An administrator can run: echo");
             assertThat(Traces.all()).isEqualTo(before);
         }
+        spoilTheDeclarations(cells);
     }
 }
