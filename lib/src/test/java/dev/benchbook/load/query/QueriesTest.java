@@ -125,7 +125,7 @@ class QueriesTest extends LeakCheckingFixture {
                 .run();
         assertThat(results.compare("B, query=ordered").toString()).contains("different order");
         assertThat(results.figures("B, query=free", "rows")).containsExactly(2);
-        assertThat(results.compare("B, query=free").toString()).doesNotContain("different order", "different answer");
+        assertThat(results.compare("B, query=free").toString()).doesNotContainPattern("different(?! noise)");
     }
 
     @Test
